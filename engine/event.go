@@ -1,0 +1,91 @@
+package engine
+
+// Kind says what happened in the host.
+type Kind string
+
+// The kinds of Event. Rules register their handlers under these names.
+const (
+	SessionStart Kind = "session_start"
+	Prompt       Kind = "prompt"
+	PreTool      Kind = "pre_tool"
+	PostTool     Kind = "post_tool"
+	Stop         Kind = "stop"
+	SubagentStop Kind = "subagent_stop"
+)
+
+// Event is one thing that happened in an agent's session, in no host's format.
+type Event struct {
+	Kind Kind
+	// Host is "zcode", "dsh", "dsh-bridge", "claude" or "codex".
+	Host string
+	// Tag names the registration that delivered the event, so that an event
+	// delivered by two of them counts once.
+	Tag string
+	// Session is the root session, wherever the host links a subagent to it.
+	Session string
+	// Agent names the subagent. It is empty for the root agent.
+	Agent string
+	Cwd   string
+	// Model and PermissionMode are in the host's own words, if it gives them.
+	Model          string
+	PermissionMode string
+
+	// Source says why a session started ("startup", "resume", "compact"), or
+	// who wrote a prompt that no human did.
+	Source string
+	// Text is the prompt, or the closing text of a stop.
+	Text string
+	// HasText is false where the host gives no closing text.
+	HasText bool
+	// Human is set when, as far as the host can tell, a person wrote the prompt.
+	Human bool
+	// Resumed is set on a stop that follows a send-back.
+	Resumed bool
+
+	// Tool is the call of a PreTool or PostTool event.
+	Tool Tool
+}
+
+// Tool is one tool call, under the host's own tool and argument names.
+type Tool struct {
+	Name string
+	ID   string
+	// ParentID is the call that this one is nested in, if any.
+	ParentID string
+	// Args holds decoded JSON. It is nil if the arguments were not an object.
+	Args map[string]any
+
+	// Result is the text that the model got back.
+	Result string
+	// Status is the host's own word for the outcome, such as "async_launched".
+	Status string
+	Failed bool
+	// ExitCode is nil where the host does not report one.
+	ExitCode *int
+}
+
+// Action is what the host should do with an event.
+type Action string
+
+// The actions of a Decision.
+const (
+	// Pass raises no objection. It is never an approval.
+	Pass Action = "pass"
+	// Deny refuses a tool call.
+	Deny Action = "deny"
+	// Ask leaves a tool call to the host's own confirmation dialog.
+	Ask Action = "ask"
+	// SendBack refuses a closing, so that the agent takes another step.
+	SendBack Action = "send_back"
+)
+
+// Decision is the guard's answer to an Event.
+type Decision struct {
+	Action Action `json:"action"`
+	// Reason explains any action but Pass.
+	Reason string `json:"reason,omitempty"`
+	// Context is a note for the model.
+	Context string `json:"context,omitempty"`
+	// Notice is for the person, through the host's user-facing channel.
+	Notice string `json:"notice,omitempty"`
+}

@@ -1,0 +1,23 @@
+package engine
+
+import "time"
+
+// Version is the release of the engine and of the rule pack built into it.
+const Version = "0.1.0"
+
+// Options says where an Engine finds its rules and keeps its state. The zero
+// value means the built-in rules under ~/.focus-guard.
+type Options struct {
+	// Home replaces ~/.focus-guard.
+	Home string
+	// StateDir replaces Home's state folder, for hooks that run in a sandbox.
+	StateDir string
+	// Rules names folders of rules to lay over all other layers.
+	Rules []string
+	// NoBuiltin leaves out the built-in rule pack.
+	NoBuiltin bool
+
+	// Now and Getenv replace time.Now and os.Getenv.
+	Now    func() time.Time
+	Getenv func(string) string
+}

@@ -1,0 +1,57 @@
+// Package starlib is the root of what rules may call. Each package below it is
+// one Starlark module, documented at its top, and holds no state of its own:
+// what it may know and touch comes from the World on the calling thread.
+package starlib
+
+import (
+	"fmt"
+	"time"
+
+	"go.starlark.net/starlark"
+)
+
+// Effects says what becomes of a rule's attempt to change something on disk.
+type Effects int
+
+const (
+	// Forbidden makes it an error, as in a check handler.
+	Forbidden Effects = iota
+	// Skipped makes it do nothing, as under eval and explain.
+	Skipped
+	// Applied lets it happen.
+	Applied
+)
+
+// World is what builtins may know of the event being handled.
+type World struct {
+	// Workspace is the project's root, with symbolic links resolved.
+	Workspace string
+	Cwd       string
+	// UserHome is what ~ stands for.
+	UserHome string
+	Now      time.Time
+	Getenv   func(string) string
+	Effects  Effects
+}
+
+const worldKey = "starlib.world"
+
+// Attach makes w the world of the builtins that thread calls.
+func (w *World) Attach(thread *starlark.Thread) { thread.SetLocal(worldKey, w) }
+
+// WorldOf returns the world of thread. There is none while a module loads,
+// because a module's top level must not depend on the event.
+func WorldOf(thread *starlark.Thread) (*World, error) {
+	if w, ok := thread.Local(worldKey).(*World); ok {
+		return w, nil
+	}
+	return nil, fmt.Errorf("only a handler may call this, not a file's top level")
+}
+
+// MayWrite reports whether a builtin should go on to change something on disk.
+func (w *World) MayWrite() (bool, error) {
+	if w.Effects == Forbidden {
+		return false, fmt.Errorf("only update, commit and command handlers may change anything")
+	}
+	return w.Effects == Applied, nil
+}
