@@ -1,0 +1,48 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/cli"
+)
+
+var update = flag.Bool("update", false, "rewrite the goldens that the scripts compare against")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"fg":          func() { os.Exit(cli.Main(&app.App{}, cli.HandedOver)) },
+		"focus-guard": func() { os.Exit(cli.Main(&app.App{}, heavy...)) },
+	})
+}
+
+func TestScripts(t *testing.T) {
+	topics, err := os.ReadDir("../../testscripts")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, topic := range topics {
+		scripts, _ := filepath.Glob(filepath.Join("../../testscripts", topic.Name(), "*.txtar"))
+		if len(scripts) == 0 {
+			continue
+		}
+		t.Run(topic.Name(), func(t *testing.T) {
+			testscript.Run(t, testscript.Params{
+				Files:               scripts,
+				UpdateScripts:       *update,
+				RequireExplicitExec: true,
+				Setup: func(env *testscript.Env) error {
+					home := t.TempDir()
+					env.Setenv("HOME", home)
+					env.Setenv("USERPROFILE", home)
+					return nil
+				},
+			})
+		})
+	}
+}

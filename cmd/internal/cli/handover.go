@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
+)
+
+// HandedOver stands in, in fg, for the commands that only focus-guard links:
+// their libraries would slow the start of every hook.
+func HandedOver(*app.App) []*cobra.Command {
+	var commands []*cobra.Command
+	for _, name := range []string{"install", "uninstall", "doctor", "mcp", "tool", "report", "library", "bridge"} {
+		commands = append(commands, &cobra.Command{
+			Use:                name,
+			Short:              "Run by the focus-guard program beside this one",
+			DisableFlagParsing: true,
+			RunE:               func(*cobra.Command, []string) error { return handOver(name) },
+		})
+	}
+	return commands
+}
+
+func handOver(command string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	full, err := exec.LookPath(filepath.Join(filepath.Dir(self), "focus-guard"))
+	if err != nil {
+		return fmt.Errorf("%s needs the focus-guard program beside %s; build both with `go build -o bin/ ./cmd/...`", command, self)
+	}
+	if runtime.GOOS != "windows" {
+		return syscall.Exec(full, append([]string{full}, os.Args[1:]...), os.Environ())
+	}
+	child := exec.Command(full, os.Args[1:]...)
+	child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
+	err = child.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return app.Exit(exit.ExitCode())
+	}
+	return err
+}

@@ -1,0 +1,58 @@
+// Package cli is the command line that fg and focus-guard share.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/authoring"
+	"github.com/focus-guard/focus-guard/cmd/internal/codexcmd"
+	"github.com/focus-guard/focus-guard/cmd/internal/oversight"
+	"github.com/focus-guard/focus-guard/cmd/internal/session"
+	"github.com/focus-guard/focus-guard/engine"
+)
+
+// Group returns some of the program's commands.
+type Group func(*app.App) []*cobra.Command
+
+// Main runs the command line in os.Args and returns the exit status. The
+// groups are added to the commands that both programs have.
+func Main(a *app.App, groups ...Group) int {
+	root := newRoot(a)
+	shared := []Group{session.Commands, oversight.Commands, authoring.Commands, codexcmd.Commands}
+	for _, group := range append(shared, groups...) {
+		root.AddCommand(group(a)...)
+	}
+	return exitStatus(root.Execute())
+}
+
+func newRoot(a *app.App) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "focus-guard",
+		Short:         "A guard for AI coding agents",
+		Version:       engine.Version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.Home, "home", "", "use `DIR` instead of ~/.focus-guard")
+	flags.StringVar(&a.StateDir, "state-dir", "", "keep session state in `DIR`")
+	flags.StringArrayVar(&a.Rules, "rules", nil, "lay the rules in `DIR` over all others")
+	flags.BoolVar(&a.NoBuiltin, "no-builtin", false, "leave out the built-in rules")
+	return root
+}
+
+func exitStatus(err error) int {
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[app.ExitStatus](err); ok {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, "focus-guard:", err)
+	return 1
+}
