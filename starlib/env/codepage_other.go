@@ -1,0 +1,5 @@
+//go:build !windows
+
+package env
+
+func codePage() int { return 0 }

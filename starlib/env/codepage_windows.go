@@ -1,0 +1,5 @@
+package env
+
+import "golang.org/x/sys/windows"
+
+func codePage() int { return int(windows.GetACP()) }

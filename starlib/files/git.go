@@ -1,0 +1,54 @@
+package files
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"go.starlark.net/starlark"
+
+	"github.com/focus-guard/focus-guard/starlib"
+)
+
+const gitPatience = 1500 * time.Millisecond
+
+func trackedUnchanged(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var path string
+	if err := unpack("path", &path); err != nil {
+		return nil, err
+	}
+	return starlark.Bool(gitState(path) == "clean"), nil
+}
+
+// gitState is "clean" or "dirty" for a file that git tracks, and otherwise "".
+func gitState(path string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
+	defer cancel()
+	// "H" excludes a file that git was told not to look at.
+	if listed, err := git(ctx, path, "ls-files", "-v"); err != nil || !strings.HasPrefix(listed, "H ") {
+		return ""
+	}
+	switch changes, err := git(ctx, path, "status", "--porcelain"); {
+	case err != nil:
+		return ""
+	case changes == "":
+		return "clean"
+	}
+	return "dirty"
+}
+
+// git asks about one file. Neither the environment nor the repository's file
+// monitor gets to name a program for the hook to run.
+func git(ctx context.Context, path string, args ...string) (string, error) {
+	args = slices.Concat([]string{"--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"}, args, []string{"--", filepath.Base(path)})
+	command := exec.CommandContext(ctx, "git", args...)
+	command.Dir = filepath.Dir(path)
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
+	command.WaitDelay = gitPatience / 10
+	output, err := command.Output()
+	return string(output), err
+}

@@ -1,0 +1,102 @@
+// Package files is the Starlark module "files": what rules may learn about the
+// file system. Paths come back with forward slashes on every system. Nothing
+// here blocks on a pipe or reads a device.
+//
+//	resolve(path, cwd = ctx.cwd, follow = True)
+//	    The absolute path, with ~ expanded and the symbolic links of its
+//	    existing part resolved. With follow = False a final link stays, as it
+//	    does for rm and mv. Windows spellings are understood on any system.
+//	stat(path)
+//	    None, or struct(size, mtime, is_dir, is_file, is_link). All but is_link
+//	    describe a link's target; mtime is in epoch milliseconds.
+//	read(path, limit)
+//	    The text of a regular file of at most limit bytes, else None.
+//	within(path, dir)
+//	    Whether a resolved path is dir or lies below it.
+//	relative(path)
+//	    A resolved path as seen from the workspace, or unchanged if outside it.
+//	match(glob, path)
+//	    Whether path fits the glob, in which ** crosses folders.
+//	glob(pattern)
+//	    The existing paths that fit an absolute pattern. The search is bounded,
+//	    so the list may be incomplete.
+//	tracked_unchanged(path)
+//	    Whether git has this file committed as it is. It starts a process.
+package files
+
+import (
+	"os"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
+
+	"github.com/focus-guard/focus-guard/internal/plaintext"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
+	"github.com/focus-guard/focus-guard/starlib"
+)
+
+// Module returns the module.
+func Module() *starlarkstruct.Module {
+	return starlib.NewModule("files", map[string]starlib.Func{
+		"resolve":           starlib.InWorld(resolveBuiltin),
+		"stat":              starlib.InWorld(stat),
+		"read":              starlib.InWorld(read),
+		"within":            withinBuiltin,
+		"relative":          starlib.InWorld(relativeBuiltin),
+		"match":             match,
+		"glob":              starlib.InWorld(glob),
+		"tracked_unchanged": starlib.InWorld(trackedUnchanged),
+	})
+}
+
+func stat(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var path string
+	if err := unpack("path", &path); err != nil {
+		return nil, err
+	}
+	info, err := os.Lstat(path)
+	if err != nil {
+		return starlark.None, nil
+	}
+	isLink := info.Mode()&os.ModeSymlink != 0
+	if isLink {
+		if target, err := os.Stat(path); err == nil {
+			info = target
+		}
+	}
+	return starlib.Struct(starlark.StringDict{
+		"size":    starlark.MakeInt64(info.Size()),
+		"mtime":   starlark.MakeInt64(info.ModTime().UnixMilli()),
+		"is_dir":  starlark.Bool(info.IsDir()),
+		"is_file": starlark.Bool(info.Mode().IsRegular()),
+		"is_link": starlark.Bool(isLink),
+	}), nil
+}
+
+func read(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var path string
+	var limit int64
+	if err := unpack("path", &path, "limit", &limit); err != nil {
+		return nil, err
+	}
+	data, err := regularfile.Read(path, limit)
+	if err != nil {
+		return starlark.None, nil
+	}
+	text, err := plaintext.Decode(data)
+	if err != nil {
+		return starlark.None, nil
+	}
+	return starlark.String(text), nil
+}
+
+func match(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var pattern, path string
+	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "glob", &pattern, "path", &path); err != nil {
+		return nil, err
+	}
+	// Patterns also come from commands, where a malformed one matches nothing.
+	matched, _ := doublestar.Match(pattern, path)
+	return starlark.Bool(matched), nil
+}
