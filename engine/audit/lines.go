@@ -1,0 +1,124 @@
+package audit
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/focus-guard/focus-guard/internal/plaintext"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
+)
+
+// maxLine is far above any record. The rest of a longer line is passed over.
+const maxLine = 1 << 20
+
+// Place is where a line stands.
+type Place struct {
+	File string
+	Line int
+}
+
+func (p Place) String() string { return fmt.Sprintf("%s:%d", filepath.Base(p.File), p.Line) }
+
+// lineFunc receives a trimmed line that is valid only during the call.
+type lineFunc func(Place, []byte) error
+
+// archives returns the files that log was rotated into, oldest first.
+func archives(log string) ([]string, error) {
+	entries, err := os.ReadDir(filepath.Dir(log))
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, entry := range entries {
+		if entry.Type().IsRegular() && archiveNumber(log, entry.Name()) > 0 {
+			paths = append(paths, filepath.Join(filepath.Dir(log), entry.Name()))
+		}
+	}
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(archiveNumber(log, a), archiveNumber(log, b)) })
+	return paths, nil
+}
+
+// archiveNumber returns 0 if path is not named like an archive of log.
+func archiveNumber(log, path string) int {
+	digits, ok := strings.CutPrefix(filepath.Base(path), filepath.Base(log)+".")
+	if n, err := strconv.Atoi(digits); ok && err == nil && n > 0 && digits == fmt.Sprintf("%04d", n) {
+		return n
+	}
+	return 0
+}
+
+// eachLine visits the archives and then the live log. It opens the live log
+// first, so that a rotation meanwhile neither hides nor repeats a file.
+func eachLine(log string, visit lineFunc) error {
+	live, liveInfo, openErr := regularfile.Open(log)
+	if openErr == nil {
+		defer live.Close()
+	} else if !errors.Is(openErr, fs.ErrNotExist) {
+		return openErr
+	}
+	older, err := archives(log)
+	if openErr != nil && len(older) == 0 {
+		return openErr
+	} else if err != nil {
+		return err
+	}
+	for _, path := range older {
+		if info, err := os.Stat(path); err == nil && openErr == nil && os.SameFile(info, liveInfo) {
+			break
+		}
+		if err := eachLineOf(path, visit); err != nil {
+			return err
+		}
+	}
+	if openErr != nil {
+		return nil
+	}
+	return scanLines(log, live, visit)
+}
+
+func eachLineOf(path string, visit lineFunc) error {
+	file, _, err := regularfile.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return scanLines(path, file, visit)
+}
+
+// scanLines visits the lines of r that are not blank.
+func scanLines(path string, r io.Reader, visit lineFunc) error {
+	reader := bufio.NewReaderSize(plaintext.NewReader(r), maxLine)
+	for place := (Place{path, 1}); ; place.Line++ {
+		line, err := reader.ReadSlice('\n')
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			if err := visit(place, line); err != nil {
+				return err
+			}
+		}
+		for err == bufio.ErrBufferFull {
+			_, err = reader.ReadSlice('\n')
+		}
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func hashLine(sum hash.Hash, line []byte) error {
+	sum.Write(line)
+	_, err := sum.Write([]byte("\n"))
+	return err
+}
