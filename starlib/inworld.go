@@ -21,3 +21,20 @@ func InWorld(function func(*World, Unpack) (starlark.Value, error)) Func {
 		})
 	}
 }
+
+// Attempt makes a change on disk if the world allows it, and returns None or
+// what went wrong. A full disk is for the rule to report, not a fault of the rule.
+func (w *World) Attempt(change func() error) (starlark.Value, error) {
+	if allowed, err := w.MayWrite(); !allowed {
+		return starlark.None, err
+	}
+	return Problem(change()), nil
+}
+
+// Problem returns err's text, or None.
+func Problem(err error) starlark.Value {
+	if err == nil {
+		return starlark.None
+	}
+	return starlark.String(err.Error())
+}

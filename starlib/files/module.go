@@ -22,6 +22,24 @@
 //	    so the list may be incomplete.
 //	tracked_unchanged(path)
 //	    Whether git has this file committed as it is. It starts a process.
+//	is_text(path), count_lines(path, limit)
+//	    Whether a file begins like text; its lines, or None above limit bytes.
+//	case_twin(path)
+//	    The sibling whose name differs only in letter case, or None.
+//	fingerprint(path, sha_limit, hash_limit)
+//	    None, or struct(size, mtime, method, digest). Up to sha_limit bytes the
+//	    method is "sha", up to hash_limit "xxhash", and above that "git", with
+//	    the digest "clean" or "dirty", or "". mtime is text: fractional milliseconds.
+//	clock(), born(path)
+//	    The time that a file written now would get, and the time that a file was
+//	    created (modified, where that is unknown), in epoch milliseconds.
+//	backup(paths, keep)
+//	    Copies workspace files into .ai/backup and prunes all but the newest
+//	    keep copies. Returns None, or what went wrong.
+//	backups()
+//	    The copies, newest first, as struct(id, path, time).
+//	restore(id)
+//	    Puts a copy back. Returns None, or what went wrong.
 package files
 
 import (
@@ -47,6 +65,15 @@ func Module() *starlarkstruct.Module {
 		"match":             match,
 		"glob":              starlib.InWorld(glob),
 		"tracked_unchanged": starlib.InWorld(trackedUnchanged),
+		"is_text":           starlib.InWorld(isText),
+		"count_lines":       starlib.InWorld(countLines),
+		"case_twin":         starlib.InWorld(caseTwin),
+		"fingerprint":       starlib.InWorld(fingerprint),
+		"clock":             starlib.InWorld(clock),
+		"born":              starlib.InWorld(born),
+		"backup":            starlib.InWorld(backup),
+		"backups":           starlib.InWorld(backups),
+		"restore":           starlib.InWorld(restore),
 	})
 }
 
