@@ -1,0 +1,101 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/focus-guard/focus-guard/engine"
+)
+
+// decodeSeam reads the envelope of the native DSH plugin, which holds DSH's
+// own values. The plugin adds rootSession, as a header names only the parent.
+func decodeSeam(fields object) (engine.Event, error) {
+	seam := fields.text("seam")
+	if seam == "" {
+		return engine.Event{}, errors.New("the payload has no seam")
+	}
+	header := fields.child("header")
+	event := engine.Event{
+		Host:    dsh,
+		Session: header.text("id"),
+		Cwd:     header.text("cwd"),
+		// The options go stale when the model is switched.
+		Model:          cmp.Or(fields.child("requestConfig").text("model"), fields.child("options").text("model")),
+		PermissionMode: fields.text("permissionMode"),
+	}
+	if header.text("origin") == "subagent" {
+		event.Agent = event.Session
+		event.Session = cmp.Or(fields.text("rootSession"), header.text("parentSession"), event.Session)
+	}
+
+	var err error
+	switch seam {
+	case "session-start":
+		event.Kind, event.Source = engine.SessionStart, fields.text("source")
+	case "pre-step":
+		seamPrompt(&event, fields)
+	case "pre-execute":
+		event.Kind = engine.PreTool
+		event.Tool, err = seamTool(seam, fields)
+	case "post-execute":
+		event.Kind = engine.PostTool
+		event.Tool, err = seamTool(seam, fields)
+		seamOutcome(&event.Tool, fields.child("result"))
+	case "turn-stopping":
+		event.Kind, event.Resumed = engine.Stop, fields.flag("alreadyBlocked")
+		event.Text, event.HasText = fields.lookup("lastAssistantText")
+	}
+	return event, err
+}
+
+// seamPrompt never mixes a person's words with anyone else's. The plugin
+// sends one message at a time; of several, the person's are the prompt.
+func seamPrompt(event *engine.Event, fields object) {
+	messages, _ := fields["messages"].([]any)
+	if len(messages) == 0 {
+		return
+	}
+	var human, other []string
+	var source string
+	for _, item := range messages {
+		message := asObject(item)
+		text := blockText(message["content"])
+		switch kind := message.child("source").text("kind"); {
+		case kind == "user" && event.Agent == "":
+			human = append(human, text)
+		case kind == "user":
+			other, source = append(other, text), cmp.Or(source, delegated)
+		default:
+			other, source = append(other, text), cmp.Or(source, kind, "unknown")
+		}
+	}
+	event.Kind, event.HasText = engine.Prompt, true
+	if event.Human = len(human) > 0; event.Human {
+		event.Text = strings.Join(human, "\n")
+	} else {
+		event.Text, event.Source = strings.Join(other, "\n"), source
+	}
+}
+
+func seamTool(seam string, fields object) (engine.Tool, error) {
+	// rootCallId is no ParentID: a call made from run_code is a call of its own, not a second delivery.
+	tool := engine.Tool{Name: fields.text("name"), ID: fields.text("callId"), Args: fields.child("arguments")}
+	if tool.Name == "" {
+		return tool, fmt.Errorf("the %s payload has no tool name", seam)
+	}
+	return tool, nil
+}
+
+func seamOutcome(tool *engine.Tool, result object) {
+	value := result.child("value")
+	tool.Result = blockText(result["content"])
+	tool.ExitCode = value.integer("exitCode")
+	tool.Failed = result.flag("isError") || nonZero(tool.ExitCode) ||
+		value.flag("timedOut") || value.flag("aborted") || value.text("signal") != ""
+	tool.Status = value.text("kind")
+	if tool.Status == "continuable" || tool.Status == "background" {
+		tool.Status = launched
+	}
+}
