@@ -58,33 +58,51 @@ func archiveNumber(log, path string) int {
 	return 0
 }
 
-// eachLine visits the archives and then the live log. It opens the live log
-// first, so that a rotation meanwhile neither hides nor repeats a file.
+// eachLine visits the archives and then the live log.
 func eachLine(log string, visit lineFunc) error {
-	live, liveInfo, openErr := regularfile.Open(log)
-	if openErr == nil {
-		defer live.Close()
-	} else if !errors.Is(openErr, fs.ErrNotExist) {
-		return openErr
-	}
-	older, err := archives(log)
-	if openErr != nil && len(older) == 0 {
-		return openErr
-	} else if err != nil {
+	live, older, err := openLog(log)
+	if err != nil {
 		return err
 	}
+	defer live.Close()
 	for _, path := range older {
-		if info, err := os.Stat(path); err == nil && openErr == nil && os.SameFile(info, liveInfo) {
-			break
-		}
 		if err := eachLineOf(path, visit); err != nil {
 			return err
 		}
 	}
-	if openErr != nil {
+	if live == nil {
 		return nil
 	}
 	return scanLines(log, live, visit)
+}
+
+// openLog returns the live log, which is nil if there are only archives, and
+// the archives before it. It opens the log first, so that a rotation meanwhile
+// neither hides nor repeats a file.
+func openLog(log string) (live *os.File, older []string, err error) {
+	live, info, err := regularfile.Open(log)
+	if errors.Is(err, fs.ErrNotExist) {
+		if older, _ = archives(log); len(older) > 0 {
+			return nil, older, nil
+		}
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if older, err = archives(log); err != nil {
+		return nil, nil, errors.Join(err, live.Close())
+	}
+	if at := indexOfFile(older, info); at >= 0 {
+		older = older[:at]
+	}
+	return live, older, nil
+}
+
+func indexOfFile(paths []string, file fs.FileInfo) int {
+	return slices.IndexFunc(paths, func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && os.SameFile(info, file)
+	})
 }
 
 func eachLineOf(path string, visit lineFunc) error {
