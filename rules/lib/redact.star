@@ -1,0 +1,50 @@
+"""Keeps secrets out of the audit log and the backups. The patterns are in redactions.toml."""
+
+# More than any field of a record keeps, so longer text need not be searched.
+_LONGEST = 8192
+
+# What <value> stands for in a pattern: a quoted string, even one that was cut
+# short, or a bare word. $NAME names a secret without holding it.
+_VALUE = r'''(?:\\"[^"$\\][^"]*"?|"[^"$](?:[^"\\]|\\.)*"?|'[^']+'?|[^\s"'`$\[=;&|\\-](?:[^\s"'`;&|]|&[^\s&])*)'''
+
+def _suspects(content):
+    """The rows worth compiling for content: those with a hint that it holds."""
+    lower = content.lower()
+    return [row for row in tables.all("redaction") if any([hint in lower for hint in row["hints"]])]
+
+def _pattern(row):
+    return row["pattern"].replace("<value>", _VALUE)
+
+def _beginning(content):
+    """Cuts between words, because half a secret may no longer look like one."""
+    kept = text.cut(content, _LONGEST)
+    if kept == content:
+        return content
+    words = kept.rsplit(None, 1)
+    return words[0] + " …" if len(words) == 2 and len(words[0]) > _LONGEST // 2 else kept
+
+def redact(content):
+    """Returns content with each secret replaced by [redacted]. Very long text is cut."""
+    if len(content) < 6:
+        return content
+    if len(content) > _LONGEST:
+        content = _beginning(content)
+    for row in _suspects(content):
+        content = re.sub(_pattern(row), "${before}[redacted]${after}", content)
+    return content
+
+def holds_secret(content):
+    """Whether a file's content surely holds a secret; code that only handles one does not."""
+    for row in _suspects(content):
+        if not row.get("loose") and re.test(_pattern(row), _lines_with(row["hints"], content)):
+            return True
+    return False
+
+def _lines_with(hints, content):
+    """Spares the regular expression, which is slow, the lines that cannot match."""
+    lower = content.lower()
+    lines, lower_lines = content.split("\n"), lower.split("\n")
+    present = [hint for hint in hints if hint in lower]
+    if len(lines) * len(present) > 20000:
+        return content  # too many steps for a handler
+    return "\n".join([lines[i] for hint in present for i, line in enumerate(lower_lines) if hint in line])
