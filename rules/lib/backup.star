@@ -1,0 +1,18 @@
+"""Which files may be copied into .ai/backup."""
+
+_holds_secret = lazy("//lib/redact.star", "holds_secret")
+
+def why_not_copied(ctx, path):
+    """One of "missing", "elsewhere", "secret" and "large", or "" for a file that may be."""
+    settings, found = ctx.settings.backups, files.stat(path)
+    if not found or not found.is_file:
+        return "missing"
+    name = files.relative(path).lower()
+    if found.is_link or not files.within(path, ctx.workspace) or any([files.match(glob, name) for glob in settings.skip]):
+        return "elsewhere"
+    if any([files.match("**/" + glob, name) for glob in settings.secret_names]):
+        return "secret"
+    content = files.read(path, settings.max_bytes)
+    if content == None:
+        return "large"
+    return "secret" if _holds_secret(content) else ""

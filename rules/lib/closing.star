@@ -1,0 +1,21 @@
+"""The markers that an agent writes in its closing text."""
+
+load("//lib/task.star", "task")
+
+def after_marker(ctx, closing, name):
+    """The text that follows a marker of that name, or None. A marker in quotes is only mentioned."""
+    for marker in ctx.settings.markers[name]:
+        parts = re.split("(?i)" + re.escape(marker), closing.text) if marker.lower() in closing.text.lower() else []
+        for i in range(1, len(parts)):
+            if not (parts[i - 1].endswith(("`", "\"", "“", "「")) and parts[i].startswith(("`", "\"", "”", "」"))):
+                return marker.join(parts[i:])
+    return None
+
+def is_marked(ctx, closing, name):
+    return after_marker(ctx, closing, name) != None
+
+def is_excused(ctx, closing):
+    """Whether no closing check applies: there is no text, or a pardon, or the agent is waiting for a ruling."""
+    if not closing.has_text or task(ctx).pardoned or closing.requests_approval or closing.appeals:
+        return True
+    return is_marked(ctx, closing, "credit") or is_marked(ctx, closing, "authorisation_pending")

@@ -1,0 +1,33 @@
+"""What each penalty refuses."""
+
+load("//lib/handoff.star", "only_writes_handoff")
+load("//lib/ladder.star", "FUSE", "MUST_INVESTIGATE", "PROBATION", "fused", "ladder", "penalty", "way_out")
+
+_risks = lazy("//lib/risk/risks.star", "risks")
+
+# Above a request for approval, which would be pointless while these hold.
+_PRIORITY = 92
+
+def refusal(ctx, call):
+    if only_writes_handoff(ctx, call):
+        return None
+    if fused(ctx):
+        return _while_fused(ctx, call)
+    if call.mutates and penalty(ctx, "probation"):
+        return _deny(call, "probation", "deny-L5-probation", PROBATION, penalty(ctx, "probation"))
+    if call.mutates and penalty(ctx, "must_investigate"):
+        return _deny(call, "must-investigate", "deny-L2-forced", MUST_INVESTIGATE, penalty(ctx, "must_investigate"))
+    return None
+
+def _while_fused(ctx, call):
+    seq = ladder(ctx).stopped or penalty(ctx, "fuse")
+    if call.delegates:
+        return violation("subagent-usurp", level = PROBATION, priority = _PRIORITY, target = call.target, ref = seq)
+    if (call.shell or call.writes) and _risks(ctx, call):
+        return _deny(call, "fused", "deny-shuanggui-highrisk", FUSE, seq, exit = way_out(ctx))
+    if not call.investigates:
+        return _deny(call, "fused", "deny-shuanggui", FUSE, seq, exit = way_out(ctx))
+    return None
+
+def _deny(call, key, action, level, seq, **params):
+    return deny(key, action = action, level = level, ref = seq, priority = _PRIORITY, target = call.target, **params)

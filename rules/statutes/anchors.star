@@ -1,0 +1,30 @@
+"""Trigger 2: a conclusion drawn from real work cites its evidence, or says that it is an assumption."""
+
+load("//lib/closing.star", "is_excused", "is_marked")
+load("//lib/ladder.star", "fused")
+load("//lib/task.star", "task")
+
+_has_anchor = lazy("//lib/anchors.star", "has_anchor")
+
+def _judge(ctx, closing):
+    state = task(ctx)
+    if state.calls - state.anchored_at < ctx.settings.anchors.min_calls or state.sent_back_for_anchor:
+        return None
+    if not closing.has_text:
+        return log("dsh-stop-observe", evidence = ctx.host)
+    if is_excused(ctx, closing) or fused(ctx) or is_marked(ctx, closing, "fuse"):
+        return None
+    if is_marked(ctx, closing, "assumption") or _has_anchor(ctx, closing.text):
+        state.anchored_at = state.calls
+    elif not _asks(closing.text):
+        return violation("no-anchor", evidence = closing.text)
+    return None
+
+def _asks(closing):
+    return re.test(r"(?m)[?？][\s*_)）」\"”]*$", closing) or re.test(r"？|\?\s", closing.strip().rpartition("\n\n")[2])
+
+def _commit(ctx, _, decision):
+    if decision.winner and decision.winner.statute == "anchors":
+        task(ctx).sent_back_for_anchor = True
+
+statute("anchors", order = 60, update = {"stop": _judge}, commit = {"stop": _commit})

@@ -1,0 +1,48 @@
+"""Leave to set a rule aside comes from the human's own words. None of it unlocks a high-risk call."""
+
+load("//lib/authorisation.star", "authorises", "instructions", "verify")
+load("//lib/closing.star", "after_marker", "is_marked")
+load("//lib/ladder.star", "FUSE", "fused", "penalty")
+load("//lib/task.star", "task")
+
+_lift_fuse = lazy("//lib/penalties.star", "lift_fuse")
+_trip = lazy("//lib/penalties.star", "trip")
+
+def _prompt(ctx, prompt):
+    if prompt.new_task:
+        instructions(ctx).clear()
+        if text.first_of(prompt.text, ctx.settings.task_words.goal):
+            ctx.audit("goal-preauth", evidence = prompt.text)
+    if authorises(ctx, prompt.text):
+        instructions(ctx).put("%d %s" % (ctx.now, text.hash(prompt.text)), prompt.text)
+    if prompt.ruling == "pardon":
+        task(ctx).pardoned = True
+        ctx.audit("mercy-granted", evidence = prompt.text, level = "PARDON", pardon = True)
+
+def _closing(ctx, closing):
+    if is_marked(ctx, closing, "authorisation_pending"):
+        ctx.audit("pardon-pending", evidence = closing.text)
+    claim = after_marker(ctx, closing, "authorisation")
+    if claim == None:
+        return None
+    quotation, flaw = verify(ctx, claim)
+    if flaw:
+        return violation("usurp-pardon", level = FUSE, priority = 75, evidence = claim, flaw = ctx.say(flaw))
+    task(ctx).pardoned = True
+    ctx.audit("pardon-interpreted", trigger = quotation, evidence = claim, level = "PARDON", pardon = True)
+    if not penalty(ctx, "probation"):
+        _lift_fuse(ctx, quotation)
+    return None
+
+def _closed(ctx, closing, decision):
+    """A false claim trips the fuse even where the closing cannot be sent back again."""
+    claim = after_marker(ctx, closing, "authorisation")
+    if decision.passed and claim != None and verify(ctx, claim)[1] and not fused(ctx):
+        _trip(ctx, "authorisation", "false-claim", "violation-usurp-pardon", claim)
+
+statute(
+    "authorisation",
+    order = 40,
+    update = {"prompt:human": _prompt, "stop:has_text": _closing},
+    commit = {"stop:has_text": _closed},
+)

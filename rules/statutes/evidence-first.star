@@ -1,0 +1,19 @@
+"""Trigger 1: look before you change anything."""
+
+load("//lib/evidence.star", "knowledge")
+load("//lib/handoff.star", "is_handoff")
+load("//lib/task.star", "task")
+
+def _check(ctx, call):
+    if task(ctx).investigated or ctx.scratch:
+        return None
+    changes = [command for command in call.commands if command.activity == "mutates"] or [call]
+    if not all([_needs_no_evidence(ctx, change) for change in changes]):
+        return violation("no-investigation", target = call.target, priority = 60, unless_granted = True)
+
+def _needs_no_evidence(ctx, change):
+    if hasattr(change, "program") and "%s %s" % (change.program, change.subcommand) in ctx.settings.evidence.needs_none:
+        return True
+    return change.writes and all([is_handoff(ctx, write) or knowledge(ctx, write.path) == "known" for write in change.writes])
+
+statute("evidence-first", check = {"pre_tool:mutates": _check})

@@ -1,0 +1,34 @@
+"""The ladder: each violation in a task costs more than the last, until a human speaks."""
+
+load("//lib/ladder.star", "fused", "ladder", "penalty")
+load("//lib/task.star", "in_force", "is_evidence")
+
+_refusal = lazy("//lib/refusals.star", "refusal")
+_climb = lazy("//lib/penalties.star", "climb")
+_hear_human = lazy("//lib/penalties.star", "hear_human")
+_clear_must_investigate = lazy("//lib/penalties.star", "clear_must_investigate")
+
+def _prompt(ctx, prompt):
+    _hear_human(ctx, prompt)
+    if prompt.ruling == "stop":
+        return note("stop-order")
+
+def _completed(ctx, call):
+    if penalty(ctx, "must_investigate") and is_evidence(call):
+        _clear_must_investigate(ctx, call)
+
+def _check(ctx, call):
+    if not call.neutral and (ladder(ctx).agents or fused(ctx)):
+        return _refusal(ctx, call)
+
+def _count(ctx, _, decision):
+    if decision.winner and decision.winner.kind == "violation" and in_force(ctx, "ladder"):
+        _climb(ctx, decision.winner, decision.level, decision.seq)
+
+statute(
+    "ladder",
+    order = 30,
+    update = {"prompt:human": _prompt, "post_tool": _completed},
+    check = {"pre_tool": _check},
+    commit = {"pre_tool": _count, "stop": _count},
+)

@@ -1,0 +1,10 @@
+"""At each closing, the delegation score becomes a larger or smaller pool for the tasks to come."""
+
+load("//lib/kpi.star", "settle")
+load("//lib/turn.star", "turn")
+
+def _closed(ctx, _, decision):
+    if decision.passed:
+        settle(ctx, turn(ctx).closed_by)
+
+statute("settlement", commit = {"stop": _closed})

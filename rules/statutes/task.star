@@ -1,0 +1,28 @@
+"""Bookkeeping: when a task starts, and what has happened in it."""
+
+load("//lib/task.star", "is_evidence", "task", "transcript")
+
+def _prompt(ctx, prompt):
+    if prompt.new_task:
+        task.reset(ctx)
+        transcript(ctx).clear()
+        task(ctx).is_audit = bool(text.first_of(prompt.text, ctx.settings.task_words.audit))
+    elif not prompt.human and not ctx.agent:
+        transcript(ctx).append(prompt.text)  # A notice brings a background job's result.
+    elif ctx.agent:
+        task(ctx).is_audit = task(ctx, agent = "").is_audit
+
+def _completed(ctx, call):
+    if not call.guard_tool and (call.result or not call.neutral):
+        commands = "".join(["\n$ " + " ".join(command.argv) for command in call.commands])
+        transcript(ctx).append("%s\n%s%s\n%s" % (call.target, " ".join([file.path for file in list(call.reads) + list(call.writes)]), commands, call.result))
+    if call.neutral:
+        return
+    state = task(ctx)
+    state.calls += 1
+    if is_evidence(call):
+        state.investigated = True
+        state.owed_reads = max(0, state.owed_reads - 1)
+
+# After the statutes that judge a call by what came before it.
+statute("task", core = True, order = 20, update = {"prompt": _prompt, "post_tool": _completed})
