@@ -1,0 +1,56 @@
+package options
+
+import "strings"
+
+// After returns the operands that follow phrase, if they begin with it. Words
+// of the phrase ignore case and may hold * and | ("delete-*|purge"). A leading
+// "..." lets the phrase begin at any operand.
+func (p *Parsed) After(phrase string) (rest []string, ok bool) {
+	phrase, anywhere := strings.CutPrefix(phrase, "... ")
+	for start := range p.Operands {
+		if rest, ok = cutPhrase(p.Operands[start:], phrase); ok || !anywhere {
+			break
+		}
+	}
+	return rest, ok
+}
+
+func cutPhrase(operands []string, phrase string) ([]string, bool) {
+	for pattern := range strings.FieldsSeq(phrase) {
+		if len(operands) == 0 || !Like(pattern, operands[0]) {
+			return nil, false
+		}
+		operands = operands[1:]
+	}
+	return operands, true
+}
+
+// Like reports whether word matches one of the globs that | separates in
+// pattern, ignoring case. Only * is special.
+func Like(pattern, word string) bool {
+	word = strings.ToLower(word)
+	for glob := range strings.SplitSeq(strings.ToLower(pattern), "|") {
+		if matches(glob, word) {
+			return true
+		}
+	}
+	return false
+}
+
+func matches(glob, word string) bool {
+	prefix, glob, starred := strings.Cut(glob, "*")
+	word, ok := strings.CutPrefix(word, prefix)
+	if !ok || !starred {
+		return ok && word == ""
+	}
+	for {
+		middle, rest, more := strings.Cut(glob, "*")
+		if !more {
+			return strings.HasSuffix(word, middle)
+		}
+		if _, word, ok = strings.Cut(word, middle); !ok {
+			return false
+		}
+		glob = rest
+	}
+}
