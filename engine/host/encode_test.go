@@ -1,0 +1,89 @@
+package host
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/focus-guard/focus-guard/engine"
+)
+
+// checkAnswer holds an answer to the rules under which hosts void or misread one.
+func checkAnswer(t *testing.T, event engine.Event, answer Answer) (eventName string) {
+	t.Helper()
+	if answer.Status != 0 && (answer.Status != 2 || event.Kind != engine.PreTool || len(bytes.TrimSpace(answer.Stderr)) == 0) {
+		t.Errorf("only a tool call is refused, with status 2 and a reason: %+v", answer)
+	}
+	if len(answer.Stdout) == 0 {
+		return ""
+	}
+	var got struct {
+		Decision, Reason, SystemMessage string
+		HookSpecificOutput              *struct{ HookEventName, PermissionDecision, PermissionDecisionReason, AdditionalContext string }
+	}
+	decoder := json.NewDecoder(bytes.NewReader(answer.Stdout))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&got); err != nil {
+		t.Fatalf("%s: %v", answer.Stdout, err)
+	}
+	stop := event.Kind == engine.Stop || event.Kind == engine.SubagentStop
+	if got.Decision != "" && (got.Decision != "block" || got.Reason == "" || !stop) {
+		t.Errorf("only a stop is blocked, with a reason: %s", answer.Stdout)
+	}
+	if got.HookSpecificOutput == nil {
+		return ""
+	}
+	if permission := got.HookSpecificOutput.PermissionDecision; stop || permission != "" && (permission != "ask" || event.Host == codex) {
+		t.Errorf("%s would misread %s", event.Host, answer.Stdout)
+	}
+	return got.HookSpecificOutput.HookEventName
+}
+
+func TestEveryAnswerToEveryFixtureIsOneThatItsHostAccepts(t *testing.T) {
+	for _, f := range fixtures(t) {
+		event, _ := Decode(f.host, f.payload)
+		sent, _ := parse(f.payload)
+		if answer := Encode(event, engine.Decision{Action: engine.Pass}); answer.Status != 0 || answer.Stdout != nil || answer.Stderr != nil {
+			t.Errorf("%s: a pass is not silent: %+v", f.name, answer)
+		}
+		for _, action := range []engine.Action{engine.Pass, engine.Deny, engine.Ask, engine.SendBack} {
+			for _, text := range []string{"", "<说明>\n", strings.Repeat("长", 50_000)} {
+				answer := Encode(event, engine.Decision{Action: action, Reason: text, Context: text, Notice: text})
+				if name := checkAnswer(t, event, answer); name != "" && f.host != dsh && name != sent.text("hook_event_name") {
+					t.Errorf("%s: the answer names the event %s", f.name, name)
+				}
+				if len(answer.Stdout) > 32768 || !utf8.Valid(answer.Stdout) {
+					t.Errorf("%s: %d bytes, or not UTF-8", f.name, len(answer.Stdout))
+				}
+			}
+		}
+	}
+}
+
+func TestEncode(t *testing.T) {
+	for _, c := range []struct {
+		host           string
+		kind           engine.Kind
+		action         engine.Action
+		status         int
+		stdout, stderr string
+	}{
+		{claude, engine.PreTool, engine.Deny, 2, `{"systemMessage":"N"}`, "R\nC"},
+		{zcode, engine.PreTool, engine.Deny, 2, "", "R\nC\nN"},
+		{codex, engine.PreTool, engine.Ask, 2, "", "R\nC\nN"},
+		{zcode, engine.PreTool, engine.Ask, 0, `{"systemMessage":"N","hookSpecificOutput":{"hookEventName":"PreToolUse",` +
+			`"permissionDecision":"ask","permissionDecisionReason":"R","additionalContext":"C"}}`, ""},
+		{codex, engine.Stop, engine.SendBack, 0, `{"decision":"block","reason":"R\nC","systemMessage":"N"}`, ""},
+		{claude, engine.Stop, engine.Pass, 0, `{"systemMessage":"N"}`, ""},
+		{dsh, engine.Prompt, engine.Pass, 0, `{"systemMessage":"N","hookSpecificOutput":{"hookEventName":"UserPromptSubmit","additionalContext":"C"}}`, ""},
+		{codex, engine.PostTool, engine.Deny, 0, `{"systemMessage":"N","hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"R\nC"}}`, ""},
+		{claude, "", engine.Deny, 0, "", ""},
+	} {
+		got := Encode(engine.Event{Host: c.host, Kind: c.kind}, engine.Decision{Action: c.action, Reason: "R", Context: "C", Notice: "N"})
+		if got.Status != c.status || string(bytes.TrimSpace(got.Stdout)) != c.stdout || string(bytes.TrimSpace(got.Stderr)) != c.stderr {
+			t.Errorf("%s %s %s: got status %d, stdout %s, stderr %q", c.host, c.kind, c.action, got.Status, got.Stdout, got.Stderr)
+		}
+	}
+}
