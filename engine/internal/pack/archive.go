@@ -1,0 +1,99 @@
+package pack
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// An archive is the cache file: a header, pages of an index, and the blobs.
+// Every part has its own checksum, so that an event reads and verifies only
+// what it uses. A flipped bit in bytecode would otherwise change a verdict.
+//
+//	header  pageCount+1 offsets (4 bytes each), checksum
+//	page    for each blob: hash of its name (8), offset (4), length (4); checksum
+//	blob    content, checksum
+const (
+	pageCount    = 128
+	checksumSize = 8
+	headerSize   = (pageCount + 1) * 4
+	entrySize    = 16
+)
+
+var (
+	errDamaged = errors.New("the cache is damaged")
+	order      = binary.LittleEndian
+)
+
+func pageOf(hash uint64) int { return int(hash >> 57) }
+
+func sealed(out, part []byte) []byte {
+	return order.AppendUint64(append(out, part...), xxhash.Sum64(part))
+}
+
+func encodeArchive(blobs map[string][]byte) []byte {
+	names := slices.SortedFunc(maps.Keys(blobs), func(a, b string) int {
+		return cmp.Compare(xxhash.Sum64String(a), xxhash.Sum64String(b))
+	})
+	pagesStart := headerSize + checksumSize
+	blobsStart := pagesStart + len(names)*entrySize + pageCount*checksumSize
+	var entries [pageCount][]byte
+	var header, pages, contents []byte
+	for _, name := range names {
+		hash := xxhash.Sum64String(name)
+		entry := order.AppendUint64(entries[pageOf(hash)], hash)
+		entry = order.AppendUint32(entry, uint32(blobsStart+len(contents)))
+		entries[pageOf(hash)] = order.AppendUint32(entry, uint32(len(blobs[name])))
+		contents = sealed(contents, blobs[name])
+	}
+	for _, page := range entries {
+		header = order.AppendUint32(header, uint32(pagesStart+len(pages)))
+		pages = sealed(pages, page)
+	}
+	header = order.AppendUint32(header, uint32(blobsStart))
+	return slices.Concat(sealed(nil, header), pages, contents)
+}
+
+type archive struct {
+	file   io.ReaderAt
+	header []byte
+	pages  [pageCount][]byte
+}
+
+func openArchive(file io.ReaderAt) (*archive, error) {
+	a := &archive{file: file}
+	var err error
+	a.header, err = a.read(0, headerSize)
+	return a, err
+}
+
+func (a *archive) read(offset, length uint32) ([]byte, error) {
+	part := make([]byte, length+checksumSize)
+	if n, _ := a.file.ReadAt(part, int64(offset)); n < len(part) || order.Uint64(part[length:]) != xxhash.Sum64(part[:length]) {
+		return nil, errDamaged
+	}
+	return part[:length], nil
+}
+
+// blob returns nil for a name that the archive lacks.
+func (a *archive) blob(name string) (_ []byte, err error) {
+	hash := xxhash.Sum64String(name)
+	number := pageOf(hash)
+	if a.pages[number] == nil {
+		start, end := order.Uint32(a.header[number*4:]), order.Uint32(a.header[number*4+4:])
+		if a.pages[number], err = a.read(start, end-start-checksumSize); err != nil {
+			return nil, err
+		}
+	}
+	for entry := range slices.Chunk(a.pages[number], entrySize) {
+		if order.Uint64(entry) == hash {
+			return a.read(order.Uint32(entry[8:]), order.Uint32(entry[12:]))
+		}
+	}
+	return nil, nil
+}

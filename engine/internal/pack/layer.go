@@ -1,0 +1,179 @@
+package pack
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/focus-guard/focus-guard/internal/plaintext"
+	"github.com/focus-guard/focus-guard/profiles"
+	"github.com/focus-guard/focus-guard/rules"
+)
+
+const (
+	configFile  = "config.toml"
+	rulesDir    = "rules"
+	profilesDir = "profiles"
+	// maxFileSize is far above any rule file, and keeps a stray one from slowing every event.
+	maxFileSize = 4 << 20
+)
+
+// Layer is one source of settings, rules and profiles.
+type Layer struct {
+	Name string
+	// Files maps "config.toml", "rules/…" and "profiles/…" to their content. It
+	// is nil for the built-in layer, which is read only to compile it.
+	Files map[string]File
+	// unreadable says why Files is incomplete.
+	unreadable error
+}
+
+// File is a file of a layer.
+type File struct {
+	// Path is where its author finds it.
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
+// Builtin returns the layer that is embedded in the program.
+func Builtin() Layer { return Layer{Name: "built-in"} }
+
+func (l Layer) isBuiltin() bool { return l.Files == nil }
+
+// Contents returns the files of any layer, the built-in one too.
+func (l Layer) Contents() map[string]File {
+	if !l.isBuiltin() {
+		return l.Files
+	}
+	embedded := Layer{Files: map[string]File{}}
+	embedded.addTree(rules.Files, "", rulesDir)
+	embedded.addTree(profiles.Files, "", profilesDir)
+	return embedded.Files
+}
+
+// ReadLayer reads the config.toml, rules/ and profiles/ of dir, all optional.
+func ReadLayer(name, dir string) Layer {
+	layer := Layer{Name: name, Files: map[string]File{}}
+	if _, err := os.Lstat(filepath.Join(dir, configFile)); !isAbsent(err) {
+		layer.addFile(os.DirFS(dir), configFile, dir, configFile)
+	}
+	for _, sub := range []string{rulesDir, profilesDir} {
+		root := filepath.Join(dir, sub)
+		if _, err := os.Stat(root); !isAbsent(err) {
+			layer.addTree(os.DirFS(root), root, sub)
+		}
+	}
+	return layer
+}
+
+// ReadRulesDir reads a folder named by --rules, which is either laid out as a
+// layer or is itself a rules folder.
+func ReadRulesDir(dir string) Layer {
+	layer := ReadLayer(dir, dir)
+	if _, err := os.Stat(filepath.Join(dir, rulesDir)); err == nil {
+		return layer
+	}
+	loose := Layer{Files: map[string]File{}}
+	loose.addTree(os.DirFS(dir), dir, rulesDir)
+	for name, file := range loose.Files {
+		if _, taken := layer.Files[strings.TrimPrefix(name, rulesDir+"/")]; !taken {
+			layer.Files[name] = file
+		}
+	}
+	layer.unreadable = errors.Join(layer.unreadable, loose.unreadable)
+	return layer
+}
+
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// addTree adds the rule files of tree, which lies at root, under prefix. Hidden
+// files are editors' and tools' own.
+func (l *Layer) addTree(tree fs.FS, root, prefix string) {
+	if root == "" {
+		root = prefix
+	}
+	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case name != "." && strings.HasPrefix(entry.Name(), "."):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir() && (path.Ext(name) == ".star" || path.Ext(name) == ".toml"):
+			l.addFile(tree, name, root, path.Join(prefix, name))
+		}
+		return nil
+	})
+	if err != nil {
+		l.fail(root, err)
+	}
+}
+
+func (l *Layer) addFile(tree fs.FS, name, root, as string) {
+	shown := path.Join(filepath.ToSlash(root), name)
+	text, err := readText(tree, name)
+	if err != nil {
+		l.fail(shown, err)
+		return
+	}
+	l.Files[as] = File{shown, text}
+}
+
+func (l *Layer) fail(file string, err error) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	l.unreadable = errors.Join(l.unreadable, fmt.Errorf("%s: %w", file, err))
+}
+
+func readText(tree fs.FS, name string) (string, error) {
+	info, err := fs.Stat(tree, name)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
+		return "", fmt.Errorf("not a regular file of at most %d MiB", maxFileSize>>20)
+	}
+	data, err := fs.ReadFile(tree, name)
+	if err != nil {
+		return "", err
+	}
+	return plaintext.Decode(data)
+}
+
+// Empty reports whether the layer has nothing to say.
+func (l Layer) Empty() bool { return !l.isBuiltin() && len(l.Files) == 0 && l.unreadable == nil }
+
+// HasRules reports whether the layer can change what rules do, not only their settings.
+func (l Layer) HasRules() bool {
+	for name := range l.Files {
+		if strings.HasPrefix(name, rulesDir+"/") {
+			return true
+		}
+	}
+	return false
+}
+
+// Digest is the SHA-256 of the layer's files and their names.
+func (l Layer) Digest() string {
+	sum := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(l.Files)) {
+		fmt.Fprintf(sum, "%q %d\n%s", name, len(l.Files[name].Text), l.Files[name].Text)
+	}
+	if l.unreadable != nil {
+		fmt.Fprint(sum, l.unreadable)
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}

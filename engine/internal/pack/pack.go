@@ -1,0 +1,179 @@
+// Package pack merges layers of rules, settings and profiles, checks them, and
+// keeps the result in one cache file from which an event reads only what it needs.
+package pack
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"go.starlark.net/starlark"
+
+	"github.com/focus-guard/focus-guard/internal/atomicfile"
+)
+
+// The names, or the prefixes of the names, of a pack's blobs.
+const (
+	scriptBlob     = "script:"
+	handlersBlob   = "handlers:"
+	commandBlob    = "command:"
+	settingsBlob   = "settings:"
+	profilesBlob   = "profiles"
+	messageBlob    = "message:"
+	languagesBlob  = "languages"
+	rowBlob        = "row:"
+	indexBlob      = "index:"
+	tableBlob      = "table:"
+	rejectionsBlob = "rejections"
+)
+
+const (
+	cacheSuffix = ".pack"
+	// keptCaches covers both programs in a good many workspaces with rules of their own.
+	keptCaches = 24
+)
+
+// Language is what compiling needs of the runtime that will run the rules.
+type Language interface {
+	Predeclared() starlark.StringDict
+	// Declare runs the top level of the scripts.
+	Declare(p *Pack, scripts []string) Declarations
+}
+
+// Source is what a pack is made from.
+type Source struct {
+	Layers   []Layer
+	Language Language
+	// CacheDir is "" where there is nowhere to keep a cache.
+	CacheDir string
+	ReadOnly bool
+}
+
+// Pack is compiled rules. It is not safe for concurrent use.
+type Pack struct {
+	source Source
+	// A pack reads from cache until that proves damaged, then from blobs.
+	cache *archive
+	blobs map[string][]byte
+}
+
+// build tells one program from another, and so one built-in layer from another.
+var build = sync.OnceValue(func() string {
+	path, _ := os.Executable()
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Now().String() // an unknown build shares no cache
+	}
+	return path + " " + strconv.FormatInt(info.Size(), 16) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 16)
+})
+
+// Key changes with the program and with any layer's content.
+func (s Source) Key() string {
+	sum := xxhash.New()
+	sum.WriteString(build())
+	for _, layer := range s.Layers {
+		sum.WriteString("\x00\x00" + layer.Name)
+		if layer.unreadable != nil {
+			sum.WriteString(layer.unreadable.Error())
+		}
+		for _, name := range slices.Sorted(maps.Keys(layer.Files)) {
+			sum.WriteString("\x00" + layer.Files[name].Path + "\x00")
+			sum.WriteString(layer.Files[name].Text)
+		}
+	}
+	return strconv.FormatUint(sum.Sum64(), 16)
+}
+
+func (s Source) cachePath() string { return filepath.Join(s.CacheDir, s.Key()+cacheSuffix) }
+
+// Open returns the pack, from the cache if it is there. A layer that does not
+// load is left out; see Rejections.
+func Open(source Source) *Pack {
+	p := &Pack{source: source}
+	if source.CacheDir != "" {
+		// The file stays open for as long as the pack is in use.
+		if file, err := os.Open(source.cachePath()); err == nil {
+			if p.cache, err = openArchive(file); err == nil {
+				return p
+			}
+			file.Close()
+		}
+	}
+	p.recompile()
+	return p
+}
+
+func (p *Pack) recompile() {
+	compiled, rejections := compileLayers(p.source.Layers, p.source.Language)
+	p.cache, p.blobs = nil, compiled.blobs
+	if len(rejections) > 0 {
+		p.blobs[rejectionsBlob] = encode(rejections)
+	}
+	// A cache that cannot be written costs only time.
+	if dir := p.source.CacheDir; dir != "" && !p.source.ReadOnly && os.MkdirAll(dir, 0o700) == nil {
+		atomicfile.Write(p.source.cachePath(), encodeArchive(p.blobs), 0o600)
+		pruneCaches(dir)
+	}
+}
+
+func pruneCaches(dir string) {
+	entries, _ := os.ReadDir(dir)
+	written := map[string]time.Time{}
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), cacheSuffix) {
+			written[entry.Name()] = info.ModTime()
+		}
+	}
+	newestFirst := slices.SortedFunc(maps.Keys(written), func(a, b string) int { return written[b].Compare(written[a]) })
+	for _, name := range newestFirst[min(keptCaches, len(newestFirst)):] {
+		os.Remove(filepath.Join(dir, name))
+	}
+}
+
+func (p *Pack) blob(name string) []byte {
+	if p.cache != nil {
+		if content, err := p.cache.blob(name); err == nil {
+			return content
+		}
+		p.recompile()
+	}
+	return p.blobs[name]
+}
+
+// Rejections lists the layers that were left out.
+func (p *Pack) Rejections() (rejections []Rejection) {
+	if encoded := p.blob(rejectionsBlob); encoded != nil {
+		json.Unmarshal(encoded, &rejections)
+	}
+	return rejections
+}
+
+// Program returns a rule file, named from rules/, or nil if there is none.
+func (p *Pack) Program(script string) (*starlark.Program, error) {
+	bytecode := p.blob(scriptBlob + script)
+	if bytecode == nil {
+		return nil, nil
+	}
+	return starlark.CompiledProgram(bytes.NewBuffer(bytecode))
+}
+
+// Message returns a message in language, else in another that has it.
+func (p *Pack) Message(language, key string) (string, bool) {
+	if message := p.blob(messageBlob + language + "/" + key); message != nil {
+		return string(message), true
+	}
+	for other := range strings.FieldsSeq(string(p.blob(languagesBlob))) {
+		if message := p.blob(messageBlob + other + "/" + key); message != nil {
+			return string(message), true
+		}
+	}
+	return "", false
+}

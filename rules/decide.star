@@ -1,0 +1,42 @@
+"""The one place where findings become a decision. It changes nothing: commit handlers do that."""
+
+_weigh = lazy("//lib/weigh.star", "weigh")
+
+# Every decision has these fields. This one is for the common event, on which no statute remarks.
+NO_OBJECTION = dict(
+    action = "pass",
+    passed = True,
+    reason = "",
+    context = "",
+    winner = None,  # the finding that refused the event
+    statute = "",
+    category = "",
+    signature = "",
+    level = None,  # on the ladder, if the winner is a violation
+    seq = "",  # of the winner's audit record
+    findings = [],  # those enforced
+    observed = [],  # those only logged
+    remarked = False,  # whether there is any finding at all
+    granted = False,
+    grant = None,  # the human's grant that lets the call through
+    request = None,  # the request that this refusal files
+    why = "no statute objects",
+)
+_NO_OBJECTION = struct(**NO_OBJECTION)
+
+def mode_of(ctx, statute):
+    """Whether a statute is "on", may only "observe", or is "off"."""
+    settings = ctx.settings
+    if settings.mode == "lite" and not statute.gate:
+        return "on" if statute.core else "off"
+    if statute.core:
+        return "on"
+    mode = settings.statutes.get(statute.name, statute.default)
+    if mode == "off" and statute.enable_env and env.get(statute.enable_env).lower() in ("1", "true"):
+        mode = "on"  # the environment can only tighten
+    return "observe" if mode == "on" and settings.mode == "observe" else mode
+
+def decide(ctx, subject, findings):
+    if not findings:
+        return _NO_OBJECTION
+    return struct(**(NO_OBJECTION | _weigh(ctx, subject, findings)))
