@@ -1,0 +1,156 @@
+package script
+
+import (
+	"fmt"
+
+	"go.starlark.net/starlark"
+
+	"github.com/focus-guard/focus-guard/engine/internal/session"
+	"github.com/focus-guard/focus-guard/starlib"
+)
+
+// collection is the declaration of a store or a journal: state that grows, and
+// so is bounded and never decoded whole.
+type collection struct {
+	stateName
+	limit int
+}
+
+func (r *Runtime) declareCollection(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
+	c := &collection{}
+	name, scope := "", "session"
+	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "limit", &c.limit, "scope?", &scope); err != nil {
+		return nil, err
+	}
+	if c.limit < 1 {
+		return nil, fmt.Errorf("%s: limit must be at least 1", b.Name())
+	}
+	c.stateName, err = r.newStateName(b, name, scope)
+	return c, err
+}
+
+func (c *collection) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	ctx, key, err := c.locate(args, kwargs)
+	if err != nil {
+		return nil, err
+	}
+	if c.kind == "journal" {
+		return &openJournal{c.stateName, ctx, ctx.Session.Journal(key, c.limit)}, nil
+	}
+	return &openStore{c.stateName, ctx, ctx.Session.Store(key, c.limit)}, nil
+}
+
+// changer is a method that only a handler which may change state can call.
+func (c *Context) changer(name string, change func(starlib.Unpack) error) *starlark.Builtin {
+	return method(name, func(unpack starlib.Unpack) (starlark.Value, error) {
+		if err := c.mustChange(); err != nil {
+			return nil, err
+		}
+		return starlark.None, change(unpack)
+	})
+}
+
+// withText is a changer that takes one string.
+func (c *Context) withText(name string, change func(string)) *starlark.Builtin {
+	return c.changer(name, func(unpack starlib.Unpack) error {
+		var text string
+		err := unpack("text", &text)
+		if err == nil {
+			change(text)
+		}
+		return err
+	})
+}
+
+func (c *Context) clearer(clear func()) *starlark.Builtin {
+	return c.changer("clear", func(unpack starlib.Unpack) error {
+		clear()
+		return unpack()
+	})
+}
+
+type openStore struct {
+	stateName
+	ctx   *Context
+	store session.Store
+}
+
+func (s *openStore) AttrNames() []string { return []string{"clear", "delete", "get", "items", "put"} }
+
+func (s *openStore) Attr(name string) (starlark.Value, error) {
+	switch name {
+	case "get":
+		return getter(s.get), nil
+	case "items":
+		return method(name, s.items), nil
+	case "put":
+		return s.ctx.changer(name, s.put), nil
+	case "delete":
+		return s.ctx.withText(name, func(key string) { s.store.Put(key, "") }), nil
+	case "clear":
+		return s.ctx.clearer(s.store.Clear), nil
+	}
+	return nil, nil
+}
+
+func (s *openStore) get(key string) (starlark.Value, error) {
+	if stored := s.store.Get(key); stored != "" {
+		return decode(stored)
+	}
+	return nil, nil
+}
+
+func (s *openStore) put(unpack starlib.Unpack) error {
+	var key string
+	var value starlark.Value
+	if err := unpack("key", &key, "value", &value); err != nil {
+		return err
+	}
+	encoded, err := encode(value)
+	if err == nil {
+		s.store.Put(key, encoded)
+	}
+	return err
+}
+
+func (s *openStore) items(unpack starlib.Unpack) (starlark.Value, error) {
+	var items []starlark.Value
+	for _, entry := range s.store.Entries() {
+		value, err := decode(entry.Value)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, starlark.Tuple{starlark.String(entry.Key), value})
+	}
+	return starlark.NewList(items), unpack()
+}
+
+type openJournal struct {
+	stateName
+	ctx     *Context
+	journal session.Journal
+}
+
+func (j *openJournal) AttrNames() []string {
+	return []string{"append", "clear", "contains", "overflowed"}
+}
+
+func (j *openJournal) Attr(name string) (starlark.Value, error) {
+	switch name {
+	case "append":
+		return j.ctx.withText(name, j.journal.Append), nil
+	case "clear":
+		return j.ctx.clearer(j.journal.Clear), nil
+	case "overflowed":
+		return method(name, func(unpack starlib.Unpack) (starlark.Value, error) {
+			return starlark.Bool(j.journal.Overflowed()), unpack()
+		}), nil
+	case "contains":
+		return method(name, func(unpack starlib.Unpack) (starlark.Value, error) {
+			var text string
+			err := unpack("text", &text)
+			return starlark.Bool(j.journal.Contains(text)), err
+		}), nil
+	}
+	return nil, nil
+}

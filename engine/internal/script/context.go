@@ -1,0 +1,120 @@
+package script
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"go.starlark.net/starlark"
+
+	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/engine/internal/session"
+	"github.com/focus-guard/focus-guard/starlib"
+)
+
+const contextKey = "script.context"
+
+var errFrozen = errors.New("only update, commit and command handlers may change anything")
+
+// Situation is what the engine knows of an event before any rule runs.
+type Situation struct {
+	Runtime *Runtime
+	Session *session.Session
+	World   starlib.World
+
+	Event, Host, SessionID, Agent string
+	Model, PermissionMode         string
+	GuardHome, StateDir, Version  string
+	RulesDirs                     []string
+	// Scratch is set where the session is an imagined one, and DryRun where
+	// nothing may be written.
+	Scratch, DryRun bool
+}
+
+// Context is the ctx of a rule. It gathers what handlers want recorded and said.
+type Context struct {
+	opaque
+	Situation
+	Records []audit.Record
+	Notices []string
+
+	settings *settings
+	records  map[string]*record
+	job      Job
+}
+
+// NewContext returns the ctx for one event.
+func NewContext(situation Situation) (*Context, error) {
+	c := &Context{Situation: situation, records: map[string]*record{}}
+	var err error
+	if c.settings, err = c.Runtime.settings(""); err == nil {
+		c.settings.profile = c.Runtime.Pack.Profile(c.Model, c.settings.text("model"))
+	}
+	return c, err
+}
+
+// Job is one call into the rules.
+type Job struct {
+	Origin
+	MayChange bool
+	// MaxSteps is 0 where only the deadline bounds the job.
+	MaxSteps uint64
+	Deadline time.Time
+}
+
+// Run calls function on a fresh thread. If it fails, what it changed is taken back.
+func (c *Context) Run(job Job, function starlark.Callable, args ...starlark.Value) (result starlark.Value, err error) {
+	c.job = job
+	world := c.World
+	switch {
+	case !job.MayChange:
+		world.Effects = starlib.Forbidden
+	case c.DryRun:
+		world.Effects = starlib.Skipped
+	default:
+		world.Effects = starlib.Applied
+	}
+	// A hook's output streams are its answer, so print() goes nowhere.
+	thread := &starlark.Thread{Print: func(*starlark.Thread, string) {}}
+	thread.SetLocal(contextKey, c)
+	thread.SetMaxExecutionSteps(job.MaxSteps)
+	world.Attach(thread)
+	watchdog := time.AfterFunc(time.Until(job.Deadline), func() { thread.Cancel("it ran out of time") })
+
+	undo, records, notices := c.Session.Checkpoint(), len(c.Records), len(c.Notices)
+	defer func() {
+		watchdog.Stop()
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a builtin failed: %v", cause)
+		}
+		if err != nil {
+			undo()
+			clear(c.records)
+			c.Records, c.Notices = c.Records[:records], c.Notices[:notices]
+		}
+	}()
+	if result, err = starlark.Call(thread, function, args, nil); err != nil {
+		return nil, err
+	}
+	return result, c.flush()
+}
+
+func (c *Context) mustChange() error {
+	if !c.job.MayChange {
+		return errFrozen
+	}
+	return nil
+}
+
+func (c *Context) language() string {
+	if set := c.settings.text("language"); set != "auto" && set != "" {
+		return set
+	}
+	return cmp.Or(c.Session.Fact("language"), "en")
+}
+
+// Chain is the audit chain of this agent, or else of the root agent.
+func (c *Context) Chain() string {
+	return cmp.Or(c.Session.Fact("chain/"+c.Agent), c.Session.Fact("chain/"))
+}

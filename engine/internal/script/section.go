@@ -1,0 +1,198 @@
+package script
+
+import (
+	"fmt"
+
+	"go.starlark.net/starlark"
+)
+
+// stateName is the name of a section, store or journal, and whether each agent
+// of a session has its own.
+type stateName struct {
+	opaque
+	kind, name string
+	perAgent   bool
+}
+
+func (r *Runtime) newStateName(b *starlark.Builtin, name, scope string) (stateName, error) {
+	if scope != "session" && scope != "agent" {
+		return stateName{}, fmt.Errorf("%s: scope is %q, but must be session or agent", b.Name(), scope)
+	}
+	_, err := r.claim(b, name)
+	return stateName{kind: b.Name(), name: name, perAgent: scope == "agent"}, err
+}
+
+func (n stateName) Name() string   { return n.name }
+func (n stateName) Type() string   { return n.kind }
+func (n stateName) String() string { return fmt.Sprintf("%s(%q)", n.kind, n.name) }
+
+// locate reads the arguments (ctx, agent = ctx.agent) and returns the key of
+// the state that they mean.
+func (n stateName) locate(args starlark.Tuple, kwargs []starlark.Tuple) (ctx *Context, key string, err error) {
+	var agent starlark.Value
+	if len(args) == 1 && len(kwargs) == 0 {
+		ctx, _ = args[0].(*Context) // the common case, without reflection
+	}
+	if ctx == nil {
+		if err := starlark.UnpackArgs(n.name, args, kwargs, "ctx", &ctx, "agent?", &agent); err != nil {
+			return nil, "", err
+		}
+	}
+	owner := ctx.Agent
+	if named, ok := starlark.AsString(agent); ok {
+		owner = named
+	}
+	if !n.perAgent || owner == "" {
+		return ctx, n.name, nil
+	}
+	return ctx, n.name + "/" + owner, nil
+}
+
+// section is the declaration of a small record of state. Calling it with a
+// ctx gives that session's record.
+type section struct {
+	stateName
+	defaults *starlark.Dict
+}
+
+func (r *Runtime) declareSection(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
+	s := &section{}
+	name, scope := "", "session"
+	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "defaults", &s.defaults, "scope?", &scope); err != nil {
+		return nil, err
+	}
+	s.defaults.Freeze()
+	s.stateName, err = r.newStateName(b, name, scope)
+	return s, err
+}
+
+func (s *section) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	ctx, key, err := s.locate(args, kwargs)
+	if err != nil {
+		return nil, err
+	}
+	if open := ctx.records[key]; open != nil && !(open.frozen && ctx.job.MayChange) {
+		if !ctx.job.MayChange {
+			open.freeze()
+		}
+		return open, nil
+	}
+	opened := &record{section: s, fields: starlark.NewDict(0)}
+	if stored := ctx.Session.Get(key); stored != "" {
+		fields, err := decode(stored)
+		if err != nil {
+			return nil, err
+		}
+		opened.fields = fields.(*starlark.Dict)
+	}
+	if !ctx.job.MayChange {
+		opened.freeze()
+	}
+	ctx.records[key] = opened
+	return opened, nil
+}
+
+func (s *section) AttrNames() []string { return []string{"reset"} }
+
+func (s *section) Attr(name string) (starlark.Value, error) {
+	if name != "reset" {
+		return nil, nil
+	}
+	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		ctx, key, err := s.locate(args, kwargs)
+		if err != nil {
+			return nil, err
+		}
+		if err := ctx.mustChange(); err != nil {
+			return nil, err
+		}
+		ctx.Session.Put(key, "")
+		if open := ctx.records[key]; open != nil && !open.frozen {
+			open.fields = starlark.NewDict(0)
+		} else {
+			delete(ctx.records, key)
+		}
+		return starlark.None, nil
+	}), nil
+}
+
+// record is a section of one session. A field that was never set has its
+// default, and a stored field that the rules no longer declare is kept, so
+// state outlives changes to the rules.
+type record struct {
+	opaque
+	section *section
+	fields  *starlark.Dict
+	frozen  bool
+	// touched is set once a field may have changed.
+	touched bool
+}
+
+var _ starlark.HasSetField = (*record)(nil)
+
+func (r *record) Type() string        { return r.section.name }
+func (r *record) String() string      { return r.section.name + r.fields.String() }
+func (r *record) AttrNames() []string { return keysOf(r.section.defaults) }
+
+func (r *record) freeze() {
+	r.frozen = true
+	r.fields.Freeze()
+}
+
+func (r *record) Attr(name string) (value starlark.Value, err error) {
+	fallback := lookup(r.section.defaults, name)
+	if fallback == nil {
+		return nil, nil
+	}
+	stored := lookup(r.fields, name)
+	if value = stored; stored == nil {
+		value = fallback
+	}
+	if kind := value.Type(); r.frozen || kind != "list" && kind != "dict" {
+		return value, nil
+	}
+	r.touched = true
+	if stored != nil {
+		return stored, nil
+	}
+	if value, err = copyOf(fallback); err != nil {
+		return nil, err
+	}
+	return value, r.fields.SetKey(starlark.String(name), value)
+}
+
+func (r *record) SetField(name string, value starlark.Value) error {
+	if lookup(r.section.defaults, name) == nil {
+		return starlark.NoSuchAttrError(fmt.Sprintf("section %s has no .%s field", r.section.name, name))
+	}
+	if r.frozen {
+		return errFrozen
+	}
+	r.touched = true
+	return r.fields.SetKey(starlark.String(name), value)
+}
+
+func copyOf(value starlark.Value) (starlark.Value, error) {
+	encoded, err := encode(value)
+	if err != nil {
+		return nil, err
+	}
+	return decode(encoded)
+}
+
+// flush hands the records that a handler touched to the session. They are
+// decoded afresh for the next handler, which so sees just what was stored.
+func (c *Context) flush() error {
+	for key, open := range c.records {
+		if !open.touched {
+			continue
+		}
+		encoded, err := encode(open.fields)
+		if err != nil {
+			return fmt.Errorf("section %s: %w", open.section.name, err)
+		}
+		c.Session.Put(key, encoded)
+		delete(c.records, key)
+	}
+	return nil
+}
