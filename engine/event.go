@@ -88,4 +88,10 @@ type Decision struct {
 	Context string `json:"context,omitempty"`
 	// Notice is for the person, through the host's user-facing channel.
 	Notice string `json:"notice,omitempty"`
+
+	// Statute is the one whose finding decided. Class and Signature are those
+	// of the high-risk action behind it, if there is one.
+	Statute   string `json:"statute,omitempty"`
+	Class     string `json:"class,omitempty"`
+	Signature string `json:"signature,omitempty"`
 }

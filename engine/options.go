@@ -20,4 +20,6 @@ type Options struct {
 	// Now and Getenv replace time.Now and os.Getenv.
 	Now    func() time.Time
 	Getenv func(string) string
+	// Warn is given what a command has to tell the person beside its result.
+	Warn func(notice string)
 }

@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/focus-guard/focus-guard/engine/internal/script"
+	"github.com/focus-guard/focus-guard/engine/internal/session"
+)
+
+// commandTime is generous: no host is waiting to let a call through.
+const commandTime = 30 * time.Second
+
+// Caller is on whose behalf a command runs.
+type Caller struct {
+	Host string
+	// Session is "" for a command that belongs to none; its state is not kept.
+	Session string
+	Agent   string
+	Cwd     string
+}
+
+// Call runs a command that the rules declare, such as "approve" or "fg_apply".
+// args and result go through JSON, and result may be nil.
+func (e *Engine) Call(caller Caller, command string, args, result any) error {
+	var decoded any = map[string]any{}
+	if encoded, err := json.Marshal(args); err != nil {
+		return err
+	} else if string(encoded) != "null" {
+		json.Unmarshal(encoded, &decoded)
+	}
+	s, err := e.sitFor(caller)
+	defer s.close()
+	if err != nil {
+		return fmt.Errorf("cannot open the session: %w", err)
+	}
+	ctx, err := s.newContext(s.layers(s.workspace))
+	if err != nil {
+		return err
+	}
+	function, err := ctx.Runtime.Command(command)
+	if err != nil {
+		return err
+	}
+	job := script.Job{MayChange: true, Deadline: time.Now().Add(commandTime)}
+	value, err := ctx.Run(job, function, ctx, script.Import(decoded))
+	if err != nil {
+		return commandError(err)
+	}
+	if err := s.session.Save(); err != nil {
+		return fmt.Errorf("cannot save the session: %w", err)
+	}
+	if notice := s.conclude(ctx); notice != "" && e.options.Warn != nil {
+		e.options.Warn(notice)
+	}
+	if result == nil {
+		return nil
+	}
+	return script.Export(value, result)
+}
+
+func (e *Engine) sitFor(caller Caller) (*sitting, error) {
+	event := Event{Kind: "command", Host: caller.Host, Session: caller.Session, Agent: caller.Agent, Cwd: caller.Cwd}
+	if caller.Session == "" {
+		return e.sitWith(event, session.Scratch()), nil
+	}
+	return e.holderOf(caller.Session).sit(event)
+}
+
+// commandError keeps what a rule said with fail() as it is: that is meant for
+// the person. Any other error is a fault, and needs its line.
+func commandError(err error) error {
+	problem := script.Locate(err)
+	if message, deliberate := strings.CutPrefix(problem.Message, "fail: "); deliberate {
+		return errors.New(message)
+	}
+	return problem
+}
+
+// Claim returns who is calling one of the guard's tools with these arguments,
+// as the hook saw just before the call. Each call can be claimed once.
+func (e *Engine) Claim(tool string, args map[string]any) (Caller, bool) {
+	for _, dir := range e.stateDirs() {
+		if ticket, ok := session.ClaimTicket(dir, tool, args); ok {
+			return Caller{ticket.Host, ticket.Session, ticket.Agent, ticket.Cwd}, true
+		}
+	}
+	return Caller{}, false
+}

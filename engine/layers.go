@@ -1,0 +1,93 @@
+package engine
+
+import (
+	"errors"
+	"os"
+
+	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/engine/internal/script"
+)
+
+// idleRuntimes bounds what a long-lived engine keeps of rules that were edited since.
+const idleRuntimes = 8
+
+// layers returns the layers in force in a workspace, lowest first.
+func (e *Engine) layers(workspace string) (layers []pack.Layer) {
+	add := func(layer pack.Layer) {
+		if !layer.Empty() {
+			layers = append(layers, layer)
+		}
+	}
+	if !e.options.NoBuiltin {
+		add(pack.Builtin())
+	}
+	if home := e.options.Home; home != "" {
+		add(pack.ReadLayer("user", home))
+		add(pack.Trusted(home, workspace))
+	}
+	for _, dir := range e.options.Rules {
+		add(pack.ReadRulesDir(dir))
+	}
+	return layers
+}
+
+// untrusted returns a workspace's own layer if it differs from the trusted one.
+func (e *Engine) untrusted(workspace string) (layer pack.Layer, differs bool) {
+	layer = pack.ReadWorkspace(workspace)
+	if layer.Empty() || e.options.Home == "" || sameFile(pack.WorkspaceDir(workspace), e.options.Home) {
+		return layer, false
+	}
+	return layer, layer.Digest() != pack.Trusted(e.options.Home, workspace).Digest()
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// borrow returns the rules of layers for one event's use. A dry run reads the
+// cache but leaves it as it is.
+func (e *Engine) borrow(layers []pack.Layer, dryRun bool) (runtime *script.Runtime, giveBack func()) {
+	source := pack.Source{Layers: layers, Language: script.Language{}, CacheDir: inside(e.options.Home, "cache"), ReadOnly: dryRun}
+	key := source.Key()
+	e.mutex.Lock()
+	runtime = e.idle[key]
+	delete(e.idle, key)
+	e.mutex.Unlock()
+	if runtime == nil {
+		runtime = script.New(pack.Open(source))
+	}
+	return runtime, func() {
+		e.mutex.Lock()
+		defer e.mutex.Unlock()
+		if len(e.idle) >= idleRuntimes {
+			clear(e.idle)
+		}
+		e.idle[key] = runtime
+	}
+}
+
+// withoutTopRules drops the highest layer, above the lowest, that can change
+// what rules do.
+func withoutTopRules(layers []pack.Layer) (rest []pack.Layer, dropped pack.Layer, ok bool) {
+	for i := len(layers) - 1; i > 0; i-- {
+		if layers[i].HasRules() {
+			return append(layers[:i:i], layers[i+1:]...), layers[i], true
+		}
+	}
+	return nil, pack.Layer{}, false
+}
+
+// Load returns what is wrong with the layers in force in the workspace of cwd,
+// if any does not load. Handle goes on without such a layer.
+func (e *Engine) Load(cwd string) (err error) {
+	runtime, giveBack := e.borrow(e.layers(Workspace(cwd)), true)
+	defer giveBack()
+	for _, rejection := range runtime.Pack.Rejections() {
+		for _, problem := range rejection.Problems {
+			err = errors.Join(err, problem)
+		}
+	}
+	return err
+}
