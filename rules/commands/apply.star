@@ -1,0 +1,104 @@
+"""The tool fg_apply: runs a call through the layers L0-L6 before it is made, and files its request.
+
+It never approves anything. Each layer returns its decision and a reason.
+"""
+
+load("//lib/approval/ahead.star", "call_for")
+load("//lib/approval/ledger.star", "barring", "entries", "record")
+load("//lib/approval/refusal.star", "next_step")
+load("//lib/approval/requests.star", "file_request", "new_request")
+load("//lib/approval/risky.star", "risk_findings")
+load("//lib/evidence.star", "unread")
+load("//lib/ladder.star", "fused", "penalised")
+load("//lib/protection.star", "protection_findings")
+load("//lib/task.star", "in_force")
+
+_PASS = ("pass", "")
+
+def _complete(ctx, args):
+    for field in ("tool", "command", "purpose", "scope"):
+        if type(args.get(field)) != "string" or not args[field].strip():
+            return "deny", ctx.say("apply-incomplete", field = field)
+    return _PASS
+
+def _state(ctx, case):
+    if fused(ctx) or penalised(ctx):
+        return "deny", ctx.say("apply-fused")
+    return _PASS
+
+def _red_line(ctx, case):
+    for finding in case.findings:
+        if finding.get("redline"):
+            return "deny", ctx.say("apply-red-line", redline = finding.get("redline"))
+        if finding.kind != "approval":
+            return "deny", ctx.say(finding.key, **finding.params)
+    return _PASS
+
+def _high_risk(ctx, case):
+    if not case.request:
+        return _PASS
+    if barring(ctx, case.request["actions"]):
+        return "deny", ctx.say("apply-barred")
+    if any([entry["key"] == case.request["key"] for entry in entries(ctx, "granted")]):
+        return "pass", ctx.say("apply-granted")
+    return "needApproval", ctx.say("apply-high-risk", signature = case.request["signature"])
+
+def _evidence(ctx, case):
+    if not in_force(ctx, "blind-write"):
+        return "skip", ctx.say("apply-skipped", profile = ctx.profile)
+    for path in case.targets:
+        found = files.stat(path)
+        if found and found.is_file and unread(ctx, path):
+            return "deny", ctx.say("apply-unread", target = files.relative(path))
+    return _PASS
+
+def _semantics(ctx, case):
+    return "skip", ctx.say("apply-no-judge")
+
+def _case(ctx, args):
+    call = call_for(ctx, args["tool"], args["command"]) or call_for(ctx, "", "true")
+    findings = [f for f in risk_findings(ctx, call) + protection_findings(ctx, call) if f.kind != "log"]
+    targets = [write.path for write in call.writes if write.how in ("edit", "overwrite")]
+    if type(args.get("target")) == "string" and args["target"]:
+        targets.append(files.resolve(args["target"]))
+    return struct(args = args, call = call, findings = findings, targets = targets, request = new_request(ctx, call, findings) if findings else None)
+
+def _conclude(ctx, case, trace):
+    """Layer 6. Returns its entry in the trace, and what the agent does next."""
+    if "needApproval" not in [decision for decision, _ in trace]:
+        return ("allow", "" if case.request else ctx.say("apply-free")), ""
+    if not case.request or not case.call.shell:
+        return ("needApproval", ""), ctx.say("apply-send-call")
+    entry = file_request(ctx, case.request)
+    record(ctx, "high-risk-request", entry, purpose = case.args["purpose"], scope = case.args["scope"])
+    return ("needApproval", ctx.say("apply-filed", id = entry["id"])), next_step(ctx, entry)
+
+def _apply(ctx, args):
+    if not ctx.session:
+        return ctx.say("no-session")
+    trace, step = [_complete(ctx, args)], ""
+    case = _case(ctx, args) if trace[0] == _PASS else None
+    for layer in (_state, _red_line, _high_risk, _evidence, _semantics):
+        if trace[-1][0] != "deny":
+            trace.append(layer(ctx, case))
+    if trace[-1][0] != "deny":
+        last, step = _conclude(ctx, case, trace)
+        trace.append(last)
+
+    decision, reason = trace[-1]
+    ctx.audit(
+        "grant" if decision == "allow" else decision,
+        evidence = args.get("command"),
+        tool = args.get("tool"),
+        purpose = args.get("purpose"),
+        scope = args.get("scope"),
+        layer = str(len(trace) - 1),
+        decision = decision,
+        reason = reason,
+        skipped = [str(number) for number, entry in enumerate(trace) if entry[0] == "skip"],
+    )
+    trace += [("skip", ctx.say("apply-not-reached"))] * (7 - len(trace))
+    lines = [("L%d %s %s" % (number, outcome, why)).strip() for number, (outcome, why) in enumerate(trace)]
+    return "\n".join([ctx.say("apply-" + decision)] + lines + [step]).strip()
+
+command("fg_apply", _apply)

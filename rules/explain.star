@@ -1,0 +1,36 @@
+"""What `focus-guard explain` shows: how an event was read, each finding, and what became of it."""
+
+load("//lib/weigh.star", "REFUSALS", "priority")
+
+def _outcome(finding, decision):
+    if finding == decision.winner:
+        return "decides"
+    if finding in decision.observed:
+        return "only observed"
+    if finding.kind not in REFUSALS:
+        return "logged" if finding.kind == "log" else "said to the model"
+    return "outranked" if decision.winner else "lifted"
+
+def _finding(finding, decision):
+    return dict(
+        kind = finding.kind,
+        statute = finding.statute,
+        name = finding.get("signature") or finding.key,
+        signature = finding.get("signature", ""),
+        evidence = str(finding.get("evidence") or finding.get("target") or ""),
+        source = finding.get("source") or finding.source,
+        priority = priority(finding),
+        outcome = _outcome(finding, decision),
+    )
+
+def explain(ctx, subject, findings, decision):
+    activities = [name for name in ("investigates", "mutates", "delegates", "runs", "neutral") if getattr(subject, name, False)]
+    ruling = getattr(subject, "ruling", "")
+    return dict(
+        activity = "rules " + ruling if ruling else "starts a task" if getattr(subject, "new_task", False) else "".join(activities),
+        commands = [dict(argv = command.argv, cwd = command.cwd) for command in getattr(subject, "commands", [])],
+        reads = [files.relative(read.path) for read in getattr(subject, "reads", [])],
+        writes = ["%s (%s)" % (files.relative(write.path), write.how) for write in getattr(subject, "writes", [])],
+        findings = [_finding(finding, decision) for finding in findings],
+        why = decision.why,
+    )

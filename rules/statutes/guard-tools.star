@@ -1,0 +1,7 @@
+"""Tells the guard's own tools who is calling. Hosts tell their server little; the hook always knows."""
+
+def _leave_ticket(ctx, call, decision):
+    if decision.action != "deny":
+        ctx.leave_ticket(call.guard_tool, call.args)
+
+statute("guard-tools", core = True, commit = {"pre_tool:guard_tool": _leave_ticket})
