@@ -1,9 +1,12 @@
-// Package app holds what every command shares: the global flags and the way
-// out of the program.
+// Package app holds what every command shares: the global flags, the engine
+// that they describe, and the way out of the program.
 package app
 
 import (
 	"fmt"
+	"os"
+	"strings"
+	"sync"
 
 	"github.com/focus-guard/focus-guard/engine"
 )
@@ -11,6 +14,52 @@ import (
 // App is the state of the global flags.
 type App struct {
 	engine.Options
+
+	once   sync.Once
+	engine *engine.Engine
+}
+
+// Engine returns the engine. Call it only once the flags are parsed.
+func (a *App) Engine() *engine.Engine {
+	a.once.Do(func() {
+		options := a.Options
+		options.Warn = func(notice string) { fmt.Fprintln(os.Stderr, notice) }
+		a.engine = engine.New(options)
+	})
+	return a.engine
+}
+
+// Caller returns the session whose id is, or begins with, id. For an empty id
+// it is the current workspace's newest session.
+func (a *App) Caller(id string) (engine.Caller, error) {
+	sessions, err := a.Engine().Sessions()
+	workspace := engine.Workspace(".")
+	var found []engine.SessionInfo
+	for _, session := range sessions {
+		if id == "" && session.Workspace == workspace || id != "" && session.ID == id {
+			return CallerOf(session), nil
+		}
+		if id != "" && strings.HasPrefix(session.ID, id) {
+			found = append(found, session)
+		}
+	}
+	switch {
+	case len(found) == 1:
+		return CallerOf(found[0]), nil
+	case len(found) > 1:
+		err = fmt.Errorf("%d sessions begin with %q; give more of the id", len(found), id)
+	case err != nil:
+	case id != "":
+		err = fmt.Errorf("there is no session %q", id)
+	default:
+		err = fmt.Errorf("no session has run in %s", workspace)
+	}
+	return engine.Caller{}, err
+}
+
+// CallerOf returns the caller for a person's command on a session.
+func CallerOf(session engine.SessionInfo) engine.Caller {
+	return engine.Caller{Host: session.Host, Session: session.ID, Cwd: session.Workspace}
 }
 
 // ExitStatus is an error that ends the program with that status and no message.

@@ -23,11 +23,25 @@ type Group func(*app.App) []*cobra.Command
 // groups are added to the commands that both programs have.
 func Main(a *app.App, groups ...Group) int {
 	root := newRoot(a)
-	shared := []Group{session.Commands, oversight.Commands, authoring.Commands, codexcmd.Commands}
+	root.AddCommand(hookCommand(a))
+	// A hook runs twice for every tool call, and needs none of the rest.
+	if found, _, err := root.Find(os.Args[1:]); err == nil && found != root {
+		return exitStatus(root.Execute())
+	}
+	shared := []Group{gateCommands, session.Commands, oversight.Commands, authoring.Commands, codexcmd.Commands}
 	for _, group := range append(shared, groups...) {
 		root.AddCommand(group(a)...)
 	}
 	return exitStatus(root.Execute())
+}
+
+func gateCommands(a *app.App) []*cobra.Command {
+	return []*cobra.Command{
+		evalCommand(a),
+		explainCommand(a),
+		rulingCommand(a, "approve", "Grant a request once, or lift a bar", "barred"),
+		rulingCommand(a, "reject", "Refuse a request and bar its action for the session", "granted"),
+	}
 }
 
 func newRoot(a *app.App) *cobra.Command {

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/engine/host"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
+)
+
+// reasoning is the shape in which rules/explain.star tells how a decision came about.
+type reasoning struct {
+	Activity string `json:"activity,omitempty"`
+	Commands []struct {
+		Argv []string `json:"argv"`
+		Cwd  string   `json:"cwd"`
+	} `json:"commands"`
+	Reads    []string `json:"reads"`
+	Writes   []string `json:"writes"`
+	Findings []struct {
+		Kind      string `json:"kind"`
+		Statute   string `json:"statute"`
+		Name      string `json:"name"`
+		Signature string `json:"signature,omitempty"`
+		Evidence  string `json:"evidence,omitempty"`
+		Source    string `json:"source"`
+		Priority  int    `json:"priority"`
+		Outcome   string `json:"outcome"`
+	} `json:"findings"`
+	Why string `json:"why"`
+}
+
+func explainCommand(a *app.App) *cobra.Command {
+	var asJSON bool
+	var shell, payloadFile, hostName string
+	command := &cobra.Command{
+		Use:   "explain COMMAND",
+		Short: "Show how a command or a hook payload is judged",
+		Long: `Show how a command is parsed, which rules match, and why one wins. Nothing is run or written.
+
+With --payload, or "-" for stdin, it explains a whole hook payload instead, in
+the state of that payload's session.`,
+		Example: "  focus-guard explain 'sudo rm -r build'\n  focus-guard explain --payload pre-tool.json",
+		RunE: func(_ *cobra.Command, words []string) error {
+			event, err := eventToExplain(strings.Join(words, " "), shell, payloadFile, hostName)
+			if err != nil {
+				return err
+			}
+			if err := a.Engine().Load(event.Cwd); err != nil {
+				return err
+			}
+			explanation, err := a.Engine().Explain(event)
+			if err != nil {
+				return err
+			}
+			return printExplanation(explanation, asJSON)
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	command.Flags().StringVar(&shell, "shell", "bash", "bash, powershell or cmd")
+	command.Flags().StringVar(&payloadFile, "payload", "", "explain the hook payload in `FILE`")
+	command.Flags().StringVar(&hostName, "host", "", "the payload's host (default: told from the payload)")
+	return command
+}
+
+func eventToExplain(text, shell, payloadFile, hostName string) (event engine.Event, err error) {
+	input := []byte(text)
+	switch {
+	case (text == "") == (payloadFile == ""):
+		return event, errors.New("give either a command, in quotes, or --payload FILE")
+	case text == "-" || payloadFile == "-":
+		input, err = io.ReadAll(os.Stdin)
+	case payloadFile != "":
+		input, err = os.ReadFile(payloadFile)
+	}
+	if err == nil {
+		text, err = plaintext.Decode(input)
+	}
+	if err != nil {
+		return event, err
+	}
+	// No shell command begins with { and a quote.
+	afterBrace, braced := strings.CutPrefix(strings.TrimSpace(text), "{")
+	if payloadFile == "" && !(braced && strings.HasPrefix(strings.TrimSpace(afterBrace), `"`) && json.Valid([]byte(text))) {
+		return shellEvent(text, shell, "")
+	}
+	if event, err = host.Decode(hostName, input); err == nil && event.Kind == "" {
+		err = errors.New("the guard ignores this kind of event")
+	}
+	return event, err
+}
+
+func printExplanation(explanation engine.Explanation, asJSON bool) error {
+	var r reasoning
+	if explanation.Detail != nil {
+		if err := json.Unmarshal(explanation.Detail, &r); err != nil {
+			return fmt.Errorf("rules/explain.star: %w", err)
+		}
+	}
+	decision := explanation.Decision
+	if asJSON {
+		printJSON(os.Stdout, struct {
+			Verdict string `json:"decision"`
+			engine.Decision
+			reasoning
+		}{blockOrAllow(decision), decision, r})
+		return nil
+	}
+	field := func(label, text string) {
+		if text != "" {
+			fmt.Printf("%-9s %s\n", label, printable(text))
+		}
+	}
+	for _, command := range r.Commands {
+		field("runs", fmt.Sprintf("%.120q in %s", command.Argv, command.Cwd))
+	}
+	field("reads", strings.Join(r.Reads, ", "))
+	field("writes", strings.Join(r.Writes, ", "))
+	field("activity", r.Activity)
+	for _, f := range r.Findings {
+		field("finding", fmt.Sprintf("%s %s of %s, priority %d: %s", f.Kind, f.Name, f.Statute, f.Priority, f.Outcome))
+		field("", f.Evidence)
+		field("", f.Source)
+	}
+	field("decision", strings.TrimSuffix(blockOrAllow(decision)+": "+r.Why, ": "))
+	field("reason", decision.Reason)
+	field("context", decision.Context)
+	field("notice", decision.Notice)
+	return nil
+}
+
+// printable keeps an agent's text from steering the terminal.
+func printable(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			shown.WriteRune(r)
+		} else {
+			shown.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return shown.String()
+}

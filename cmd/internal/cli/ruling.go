@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/engine"
+)
+
+// request is an entry of a session's ledger, as rules/commands/rule.star lists it.
+type request struct {
+	ID      string `json:"id"`
+	State   string `json:"state"`
+	Command string `json:"command"`
+	Cwd     string `json:"cwd"`
+	Kind    string `json:"kind"`
+	session engine.SessionInfo
+}
+
+func (r request) print() {
+	fmt.Printf("%s  %s, %s\n  %s\n  in %s (%s session %s)\n", r.ID, r.Kind, r.State,
+		printable(r.Command), printable(r.Cwd), r.session.Host, printable(r.session.ID))
+}
+
+func rulingCommand(a *app.App, name, short string, otherState string) *cobra.Command {
+	return &cobra.Command{
+		Use:   name + " [ID]",
+		Short: short,
+		Long:  short + ".\n\nWithout an ID it acts on this workspace's only request, or lists them if there are several.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, ids []string) error {
+			chosen, err := chooseRequest(a.Engine(), ids, otherState)
+			if err != nil {
+				return err
+			}
+			chosen.print()
+			var outcome string
+			if err := a.Engine().Call(app.CallerOf(chosen.session), name, map[string]string{"id": chosen.ID}, &outcome); err != nil {
+				return err
+			}
+			fmt.Println(outcome)
+			return nil
+		},
+	}
+}
+
+// chooseRequest never guesses: without an id there must be just one request
+// here. One in otherState counts only when none is pending.
+func chooseRequest(e *engine.Engine, ids []string, otherState string) (request, error) {
+	all, err := listRequests(e)
+	if err != nil {
+		return request{}, err
+	}
+	where := func(keep func(request) bool) []request {
+		return slices.DeleteFunc(slices.Clone(all), func(r request) bool { return !keep(r) })
+	}
+	if len(ids) > 0 {
+		if named := where(func(r request) bool { return r.ID == ids[0] }); len(named) > 0 {
+			return named[0], nil
+		}
+		return request{}, fmt.Errorf("there is no request %q; it may have expired", ids[0])
+	}
+	workspace := engine.Workspace(".")
+	choices := where(func(r request) bool { return r.session.Workspace == workspace && r.State == "pending" })
+	if len(choices) == 0 {
+		choices = where(func(r request) bool { return r.session.Workspace == workspace && r.State == otherState })
+	}
+	if len(choices) == 1 {
+		return choices[0], nil
+	}
+	if len(choices) == 0 {
+		choices = where(func(r request) bool { return r.State == "pending" })
+	}
+	if len(choices) == 0 {
+		return request{}, errors.New("no request is waiting")
+	}
+	for _, choice := range choices {
+		choice.print()
+	}
+	return request{}, errors.New("name the request by its ID")
+}
+
+func listRequests(e *engine.Engine) (all []request, err error) {
+	sessions, err := e.Sessions()
+	for _, session := range sessions {
+		var requests []request
+		if callErr := e.Call(app.CallerOf(session), "requests", nil, &requests); callErr != nil {
+			err = callErr
+		}
+		for _, r := range requests {
+			r.session = session
+			all = append(all, r)
+		}
+	}
+	if len(all) > 0 {
+		return all, nil // one unreadable session does not hold up another's request
+	}
+	return nil, err
+}
