@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -16,9 +17,25 @@ var update = flag.Bool("update", false, "rewrite the goldens that the scripts co
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"fg":          func() { os.Exit(cli.Main(&app.App{}, cli.HandedOver)) },
-		"focus-guard": func() { os.Exit(cli.Main(&app.App{}, heavy...)) },
+		"fg":          func() { os.Exit(cli.Main(scriptedApp(), cli.HandedOver)) },
+		"focus-guard": func() { os.Exit(cli.Main(scriptedApp(), heavy...)) },
 	})
+}
+
+// These reach only the test's own mains: the real programs have no such variables.
+const (
+	clockVariable = "SCRIPT_CLOCK"
+	stdinVariable = "SCRIPT_STDIN"
+)
+
+func scriptedApp() *app.App {
+	if path := os.Getenv(stdinVariable); path != "" {
+		os.Stdin, _ = os.Open(path)
+	}
+	ahead, _ := time.ParseDuration(os.Getenv(clockVariable))
+	a := &app.App{}
+	a.Now = func() time.Time { return time.Now().Add(ahead) }
+	return a
 }
 
 func TestScripts(t *testing.T) {
@@ -36,10 +53,12 @@ func TestScripts(t *testing.T) {
 				Files:               scripts,
 				UpdateScripts:       *update,
 				RequireExplicitExec: true,
+				Cmds:                hostCommands,
 				Setup: func(env *testscript.Env) error {
 					home := t.TempDir()
 					env.Setenv("HOME", home)
 					env.Setenv("USERPROFILE", home)
+					env.Values[speakerKey{}] = &speaker{host: "claude", settings: map[string]string{}, scratch: t.TempDir()}
 					return nil
 				},
 			})
