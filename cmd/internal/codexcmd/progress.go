@@ -1,0 +1,90 @@
+package codexcmd
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/focus-guard/focus-guard/engine/codex"
+)
+
+const (
+	// heartbeat shows that a quiet run is alive, to a person and to a client's timer.
+	heartbeat     = 15 * time.Second
+	progressChars = 120
+	progressQueue = 64
+)
+
+// reporter turns a run's steps into lines. A listener that cannot keep up
+// misses some, and never holds up the run.
+type reporter struct {
+	lines chan string
+	done  chan struct{}
+}
+
+func startProgress(listener func(string)) *reporter {
+	r := &reporter{lines: make(chan string, progressQueue), done: make(chan struct{})}
+	if listener == nil {
+		close(r.done)
+	} else {
+		go r.relay(listener)
+	}
+	return r
+}
+
+func (r *reporter) relay(listener func(string)) {
+	defer close(r.done)
+	began := time.Now()
+	for {
+		line, open := "working", true
+		select {
+		case line, open = <-r.lines:
+		case <-time.After(heartbeat):
+		}
+		if !open {
+			return
+		}
+		listener(fmt.Sprintf("[%.0fs] %s", time.Since(began).Seconds(), line))
+	}
+}
+
+func (r *reporter) step(step codex.Step) {
+	line := step.Kind
+	if text := fmt.Sprintf("%.*s", progressChars, step.Text); text != "" {
+		line += ": " + printable(strings.Join(strings.Fields(text), " "))
+	}
+	select {
+	case r.lines <- line:
+	default:
+	}
+}
+
+func (r *reporter) stop() {
+	close(r.lines)
+	select {
+	case <-r.done:
+	case <-time.After(time.Second):
+	}
+}
+
+// printable keeps a model's text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+func isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
+}

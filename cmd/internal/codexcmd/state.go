@@ -1,0 +1,95 @@
+package codexcmd
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/engine/codex"
+	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/filelock"
+)
+
+// Switch does what the tool codex_switch or codex_danger does with args.
+func Switch(a *app.App, caller engine.Caller, tool string, args map[string]any) (string, error) {
+	guard := a.Engine()
+	// The rules read the file and say what it becomes; the lock keeps the other switch from being lost.
+	if err := os.MkdirAll(guard.Home(), 0o700); err != nil {
+		return "", err
+	}
+	release, err := filelock.Acquire(filepath.Join(guard.Home(), "codex-switches.lock"))
+	if err != nil {
+		return "", err
+	}
+	defer release()
+
+	var change struct{ Path, Content, Text string }
+	if err := guard.Call(caller, tool, args, &change); err != nil {
+		return "", err
+	}
+	if err := writePrivate(change.Path, []byte(change.Content)); err != nil {
+		return "", fmt.Errorf("cannot save the switch: %w", err)
+	}
+	return change.Text, nil
+}
+
+// Status does what the codex_status tool does.
+func Status(ctx context.Context, a *app.App, caller engine.Caller) (text string, err error) {
+	guard := a.Engine()
+	var program string
+	if err := guard.Call(caller, "codex_program", nil, &program); err != nil {
+		return "", err
+	}
+	facts := map[string]any{"last_run": recallRun(guard)}
+	if program != "" {
+		facts["installation"] = codex.Probe(ctx, program)
+	}
+	err = guard.Call(caller, "codex_status", facts, &text)
+	return text, err
+}
+
+const lastRunVersion = 1
+
+// lastRun is kept in a file, because each tool call may be a process of its own.
+// It must never hold a task, a folder or any output.
+type lastRun struct {
+	Version      int    `json:"version"`
+	At           string `json:"at"`
+	OK           bool   `json:"ok"`
+	Code         string `json:"code"`
+	Milliseconds int64  `json:"ms"`
+	Sandbox      string `json:"sandbox"`
+}
+
+func lastRunFile(guard *engine.Engine) string {
+	return filepath.Join(guard.Home(), "codex-last-run.json")
+}
+
+// rememberRun may fail quietly: the record only serves the status.
+func rememberRun(guard *engine.Engine, run lastRun) {
+	run.Version, run.At = lastRunVersion, time.Now().UTC().Format(time.RFC3339)
+	if encoded, err := json.Marshal(run); err == nil && guard.Home() != "" {
+		_ = writePrivate(lastRunFile(guard), encoded)
+	}
+}
+
+func recallRun(guard *engine.Engine) *lastRun {
+	var run lastRun
+	encoded, _ := os.ReadFile(lastRunFile(guard))
+	if json.Unmarshal(encoded, &run) != nil || run.Version != lastRunVersion {
+		return nil
+	}
+	return &run
+}
+
+func writePrivate(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, content, 0o600)
+}
