@@ -133,3 +133,13 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
+
+func codexProgram() string { return filepath.Join(hostsDir, "codex/node_modules/.bin/codex") }
+
+// sandboxWritable is a folder for the bridge's state: DSH's sandbox ignores TMPDIR.
+func (m *machine) sandboxWritable() string {
+	dir, err := os.MkdirTemp("/tmp", "focus-guard-test-")
+	must(m.t, err)
+	m.t.Cleanup(func() { os.RemoveAll(dir) })
+	return dir
+}

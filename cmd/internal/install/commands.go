@@ -1,10 +1,127 @@
+// Package install mounts the guard in each host, takes it out again, and
+// checks that a mounted guard really answers.
 package install
 
 import (
+	"fmt"
+	"io"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 )
 
 // Commands returns this package's part of the command line.
-func Commands(*app.App) []*cobra.Command { return nil }
+func Commands(a *app.App) []*cobra.Command {
+	return []*cobra.Command{installCommand(a), uninstallCommand(a), doctorCommand(a)}
+}
+
+func installCommand(a *app.App) *cobra.Command {
+	var dryRun, pluginOnly bool
+	cmd := hostCommand("install", "Put the guard into a host", &dryRun)
+	cmd.Flags().BoolVar(&pluginOnly, "plugin", false, "for zcode: write only the plugin marketplace, to install from inside ZCode")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		h, s, err := prepare(a, args[0])
+		if err != nil {
+			return err
+		}
+		if pluginOnly {
+			if h.name != "zcode" {
+				return fmt.Errorf("--plugin is for zcode, not %s", h.name)
+			}
+			h = zcodePlugin(s)
+		}
+		return install(cmd.OutOrStdout(), h, s, dryRun)
+	}
+	return cmd
+}
+
+func uninstallCommand(a *app.App) *cobra.Command {
+	var dryRun bool
+	cmd := hostCommand("uninstall", "Take the guard out of a host", &dryRun)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		h, s, err := prepare(a, args[0])
+		if err != nil {
+			return err
+		}
+		return uninstall(cmd.OutOrStdout(), h, s, dryRun)
+	}
+	return cmd
+}
+
+func hostCommand(name, short string, dryRun *bool) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:       name + " HOST",
+		Short:     short + ": " + strings.Join(hostNames(), ", "),
+		ValidArgs: hostNames(),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("%s takes one host: %s", name, strings.Join(hostNames(), ", "))
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(dryRun, "dry-run", false, "show the changes, and make none")
+	return cmd
+}
+
+func prepare(a *app.App, name string) (host, *setup, error) {
+	h, err := findHost(name)
+	if err != nil {
+		return h, nil, err
+	}
+	s, err := newSetup(a)
+	return h, s, err
+}
+
+func install(out io.Writer, h host, s *setup, dryRun bool) error {
+	if err := s.checkPrograms(); err != nil {
+		return err
+	}
+	if rivals := h.inspect(s).rivals; len(rivals) > 0 {
+		return fmt.Errorf("the guard is already mounted in %s, and would run twice; first %s", rivals[0].where, rivals[0].removal)
+	}
+	if s.stateDir == "" && h.stateDir != nil {
+		s.stateDir = h.stateDir(s)
+	}
+	p := newPlan(s)
+	h.install(s, p)
+	if dryRun {
+		return p.describe(out)
+	}
+	if p.err != nil {
+		return p.err
+	}
+	if err := s.shareStateDir(); err != nil {
+		return err
+	}
+	if err := p.apply(out); err != nil {
+		return err
+	}
+	// The canary also fills the compiled cache, which a sandboxed hook cannot write.
+	if m := h.inspect(s); m.installed() {
+		printProblems(out, examine(h, s, m))
+	}
+	fmt.Fprintln(out, h.nextStep)
+	return nil
+}
+
+func uninstall(out io.Writer, h host, s *setup, dryRun bool) error {
+	p := newPlan(s)
+	h.uninstall(s, p)
+	if dryRun {
+		return p.describe(out)
+	}
+	if err := p.apply(out); err != nil {
+		return err
+	}
+	left := h.inspect(s)
+	for _, rival := range left.rivals {
+		fmt.Fprintf(out, "The guard is still mounted in %s; to end that, %s.\n", rival.where, rival.removal)
+	}
+	if left.installed() {
+		return fmt.Errorf("%s still has an entry that install did not write: remove it by hand", left.hooks[0].file)
+	}
+	return nil
+}

@@ -1,0 +1,138 @@
+package install
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/focus-guard/focus-guard/internal/atomicfile"
+)
+
+// apply backs up every file that will change, and then changes them.
+func (p *plan) apply(out io.Writer) error {
+	if p.err != nil {
+		return p.err
+	}
+	changes := p.changes()
+	if len(changes) == 0 {
+		fmt.Fprintln(out, "nothing to change")
+		return nil
+	}
+	if err := p.backUp(out, changes); err != nil {
+		return fmt.Errorf("nothing was changed, as no backup could be made: %w", err)
+	}
+	for _, c := range changes {
+		if err := p.commit(c); err != nil {
+			return errors.Join(err, p.made.save())
+		}
+		fmt.Fprintf(out, "%sd %s\n", c.verb(), c.path)
+	}
+	return p.made.save()
+}
+
+func (p *plan) backUp(out io.Writer, changes []*change) error {
+	if err := os.MkdirAll(p.guardHome, 0o700); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(changes, func(c *change) bool { return c.existed }) {
+		return nil
+	}
+	parent := filepath.Join(p.guardHome, "backups")
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(parent, time.Now().Format("20060102-150405-"))
+	if err != nil {
+		return err
+	}
+	for _, c := range changes {
+		if !c.existed {
+			continue
+		}
+		// The folder's name tells apart the files of DSH's profiles.
+		name := strings.TrimPrefix(filepath.Base(filepath.Dir(c.path)), ".") + "-" + filepath.Base(c.path)
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(c.bom+c.old), 0o600); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintln(out, "backed up to", dir)
+	return nil
+}
+
+func (p *plan) commit(c *change) error {
+	if c.remove {
+		return p.made.remove(c.path)
+	}
+	// A settings file is often a link into a dotfiles folder, and stays one.
+	target, mode := c.path, fs.FileMode(0o600)
+	if resolved, err := filepath.EvalSymlinks(c.path); err == nil {
+		target = resolved
+	}
+	if info, err := os.Stat(target); err == nil {
+		mode = info.Mode().Perm()
+	}
+	p.made.add(target)
+	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
+		return err
+	}
+	return atomicfile.Write(target, []byte(c.bom+c.new), mode)
+}
+
+// receipt lists the files and folders that install made, as only those may be removed once empty.
+type receipt struct {
+	Version int      `json:"version"`
+	Made    []string `json:"made"`
+	path    string
+}
+
+const receiptVersion = 1
+
+// readReceipt starts afresh if it must; the worst of that is an empty file left behind.
+func readReceipt(guardHome string) *receipt {
+	r := &receipt{path: filepath.Join(guardHome, "installed.json")}
+	if data, err := os.ReadFile(r.path); err != nil || json.Unmarshal(data, r) != nil || r.Version != receiptVersion {
+		r.Version, r.Made = receiptVersion, nil
+	}
+	return r
+}
+
+func (r *receipt) has(path string) bool { return slices.Contains(r.Made, path) }
+
+// add notes path and the folders above it, as far as they do not exist yet.
+func (r *receipt) add(path string) {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(path); err == nil {
+			return
+		}
+		if !r.has(path) {
+			r.Made = append(r.Made, path)
+		}
+	}
+}
+
+// remove deletes a file, and the folders made for it that are now empty.
+func (r *receipt) remove(path string) error {
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	for removed := true; removed; removed = r.has(path) && os.Remove(path) == nil {
+		r.Made = slices.DeleteFunc(r.Made, func(made string) bool { return made == path })
+		path = filepath.Dir(path)
+	}
+	return nil
+}
+
+func (r *receipt) save() error {
+	data, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(r.path, append(data, '\n'), 0o600)
+}

@@ -1,0 +1,82 @@
+package install
+
+import (
+	"path/filepath"
+	"runtime"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
+	"github.com/focus-guard/focus-guard/cmd/internal/tools"
+)
+
+func claudeHost() host {
+	return host{
+		name: "claude", install: installClaude, uninstall: uninstallClaude, inspect: inspectClaude,
+		nextStep: "Start a new Claude Code session.",
+	}
+}
+
+const claudeServer = "mcpServers." + guardName
+
+func claudeHooks() hookTable {
+	return hookTable{path: "hooks", events: hookEvents("PostToolUseFailure", "SubagentStop")}
+}
+
+func claudeDir(s *setup) string      { return s.hostDir("CLAUDE_CONFIG_DIR", ".claude") }
+func claudeSettings(s *setup) string { return filepath.Join(claudeDir(s), "settings.json") }
+
+// claudeServers is the file with the user's MCP servers, which by default is beside the folder.
+func claudeServers(s *setup) string {
+	return filepath.Join(s.hostDir("CLAUDE_CONFIG_DIR", ""), ".claude.json")
+}
+
+func installClaude(s *setup, p *plan) {
+	// Older versions ignore args, but on Windows there is no telling which shell would get a string.
+	argv := s.hookCommand("claude", "settings")
+	entry := shellHandler(argv)
+	if runtime.GOOS == "windows" {
+		entry.Command, entry.Args = argv[0], argv[1:]
+	}
+	p.editJSON(claudeSettings(s), func(doc *edit.JSON) { claudeHooks().add(doc, entry) })
+	p.editJSON(claudeServers(s), func(doc *edit.JSON) {
+		server := s.serverCommand()
+		setKeys(doc, claudeServer, map[string]any{"type": "stdio", "command": server[0], "args": server[1:], "timeout": tools.Longest.Milliseconds()})
+	})
+	p.write(skillFile(claudeDir(s)), skill)
+}
+
+func uninstallClaude(s *setup, p *plan) {
+	p.editJSON(claudeSettings(s), claudeHooks().remove)
+	p.editJSON(claudeServers(s), func(doc *edit.JSON) { doc.Delete(claudeServer) })
+	p.remove(skillFile(claudeDir(s)))
+}
+
+func inspectClaude(s *setup) (m mount) {
+	user := claudeSettings(s)
+	files := append([]string{user}, s.workspaceFiles(user, ".claude/settings.json", ".claude/settings.local.json")...)
+	disabledBy := ""
+	for _, file := range files {
+		doc := m.readJSON(file)
+		if file == user {
+			m.hooks = claudeHooks().find(doc, file)
+		} else {
+			m.findRival(claudeHooks(), doc, file)
+		}
+		// The later file wins.
+		if off := doc.Get("disableAllHooks"); off.Bool() {
+			disabledBy = file
+		} else if off.Exists() {
+			disabledBy = ""
+		}
+	}
+	if !m.installed() {
+		return m
+	}
+	if disabledBy != "" {
+		m.report("remove that setting", "disableAllHooks in %s switches the guard off", disabledBy)
+	}
+	m.checkHooks("claude", claudeHooks())
+	server := m.readJSON(claudeServers(s)).Get(claudeServer)
+	m.checkServer("claude", server, server.Get("timeout").Int())
+	m.checkCopy("claude", skillFile(claudeDir(s)), skill)
+	return m
+}

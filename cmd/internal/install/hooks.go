@@ -1,0 +1,186 @@
+package install
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
+	"github.com/focus-guard/focus-guard/cmd/internal/tools"
+)
+
+// hookTable is the shape that four hosts share, at some path of a JSON file:
+// events, each a list of groups, each with a matcher and a list of handlers.
+type hookTable struct {
+	path   string
+	events []string
+	// positional is set where trust goes by a hook's place, so that nobody else's may move.
+	positional bool
+}
+
+func hookEvents(more ...string) []string {
+	return append([]string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"}, more...)
+}
+
+type handler struct {
+	Type      string   `json:"type"`
+	Command   string   `json:"command"`
+	Args      []string `json:"args,omitempty"`
+	Timeout   int      `json:"timeout,omitempty"`
+	TimeoutMs int      `json:"timeoutMs,omitempty"`
+}
+
+type group struct {
+	Hooks []handler `json:"hooks"`
+}
+
+func shellHandler(argv []string) handler {
+	return handler{Type: "command", Command: shellLine(argv), Timeout: int(hookTimeout.Seconds())}
+}
+
+// hook is a handler, found in a host's settings, that runs the guard.
+type hook struct {
+	file, event, matcher string
+	group, index         int
+	entry                gjson.Result
+	argv                 []string
+	// line is the command as a shell gets it, or "" if argv is run directly.
+	line string
+}
+
+// find lists the guard's handlers, whoever wrote them.
+func (t hookTable) find(doc *edit.JSON, file string) (found []hook) {
+	for event, groups := range doc.Get(t.path).ForEach {
+		for g, matched := range groups.Array() {
+			for i, entry := range matched.Get("hooks").Array() {
+				h := hook{file: file, event: event.Str, matcher: matched.Get("matcher").Str, group: g, index: i, entry: entry}
+				if h.argv = commandOf(entry); !entry.Get("args").Exists() {
+					h.line, h.argv = h.argv[0], shellWords(h.argv[0])
+				}
+				if h.program() != "" {
+					found = append(found, h)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func commandOf(entry gjson.Result) []string {
+	argv := []string{entry.Get("command").Str}
+	for _, arg := range entry.Get("args").Array() {
+		argv = append(argv, arg.String())
+	}
+	return argv
+}
+
+// program is the word that names the guard, or "" if this is some other hook.
+func (h hook) program() string {
+	argv := h.argv
+	for len(argv) > 0 && (argv[0] == "env" || argv[0] == "exec" || argv[0] == "command") {
+		argv = argv[1:]
+	}
+	if !slices.Contains(argv, "hook") {
+		return ""
+	}
+	if name := strings.TrimSuffix(filepath.Base(argv[0]), ".exe"); name != "fg" && name != guardName {
+		return ""
+	}
+	return argv[0]
+}
+
+// add leaves each event with one handler for the guard, in a group of its own with no matcher.
+func (t hookTable) add(doc *edit.JSON, entry handler) {
+	for _, event := range t.events {
+		mine := slices.DeleteFunc(t.find(doc, ""), func(h hook) bool { return h.event != event })
+		if len(mine) == 1 && t.alone(doc, mine[0]) {
+			doc.Set(t.groupPath(mine[0]), group{[]handler{entry}})
+			continue
+		}
+		t.removeAll(doc, mine)
+		doc.Append(t.path+"."+event, group{[]handler{entry}})
+	}
+}
+
+func (t hookTable) remove(doc *edit.JSON) { t.removeAll(doc, t.find(doc, "")) }
+
+func (t hookTable) removeAll(doc *edit.JSON, hooks []hook) {
+	for _, h := range slices.Backward(hooks) {
+		last := h.group == len(doc.Get(t.path+"."+h.event).Array())-1
+		switch {
+		case !t.alone(doc, h):
+			doc.Delete(fmt.Sprintf("%s.hooks.%d", t.groupPath(h), h.index))
+		case t.positional && !last:
+			doc.Set(t.groupPath(h), group{[]handler{}})
+		default:
+			doc.Delete(t.groupPath(h))
+		}
+	}
+}
+
+func (t hookTable) groupPath(h hook) string { return fmt.Sprintf("%s.%s.%d", t.path, h.event, h.group) }
+
+func (t hookTable) alone(doc *edit.JSON, h hook) bool {
+	return len(doc.Get(t.groupPath(h)+".hooks").Array()) == 1
+}
+
+// readJSON reports a file that cannot be read, and goes on with an empty one.
+func (m *mount) readJSON(path string) *edit.JSON {
+	text, err := readText(path)
+	if err == nil {
+		var doc *edit.JSON
+		if doc, err = edit.ParseJSON(text); err == nil {
+			return doc
+		}
+	}
+	m.report(mendFile, "%s: %v", path, err)
+	empty, _ := edit.ParseJSON("")
+	return empty
+}
+
+// findRival notes a file, other than the one that install writes, that mounts the guard.
+func (m *mount) findRival(t hookTable, doc *edit.JSON, file string) {
+	if len(t.find(doc, file)) > 0 {
+		m.rivals = append(m.rivals, rival{file, "remove the guard's hooks from that file"})
+	}
+}
+
+// checkHooks reports the events and tools that the guard would not hear of, or hear of twice.
+func (m *mount) checkHooks(hostName string, t hookTable) {
+	mend := reinstall(hostName)
+	for _, event := range t.events {
+		switch mine := slices.DeleteFunc(slices.Clone(m.hooks), func(h hook) bool { return h.event != event }); {
+		case len(mine) == 0:
+			m.report(mend, "there is no %s hook", event)
+		case len(mine) > 1:
+			m.report(mend, "the guard is mounted twice on %s", event)
+		case !slices.Contains([]string{"", "*", ".*"}, mine[0].matcher):
+			m.report(mend, "the matcher %q hides other %s events from the guard", mine[0].matcher, event)
+		case mine[0].entry.Get("async").Bool(), mine[0].entry.Get("enabled").Type == gjson.False:
+			m.report(mend, "the %s hook is disabled or async, so it cannot refuse anything", event)
+		}
+	}
+}
+
+// setKeys sets an object's keys one by one, so that those a person added stay.
+func setKeys(doc *edit.JSON, path string, values map[string]any) {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		doc.Set(path+"."+key, values[key])
+	}
+}
+
+// checkServer notes the MCP server's entry. limit is its timeout, in milliseconds.
+func (m *mount) checkServer(hostName string, entry gjson.Result, limit int64) {
+	if !entry.Exists() {
+		m.report(reinstall(hostName), "the MCP server is not mounted, so the agent has no fg_apply or fg_appeal")
+		return
+	}
+	m.server = commandOf(entry)
+	if limit < tools.Longest.Milliseconds() {
+		m.report(reinstall(hostName), "the MCP server's timeout is too short for codex_run")
+	}
+}

@@ -1,0 +1,137 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/shell"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/engine"
+)
+
+// setup is where things are on this machine. Every path is absolute.
+type setup struct {
+	engine                        *engine.Engine
+	userHome, guardHome, stateDir string
+	workspace                     string
+	// hookProgram is fg, and fullProgram is focus-guard.
+	hookProgram, fullProgram string
+}
+
+func newSetup(a *app.App) (*setup, error) {
+	userHome, homeErr := os.UserHomeDir()
+	self, selfErr := os.Executable()
+	cwd, cwdErr := os.Getwd()
+	if err := errors.Join(homeErr, selfErr, cwdErr); err != nil {
+		return nil, err
+	}
+	suffix := ""
+	if runtime.GOOS == "windows" {
+		suffix = ".exe"
+	}
+	s := &setup{
+		engine: a.Engine(), userHome: userHome, workspace: engine.Workspace(cwd),
+		hookProgram: filepath.Join(filepath.Dir(self), "fg"+suffix), fullProgram: self,
+	}
+	s.guardHome = absolute(s.engine.Home())
+	if a.StateDir != "" {
+		s.stateDir = absolute(a.StateDir)
+	}
+	return s, nil
+}
+
+func absolute(path string) string {
+	full, _ := filepath.Abs(path) // only fails without a working directory, which newSetup has seen
+	return full
+}
+
+func (s *setup) checkPrograms() error {
+	if _, err := os.Stat(s.hookProgram); err != nil {
+		return fmt.Errorf("hosts need the fg program beside %s; install both with `go install ./cmd/fg ./cmd/focus-guard`", s.fullProgram)
+	}
+	return nil
+}
+
+// shareStateDir lets the human's commands find a state folder that has moved.
+func (s *setup) shareStateDir() error {
+	if s.stateDir == "" {
+		return nil
+	}
+	if err := os.MkdirAll(s.stateDir, 0o700); err != nil {
+		return err
+	}
+	// It may be in /tmp, and only its owner can do this.
+	if err := os.Chmod(s.stateDir, 0o700); err != nil {
+		return fmt.Errorf("the state folder must be your own; choose another with --state-dir: %w", err)
+	}
+	return s.engine.AddStateDir(s.stateDir)
+}
+
+// hostDir is the folder that the variable names, else the one in the user's home.
+func (s *setup) hostDir(variable, name string) string {
+	if dir := os.Getenv(variable); dir != "" {
+		return absolute(dir)
+	}
+	return filepath.Join(s.userHome, name)
+}
+
+// workspaceFiles lists those of the named files that exist. In the home folder one of them is the user's own.
+func (s *setup) workspaceFiles(userFile string, names ...string) (files []string) {
+	own, _ := os.Stat(userFile)
+	for _, name := range names {
+		file := filepath.Join(s.workspace, name)
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && !os.SameFile(info, own) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// The home is always written out, so that no variable in a host's environment can move it.
+func (s *setup) commandLine(program string, args ...string) []string {
+	argv := slices.Concat([]string{program}, args, []string{"--home", s.guardHome})
+	if s.stateDir != "" {
+		argv = append(argv, "--state-dir", s.stateDir)
+	}
+	return argv
+}
+
+func (s *setup) hookCommand(hostName, tag string) []string {
+	return s.commandLine(s.hookProgram, "hook", "--host", hostName, "--tag", tag)
+}
+
+func (s *setup) serverCommand() []string { return s.commandLine(s.fullProgram, "mcp") }
+
+// shellLine quotes argv for the shell that hosts use: PowerShell on Windows, else a POSIX one.
+func shellLine(argv []string) string {
+	words := make([]string, len(argv))
+	for i, arg := range argv {
+		if runtime.GOOS == "windows" {
+			words[i] = "'" + strings.ReplaceAll(arg, "'", "''") + "'"
+		} else if word, err := syntax.Quote(arg, syntax.LangPOSIX); err == nil {
+			words[i] = word
+		} else { // a character that does not print, such as a full-width space
+			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	if runtime.GOOS == "windows" {
+		return "& " + strings.Join(words, " ")
+	}
+	return strings.Join(words, " ")
+}
+
+// shellWords undoes shellLine. It returns nil for anything but one simple command.
+func shellWords(line string) []string {
+	if rest, powerShell := strings.CutPrefix(line, "& "); powerShell {
+		line = strings.ReplaceAll(rest, "''", `'\''`)
+	}
+	words, _ := shell.Fields(line, os.Getenv)
+	return words
+}

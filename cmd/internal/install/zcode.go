@@ -1,0 +1,160 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
+	"github.com/focus-guard/focus-guard/cmd/internal/tools"
+	"github.com/focus-guard/focus-guard/engine"
+)
+
+func zcodeHost() host {
+	return host{
+		name: "zcode", install: installZCode, uninstall: uninstallZCode, inspect: inspectZCode,
+		nextStep: "Start a new ZCode session. Do not also install the plugin from the marketplace: that is the other way in (--plugin).",
+	}
+}
+
+// zcodePlugin is the other way in: the marketplace alone, for ZCode to install from.
+func zcodePlugin(s *setup) host {
+	return host{
+		name: "zcode", install: writeMarketplace,
+		inspect: func(s *setup) (m mount) {
+			m.findRival(zcodeHooks(), m.readJSON(zcodeConfig(s)), zcodeConfig(s))
+			for i := range m.rivals {
+				m.rivals[i].removal = "run `focus-guard uninstall zcode`"
+			}
+			return m
+		},
+		nextStep: fmt.Sprintf("Now run:\n  %s\n  zcode plugins install %[2]s@%[2]s\n  zcode plugins enable %[2]s@%[2]s",
+			shellLine([]string{"zcode", "plugins", "marketplace", "add", marketplaceDir(s), "--scope", "user"}), guardName),
+	}
+}
+
+const zcodeServer = "mcp.servers." + guardName
+
+// One event that ZCode does not know would void the user's whole file.
+func zcodeHooks() hookTable {
+	return hookTable{path: "hooks.events", events: hookEvents("PostToolUseFailure")}
+}
+
+func zcodePluginHooks() hookTable { return hookTable{path: "hooks", events: zcodeHooks().events} }
+
+func zcodeDir(s *setup) string       { return filepath.Join(s.userHome, ".zcode") }
+func zcodeConfig(s *setup) string    { return filepath.Join(zcodeDir(s), "cli", "config.json") }
+func marketplaceDir(s *setup) string { return filepath.Join(s.guardHome, "zcode-marketplace") }
+
+func zcodeHandler(s *setup, tag string) handler {
+	argv := s.hookCommand("zcode", tag)
+	return handler{Type: "process", Command: argv[0], Args: argv[1:], TimeoutMs: int(hookTimeout.Milliseconds())}
+}
+
+func zcodeServerEntry(s *setup) map[string]any {
+	argv := s.serverCommand()
+	return map[string]any{"type": "stdio", "command": argv[0], "args": argv[1:], "timeoutMs": tools.Longest.Milliseconds(), "alwaysLoad": true}
+}
+
+func installZCode(s *setup, p *plan) {
+	p.editJSON(zcodeConfig(s), func(doc *edit.JSON) {
+		all := len(doc.Get("hooks.events.@values.@flatten.#.hooks|@flatten").Array())
+		if !doc.Get("hooks.enabled").Bool() && all > len(zcodeHooks().find(doc, "")) {
+			p.refuse(zcodeConfig(s), errors.New("switching hooks on would also start your other hooks: set hooks.enabled yourself, or use --plugin"))
+		}
+		doc.Set("hooks.enabled", true)
+		zcodeHooks().add(doc, zcodeHandler(s, "settings"))
+		setKeys(doc, zcodeServer, zcodeServerEntry(s))
+	})
+	p.write(skillFile(zcodeDir(s)), skill)
+	writeMarketplace(s, p)
+}
+
+func uninstallZCode(s *setup, p *plan) {
+	p.editJSON(zcodeConfig(s), func(doc *edit.JSON) {
+		doc.Delete(zcodeServer)
+		if len(zcodeHooks().find(doc, "")) == 0 {
+			return
+		}
+		zcodeHooks().remove(doc)
+		if !doc.Get("hooks.events").Exists() {
+			doc.Delete("hooks.enabled")
+		}
+	})
+	p.remove(skillFile(zcodeDir(s)))
+	for _, file := range marketplace(s) {
+		p.remove(file.path)
+	}
+}
+
+type generated struct{ path, content string }
+
+func marketplace(s *setup) []generated {
+	const description = "A guard for AI coding agents"
+	plugin := filepath.Join(marketplaceDir(s), "plugin")
+	listing := map[string]any{"name": guardName, "version": engine.Version, "description": description, "source": "./plugin"}
+	return []generated{
+		{filepath.Join(marketplaceDir(s), "marketplace.json"), newJSON(func(doc *edit.JSON) {
+			doc.Set("name", guardName)
+			doc.Append("plugins", listing)
+		})},
+		{filepath.Join(plugin, ".zcode-plugin", "plugin.json"), newJSON(func(doc *edit.JSON) {
+			doc.Set("name", guardName)
+			doc.Set("version", engine.Version)
+			doc.Set("description", description)
+		})},
+		{filepath.Join(plugin, "hooks", "hooks.json"), newJSON(func(doc *edit.JSON) { zcodePluginHooks().add(doc, zcodeHandler(s, "plugin")) })},
+		{filepath.Join(plugin, ".mcp.json"), newJSON(func(doc *edit.JSON) { doc.Set("mcpServers.fg", zcodeServerEntry(s)) })},
+		{skillFile(plugin), skill},
+	}
+}
+
+func writeMarketplace(s *setup, p *plan) {
+	for _, file := range marketplace(s) {
+		p.write(file.path, file.content)
+	}
+}
+
+func newJSON(fill func(*edit.JSON)) string {
+	doc, _ := edit.ParseJSON("")
+	fill(doc)
+	text, _ := doc.Text() // no edit of an empty document conflicts with anything
+	return text
+}
+
+func inspectZCode(s *setup) (m mount) {
+	config := m.readJSON(zcodeConfig(s))
+	m.hooks = zcodeHooks().find(config, zcodeConfig(s))
+	for _, file := range s.workspaceFiles(zcodeConfig(s), ".zcode/config.json", "zcode.json") {
+		m.findRival(zcodeHooks(), m.readJSON(file), file)
+	}
+	copied := zcodePluginCopy(s)
+	if len(copied) > 0 {
+		m.rivals = append(m.rivals, rival{copied[0].file, "uninstall the focus-guard plugin in ZCode"})
+	}
+	if !m.installed() {
+		m.plugin = copied
+		return m
+	}
+	if !config.Get("hooks.enabled").Bool() {
+		m.report("set hooks.enabled to true", "hooks are switched off in %s", zcodeConfig(s))
+	}
+	m.checkHooks("zcode", zcodeHooks())
+	m.checkServer("zcode", config.Get(zcodeServer), config.Get(zcodeServer+".timeoutMs").Int())
+	m.checkCopy("zcode", skillFile(zcodeDir(s)), skill)
+	return m
+}
+
+// zcodePluginCopy finds the hooks in the copy that ZCode makes of an installed plugin.
+func zcodePluginCopy(s *setup) (hooks []hook) {
+	cache := filepath.Join(zcodeDir(s), "cli", "plugins", "cache")
+	names, _ := doublestar.Glob(os.DirFS(cache), "**/hooks/hooks.json", doublestar.WithNoFollow())
+	for _, name := range names {
+		file := filepath.Join(cache, name)
+		hooks = append(hooks, zcodePluginHooks().find(new(mount).readJSON(file), file)...)
+	}
+	return hooks
+}
