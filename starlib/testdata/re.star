@@ -1,0 +1,10 @@
+load("assert.star", "assert")
+
+assert.true(re.test("(?i)^a", "Ab") and not re.test("c", "Ab"))
+assert.eq(re.search("(a)(x)?", "ba"), ("a", "a", ""))
+assert.eq(re.search("x", "ba"), None)
+assert.eq(re.find_all(r"(\d)\d", "12 34"), [("12", "1"), ("34", "3")])
+assert.eq(re.sub(r"(\w)-", "${1}+", "a-b-"), "a+b+")
+assert.eq(re.split(",+", "a,,b"), ["a", "b"])
+assert.true(re.test("^" + re.escape("a.(b)") + "$", "a.(b)"))
+assert.fails(lambda: re.test("(", ""), "re.test: .*missing closing")
