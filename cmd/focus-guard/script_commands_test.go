@@ -18,7 +18,7 @@ var hostCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"clock":  clock,
 	"start":  play((*speaker).start),
 	"prompt": play((*speaker).prompt),
-	"stop":   play((*speaker).stop),
+	"close":  play((*speaker).stop),
 	"pre":    play((*speaker).pre),
 	"post":   play((*speaker).post),
 	"call":   call,

@@ -4,10 +4,12 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/cli"
@@ -49,6 +51,7 @@ func TestScripts(t *testing.T) {
 			continue
 		}
 		t.Run(topic.Name(), func(t *testing.T) {
+			refuseEarlyStops(t, scripts)
 			testscript.Run(t, testscript.Params{
 				Files:               scripts,
 				UpdateScripts:       *update,
@@ -63,5 +66,19 @@ func TestScripts(t *testing.T) {
 				},
 			})
 		})
+	}
+}
+
+// refuseEarlyStops keeps testscript's own stop, easily typed for close, from
+// ending a script as passed.
+func refuseEarlyStops(t *testing.T, scripts []string) {
+	for _, script := range scripts {
+		archive, err := txtar.ParseFile(script)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if regexp.MustCompile(`(?m)^(! )?stop\b`).Match(archive.Comment) {
+			t.Errorf("%s: stop ends a script; a closing is sent with close", script)
+		}
 	}
 }

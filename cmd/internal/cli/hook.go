@@ -14,7 +14,11 @@ import (
 	"github.com/focus-guard/focus-guard/engine/host"
 )
 
-const maxPayload = 64 << 20
+const (
+	maxPayload = 64 << 20
+	// canaryTag marks the calls of doctor, whose state is thrown away.
+	canaryTag = "canary"
+)
 
 type hookFlags struct{ host, tag, parent, agent string }
 
@@ -59,7 +63,7 @@ func runHook(a *app.App, flags hookFlags) (err error) {
 		return err
 	}
 	decision := a.Engine().Handle(flags.applyTo(event))
-	if decision.Action == engine.Deny && a.StateDir != "" {
+	if decision.Action == engine.Deny && a.StateDir != "" && flags.tag != canaryTag {
 		a.Engine().AddStateDir(a.StateDir) // a sandbox may forbid it; the denial names the folder too
 	}
 	return answer(host.Encode(event, decision))

@@ -39,6 +39,7 @@ func gateCommands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{
 		evalCommand(a),
 		explainCommand(a),
+		shellInitCommand(),
 		rulingCommand(a, "approve", "Grant a request once, or lift a bar", "barred"),
 		rulingCommand(a, "reject", "Refuse a request and bar its action for the session", "granted"),
 	}
