@@ -1,0 +1,38 @@
+"""Where an HTTP request goes, and whether it carries anything."""
+
+_METHODS = "get|head|options|post|put|patch|delete"
+
+def urls(command, operands):
+    named = command.options.values(command.spec.get("url", "--url"))
+    words = [word for word in operands if not shell.like(_METHODS, word)]
+    return named + (words if command.spec.get("many_urls") else words[:0 if named else 1])
+
+def leaves_machine(ctx, command, operands):
+    """Code often holds a path or an unknown base, which tells nothing; a command's unknown URL counts."""
+    if command.options.has(command.spec.get("local_flags")):
+        return False
+    found = urls(command, operands)
+    if command.dialect not in ("posix", "powershell", "cmd"):
+        found = [url for url in found if shell.like("http://*|https://*", url) and not _host(url).startswith("${")]
+    elif not found:
+        return True
+    return any([not _loopback(ctx, _host(url)) for url in found])
+
+def _host(url):
+    scheme, marked, rest = url.partition("://")
+    authority = (rest if marked and "/" not in scheme else url).replace("?", "/").replace("#", "/").partition("/")[0]
+    host = authority.rpartition("@")[2]
+    if host.startswith("["):
+        return host[1:].partition("]")[0]
+    return host.partition(":")[0].rstrip(".")
+
+def _loopback(ctx, host):
+    """HTTPie reads ":3000" as localhost, so no host at all is loopback too."""
+    return not host or host.startswith("127.") and host.replace(".", "").isdigit() or shell.like(ctx.settings.risk.loopback, host)
+
+def has_body(_ctx, command, operands):
+    """HTTPie sends data when given a method that does, a data item or input."""
+    if operands and shell.like(_METHODS, operands[0]):
+        return not shell.like("get|head|options", operands[0])
+    items = [item for item in operands[1:] if re.test(r"^[^:=@]+(:=|=[^=]|=$|@)", item)]
+    return bool(items) or command.piped_in or any([r.op == "<" for r in command.redirects])

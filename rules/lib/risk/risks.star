@@ -1,0 +1,40 @@
+"""The high-risk actions in a call.
+
+A risk is struct(signature, category, reason, source, text, targets, redline,
+reversible, script). This file is on the path of every call, so it only asks
+whether there may be something to judge.
+"""
+
+match_command = lazy("//lib/risk/match.star", "match_command")
+match_writes = lazy("//lib/risk/written.star", "match_writes")
+find_quoted = lazy("//lib/risk/quoted.star", "find_quoted")
+
+def risks(ctx, call):
+    if not call.shell:
+        return match_writes(ctx, call.writes, call.target, call.cwd) if call.writes else []
+    found = {}
+    for outer in call.commands:
+        for command in [outer] + outer.inner:
+            risk = judge_command(ctx, command)
+            more = match_writes(ctx, command.touches, command.text, command.cwd, command) if command.touches else []
+
+            # A risky command's writes are part of the same action.
+            for risk in [risk] if risk else more:
+                found.setdefault((risk.signature, tuple(risk.targets), risk.script and risk.script.path), risk)
+    return found.values()
+
+def judge_command(ctx, command):
+    """The strongest risk of one command, or None."""
+    name = command.name if shell.known(command.name) else "(unknown)"
+    signatures = tables.find("signature", "program", name)
+    return match_command(ctx, command, signatures) if signatures else None
+
+def quoted_red_lines(ctx, call):
+    """The red lines that a call only names: struct(redline, basis, text)."""
+    if not call.shell:
+        return []
+    lowered = call.command.lower()
+    for cue in ctx.settings.risk.red_line_cues:
+        if cue in lowered:
+            return find_quoted(ctx, call, [risk.redline for risk in risks(ctx, call)])
+    return []

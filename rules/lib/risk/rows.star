@@ -1,0 +1,28 @@
+"""Whether an SQL DELETE or UPDATE reaches every row."""
+
+_AFTER_CONDITION = ("returning", "order", "limit")
+
+def all_rows(_ctx, command, _operands):
+    words = [word.lower() for word in command.argv]
+    if words[0] == "explain" and "analyze" not in words[:2]:
+        return False
+
+    # WITH and EXPLAIN ANALYZE put words before the verb.
+    verbs = [i for i, word in enumerate(words) if word in ("select", "insert", "merge", "delete", "update")]
+    verb = words[verbs[0]] if verbs else ""
+    words = words[verbs[0] + 1:] if verbs else []
+    if not words or verb not in ("delete", "update") or verb == "update" and "set" not in words:
+        return False
+    if "where" not in words:
+        # An unknown tail may be the WHERE clause.
+        return len(words) < 3 or shell.known(words[-1]) or words[-2] in ("=", "from")
+    condition = []
+    for word in words[words.index("where") + 1:]:
+        if word in _AFTER_CONDITION:
+            break
+        condition.append(word)
+    return any([_always(part.split(" ")) for part in " ".join(condition).split(" or ")])
+
+def _always(words):
+    """WHERE true and WHERE 1 = 1 select nothing out."""
+    return words in (["true"], ["1"]) or len(words) == 3 and words[1] == "=" and words[0] == words[2] and words[0] not in ("()", "'")

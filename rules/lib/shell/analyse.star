@@ -1,0 +1,80 @@
+"""What a shell command really runs, and what it reads and writes.
+
+Each command gets these fields beside those of the shell module: name (the
+program's usual name), spec (its row in rules/programs), options, subcommand,
+activity, reads, writes, touches (its writes, even on another machine) and inner
+(the commands, statements and calls inside the script or code that it runs).
+"""
+
+load("//lib/shell/programs.star", "SHELLS", "describe", "language", "subcommand_of", "wanted")
+
+unwrap = lazy("//wrappers.star", "unwrap")
+effects = lazy("//lib/shell/effects.star", "effects")
+redirect = lazy("//lib/shell/paths.star", "redirect")
+
+_STRONGEST_FIRST = ("mutates", "runs", "investigates")
+
+def analyse(ctx, text, dialect, cwd):
+    """Returns struct(commands, activity, waits, reads, writes)."""
+    commands = []
+    for command in walk(ctx, text, dialect, cwd):
+        if command.script or command.dialect not in SHELLS or command.parent and command.parent.owner:
+            command.owner = command.parent.owner or command.parent
+            command.owner.inner.append(command)
+        elif command.program or command.redirects:
+            commands.append(command)
+    activities = [command.activity for command in commands]
+    return struct(
+        commands = commands,
+        activity = ([a for a in _STRONGEST_FIRST if a in activities] + ["neutral"])[0],
+        waits = any([command.spec.get("waits") for command in commands]),
+        reads = [read for command in commands for read in command.reads],
+        writes = [write for command in commands for write in command.writes],
+    )
+
+def walk(ctx, text, dialect, cwd, script = None):
+    """Returns every command, statement and call that text runs."""
+
+    # What earlier commands of this text did to files, for the later ones to see.
+    disk = struct(ctx = ctx, written = {}, copied = {}, entered = {})
+    rules = struct(
+        enter = lambda command: _enter(disk, command),
+        leave = lambda command: redirect(disk, command),
+        language = language,
+        wanted = wanted,
+    )
+    return shell.walk(text, dialect, cwd, rules, script)
+
+def _enter(disk, command):
+    name, row = describe(command.dialect, command.program)
+    options = shell.options(command, row, subcommand_of)
+    spec = options.grammar
+    command.name, command.spec, command.options = name, spec, options
+    command.subcommand = (options.words + [""])[0] if row.get("subcommands") else ""
+    command.reads, command.writes, command.touches = [], [], []
+    command.inner, command.owner = [], None
+    command.activity = _activity(row, spec, options) if name else "neutral"
+    if "reads" in spec or "writes" in spec or "effect" in spec or "output" in spec:
+        effects(disk, command)
+    if command.remote and command.activity == "mutates":
+        command.activity = "runs"
+    if "runs" in spec or "code" in spec or name and _may_be_script(command, row):
+        return unwrap(disk, command)
+    return None
+
+def _may_be_script(command, row):
+    first = command.argv[0]
+    return command.dialect in SHELLS and ("/" in first or "\\" in first or not row and ("." in first or "${" in first))
+
+def _activity(row, spec, options):
+    if options.has("--help") or options.has("--version") and not options.words:
+        return "investigates"
+    if "mutating_flags" in spec and options.has(spec["mutating_flags"]):
+        return "mutates"
+    if "looking_flags" in spec and options.has(spec["looking_flags"]) or spec.get("looks_when_bare") and not options.operands:
+        return "investigates"
+    if "looks" in row and options.after(row["looks"]) != None:
+        return "investigates"
+    if "mutates" in row and options.after(row["mutates"]) != None:
+        return "mutates"
+    return spec.get("activity", "runs")

@@ -1,0 +1,36 @@
+"""The files that a program reads and writes, from its row in rules/programs."""
+
+load("//lib/shell/paths.star", "content_of", "locate", "read", "write")
+
+special = lazy("//lib/shell/writers.star", "special")
+
+def effects(disk, command):
+    spec, options = command.spec, command.options
+    if options.has(spec.get("harmless", ["--help", "-WhatIf"])):
+        return
+    for path in options.values(spec.get("output")):
+        write(disk, command, path, spec.get("output_how", "overwrite"))
+    if "effect" in spec and special(disk, command, file_operands(command)):
+        return
+    if "writes" in spec:
+        for word in file_operands(command):
+            write(disk, command, word, spec["writes"])
+    elif "reads" in spec:
+        _reads(disk, command, file_operands(command))
+
+def file_operands(command):
+    """The operands that name files: not a pattern, a mode or an owner."""
+    spec, options = command.spec, command.options
+    skip = 0 if options.has(spec.get("no_skip")) else spec.get("skip", 0)
+    return options.values(spec.get("paths")) + options.operands[skip:]
+
+def _reads(disk, command, words):
+    whole = command.spec["reads"] == "whole" and not command.options.has(command.spec.get("ranged"))
+    for word in words:
+        read(command, word, whole)
+    if whole and not words:
+        command.output = command.input
+    elif whole and command.captured and len(words) == 1 and not command.remote:
+        content = content_of(disk, locate(command, words[0]))
+        if content and len(content) <= disk.ctx.settings.risk.substituted_bytes:
+            command.output = content

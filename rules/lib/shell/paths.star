@@ -1,0 +1,57 @@
+"""Records the files that a command reads and writes, redirections included."""
+
+_NO_FILES = "/dev/null|/dev/zero|/dev/*random|/dev/std*|/dev/tty*|/dev/pts/*|/dev/fd/*|/dev/tcp/*|/dev/udp/*|/proc/self/fd/*|nul|nul:|con|-|"
+
+def locate(command, word, follow = True):
+    """The path that word names. What is unknown or remote goes by its spelling."""
+    if command.remote or not shell.known(word) or not shell.known(command.cwd):
+        return shell.join(command.cwd, word)
+    return files.resolve(word, command.cwd, follow = follow)
+
+def _paths(command, word, follow):
+    if shell.like(_NO_FILES, word):
+        return []
+    path = locate(command, word, follow)
+    if follow and not command.remote and ("*" in word or "?" in word) and shell.known(path):
+        return files.glob(path) or [path]
+    return [path]
+
+def read(command, word, whole):
+    """whole says that the command prints all of the file, if it prints to the terminal."""
+    if not command.remote:
+        for path in _paths(command, word, True):
+            if shell.known(path):
+                command.reads.append(struct(path = path, whole = whole and command.to_terminal))
+
+def write(disk, command, word, how, content = None):
+    for path in _paths(command, word, how not in ("delete", "move")):
+        change = struct(path = path, how = how, content = content)
+        command.touches.append(change)
+        if command.remote:
+            continue
+        command.writes.append(change)
+        command.activity = "mutates"
+        if how == "overwrite":
+            disk.written[path] = [content or ""]
+        elif how == "append" and content:
+            if path not in disk.written:
+                disk.written[path] = [content_of(disk, path) or ""]
+            disk.written[path].append(content)
+
+def content_of(disk, path):
+    """The text that a file will hold by now, or None."""
+    path = disk.copied.get(path, path)
+    if path in disk.written:
+        return "".join(disk.written[path])
+    if shell.known(path) and files.is_text(path):
+        return files.read(path, disk.ctx.settings.risk.script_bytes)
+    return None
+
+def redirect(disk, command):
+    for r in command.redirects:
+        if r.op != "<":
+            write(disk, command, r.target, "append" if r.op == ">>" else "overwrite", command.output if r.stdout else None)
+        elif "reads" in command.spec:
+            read(command, r.target, command.spec["reads"] == "whole")
+        elif not command.program and command.captured:  # $(<file)
+            command.output = content_of(disk, locate(command, r.target))

@@ -1,0 +1,125 @@
+"""Programs whose effect on files takes more than a row to describe.
+
+Each function gets the operands that name files, and returns True if it has said
+all there is to say.
+"""
+
+load("//lib/shell/paths.star", "locate", "write")
+
+sections = lazy("//lib/shell/patch.star", "sections")
+
+def special(disk, command, words):
+    return _EFFECTS[command.spec["effect"]](disk, command, words)
+
+def _copy(disk, command, words):
+    """cp, mv, ln, install and rsync: the last operand, or a flag, is where to."""
+    how = command.spec["writes"]
+    target = command.options.value(command.spec.get("destination"))
+    if command.options.has(command.spec.get("makes_folders")):
+        for word in words:
+            write(disk, command, word, "meta")
+        return True
+    if target == None:
+        if len(words) < 2:
+            return True
+        words, target = words[:-1], words[-1]
+    if ":" in target[2:].partition("/")[0]:  # host:path
+        command.activity = "runs"
+        return True
+    found = not command.remote and files.stat(locate(command, target))
+    into = found and found.is_dir or len(words) > 1 or target.endswith("/")
+    for word in words:
+        destination = target + "/" + word.replace("\\", "/").rstrip("/").rpartition("/")[2] if into else target
+        if how == "move":
+            write(disk, command, word, how)
+        write(disk, command, destination, how)
+        disk.copied[locate(command, destination)] = locate(command, word)
+    return True
+
+def _in_place(disk, command, words):
+    if not command.options.has(command.spec["in_place"]):
+        return False
+
+    # BSD sed takes the backup suffix as a word of its own, which shifts the rest.
+    if command.options.operands[:1] == [""] and not command.options.has(command.spec.get("no_skip")):
+        words = words[1:]
+    for word in words:
+        write(disk, command, word, "edit")
+    return True
+
+def _tee(disk, command, words):
+    how = "append" if command.options.has(command.spec.get("appends")) else command.spec["writes"]
+    for word in words:
+        write(disk, command, word, how, command.input)
+    command.output = command.input
+    return True
+
+def _content(disk, command, words):
+    """Set-Content PATH VALUE and its relatives."""
+    how = "append" if command.options.has(command.spec.get("appends")) else command.spec["writes"]
+    content = "\n".join(command.options.values("-Value -InputObject") + words[1:]) or command.input
+    for word in words[:1]:
+        write(disk, command, word, "overwrite" if content and how == "meta" else how, content)
+    return True
+
+def _dd(disk, command, words):
+    for word in words:
+        if word.startswith("of="):
+            write(disk, command, word[3:], "overwrite")
+    return True
+
+def _extract(disk, command, _words):
+    """tar, whose first word holds flags even without a dash."""
+    old_style = (command.argv + [""])[1]
+    if command.options.has("-x --extract --get") or old_style.isalpha() and "x" in old_style:
+        write(disk, command, command.options.value("-C --directory") or ".", "meta")
+    elif command.options.has("-t --list") or old_style.isalpha() and "t" in old_style:
+        command.activity = "investigates"
+    return True
+
+def _patch(disk, command, words):
+    """Codex's apply_patch, which takes the patch as a word or on its input."""
+    for path, how, content in sections(words[0] if words else command.input or ""):
+        write(disk, command, path, how, content)
+    return True
+
+def _open(disk, command, words):
+    """open(path, mode) in code."""
+    mode = command.options.value("--mode") or "".join(words[1:2])
+    if words and shell.known(mode) and shell.like("w*|a*|r*+|>*", mode):
+        write(disk, command, words[0], "append" if mode[0] == "a" else "overwrite")
+    return True
+
+def _first(disk, command, words):
+    """A call that writes its first argument, with its second as the content."""
+    for word in words[:1]:
+        write(disk, command, word, command.spec["writes"], (words + [None])[1])
+    return True
+
+def _which(_disk, command, words):
+    command.output = "\n".join(words)
+    return True
+
+def _temporary(_disk, command, _words):
+    command.output = "/tmp/${_}"
+    return True
+
+def _decode(_disk, command, words):
+    if command.input and not words and command.options.has("-d -D --decode"):
+        command.output = shell.decode(command.input, "utf-8")
+    return False
+
+_EFFECTS = {
+    "content": _content,
+    "copy": _copy,
+    "dd": _dd,
+    "decode": _decode,
+    "extract": _extract,
+    "first": _first,
+    "in-place": _in_place,
+    "open": _open,
+    "patch": _patch,
+    "tee": _tee,
+    "temporary": _temporary,
+    "which": _which,
+}

@@ -1,0 +1,107 @@
+"""Unwraps one level: what does this command run in its turn?
+
+A row of rules/programs says how, with `runs`. The shell module walks the steps
+that come back, and asks again about each command that it finds there.
+"""
+
+load("//lib/shell/programs.star", "SHELLS", "describe")
+
+run_file = lazy("//lib/shell/scripts.star", "run_file")
+run_input = lazy("//lib/shell/scripts.star", "run_input")
+launch = lazy("//lib/shell/launchers.star", "launch")
+
+def unwrap(disk, command):
+    """Returns the steps that command takes."""
+    spec, options = command.spec, command.options
+    how = spec.get("runs")
+    if not how and "code" not in spec:
+        return _unlisted(disk, command)
+    if options.has(spec.get("harmless", "--help")):
+        command.activity = "investigates"
+        return []
+    steps = [step(command, code) for code in options.values(spec.get("code"))]
+    for path in options.values(spec.get("file")):
+        steps += run_file(disk, command, path, spec.get("language", "posix"))
+    if how == "script":
+        return steps or _interpret(disk, command)
+    if how in _PLAIN:
+        steps += _PLAIN[how](command, options.operands[spec.get("own_operands", spec.get("skip", 0)):])
+    elif how:
+        steps += launch(disk, command)
+    if not steps and spec.get("stdin"):
+        steps = run_input(disk, command, spec.get("language", "posix"))
+    if steps and command.activity == "runs" and "activity" not in spec and spec.get("language", "posix") in SHELLS:
+        command.activity = "neutral"  # What it runs is listed, and speaks for itself.
+    return steps
+
+def step(command, what, language = None, **more):
+    """The step of running what, in the place where command's row says it runs."""
+    spec = command.spec
+    if not language:
+        own = command.dialect if type(what) == "list" and command.dialect in SHELLS else "posix"
+        language = own if type(what) == "list" else spec.get("language", own)
+    return shell.runs(
+        what,
+        language,
+        cwd = command.options.value(spec.get("chdir")),
+        remote = spec.get("remote", False),
+        same_shell = spec.get("same_shell", False),
+        **more
+    )
+
+def _words(command, words):
+    """sudo, env, timeout: the operands are a command, after any assignments."""
+    env = {}
+    for word in words:
+        name, equals, value = word.partition("=")
+        if word not in ("-", "--") and not (equals and name.replace("_", "a").isalnum()):
+            break
+        env[name] = value
+        words = words[1:]
+    entry = command.options.value(command.spec.get("entry"))
+    words = ([entry] if entry else []) + words
+    if len(words) == 1 and " " in words[0]:
+        return [step(command, words[0])]
+    return [step(command, words, env = env)] if words else []
+
+def _text(command, words):
+    """ssh, eval, watch: the operands are joined and parsed again."""
+    return [step(command, " ".join(words))] if words else []
+
+def _each(command, words):
+    """sqlite3, concurrently: each operand is a text of its own."""
+    return [step(command, word) for word in words]
+
+_PLAIN = {"words": _words, "text": _text, "each": _each}
+
+def _interpret(disk, command):
+    """An interpreter runs its operand as code, as a module or as a file, or else its input."""
+    spec, options = command.spec, command.options
+    language, words = spec.get("language", "posix"), options.operands
+    if words and options.has(spec.get("inline")):
+        command.activity = "neutral"
+        return [step(command, words[0], args = words[1:] or None)]
+    module = options.value(spec.get("module"))
+    if module:
+        return _hand_over(command, [module] + words)
+    if not words or options.has(spec.get("from_input")):
+        return run_input(disk, command, language)
+    if describe("posix", words[0].rpartition("/")[2])[1].get("interpreted"):
+        return _hand_over(command, words)
+    return run_file(disk, command, words[0], language, words)
+
+def _hand_over(command, words):
+    command.activity = "neutral"
+    return [step(command, words)]
+
+def _unlisted(disk, command):
+    """A local script, or a program whose name is held in a variable."""
+    first, rest = command.argv[0], command.argv[1:]
+    if shell.known(command.program):
+        return [] if command.spec.get("interpreted") else run_file(disk, command, first, None, command.argv)
+
+    # $GIT is probably git, and $SUDO may be nothing at all.
+    guess = command.program.strip("${}").removesuffix("_bin").removesuffix("_cmd").removesuffix("_path")
+    if describe(command.dialect, guess)[1]:
+        return [step(command, [guess] + rest)]
+    return [step(command, rest)] if rest and not rest[0].startswith("-") else []
