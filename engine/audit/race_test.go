@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -22,6 +23,7 @@ func TestMain(m *testing.M) {
 		actAsWriter(log)
 		return
 	}
+	flag.Set("rapid.seed", "1")
 	m.Run()
 }
 

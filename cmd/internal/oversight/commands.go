@@ -1,10 +1,43 @@
+// Package oversight shows and checks the audit log on a terminal.
 package oversight
 
 import (
+	"fmt"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 )
 
 // Commands returns this package's part of the command line.
-func Commands(*app.App) []*cobra.Command { return nil }
+func Commands(a *app.App) []*cobra.Command {
+	return []*cobra.Command{logCommand(a), chainCommand(a), trail.Group("audit", "Check the audit log", verifyCommand())}
+}
+
+// summary is an event in one line: what happened, to what, and what that means.
+func summary(e *trail.Event) string {
+	line := e.Action
+	if e.Level != "" {
+		line += " " + e.Level
+	}
+	if e.Outcome == "observed" {
+		line += " (observed only)"
+	}
+	if e.Evidence != "" {
+		line += "  " + e.Evidence
+	}
+	if e.Meaning.En != "" {
+		line += fmt.Sprintf("  — %s", e.Meaning.En)
+	}
+	return trail.Printable(line)
+}
+
+// clock formats a time locally, keeping columns straight when a record has none.
+func clock(t time.Time, layout string) string {
+	if t.IsZero() {
+		return fmt.Sprintf("%-*s", len(layout), "?")
+	}
+	return t.Local().Format(layout)
+}

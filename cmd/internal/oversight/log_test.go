@@ -1,0 +1,40 @@
+package oversight
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/engine/audit"
+)
+
+func TestFollowPrintsMatchingRecordsAsTheyCome(t *testing.T) {
+	workspace := t.TempDir()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	printed, out := io.Pipe()
+	cmd := logCommand(&app.App{Options: engine.Options{Home: t.TempDir(), NoBuiltin: true}})
+	cmd.SetArgs([]string{workspace, "--follow", "--json", "--action", "deny"})
+	cmd.SetOut(out)
+	cmd.SilenceErrors, cmd.SilenceUsage = true, true
+	go func() { out.CloseWithError(cmd.ExecuteContext(ctx)) }()
+	defer io.Copy(io.Discard, printed)
+	defer cancel()
+
+	lines := bufio.NewScanner(printed)
+	for _, evidence := range []string{"first", "controls that JSON permits: \u009b\u202e\U000e0041"} {
+		if err := audit.Append(workspace, audit.Record{Action: "other"}, audit.Record{Action: "deny", Evidence: evidence}); err != nil {
+			t.Fatal(err)
+		}
+		lines.Scan()
+		var got struct{ Evidence string }
+		if err := json.Unmarshal(lines.Bytes(), &got); err != nil || got.Evidence != evidence || strings.ContainsAny(lines.Text(), "\u009b\u202e") {
+			t.Fatalf("got %q, %v", lines.Text(), err)
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package trail
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+)
+
+// Printable spells out what a terminal or a browser would obey instead of
+// showing: escape sequences, line breaks and changes of writing direction.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}
+
+// ShortSession keeps the end of a long id, since ids often begin alike.
+func ShortSession(id string) string {
+	if letters := []rune(id); len(letters) > 12 {
+		return string(letters[len(letters)-8:])
+	}
+	return id
+}
+
+// Count returns "1 record" or "2 records".
+func Count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Group returns a command that only holds others. Unlike cobra's default, it
+// fails on a mistyped one.
+func Group(name, summary string, commands ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{
+		Use:   name,
+		Short: summary,
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	group.AddCommand(commands...)
+	return group
+}
