@@ -1,0 +1,129 @@
+package report
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"io"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+)
+
+var (
+	//go:embed page.html
+	pageTemplate string
+	//go:embed page.css
+	styles string
+	//go:embed words.toml
+	wordsFile string
+)
+
+// vocabulary holds the page's own words, by language and then by key.
+type vocabulary map[string]map[string]string
+
+func (p *page) render(out io.Writer) error {
+	var words vocabulary
+	if _, err := toml.Decode(wordsFile, &words); err != nil {
+		return err
+	}
+	t, err := template.New("page").Funcs(template.FuncMap{
+		"styles":  func() template.CSS { return template.CSS(styles) },
+		"say":     func(key string, args ...any) (string, error) { return say(words[p.Language], key, args) },
+		"label":   p.label,
+		"tone":    tone,
+		"text":    trail.Printable,
+		"session": trail.ShortSession,
+		"when":    when,
+		"percent": percent,
+		"shown":   p.shown(),
+	}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	return t.Execute(out, p)
+}
+
+// say prefers the key's "-one" form when the first argument is 1.
+func say(words map[string]string, key string, args []any) (string, error) {
+	format, known := words[key]
+	if !known {
+		return "", fmt.Errorf("the page has no words for %q", key)
+	}
+	if len(args) > 0 && args[0] == 1 {
+		format = cmp.Or(words[key+"-one"], format)
+	}
+	return fmt.Sprintf(format, args...), nil
+}
+
+func (p *page) label(e *trail.Event) string {
+	words := e.Meaning.En
+	if p.Language == "zh" {
+		words = e.Meaning.Zh
+	}
+	if words == "" {
+		return trail.Printable(e.Action)
+	}
+	initial, size := utf8.DecodeRuneInString(words)
+	return string(unicode.ToUpper(initial)) + words[size:]
+}
+
+// shown tells the template which events have a row that a link can lead to.
+func (p *page) shown() func(*trail.Event) bool {
+	rows := map[*trail.Event]bool{}
+	for _, t := range p.Tasks {
+		for _, e := range t.Rows() {
+			rows[e] = true
+		}
+	}
+	return func(e *trail.Event) bool { return rows[e] }
+}
+
+// tone is the class that colours an event.
+func tone(e *trail.Event) string {
+	switch kind := e.Meaning.Kind; {
+	case e.Outcome == "observed":
+		return "watched"
+	case kind == "request":
+		return "asked"
+	case e.Outcome == "send_back":
+		return "warned"
+	case e.CostARoundTrip(), kind == "refusal", kind == "rejection", kind == "penalty":
+		return "stopped"
+	case kind == "grant", kind == "execution", kind == "lifting":
+		return "cleared"
+	case kind == "warning":
+		return "warned"
+	case kind == "delegation":
+		return "delegated"
+	case kind == "routine", kind == "task", kind == "score":
+		return "routine"
+	}
+	return "plain"
+}
+
+func when(layout string, at time.Time) string {
+	if at.IsZero() {
+		return "–"
+	}
+	return at.Local().Format(layout)
+}
+
+// percent takes counts or the numbers of a record, and stays within 0 to 100.
+func percent(part, whole any) int {
+	number := func(value any) float64 {
+		if count, ok := value.(int); ok {
+			return float64(count)
+		}
+		return value.(float64)
+	}
+	if number(whole) <= 0 {
+		return 0
+	}
+	return int(min(100, max(0, 100*number(part)/number(whole))))
+}
