@@ -45,6 +45,6 @@ def _lines_with(hints, content):
     lower = content.lower()
     lines, lower_lines = content.split("\n"), lower.split("\n")
     present = [hint for hint in hints if hint in lower]
-    if len(lines) * len(present) > 20000:
+    if len(lines) * len(present) > 200000:
         return content  # too many steps for a handler
     return "\n".join([lines[i] for hint in present for i, line in enumerate(lower_lines) if hint in line])
