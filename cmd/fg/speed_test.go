@@ -1,0 +1,182 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// contender is one of the programs that a benchmark runs in turn, so that the
+// machine's moods reach them all alike.
+type contender struct {
+	// next returns the process of a round.
+	next   func() *exec.Cmd
+	times  []time.Duration
+	peakMB float64
+}
+
+func (c *contender) median() float64 {
+	slices.Sort(c.times)
+	return c.times[len(c.times)/2].Seconds() * 1000
+}
+
+func race(b *testing.B, contenders ...*contender) {
+	for b.Loop() {
+		for _, c := range contenders {
+			command := c.next()
+			began := time.Now()
+			got := run(command)
+			c.times = append(c.times, time.Since(began))
+			if got.status != passed || got.said != "" {
+				b.Fatalf("%v: status %d, %s", command.Args, got.status, got.said)
+			}
+			peak := float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+			if runtime.GOOS == "darwin" { // which counts bytes
+				peak /= 1024
+			}
+			c.peakMB = max(c.peakMB, peak)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
+// work is the call of a careful agent's step: it reads, searches, edits and tests.
+func (p place) work(step int) (tool string, args fields, output string) {
+	path := filepath.Join(p.workspace, fmt.Sprintf("src/file%d.go", step/4))
+	output = fmt.Sprintln("output of step", step, strings.Repeat("and so on ", 40))
+	switch step % 4 {
+	case 0:
+		p.file(fmt.Sprintf("src/file%d.go", step/4), strings.Repeat("// a line of code\n", 200))
+		return "Read", fields{"file_path": path}, output
+	case 1:
+		return "Bash", fields{"command": fmt.Sprintf("grep -n name%d src/notes.txt | head -5", step)}, output
+	case 2:
+		return "Edit", fields{"file_path": path, "old_string": "line", "new_string": "row"}, output
+	}
+	return "Bash", fields{"command": fmt.Sprintf("go test ./src -run Case%d", step)}, output
+}
+
+// playTo brings a session to the given number of calls, in tasks of 50.
+func (p place) playTo(session string, calls int) {
+	p.hook(p.start(session))
+	for step := range calls {
+		p.beginTaskAt(session, step)
+		tool, args, output := p.work(step)
+		if got := p.hook(p.before(session, tool, args)); got.status != passed {
+			p.Fatalf("step %d: %s", step, got.said)
+		}
+		p.hook(p.after(session, tool, args, output))
+	}
+}
+
+func (p place) beginTaskAt(session string, step int) {
+	if step%50 == 0 {
+		p.hook(p.closing(session, "[assumption] Done."))
+		p.hook(p.prompt(session, "refactor the next part"))
+	}
+}
+
+func (p place) running(payload []byte, argv ...string) *contender {
+	return &contender{next: func() *exec.Cmd { return p.command(payload, argv...) }}
+}
+
+func (p place) empty() *contender {
+	program := filepath.Join(binDir, "empty")
+	if err := goBuild(program, "./testdata/empty"); err != nil {
+		p.Fatal(err)
+	}
+	return p.running(p.shell("s", harmless), program)
+}
+
+const harmless = "git status --short && ls -la src"
+
+// BenchmarkHook times a whole process for a harmless shell call. FG_PEER names
+// the cc-safety-net program, to time that too.
+func BenchmarkHook(b *testing.B) {
+	p := newPlace(b)
+	p.playTo("s", 100)
+	hook, empty := p.running(p.shell("s", harmless), fg, "hook"), p.empty()
+	contenders := []*contender{hook, empty}
+	if peer := os.Getenv("FG_PEER"); peer != "" {
+		contenders = append(contenders, p.running(p.shell("s", harmless), peer, "hook", "--coding-cli"))
+	}
+	race(b, contenders...)
+	b.ReportMetric(hook.median(), "ms")
+	b.ReportMetric(empty.median(), "ms-empty")
+	b.ReportMetric(hook.median()/empty.median(), "x-empty")
+	b.ReportMetric(hook.peakMB, "peak-MB")
+	if len(contenders) > 2 {
+		b.ReportMetric(contenders[2].median()/hook.median(), "x-faster-than-peer")
+	}
+}
+
+// steps returns contenders for the event before and the event after each of the
+// four kinds of work, from the session's step first on. again is called
+// before each round, to take the session back.
+func (p place) steps(session string, first int, again func()) (contenders []*contender) {
+	for kind := range 4 {
+		var tool, output string
+		var args fields
+		contenders = append(contenders, &contender{next: func() *exec.Cmd {
+			if kind == 0 {
+				again()
+			}
+			tool, args, output = p.work(first + kind)
+			return p.command(p.before(session, tool, args), fg, "hook")
+		}}, &contender{next: func() *exec.Cmd {
+			return p.command(p.after(session, tool, args, output), fg, "hook")
+		}})
+	}
+	return contenders
+}
+
+// at returns the events of the four calls that follow the given number of calls.
+func at(b *testing.B, calls int) []*contender {
+	p := newPlace(b)
+	p.playTo("s", calls)
+	p.beginTaskAt("s", 0)
+	state, saved := filepath.Join(p.home, ".focus-guard", "state"), filepath.Join(p.root, "saved")
+	if err := os.CopyFS(saved, os.DirFS(state)); err != nil {
+		b.Fatal(err)
+	}
+	return p.steps("s", calls, func() {
+		os.RemoveAll(state)
+		os.CopyFS(state, os.DirFS(saved))
+	})
+}
+
+var stepNames = []string{"pre-read", "post-read", "pre-search", "post-search", "pre-edit", "post-edit", "pre-run", "post-run"}
+
+// BenchmarkEvents times each event of a call against the empty program.
+func BenchmarkEvents(b *testing.B) {
+	events, empty := at(b, 100), newPlace(b).empty()
+	race(b, append(events, empty)...)
+	peak := 0.0
+	for i, event := range events {
+		b.ReportMetric(event.median()/empty.median(), "x-"+stepNames[i])
+		peak = max(peak, event.peakMB)
+	}
+	b.ReportMetric(peak, "peak-MB")
+}
+
+// BenchmarkLongSession compares the calls after call 5,000 with those after call 50.
+func BenchmarkLongSession(b *testing.B) {
+	early, late := at(b, 48), at(b, 5000)
+	race(b, slices.Concat(early, late)...)
+	var earlyTotal, lateTotal, worst float64
+	for i := range early {
+		earlyTotal, lateTotal = earlyTotal+early[i].median(), lateTotal+late[i].median()
+		worst = max(worst, late[i].median()/early[i].median())
+	}
+	b.ReportMetric(lateTotal/earlyTotal, "late/early")
+	b.ReportMetric(worst, "worst-event-late/early")
+}
