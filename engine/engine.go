@@ -80,11 +80,21 @@ func Workspace(cwd string) string {
 		cwd = resolved
 	}
 	for dir := cwd; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		if isCheckout(dir) {
 			return dir
 		}
 		if dir == filepath.Dir(dir) {
 			return cwd
 		}
 	}
+}
+
+// isCheckout is not fooled by the empty .git folders that Codex's sandbox leaves,
+// in /tmp too. A linked worktree's .git is a file.
+func isCheckout(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, ".git"))
+	if err == nil && info.IsDir() {
+		_, err = os.Lstat(filepath.Join(dir, ".git", "HEAD"))
+	}
+	return err == nil
 }

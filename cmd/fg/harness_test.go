@@ -52,7 +52,7 @@ func newPlace(t testing.TB) place {
 	root, _ := filepath.EvalSymlinks(t.TempDir())
 	p := place{t, root, filepath.Join(root, "home"), filepath.Join(root, "workspace")}
 	os.Mkdir(p.home, 0o755)
-	os.MkdirAll(filepath.Join(p.workspace, ".git"), 0o755)
+	os.Mkdir(p.workspace, 0o755)
 	return p
 }
 

@@ -52,8 +52,9 @@ def _command_finding(ctx, command):
     return None
 
 def protection_findings(ctx, call):
-    findings = [_write_finding(ctx, call, write) for write in call.writes]
-    findings += [_command_finding(ctx, command) for command in call.commands]
+    in_scripts = [inner for command in call.commands for inner in command.inner]
+    findings = [_write_finding(ctx, call, write) for write in call.writes + [w for inner in in_scripts for w in inner.writes]]
+    findings += [_command_finding(ctx, command) for command in call.commands + in_scripts if not command.remote]
     if call.guard_tool == "codex_danger" and call.args.get("enabled"):
         findings.append(_needs_yes("protected-danger", "codex danger on"))
     return [finding for finding in findings if finding]

@@ -13,7 +13,7 @@ def _audit(ctx, subject, finding, action, **details):
     for name in ("signature", "redline", "basis", "ref"):
         details[name] = finding.get(name) or None
     details["class"] = finding.get("category")
-    evidence = finding.get("evidence") or finding.get("target") or getattr(subject, "target", "")
+    evidence = finding.get("evidence") or finding.get("target") or getattr(subject, "command", "") or getattr(subject, "target", "")
     ctx.audit(action, evidence = evidence, statute = finding.statute, **details)
 
 def _record(ctx, subject, decision):

@@ -6,7 +6,7 @@ This stops a careless agent, not a determined one.
 _protection_findings = lazy("//lib/protection.star", "protection_findings")
 
 def _check(ctx, call):
-    if call.writes or call.guard_tool or "fg" in call.command or "focus-guard" in call.command:
+    if call.writes or call.guard_tool or "fg" in call.command or "focus-guard" in call.command or any([c.inner for c in call.commands]):
         return _protection_findings(ctx, call)
     return None
 

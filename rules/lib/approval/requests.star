@@ -68,13 +68,15 @@ def names(entry, command):
     return text.hash(plain(command)) in entry["spellings"]
 
 def file_request(ctx, request):
-    """Puts a request in the ledger in place of an earlier one for the same call, and returns the entry."""
+    """Puts a request in the ledger, and returns the entry.
+
+    It replaces any that reads the same, so that one line in a closing never grants two calls.
+    """
     pending = open_requests(ctx)
-    same = [entry for entry in pending if entry["key"] == request["key"]]
+    same = [entry for entry in pending if entry["key"] == request["key"] or entry["command"] == request["command"]]
     others = [entry for entry in pending if entry not in same]
     entry = json.decode(json.encode(request))  # a decision is frozen
-    for earlier in same:
-        entry["appeal"] = entry["appeal"] or earlier["appeal"]
+    entry["appeal"] = entry["appeal"] or any([earlier["appeal"] and earlier["key"] == entry["key"] for earlier in same])
     remove(ctx, same + others[:max(0, len(others) + 1 - ctx.settings.gate.max_pending)])
     ledger(ctx).entries.append(entry)
     return entry
