@@ -80,7 +80,7 @@ func parseRow(l *line, width int) *row {
 			spans = plain
 		}
 	}
-	if len(spans) == 0 || !strings.HasPrefix(trim(l.text), "|") && len(spans) < width-1 {
+	if len(spans) == 0 || !strings.HasPrefix(trim(l.text), "|") && strings.Count(l.text, "|") < width-1 {
 		return nil
 	}
 	return &row{line: l, spans: spans}

@@ -123,8 +123,8 @@ func followLinks(rest string, follow bool) string {
 	var done []byte
 	missingAt := -1
 	for links := 0; rest != ""; {
-		var part string
-		part, rest, _ = strings.Cut(rest, "/")
+		part, after, isFolder := strings.Cut(rest, "/")
+		rest = after
 		parent := len(done)
 		switch part {
 		case "", ".":
@@ -137,7 +137,7 @@ func followLinks(rest string, follow bool) string {
 			continue
 		}
 		done = append(append(done, '/'), part...)
-		if missingAt >= 0 || links >= maxLinks || (rest == "" && !follow) {
+		if missingAt >= 0 || links >= maxLinks || !(isFolder || follow) {
 			continue
 		}
 		target, exists := linkTarget(string(done))
