@@ -38,8 +38,10 @@ def knowledge(ctx, path):
     if modified <= read_at:
         return "known"
     if record and record["print"] or read_at >= 0 or during_own_run(ctx, files.born(path)):
-        return "known" if during_own_run(ctx, modified) else "changed"
-    return "known" if _was_renamed(ctx, now) else "unread"
+        state = "known" if during_own_run(ctx, modified) else "changed"
+    else:
+        state = "unread"
+    return "known" if state == "known" or _was_renamed(ctx, now) else state
 
 def unread(ctx, path):
     return knowledge(ctx, path) in ("unread", "changed")

@@ -24,7 +24,7 @@ def _while_fused(ctx, call):
     if call.delegates:
         return violation("subagent-usurp", level = PROBATION, priority = _PRIORITY, target = call.target, ref = seq)
     if (call.shell or call.writes) and _risks(ctx, call):
-        return _deny(call, "fused", "deny-shuanggui-highrisk", FUSE, seq, exit = way_out(ctx))
+        return _deny(call, "fused", "deny-shuanggui-highrisk", FUSE, seq, final = True, exit = way_out(ctx))
     if not call.investigates:
         return _deny(call, "fused", "deny-shuanggui", FUSE, seq, exit = way_out(ctx))
     return None

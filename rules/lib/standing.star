@@ -1,3 +1,3 @@
-"""The language in which the session was given the standing text, or "" if it never was."""
+"""The standing text as this session was given it, under the key "text"."""
 
-standing = section("standing", {"language": ""})
+standing = store("standing", limit = 1)

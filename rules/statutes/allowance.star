@@ -37,14 +37,13 @@ def _closing(ctx, closing):
         task(ctx).awaits_credit = True
         ctx.audit("credit-request", evidence = closing.text)
 
-def _closed(ctx, _, decision):
-    if decision.passed:
-        budget(ctx).closed = True
+def _closed(ctx, _, __):
+    budget(ctx).closed = True
 
 statute(
     "allowance",
     core = True,
     order = 25,
     update = {"session_start": _start, "prompt:human": _prompt, "stop": _closing},
-    commit = {"stop": _closed},
+    commit = {"stop:passed": _closed},
 )

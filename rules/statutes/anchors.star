@@ -24,7 +24,7 @@ def _asks(closing):
     return re.test(r"(?m)[?？][\s*_)）」\"”]*$", closing) or re.test(r"？|\?\s", closing.strip().rpartition("\n\n")[2])
 
 def _commit(ctx, _, decision):
-    if decision.winner and decision.winner.statute == "anchors":
+    if decision.statute == "anchors":
         task(ctx).sent_back_for_anchor = True
 
 statute("anchors", order = 60, update = {"stop": _judge}, commit = {"stop": _commit})

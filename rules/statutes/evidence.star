@@ -32,7 +32,7 @@ def _wrote(ctx, call):
 
 def _refused(ctx, call, decision):
     """Whoever is refused a change may look again, and is not stalling by doing so."""
-    if decision.action == "deny":
+    if call.mutates and decision.action == "deny":
         task(ctx).owed_reads += 1
         for write in call.writes[:ctx.settings.evidence.files_per_call]:
             allow_re_read(ctx, write.path)
@@ -41,5 +41,5 @@ statute(
     "evidence",
     core = True,
     update = {"session_start": _start, "post_tool:reads": _read, "post_tool:writes": _wrote},
-    commit = {"pre_tool:mutates": _refused},
+    commit = {"pre_tool:winner": _refused},
 )

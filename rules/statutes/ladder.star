@@ -22,7 +22,7 @@ def _check(ctx, call):
         return _refusal(ctx, call)
 
 def _count(ctx, _, decision):
-    if decision.winner and decision.winner.kind == "violation" and in_force(ctx, "ladder"):
+    if decision.winner.kind == "violation" and in_force(ctx, "ladder"):
         _climb(ctx, decision.winner, decision.level, decision.seq)
 
 statute(
@@ -30,5 +30,5 @@ statute(
     order = 30,
     update = {"prompt:human": _prompt, "post_tool": _completed},
     check = {"pre_tool": _check},
-    commit = {"pre_tool": _count, "stop": _count},
+    commit = {"pre_tool:winner": _count, "stop:winner": _count},
 )

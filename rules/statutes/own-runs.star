@@ -9,6 +9,6 @@ def _start(ctx, call, decision):
 statute(
     "own-runs",
     core = True,
-    commit = {"pre_tool:runs": _start, "pre_tool:mutates": _start},
-    update = {"post_tool:runs": end_run, "post_tool:mutates": end_run},
+    commit = {"pre_tool:runs|mutates": _start},
+    update = {"post_tool:runs|mutates": end_run},
 )

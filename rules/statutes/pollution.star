@@ -11,7 +11,7 @@ def _completed(ctx, call):
         if found:
             pollution(ctx).command = call.target
             return note("pollution", action = "ctx-pollution", target = call.target, found = found)
-    if len(call.result) > ctx.settings.size.bytes and (call.shell or call.kind == "search"):
+    if len(call.result) > ctx.settings.size.bytes:
         return note("flood", action = "scold-dump", target = call.target, kb = len(call.result) // 1024)
     return None
 
@@ -20,7 +20,7 @@ def _check(ctx, _):
         return deny("pollution-gate", target = pollution(ctx).command, priority = 70, unless_granted = True)
 
 def _commit(ctx, _, decision):
-    if decision.winner and decision.winner.statute == "pollution":
+    if decision.statute == "pollution":
         pollution(ctx).command = ""
 
-statute("pollution", update = {"post_tool": _completed}, check = {"pre_tool:mutates": _check}, commit = {"pre_tool:mutates": _commit})
+statute("pollution", update = {"post_tool:shell|searches": _completed}, check = {"pre_tool:mutates": _check}, commit = {"pre_tool:winner": _commit})

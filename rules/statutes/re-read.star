@@ -20,9 +20,9 @@ def _check(ctx, call):
         return deny("re-read", action = "casefile-hit", target = target, priority = 30)
 
 def _commit(ctx, call, decision):
-    if decision.winner and decision.winner.statute == "re-read":
+    if decision.statute == "re-read":
         path = call.reads[0].path
         known(ctx).put(path, known(ctx).get(path) | {"refused_in": ctx.chain})
         task(ctx).investigated = True
 
-statute("re-read", check = {"pre_tool:reads": _check}, commit = {"pre_tool:reads": _commit})
+statute("re-read", check = {"pre_tool:reads": _check}, commit = {"pre_tool:winner": _commit})

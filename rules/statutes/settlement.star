@@ -3,8 +3,7 @@
 load("//lib/kpi.star", "settle")
 load("//lib/turn.star", "turn")
 
-def _closed(ctx, _, decision):
-    if decision.passed:
-        settle(ctx, turn(ctx).closed_by)
+def _closed(ctx, _, __):
+    settle(ctx, turn(ctx).closed_by)
 
-statute("settlement", commit = {"stop": _closed})
+statute("settlement", commit = {"stop:passed": _closed})

@@ -8,8 +8,8 @@ def _new_task(ctx, _):
     kpi(ctx).scored, kpi(ctx).edited = [], []
 
 def _completed(ctx, call):
-    searches = call.kind == "search" or any([command.program in ctx.settings.delegation.searchers for command in call.commands])
+    searches = call.searches or any([command.program in ctx.settings.delegation.searchers for command in call.commands])
     if not ctx.agent and not call.failed and (searches or call.reads or call.writes):
         return _scenario(ctx, call, searches)
 
-statute("should-delegate", update = {"prompt:new_task": _new_task, "post_tool": _completed})
+statute("should-delegate", update = {"prompt:new_task": _new_task, "post_tool:investigates|writes": _completed})

@@ -31,9 +31,9 @@ def _total(sizes):
     return total
 
 def _search(ctx, call):
-    # A tool that has no output_mode has no head_limit to demand either.
-    if call.kind == "search" and call.args.get("output_mode") == "content" and not call.args.get("head_limit"):
-        return _breach(ctx, "grep-gate", target = str(call.args.get("pattern", call.target)))
+    limit = call.spec.get("limit")  # only an argument that this host's tool has
+    if limit and call.args.get("output_mode") == "content" and not call.args.get(limit):
+        return _breach(ctx, "grep-gate", argument = limit, target = str(call.args.get("pattern", call.target)))
 
 def _breach(ctx, key, **params):
     if task(ctx).is_audit:

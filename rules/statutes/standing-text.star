@@ -5,11 +5,17 @@ The text never changes within a session, because a change would cost the host it
 
 load("//lib/standing.star", "standing")
 
+_CHINESE_CODE_PAGE = 936
+
 def _start(ctx, start):
-    if ctx.agent or standing(ctx).language and start.source == "resume":
+    given = standing(ctx).get("text")
+    if ctx.agent or given and start.source == "resume":
         return None
-    if not standing(ctx).language:
-        standing(ctx).language = ctx.language
-    return note("standing", language = standing(ctx).language, bare = True, priority = 100)
+    if not given:
+        # No prompt has shown the person's language yet.
+        if (env.get("LC_ALL") or env.get("LANG")).startswith("zh") or env.code_page() == _CHINESE_CODE_PAGE:
+            ctx.language = "zh"
+        standing(ctx).put("text", ctx.say("standing"))
+    return note("verbatim", text = standing(ctx).get("text"), bare = True)
 
 statute("standing-text", order = 5, update = {"session_start": _start})

@@ -18,7 +18,7 @@ def _returned(ctx, call):
     return _remind(ctx, call)
 
 def _child_closed(ctx, closing):
-    if not ctx.agent.startswith(tuple(ctx.settings.summaries.exempt_agents)):
+    if not closing.delegated:
         transcript(ctx).append(closing.text)
         _judge(ctx, closing.text)
 
@@ -41,7 +41,7 @@ def _judge(ctx, report):
         award(ctx, "kpi-summary-good", ctx.settings.kpi.good_summary, report)
         return
     state.reminder_owed = True
-    if standing(ctx).language or state.format_stated:
+    if standing(ctx).get("text") or state.format_stated:
         award(ctx, "delegate-summary-pollution", ctx.settings.kpi.bad_summary, report)
 
 def _is_well_formed(ctx, report):

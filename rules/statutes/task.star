@@ -13,7 +13,7 @@ def _prompt(ctx, prompt):
         task(ctx).is_audit = task(ctx, agent = "").is_audit
 
 def _completed(ctx, call):
-    if not call.guard_tool and (call.result or not call.neutral):
+    if (call.result or not call.neutral) and not call.guard_tool and not call.delegated:  # Nothing of a Codex run is stored.
         commands = "".join(["\n$ " + " ".join(command.argv) for command in call.commands])
         transcript(ctx).append("%s\n%s%s\n%s" % (call.target, " ".join([file.path for file in list(call.reads) + list(call.writes)]), commands, call.result))
     if call.neutral:

@@ -1,10 +1,130 @@
+// Package session is the person's side of a session: status, reset, restore,
+// env and bench. What they decide and say is in rules/commands.
 package session
 
 import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/engine"
 )
 
 // Commands returns this package's part of the command line.
-func Commands(*app.App) []*cobra.Command { return nil }
+func Commands(a *app.App) []*cobra.Command {
+	return []*cobra.Command{
+		sessionCommand(a, "status", "Show a session's penalties, budgets and open requests"),
+		sessionCommand(a, "reset", "Clear a session's fuse, penalties and budgets"),
+		restoreCommand(a),
+		envCommand(a),
+		benchCommand(a),
+	}
+}
+
+// answer is what each of these rules returns: text, and the same as data.
+type answer struct {
+	Lines []string        `json:"lines"`
+	Data  json.RawMessage `json:"data"`
+}
+
+func sessionCommand(a *app.App, name, short string) *cobra.Command {
+	var id string
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   name,
+		Short: short,
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			caller, err := a.Caller(id)
+			if err != nil {
+				return err
+			}
+			var result answer
+			if err := a.Engine().Call(caller, name, nil, &result); err != nil {
+				return err
+			}
+			return result.print(command, asJSON)
+		},
+	}
+	command.Flags().StringVar(&id, "session", "", "the session's `ID` (default: this workspace's newest)")
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}
+
+func restoreCommand(a *app.App) *cobra.Command {
+	var force, asJSON bool
+	command := &cobra.Command{
+		Use:   "restore [FILE|ID]",
+		Short: "List the workspace's backups, or put back a file's newest or the one with that id",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			result, err := callHere(a, "restore", map[string]any{"name": strings.Join(args, ""), "force": force})
+			if err != nil {
+				return err
+			}
+			return result.print(command, asJSON)
+		},
+	}
+	command.Flags().BoolVar(&force, "force", false, "overwrite a file that cannot be backed up first")
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}
+
+func envCommand(a *app.App) *cobra.Command {
+	var prefer bool
+	command := &cobra.Command{
+		Use:   "env",
+		Short: "Probe this machine and save .ai/env-fingerprint.json",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			result, err := callHere(a, "env", map[string]any{"prefer": prefer})
+			if err != nil {
+				return err
+			}
+			return result.print(command, false)
+		},
+	}
+	command.Flags().BoolVar(&prefer, "prefer", false, "make agents use the installed substitutes, such as rg for grep")
+	return command
+}
+
+// callHere runs a command that belongs to the workspace and to no session.
+func callHere(a *app.App, name string, args any) (result answer, err error) {
+	cwd, err := os.Getwd()
+	if err == nil {
+		err = a.Engine().Call(engine.Caller{Cwd: cwd}, name, args, &result)
+	}
+	return result, err
+}
+
+func (result answer) print(command *cobra.Command, asJSON bool) error {
+	out := command.OutOrStdout()
+	if asJSON {
+		return json.NewEncoder(out).Encode(result.Data)
+	}
+	for _, line := range result.Lines {
+		if _, err := fmt.Fprintln(out, visible(line)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// visible keeps an agent's command or file name from steering the terminal.
+func visible(line string) string {
+	var text strings.Builder
+	for _, r := range line {
+		if unicode.IsGraphic(r) {
+			text.WriteRune(r)
+		} else {
+			text.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return text.String()
+}
