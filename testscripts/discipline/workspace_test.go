@@ -1,0 +1,87 @@
+package discipline_test
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/focus-guard/focus-guard/engine"
+)
+
+func TestRacingSessionsLoseNoCaseFileRow(t *testing.T) {
+	const sessions = 100
+	w := newWorld(t)
+	var agents []*agent
+	for n := range sessions {
+		a := w.agent(t, "claude", fmt.Sprint("session-", n), "shared")
+		a.save(fmt.Sprintf("file%d.go", n), "package x")
+		a.do(a.read(fmt.Sprintf("file%d.go", n)))
+		agents = append(agents, a)
+	}
+	var race sync.WaitGroup
+	for _, a := range agents {
+		race.Go(func() {
+			// On a crowded machine the lock may time out; the rows then wait for the next Stop.
+			for range 5 {
+				if w.guard.Handle(engine.Event{Kind: engine.Stop, Host: a.host, Session: a.session, Cwd: a.workspace}).Notice == "" {
+					return
+				}
+			}
+		})
+	}
+	race.Wait()
+	caseFile := agents[0].load(".ai/CASE_FILE.md")
+	for n := range sessions {
+		if count := strings.Count(caseFile, fmt.Sprintf("| file%d.go |", n)); count != 1 {
+			t.Errorf("file%d.go has %d rows", n, count)
+		}
+	}
+}
+
+func TestTheRowCapSparesWhatAPersonTyped(t *testing.T) {
+	a := newWorld(t).agent(t, "claude", "session", "workspace")
+	read := func(from, to int) {
+		a.prompt("look around")
+		for n := from; n < to; n++ {
+			a.save(fmt.Sprintf("f%d.go", n), "package x")
+			a.do(a.read(fmt.Sprintf("f%d.go", n)))
+		}
+		a.close("[assumption] All is well.")
+	}
+	read(0, 1)
+	a.save(".ai/CASE_FILE.md", strings.Replace(a.load(".ai/CASE_FILE.md"), "|  | mtime+size+sha", "| 60天 | mtime+size+sha", 1))
+	read(1, 2)
+	read(2, 110)
+	read(110, 210)
+	caseFile := a.load(".ai/CASE_FILE.md")
+	if rows := strings.Count(caseFile, "mtime+size+sha"); rows != 200 {
+		t.Errorf("the case file has %d rows", rows)
+	}
+	if !strings.Contains(caseFile, "| f0.go |") || strings.Contains(caseFile, "| f1.go |") || !strings.Contains(caseFile, "| f209.go |") {
+		t.Errorf("the wrong rows were kept:\n%s", caseFile)
+	}
+}
+
+func TestTheCapTripsTheFuseOnceAndLiftsForGood(t *testing.T) {
+	a := newWorld(t).agent(t, "claude", "session", "workspace")
+	run := func(n int) engine.Decision { return a.try(a.shell(fmt.Sprint("go test -run ", n), "ok")) }
+	a.prompt("test everything")
+	for n := 1; n <= 200; n++ {
+		if said := run(n).Context; (said != "") != (n == 200) {
+			t.Fatalf("call %d: %q", n, said)
+		}
+	}
+	if run(201).Action != engine.Deny {
+		t.Error("call 201 passed")
+	}
+	a.prompt("lift the fuse")
+	for n := 201; n < 210; n++ {
+		if decision := run(n); decision != (engine.Decision{Action: engine.Pass}) {
+			t.Fatalf("call %d after the lift: %+v", n, decision)
+		}
+	}
+	if log := a.load(".focus-guard/AUDIT.log"); strings.Count(log, `"action":"stall-fuse"`) != 1 || strings.Count(log, `"trigger":"refill"`) != 19 {
+		t.Errorf("want one fuse and 19 refills in\n%s", log)
+	}
+}
