@@ -85,7 +85,7 @@ func (s *sitting) conclude(ctx *script.Context) (notice string) {
 // redacted returns the records with every text passed through the pack's redact.
 func redacted(ctx *script.Context) []audit.Record {
 	function, loadErr := ctx.Runtime.Function(redactScript, "redact")
-	job := script.Job{Deadline: time.Now().Add(statuteTime)}
+	job := script.Job{Deadline: time.Now().Add(ruleTime)}
 	redact := func(text string) string {
 		if text == "" || function == nil && loadErr == nil {
 			return text

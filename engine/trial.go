@@ -22,11 +22,9 @@ const (
 	redactScript  = "lib/redact.star"
 )
 
-// A statute that is no gate gets this much for each handler, and is skipped beyond it.
-const (
-	statuteSteps = 20_000_000
-	statuteTime  = time.Second
-)
+// statuteSteps bounds each handler of a statute that is no gate. Steps, unlike
+// time, do not depend on how busy the machine is.
+const statuteSteps = 20_000_000
 
 // trial is one pass of an event through one pack.
 type trial struct {
@@ -162,8 +160,8 @@ func (t *trial) runHandler(handler pack.Registered, mode string) error {
 		Deadline:  t.deadline,
 	}
 	if !job.Gate {
-		// Half of what is left, so that slow statutes never starve decide.
-		job.MaxSteps, job.Deadline = statuteSteps, time.Now().Add(min(statuteTime, time.Until(t.deadline)/2))
+		// Slow statutes must always leave some time for decide.
+		job.MaxSteps, job.Deadline = statuteSteps, time.Now().Add(time.Until(t.deadline)*2/3)
 	}
 	if handler.Phase == script.Commit {
 		_, err := t.ctx.Run(job, function, t.ctx, t.subject, t.verdict)

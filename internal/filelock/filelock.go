@@ -15,17 +15,31 @@ const patience = 2 * time.Second
 // ends with release or with the process.
 func Acquire(path string) (release func(), err error) {
 	lock := flock.New(path)
-	deadline := time.Now().Add(patience)
-	for {
-		locked, err := lock.TryLock()
-		switch {
-		case err != nil:
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		if err := wait(lock); err != nil {
 			return nil, err
-		case locked:
-			return func() { lock.Close() }, nil
-		case time.Now().After(deadline):
-			return nil, fmt.Errorf("another process has held %s for over %s", path, patience)
 		}
-		time.Sleep(2 * time.Millisecond)
+	}
+	return func() { lock.Close() }, nil
+}
+
+// wait blocks in the kernel: a crowd that polled would starve the holder.
+func wait(lock *flock.Flock) error {
+	result, gaveUp := make(chan error), make(chan struct{})
+	go func() {
+		select {
+		case result <- lock.Lock():
+		case <-gaveUp:
+			lock.Close()
+		}
+	}()
+	select {
+	case err := <-result:
+		return err
+	case <-time.After(patience):
+		close(gaveUp)
+		return fmt.Errorf("another process has held %s for over %s", lock.Path(), patience)
 	}
 }

@@ -43,6 +43,11 @@ def _record_closing(ctx, closing, decision):
         send_back(ctx).just_sent = not decision.passed
     _record(ctx, closing, decision)
 
+def _record_prompt(ctx, prompt, decision):
+    if prompt.human and send_back(ctx).just_sent:
+        send_back(ctx).just_sent = False  # the person broke in, so the next closing is a new one
+    _record(ctx, prompt, decision)
+
 statute(
     "record",
     gate = True,
@@ -50,7 +55,7 @@ statute(
     order = 0,
     commit = {
         "session_start:remarked": _record,
-        "prompt:remarked": _record,
+        "prompt": _record_prompt,
         "pre_tool:remarked": _record,
         "post_tool:remarked": _record,
         "stop": _record_closing,
