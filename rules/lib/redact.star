@@ -36,8 +36,11 @@ def redact(content):
 def holds_secret(content):
     """Whether a file's content surely holds a secret; code that only handles one does not."""
     for row in _suspects(content):
-        if not row.get("loose") and re.test(_pattern(row), _lines_with(row["hints"], content)):
-            return True
+        if row.get("loose"):
+            continue
+        for found in re.find_all(_pattern(row), _lines_with(row["hints"], content)):
+            if not any([placeholder in found[0].lower() for placeholder in row.get("unless", [])]):
+                return True
     return False
 
 def _lines_with(hints, content):

@@ -31,7 +31,7 @@ func drawMermaid(out io.Writer, chains []*trail.Chain) {
 			fmt.Fprintf(out, "  n%d -.-> n%d\n", chain.Origin.Number, chain.Events[0].Number)
 		}
 		for i, event := range chain.Events {
-			if drawn[event.Cause] {
+			if drawn[event.Cause] && event.Cause != chain.Origin {
 				fmt.Fprintf(out, "  n%d --> n%d\n", event.Cause.Number, event.Number)
 			} else if i > 0 { // an invisible link keeps the order
 				fmt.Fprintf(out, "  n%d ~~~ n%d\n", chain.Events[i-1].Number, event.Number)
