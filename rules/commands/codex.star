@@ -1,48 +1,43 @@
 """The steps of a delegated Codex run. Between codex_begin and codex_end, Go runs Codex."""
 
 load("//lib/codex/plan.star", "plan")
-load("//lib/codex/record.star", "record")
+load("//lib/codex/record.star", "record_of", "run_of", "runs")
 load("//lib/codex/report.star", "report")
 load("//lib/codex/setup.star", "refuse")
-
-exhausted = lazy("//lib/delegation.star", "exhausted")
-spawn = lazy("//lib/delegation.star", "spawn")
-open_requests = lazy("//lib/ledger.star", "open_requests")
-
-# The chain of each run that has begun, by its agent.
-_chains = store("codex-chains", limit = 50)
+load("//lib/delegation.star", "exhausted", "spawn")
+load("//lib/ledger.star", "open_requests")
+load("//lib/task.star", "in_force")
 
 def _begin(ctx, run):
     """Makes the run a subagent of the caller, and returns where the session is kept."""
     if ctx.session:
-        if exhausted(ctx):
+        if exhausted(ctx) and in_force(ctx, "delegation"):
             refuse(ctx, "codex-pool-empty")
         ctx.chain = ctx.chain or "S" + text.base36(ctx.now)
-        _chains(ctx).put(run["agent"], spawn(ctx, run["agent"], "codex_run"))
+        runs(ctx).put(run["agent"], record_of(ctx, run["agent"]) | {"chain": spawn(ctx, run["agent"], "codex_run")})
     return ctx.state_dir
 
 def _heard(ctx, run):
-    return record(ctx, agent = run["agent"]).heard
+    return record_of(ctx, run["agent"])["heard"]
 
 def _end(ctx, run):
     agent, result = run["agent"], run["result"]
-    denied = record(ctx, agent = agent)
+    record = record_of(ctx, agent)
+    runs(ctx).delete(agent)
     if ctx.session:
         # Counts only: a run's task, folder and output are never stored.
         ctx.audit(
             "codex-run",
             evidence = "%s %s" % (result["code"], run["plan"]["sandbox"]),
-            chain = _chains(ctx).get(agent),
+            chain = record["chain"],
             agent = agent,
-            governed = denied.heard,
+            governed = record["heard"],
             ms = result["ms"],
             changes = len(result["changes"]),
-            denials = denied.denials,
+            denials = record["denials"],
             usage = result["usage"],
         )
-        _chains(ctx).delete(agent)
-    requests = [request for request in open_requests(ctx) if request["agent"] == agent] if denied.denials else []
-    return report(ctx, run, denied, requests)
+    return report(ctx, run, record, [request for request in open_requests(ctx) if run_of(request["agent"]) == agent])
 
 command("codex_plan", plan)
 command("codex_begin", _begin)

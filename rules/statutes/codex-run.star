@@ -1,25 +1,31 @@
 """Bookkeeping inside a delegated Codex run: that its hooks fire, and what it is denied."""
 
-load("//lib/codex/record.star", "record")
+load("//lib/codex/record.star", "record_of", "run_of", "runs")
+load("//lib/voice.star", "PREFIX")
 
-redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//lib/redact.star", "redact")
 
-_CALL_CHARS = 300
+_KEPT_CHARS = 200
 
 def _heard(ctx, _):
-    record(ctx).heard = True
+    run = run_of(ctx.agent)
+    runs(ctx).put(run, record_of(ctx, run) | {"heard": True})
+
+def _brief(words):
+    return text.cut(text.one_line(_redact(words)), _KEPT_CHARS)
 
 def _judged(ctx, call, decision):
     if decision.passed:
         return
-    run = record(ctx)
-    run.denials += 1
-    denial = {
-        "call": text.cut(redact(call.command if call.shell else "%s %s" % (call.tool, call.target)), _CALL_CHARS),
-        "reason": decision.winner.key,
-    }
-    if denial not in run.denied and len(run.denied) < ctx.settings.codex.max_listed:
-        run.denied.append(denial)
+
+    # Where a request was filed, the parent is told its own next step instead of the run's.
+    reason = ctx.say(decision.winner.key, **decision.winner.params) if decision.request else decision.reason.removeprefix(PREFIX)
+    denial = {"call": _brief(call.command if call.shell else "%s %s" % (call.tool, call.target)), "reason": _brief(reason)}
+    record = record_of(ctx, run_of(ctx.agent))
+    record["denials"] += 1
+    if denial not in record["denied"] and len(record["denied"]) < ctx.settings.codex.max_listed:
+        record["denied"].append(denial)
+    runs(ctx).put(run_of(ctx.agent), record)
 
 statute(
     "codex-run",

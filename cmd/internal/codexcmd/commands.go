@@ -39,9 +39,8 @@ func Commands(a *app.App) []*cobra.Command {
 }
 
 type runFlags struct {
-	cwd, sandbox, parent string
-	timeout              float64
-	json, progress       bool
+	cwd, sandbox, timeout, parent string
+	json, progress                bool
 }
 
 func runCommand(a *app.App) *cobra.Command {
@@ -57,7 +56,7 @@ func runCommand(a *app.App) *cobra.Command {
 			}
 			request := map[string]any{"task": task, "cwd": given.cwd, "sandbox": given.sandbox}
 			if cmd.Flags().Changed("timeout") {
-				request["timeoutSec"] = given.timeout
+				request["timeoutSec"] = numberOrText(given.timeout)
 			}
 			return runAndPrint(cmd, a, request, given)
 		},
@@ -65,11 +64,20 @@ func runCommand(a *app.App) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&given.cwd, "cwd", "", "work in `DIR`, an absolute path under an allowed root")
 	flags.StringVar(&given.sandbox, "sandbox", "", "`MODE`: read-only, workspace-write or danger-full-access")
-	flags.Float64Var(&given.timeout, "timeout", 0, "end the run after `SEC` seconds, at most codex.timeout_sec")
+	flags.StringVar(&given.timeout, "timeout", "", "end the run after `SEC` seconds, at most codex.timeout_sec")
 	flags.StringVar(&given.parent, "parent", "", "run as a subagent of `SESSION`")
 	flags.BoolVar(&given.json, "json", false, "print the whole result as JSON")
 	flags.BoolVar(&given.progress, "progress", false, "show progress even if standard error is no terminal")
 	return cmd
+}
+
+// numberOrText leaves it to the rules to refuse what is no number.
+func numberOrText(text string) any {
+	var number float64
+	if json.Unmarshal([]byte(text), &number) != nil {
+		return text
+	}
+	return number
 }
 
 func readTask(task string, stdin io.Reader) (string, error) {

@@ -1,6 +1,6 @@
 """Whether a task may go to Codex, where, in which sandbox and for how long."""
 
-load("//lib/codex/record.star", "is_run")
+load("//lib/codex/record.star", "run_of")
 load("//lib/codex/setup.star", "default_folder", "is_absolute", "limit", "program", "program_name", "real_folder", "refuse", "require_enabled", "roots", "setting_warnings")
 load("//lib/codex/switches.star", "switches")
 
@@ -62,7 +62,7 @@ def plan(ctx, args):
     switched = switches(ctx)
     if not switched.enabled:
         refuse(ctx, "codex-switched-off")
-    if is_run(ctx.agent):
+    if run_of(ctx.agent):
         refuse(ctx, "codex-nested")
 
     # A misspelt "sandbox" must not quietly become a wider one.

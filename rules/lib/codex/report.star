@@ -1,5 +1,7 @@
 """The words for a run that has ended."""
 
+load("//lib/approval/refusal.star", "approve_command", "next_step")
+
 _MARKS = {"add": "A", "update": "M", "delete": "D"}
 
 # The ends that an exit status does not explain.
@@ -36,15 +38,22 @@ def _changes(ctx, result):
         ctx.say("codex-patches-only") if result["patches_only"] else "",
     )
 
-def _denials(ctx, run, denied, requests):
-    next_step = "codex-requests-orphan" if run["orphan"] else "codex-requests"
+def _next_step(ctx, run, request):
+    if run["orphan"]:
+        key = "codex-red-line" if request["redline"] else "codex-request"
+        return ctx.say(key, command = request["command"], terminal = approve_command(ctx, request), session = ctx.session)
+    if request["redline"]:
+        return ctx.say("only-an-appeal", command = request["command"])
+    return next_step(ctx, request)
+
+def _denials(ctx, run, record, requests):
     return _block(
-        ctx.say("codex-denied", count = denied.denials),
-        _lines(*["%s (%s)" % (text.one_line(denial["call"]), denial["reason"]) for denial in denied.denied]),
-        ctx.say(next_step, ids = ", ".join([str(request["id"]) for request in requests]), session = ctx.session) if requests else "",
+        ctx.say("codex-denied", count = record["denials"]),
+        _lines(*["`%s`: %s" % (denial["call"], denial["reason"]) for denial in record["denied"]]),
+        _lines(*[_next_step(ctx, run, request) for request in requests]),
     )
 
-def report(ctx, run, denied, requests):
+def report(ctx, run, record, requests):
     """Words the result for a model (text), a person (answer, remarks) and a program (fields)."""
     plan, result = run["plan"], run["result"]
     ok, error, answer = result["code"] == "0", _error(ctx, plan, result), result["stdout"]["text"]
@@ -56,7 +65,7 @@ def report(ctx, run, denied, requests):
         _block("error", error),
         "" if answer.strip() or stderr or error else ctx.say("codex-no-output"),
         _changes(ctx, result),
-        _denials(ctx, run, denied, requests),
+        _denials(ctx, run, record, requests),
         ctx.say("codex-usage", **result["usage"]) if result["usage"] else "",
         "" if plan["govern"] else ctx.say("codex-ungoverned"),
         *plan["warnings"]
@@ -78,9 +87,9 @@ def report(ctx, run, denied, requests):
             "error": error,
             "usage": result["usage"],
             "patches_only": result["patches_only"],
-            "governed": denied.heard,
+            "governed": record["heard"],
             "session": ctx.session,
-            "denied": denied.denied,
+            "denied": record["denied"],
             "requests": [request["id"] for request in requests],
             "warnings": plan["warnings"],
         },
