@@ -3,12 +3,10 @@ package codexcmd
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/shell"
-
+	"github.com/focus-guard/focus-guard/cmd/internal/shellline"
 	"github.com/focus-guard/focus-guard/engine"
 )
 
@@ -27,25 +25,15 @@ func (d *delegation) hookCommand(stateDir string, rules []string) (string, error
 		}
 		words = append(words, "--rules", dir)
 	}
-	for i, word := range words {
-		words[i] = quote(word)
-	}
-	return strings.Join(words, " "), nil
-}
-
-func quote(word string) string {
-	if runtime.GOOS == "windows" {
-		return `"` + filepath.ToSlash(word) + `"`
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shellline.Join(words), nil
 }
 
 // isInstalledTwin recognises this guard in Codex's own settings. Left on, it
 // would take the task for a person's prompt in a session of its own, and refuse
 // what the owner's person has granted. A guard with another home stays on.
 func (d *delegation) isInstalledTwin(command string) bool {
-	words, err := shell.Fields(command, nil)
-	if err != nil || len(words) == 0 || !slices.Contains(words, "hook") {
+	words := shellline.Split(command)
+	if !slices.Contains(words, "hook") {
 		return false
 	}
 	if name := strings.TrimSuffix(filepath.Base(words[0]), ".exe"); name != "fg" && name != "focus-guard" {
