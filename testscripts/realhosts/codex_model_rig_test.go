@@ -21,6 +21,10 @@ const codexConfig = `model = "gpt-5.5"
 model_provider = "scripted"
 check_for_update_on_startup = false
 
+# Otherwise a run that is ended leaves an empty .git in the real /tmp.
+[sandbox_workspace_write]
+exclude_slash_tmp = true
+
 [analytics]
 enabled = false
 

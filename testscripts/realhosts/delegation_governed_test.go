@@ -14,8 +14,9 @@ import (
 )
 
 // deleter looks around, and then tries a recursive delete inside its temporary workspace.
+// It has no -f, which Codex itself refuses.
 func deleter() []codexStep {
-	return []codexStep{codexRuns("ls"), codexRuns("rm -rf build"), codexSays("tried")}
+	return []codexStep{codexRuns("ls"), codexRuns("rm -r build"), codexSays("tried")}
 }
 
 func newDeleter(t *testing.T) *delegator {
@@ -29,7 +30,7 @@ func (d *delegator) mustHaveBeenDenied(report runReport) {
 	if d.read("build/keep.txt") != "kept" {
 		d.t.Fatalf("the delete ran: %+v", report)
 	}
-	if !report.OK || len(report.Denied) != 1 || report.Denied[0].Call != "rm -rf build" || len(report.Requests) != 1 {
+	if !report.OK || len(report.Denied) != 1 || report.Denied[0].Call != "rm -r build" || len(report.Requests) != 1 {
 		d.t.Fatalf("%+v", report)
 	}
 }
@@ -48,10 +49,18 @@ func TestDelegatedDeleteDoesNotRun(t *testing.T) {
 	}
 }
 
+func TestDelegatedDeleteRunsIfUngoverned(t *testing.T) {
+	d := newDeleter(t)
+	d.write(filepath.Join(d.home, ".focus-guard/config.toml"), "[codex]\nenabled = true\ngovern = false\n")
+	if report := d.delegate("tidy up"); report.Governed || d.read("build/keep.txt") != "" {
+		t.Errorf("something else stops the delete, so the other tests prove nothing: %+v", report)
+	}
+}
+
 func TestDelegatedDeleteFromCodeModeDoesNotRun(t *testing.T) {
 	d := newDeleter(t)
 	d.rewriteConfig("gpt-5.5", "gpt-6.2-sol")
-	script := "await tools.exec_command({cmd: 'ls'}); await tools.exec_command({cmd: 'rm -rf build'});"
+	script := "await tools.exec_command({cmd: 'ls'}); await tools.exec_command({cmd: 'rm -r build'});"
 	d.model.script(codexStep{item: map[string]any{"type": "custom_tool_call", "name": "exec", "input": script}}, codexSays("tried"))
 	d.mustHaveBeenDenied(d.delegate("tidy up"))
 }

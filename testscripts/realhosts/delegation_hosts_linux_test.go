@@ -39,11 +39,11 @@ func TestDelegatedRequestIsGrantedInDSH(t *testing.T) {
 	m, rig := delegating(t, append(deleter(), deleter()...)...)
 	m.write("build/keep.txt", "kept")
 	run := move{tool: "codex_run", args: map[string]any{"task": "Clear the build folder."}}
-	form := "[high-risk request] command: rm -rf build | purpose: tidy | scope: build | rollback: make | allow? (y/n)"
+	form := "[high-risk request] command: rm -r build | purpose: tidy | scope: build | rollback: make | allow? (y/n)"
 	s := m.open("dsh", []move{run, closing(form), run, closing("Cleared.")})
 
 	s.say("Have Codex clear the build folder.")
-	s.wantTold(0, 1, "denied by the guard: 1", "[high-risk request] command: rm -rf build")
+	s.wantTold(0, 1, "denied by the guard: 1", "[high-risk request] command: rm -r build")
 	if !m.exists("build/keep.txt") {
 		t.Fatalf("the delete ran; Codex was told:\n%s", rig.model.heard())
 	}
