@@ -63,6 +63,21 @@ type Job struct {
 	Deadline time.Time
 }
 
+// stepsPerLook is how often a job's limits are looked at. A timer would wake
+// another thread for every handler.
+const stepsPerLook = 128
+
+func (job Job) enforce(thread *starlark.Thread) {
+	switch {
+	case job.MaxSteps > 0 && thread.Steps > job.MaxSteps:
+		thread.Cancel("too many steps")
+	case time.Until(job.Deadline) < 0:
+		thread.Cancel("it ran out of time")
+	default:
+		thread.SetMaxExecutionSteps(thread.Steps + stepsPerLook)
+	}
+}
+
 // Run calls function on a fresh thread. If it fails, what it changed is taken back.
 func (c *Context) Run(job Job, function starlark.Callable, args ...starlark.Value) (result starlark.Value, err error) {
 	c.job = job
@@ -78,13 +93,12 @@ func (c *Context) Run(job Job, function starlark.Callable, args ...starlark.Valu
 	// A hook's output streams are its answer, so print() goes nowhere.
 	thread := &starlark.Thread{Print: func(*starlark.Thread, string) {}}
 	thread.SetLocal(contextKey, c)
-	thread.SetMaxExecutionSteps(job.MaxSteps)
+	thread.SetMaxExecutionSteps(stepsPerLook)
+	thread.OnMaxSteps = job.enforce
 	world.Attach(thread)
-	watchdog := time.AfterFunc(time.Until(job.Deadline), func() { thread.Cancel("it ran out of time") })
 
 	undo, records, notices := c.Session.Checkpoint(), len(c.Records), len(c.Notices)
 	defer func() {
-		watchdog.Stop()
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a builtin failed: %v", cause)
 		}
