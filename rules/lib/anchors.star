@@ -6,10 +6,12 @@ load("//lib/task.star", "transcript")
 _PATH = r"(?:[A-Za-z]:[\\/])?[\pL\pN_@~+./\\-]+"
 _CITATION = "(" + _PATH + r")(?::|：|#L)(\d{1,9})"
 _QUOTATION = "`([^`\n]+)`|「([^」\n]+)」|“([^”\n]+)”|\"([^\"\n]+)\""
+_MAX_CHARACTERS = 50000
 _MAX_CANDIDATES = 400
 _MAX_COUNTED_BYTES = 16 * 1024 * 1024
 
 def has_anchor(ctx, closing):
+    closing = text.cut(closing, _MAX_CHARACTERS)
     citations = re.find_all(_CITATION, closing)[:_MAX_CANDIDATES]
     if any([_line_exists(ctx, name, int(line)) for _, cited, line in citations for name in _readings(cited)]):
         return True

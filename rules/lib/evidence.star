@@ -46,6 +46,10 @@ def knowledge(ctx, path):
 def unread(ctx, path):
     return knowledge(ctx, path) in ("unread", "changed")
 
+def is_scratch(ctx, path):
+    """Whether path is a temporary file outside the project, such as a log of a test run."""
+    return not files.within(path, ctx.workspace) and any([files.match(glob, path) for glob in ctx.settings.evidence.scratch])
+
 def _read_in_hidden_folder(ctx, path):
     """When a file that ends like path was last read, by the file system's clock, or -1."""
     if not (tables.get("host", ctx.host) or {}).get("hides_workdir"):

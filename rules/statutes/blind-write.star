@@ -1,12 +1,12 @@
 """Do not edit or overwrite a file without knowing what is in it."""
 
-load("//lib/evidence.star", "knowledge")
+load("//lib/evidence.star", "is_scratch", "knowledge")
 load("//lib/handoff.star", "is_handoff")
 
 def _check(ctx, call):
     made = set()  # by an earlier part of this call
     for write in call.writes[:ctx.settings.evidence.files_per_call]:
-        if write.how in ("overwrite", "edit") and write.path not in made and not _is_scratch(ctx, write.path):
+        if write.how in ("overwrite", "edit") and write.path not in made and not is_scratch(ctx, write.path):
             state, target = knowledge(ctx, write.path), files.relative(write.path)
             if state == "changed":
                 return deny("stale-write", target = target, priority = 65, unless_granted = True)
@@ -17,8 +17,5 @@ def _check(ctx, call):
         if write.how in ("delete", "move"):
             made.add(write.path)
     return None
-
-def _is_scratch(ctx, path):
-    return not files.within(path, ctx.workspace) and any([files.match(glob, path) for glob in ctx.settings.evidence.scratch])
 
 statute("blind-write", check = {"pre_tool:writes": _check})

@@ -1,41 +1,45 @@
 """The case file is brought up to date between turns, never during a call."""
 
-load("//lib/case/entries.star", "declare_environment", "edit", "write_ledger")
-load("//lib/case/rows.star", "file_records")
+load("//lib/case/entries.star", "declaration", "ledger_row", "submit")
+load("//lib/case/rows.star", "inherited")
 load("//lib/case/ttl.star", "unreadable_ttls")
 load("//lib/evidence.star", "ANY_FOLDER", "known", "memory")
 load("//lib/kpi.star", "kpi")
 load("//lib/machine.star", "machine")
 load("//lib/notices.star", "tell_once")
 
-_filed = section("case-file", {"opened": False, "probed_at": 0})
+_filed = section("case-file", {"opened_at": 0, "probed_at": 0})
 
 def _opening(ctx, _):
     """A prompt stands in for a session start or a Stop that the host skipped."""
-    if not ctx.agent and (not _filed(ctx).opened or _filed(ctx).probed_at != machine(ctx).probed_at or memory(ctx).unfiled):
-        _save(ctx, ledger = False)
+    if not ctx.agent:
+        _update(ctx, ledger = None)
 
-def _closed(ctx, _, decision):
-    if decision.passed and (not ctx.agent or memory(ctx).unfiled):
-        _save(ctx, ledger = not ctx.agent)
+def _closed(ctx, _, __):
+    if not ctx.agent or memory(ctx).unfiled:
+        _update(ctx, ledger = None if ctx.agent else ledger_row(ctx, kpi(ctx).settled))
 
-def _save(ctx, ledger):
-    records = _unfiled(ctx)
-
-    def change(document):
-        for line, cell in unreadable_ttls(ctx, document):
-            tell_once(ctx, ctx.say("ttl-unreadable", line = line, cell = text.cut(cell, 40)), key = cell)
-        if _filed(ctx).probed_at != machine(ctx).probed_at:
-            declare_environment(ctx, document, machine(ctx))
-        unchanged = file_records(ctx, document, records) if records else 0
-        if unchanged:
-            ctx.audit("casefile-inherit", evidence = str(unchanged))
-        if ledger:
-            write_ledger(ctx, document, kpi(ctx).settled)
-
-    if edit(ctx, change):
-        _filed(ctx).opened, _filed(ctx).probed_at = True, machine(ctx).probed_at
+def _update(ctx, ledger):
+    filed, records = _filed(ctx), _unfiled(ctx)
+    _review(ctx, records)
+    if filed.opened_at and filed.probed_at == machine(ctx).probed_at and not records and not ledger:
+        return
+    environment = declaration(machine(ctx)) if machine(ctx).probed_at else ""
+    if submit(ctx, environment = environment, records = records, ledger = ledger):
+        filed.opened_at, filed.probed_at = filed.opened_at or ctx.now, machine(ctx).probed_at
         memory(ctx).unfiled = 0
+
+def _review(ctx, records):
+    document, _ = casefile.read()
+    if not document:
+        return
+    for line, cell in unreadable_ttls(ctx, document):
+        tell_once(ctx, ctx.say("ttl-unreadable", line = line, cell = text.cut(cell, 40)), key = cell)
+
+    # What an earlier session read is only noted: this one's context never had it.
+    unchanged = inherited(document, records, _filed(ctx).opened_at) if records else []
+    if unchanged:
+        ctx.audit("casefile-inherit", evidence = " ".join(unchanged))
 
 def _unfiled(ctx):
     since = memory(ctx).unfiled
@@ -47,5 +51,5 @@ statute(
     "case-file",
     order = 90,
     update = {"session_start": _opening, "prompt": _opening},
-    commit = {"stop": _closed, "subagent_stop": _closed},
+    commit = {"stop:passed": _closed, "subagent_stop:passed": _closed},
 )

@@ -1,6 +1,6 @@
 """Trigger 1: look before you change anything."""
 
-load("//lib/evidence.star", "knowledge")
+load("//lib/evidence.star", "is_scratch", "knowledge")
 load("//lib/handoff.star", "is_handoff")
 load("//lib/task.star", "task")
 
@@ -14,6 +14,11 @@ def _check(ctx, call):
 def _needs_no_evidence(ctx, change):
     if hasattr(change, "program") and "%s %s" % (change.program, change.subcommand) in ctx.settings.evidence.needs_none:
         return True
-    return change.writes and all([is_handoff(ctx, write) or knowledge(ctx, write.path) == "known" for write in change.writes])
+    return change.writes and all([_is_harmless(ctx, write) for write in change.writes])
+
+def _is_harmless(ctx, write):
+    if is_handoff(ctx, write) or write.how in ("overwrite", "append") and is_scratch(ctx, write.path):
+        return True
+    return knowledge(ctx, write.path) == "known"
 
 statute("evidence-first", check = {"pre_tool:mutates": _check})

@@ -36,7 +36,7 @@ def _search(ctx, call):
         return _breach(ctx, "grep-gate", argument = limit, target = str(call.args.get("pattern", call.target)))
 
 def _breach(ctx, key, **params):
-    if task(ctx).is_audit:
+    if task(ctx, agent = "").is_audit:
         return log("audit-read-allow", **params)
     return None if ctx.scratch else violation(key, **params)
 

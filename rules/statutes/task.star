@@ -9,8 +9,6 @@ def _prompt(ctx, prompt):
         task(ctx).is_audit = bool(text.first_of(prompt.text, ctx.settings.task_words.audit))
     elif not prompt.human and not ctx.agent:
         transcript(ctx).append(prompt.text)  # A notice brings a background job's result.
-    elif ctx.agent:
-        task(ctx).is_audit = task(ctx, agent = "").is_audit
 
 def _completed(ctx, call):
     if (call.result or not call.neutral) and not call.guard_tool and not call.delegated:  # Nothing of a Codex run is stored.

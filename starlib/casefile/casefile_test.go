@@ -95,7 +95,9 @@ func TestScriptAPI(t *testing.T) {
 	startest.Run(t, startest.World(t, map[string]string{".ai/CASE_FILE.md": sample}), Module(), `
 HEADER = ["name", "path", "ttl"]
 
-def change(document):
+def change(document, entries):
+    if entries != ["mine"]:
+        fail(entries)
     rows = document.table("【一】", HEADER)
     rows.find("sdk").set(1, "<b>|\n")
     rows.find("sdk").lift()
@@ -104,16 +106,18 @@ def change(document):
     document.append("\n### 【三】Three")
     document.table("【三】", HEADER).insert(["a", "b", "c"])
 
-assert.eq(casefile.edit(change), None)
+assert.eq(casefile.edit("mine", change), None)
 document = casefile.read()[0]
 assert.eq(document.lines("【一】")[3:5], [r"| sdk | \<b>\|  | 60 days |", r"| game | C:\Games\ | 60天 |"])
 assert.eq(document.table("【一】", HEADER).rows()[0].cells, ["sdk", "<b>|", "60 days"])
 assert.contains(document.lines("【二】"), "- new note")
 assert.eq(document.lines("【三】"), ["", "| name | path | ttl |", "|---|---|---|", "| a | b | c |"])
-assert.fails(lambda: casefile.edit(lambda document: fail("slip")), "slip")
+assert.fails(lambda: casefile.edit("", lambda document, _: fail("slip")), "slip")
 
 assert.eq(casefile.update("notes.md", lambda old: "first" if old == None else "second"), None)
-casefile.update("notes.md", lambda old: assert.eq(old, "first"))
+seen = []
+casefile.update("notes.md", seen.append)
+assert.eq(seen, ["first"])
 for name in ("../x", "a/b", ".gitignore", ""):
     assert.fails(lambda: casefile.update(name, str), "plain file name")
 `)
@@ -122,7 +126,7 @@ for name in ("../x", "a/b", ".gitignore", ""):
 func TestRefusesWhatItCouldDamage(t *testing.T) {
 	for problem, content := range map[string]string{"not UTF-8": "### \xa1\xbe\xd2\xbb\xa1\xbf\n", "larger than": strings.Repeat("x", maxBytes+1)} {
 		world := startest.World(t, map[string]string{".ai/CASE_FILE.md": content})
-		startest.Run(t, world, Module(), `assert.contains(casefile.edit(lambda document: document.append("x")), "`+problem+`")`)
+		startest.Run(t, world, Module(), `assert.contains(casefile.edit("", lambda document, _: document.append("x")), "`+problem+`")`)
 		if after, _ := os.ReadFile(world.Workspace + "/.ai/CASE_FILE.md"); string(after) != content {
 			t.Errorf("a file that is %s was changed", problem)
 		}

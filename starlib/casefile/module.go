@@ -4,9 +4,10 @@
 //
 //	read()
 //	    (document, None), or (None, what went wrong). A missing file is empty.
-//	edit(change)
-//	    Calls change(document) under the folder's lock and saves the result.
-//	    Returns None, or what went wrong.
+//	edit(entry, file)
+//	    Queues the text entry. This process, or another that is already at it,
+//	    then calls file(document, entries) under a lock and saves the result, so
+//	    file must need nothing of the session. Returns None, or what went wrong.
 //	update(name, change)
 //	    Calls change(text) with the text of another file of the folder, or with
 //	    None if it is missing, and saves what it returns unless that is None.
@@ -54,16 +55,17 @@ import (
 )
 
 const (
-	fileName = "CASE_FILE.md"
-	maxBytes = 4 << 20
+	fileName      = "CASE_FILE.md"
+	maxBytes      = 4 << 20
+	callBackSteps = 20_000_000
 )
 
 // Module returns the module.
 func Module() *starlarkstruct.Module {
 	return starlib.NewModule("casefile", map[string]starlib.Func{
 		"read":   starlib.InWorld(read),
-		"edit":   edit,
-		"update": update,
+		"edit":   starlib.InWorld(edit),
+		"update": starlib.InWorld(update),
 	})
 }
 
@@ -79,78 +81,103 @@ func read(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	return starlark.Tuple{documentValue(doc), starlark.None}, unpack()
 }
 
-func edit(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var change starlark.Callable
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "change", &change); err != nil {
+func edit(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var entry string
+	var file starlark.Callable
+	if err := unpack("entry", &entry, "file", &file); err != nil {
 		return nil, err
 	}
-	return rewrite(thread, fileName, func(data []byte) ([]byte, error) {
-		doc, err := parse(data)
+	return attempt(w, func() error {
+		pending, err := openQueue(w.Workspace)
+		if err == nil {
+			err = pending.add(entry)
+		}
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if _, err := starlark.Call(thread, change, starlark.Tuple{documentValue(doc)}, nil); err != nil {
-			return nil, err
-		}
-		return doc.bytes()
+		return pending.drain(func(entries []string) error {
+			return rewrite(filepath.Join(w.Workspace, aidir.Name, fileName), func(data []byte) ([]byte, error) {
+				doc, err := parse(data)
+				if err == nil {
+					_, err = callBack(w, file, documentValue(doc), starlib.List(entries))
+				}
+				if err != nil {
+					return nil, err
+				}
+				return doc.bytes()
+			})
+		})
 	})
 }
 
-func update(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func update(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var name string
 	var change starlark.Callable
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "change", &change); err != nil {
+	if err := unpack("name", &name, "change", &change); err != nil {
 		return nil, err
 	}
 	if !filepath.IsLocal(name) || strings.HasPrefix(name, ".") || strings.ContainsAny(name, "/\\ \r\n") {
-		return nil, fmt.Errorf("%s: %q is not a plain file name", b.Name(), name)
+		return nil, fmt.Errorf("casefile.update: %q is not a plain file name", name)
 	}
-	return rewrite(thread, name, func(data []byte) ([]byte, error) {
-		var old starlark.Value = starlark.None
-		if data != nil {
-			text, err := plaintext.Decode(data)
-			if err != nil {
-				return nil, err
+	return attempt(w, func() error {
+		dir, err := aidir.Prepare(w.Workspace, name)
+		if err != nil {
+			return err
+		}
+		return rewrite(filepath.Join(dir, name), func(data []byte) ([]byte, error) {
+			var old starlark.Value = starlark.None
+			if data != nil {
+				text, err := plaintext.Decode(data)
+				if err != nil {
+					return nil, err
+				}
+				old = starlark.String(text)
 			}
-			old = starlark.String(text)
-		}
-		result, err := starlark.Call(thread, change, starlark.Tuple{old}, nil)
-		if text, ok := result.(starlark.String); ok {
-			return []byte(text), err
-		}
-		return data, err
+			result, err := callBack(w, change, old)
+			if text, ok := result.(starlark.String); ok {
+				return []byte(text), err
+			}
+			return data, err
+		})
 	})
 }
 
-// rewrite replaces a file of the folder under its lock. A fault in the rule's
-// own function is an error; any other failure is a problem for it to report.
-func rewrite(thread *starlark.Thread, name string, change func([]byte) ([]byte, error)) (starlark.Value, error) {
-	w, err := starlib.WorldOf(thread)
-	if err != nil {
-		return nil, err
-	}
+// callBack gives the rule's function a thread of its own. It may be filing
+// other sessions' entries, which this handler's deadline must not cut short.
+func callBack(w *starlib.World, function starlark.Callable, args ...starlark.Value) (starlark.Value, error) {
+	thread := &starlark.Thread{Print: func(*starlark.Thread, string) {}}
+	thread.SetMaxExecutionSteps(callBackSteps)
+	readOnly := *w
+	readOnly.Effects = starlib.Forbidden
+	readOnly.Attach(thread)
+	return starlark.Call(thread, function, args, nil)
+}
+
+// attempt tells a fault in the rule's own function, which is an error, from
+// any other failure, which is a problem for the rule to report.
+func attempt(w *starlib.World, change func() error) (starlark.Value, error) {
 	var fault *starlark.EvalError
 	problem, err := w.Attempt(func() error {
-		dir, release, err := aidir.Lock(w.Workspace, name)
-		if err != nil {
-			return err
-		}
-		defer release()
-		path := filepath.Join(dir, name)
-		before, err := load(path)
-		if err != nil {
-			return err
-		}
-		after, err := change(before)
-		if errors.As(err, &fault) || err != nil || string(after) == string(before) {
-			return err
-		}
-		return atomicfile.Write(path, after, aidir.ModeOf(path, 0o644))
+		err := change()
+		errors.As(err, &fault)
+		return err
 	})
 	if fault != nil {
 		return nil, fault
 	}
 	return problem, err
+}
+
+func rewrite(path string, change func([]byte) ([]byte, error)) error {
+	before, err := load(path)
+	if err != nil {
+		return err
+	}
+	after, err := change(before)
+	if err != nil || string(after) == string(before) {
+		return err
+	}
+	return atomicfile.Write(path, after, aidir.ModeOf(path, 0o644))
 }
 
 // load returns nil for a missing file.

@@ -73,7 +73,11 @@ func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return w.Attempt(func() error {
-		_, release, err := aidir.Lock(w.Workspace, backupDir+"/")
+		dir, err := aidir.Prepare(w.Workspace, backupDir+"/")
+		if err != nil {
+			return err
+		}
+		release, err := aidir.Lock(dir)
 		if err != nil {
 			return err
 		}
@@ -87,7 +91,7 @@ func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 			var inside bool
 			if made.source, inside = below(name, w.Workspace); !inside || resolve(name, true) != name {
 				err = errors.Join(err, fmt.Errorf("%s is outside the workspace or behind a link", name))
-			} else if failure := copyBelow(name, filepath.Dir(root), backupDir+"/"+made.name()); failure != nil {
+			} else if failure := copyBelow(name, dir, backupDir+"/"+made.name()); failure != nil {
 				err = errors.Join(err, failure)
 			} else {
 				copies = slices.Insert(copies, 0, made)

@@ -22,12 +22,7 @@ func TestRacingSessionsLoseNoCaseFileRow(t *testing.T) {
 	var race sync.WaitGroup
 	for _, a := range agents {
 		race.Go(func() {
-			// On a crowded machine the lock may time out; the rows then wait for the next Stop.
-			for range 5 {
-				if w.guard.Handle(engine.Event{Kind: engine.Stop, Host: a.host, Session: a.session, Cwd: a.workspace}).Notice == "" {
-					return
-				}
-			}
+			w.guard.Handle(engine.Event{Kind: engine.Stop, Host: a.host, Session: a.session, Cwd: a.workspace})
 		})
 	}
 	race.Wait()

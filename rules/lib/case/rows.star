@@ -32,8 +32,8 @@ def history(row, record):
     return (count + 1, seen, since) if _differs(cells, record["print"]) else (count, last, since)
 
 def file_records(ctx, document, records):
-    """Files (path, record) pairs, oldest first, and returns how many were there already, unchanged."""
-    rows, unchanged = table(document, EVIDENCE), 0
+    """Files (path, record) pairs, oldest first."""
+    rows = table(document, EVIDENCE)
     for path, record in records:
         row, fingerprint = find_row(rows, path), record["print"]
         count, last, since = history(row, record)
@@ -48,13 +48,17 @@ def file_records(ctx, document, records):
             ("mtime+size+" + fingerprint[METHOD]).rstrip("+"),
         ]
         if row:
-            unchanged += 0 if _differs(row.cells, fingerprint) else 1
             fill(row, _SHAPES, cells)
             row.lift()
         else:
             rows.insert(cells)
     _evict(rows, ctx.settings.case_file.max_rows)
-    return unchanged
+
+def inherited(document, records, before):
+    """The files that were filed before the given time, and have not changed since."""
+    rows, before = table(document, EVIDENCE), text.iso_time(before)
+    found = [(path, find_row(rows, path), record["print"]) for path, record in records]
+    return [files.relative(path) for path, row, now in found if row and "0" < row.cells[1] and row.cells[1] < before and not _differs(row.cells, now)]
 
 def _evict(rows, limit):
     for row in reversed(rows.rows()) if rows.count() > limit else []:

@@ -9,33 +9,52 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/focus-guard/focus-guard/internal/filelock"
 	"github.com/focus-guard/focus-guard/internal/gitignore"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // Name is the folder's name in the workspace.
 const Name = ".ai"
 
-// Lock creates the folder and takes the lock that all its writers share. The
-// caller's generated names are added to the folder's .gitignore.
-func Lock(workspace, generated string) (dir string, release func(), err error) {
+const lockName = ".lock"
+
+// Prepare creates the folder, and has git ignore the names that the caller generates in it.
+func Prepare(workspace string, generated ...string) (dir string, err error) {
 	if dir, err = MakeDir(workspace, Name); err != nil {
-		return "", nil, err
+		return "", err
 	}
-	lock := filepath.Join(dir, ".lock")
-	if err = errors.Join(CheckPlain(lock), CheckPlain(filepath.Join(dir, ".gitignore"))); err != nil {
-		return "", nil, err
+	ignore := filepath.Join(dir, ".gitignore")
+	if err := CheckPlain(ignore); err != nil {
+		return "", err
 	}
-	if release, err = filelock.Acquire(lock); err != nil {
-		return "", nil, err
+	patterns := []string{"/" + lockName, ".fg-*.tmp"}
+	for _, name := range generated {
+		patterns = append(patterns, "/"+name)
 	}
-	if err = gitignore.Ensure(dir, "/.lock", ".fg-*.tmp", "/"+generated); err != nil {
-		release()
-		return "", nil, err
+	existing, _ := regularfile.Read(ignore, 1<<20)
+	present := strings.Fields(string(existing))
+	if !slices.ContainsFunc(patterns, func(pattern string) bool { return !slices.Contains(present, pattern) }) {
+		return dir, nil
 	}
-	return dir, release, nil
+	release, err := Lock(dir)
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	return dir, gitignore.Ensure(dir, patterns...)
+}
+
+// Lock takes the lock of a prepared folder.
+func Lock(dir string) (release func(), err error) {
+	path := filepath.Join(dir, lockName)
+	if err := CheckPlain(path); err != nil {
+		return nil, err
+	}
+	return filelock.Acquire(path)
 }
 
 // MakeDir creates the slash-separated folder below root, through no link.

@@ -15,7 +15,7 @@ const (
 	// MaxSyntaxDepth bounds blocks and brackets, which start no shell.
 	MaxSyntaxDepth = 1000
 	// maxExpansion bounds text that multiplies, as a=$a$a does.
-	maxExpansion = MaxText * (MaxDepth + 2) 
+	maxExpansion = MaxText * (MaxDepth + 2)
 	// WordCost is what a word counts towards that bound, beside its bytes.
 	WordCost = 32
 )
