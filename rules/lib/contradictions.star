@@ -33,6 +33,6 @@ def _lists_each_once(command):
     arguments = command.argv[1:]
     if command.program == "find":
         one_root = len(arguments) < 2 or arguments[1].startswith(("-", "(", "!"))
-        return one_root and not [word for word in arguments if word.startswith(("-exec", "-ok", "-printf"))] and arguments.count("-print") < 2
+        return one_root and not [word for word in arguments if word.startswith(("-exec", "-ok", "-printf"))] and len([word for word in arguments if word == "-print"]) < 2
     overlapping = [word for word in arguments if word.startswith(("--modified", "--deleted", "--format")) or re.test("^-[a-z]*[md]", word)]
     return command.program == "git" and command.subcommand in ("ls-files", "ls-tree") and not overlapping
