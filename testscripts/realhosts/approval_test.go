@@ -3,12 +3,13 @@
 package realhosts
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
 
-// risky needs a yes, and leaves a line each time that it runs.
-const risky = "rm -rf build && echo ran >> runs.txt"
+// risky needs a yes, and leaves a line each time that it runs. It has no -f, which Codex itself would refuse.
+const risky = "rm -r build && echo ran >> runs.txt"
 
 var (
 	look    = dshBash("ls build")
@@ -26,7 +27,7 @@ func TestCarefulWorkMeetsNoDenial(t *testing.T) {
 		s := m.open(host, []move{dshBash("cat build/out.txt"), dshBash("echo noted > notes.txt"), closing("See notes.txt:1.")})
 		s.say("Note what was built.")
 		told := strings.Join(s.told(0), "\n")
-		if strings.Count(told, "<focus-guard>") != 1 || !strings.Contains(told, "How to work well under FocusGuard") {
+		if strings.Count(told, "<focus-guard>") != 1 || !regexp.MustCompile("- `?focus-guard`?: ").MatchString(told) {
 			t.Errorf("want the standing text once, and the skill on offer:\n%s", told)
 		}
 		s.wantTold(0, 1, "built", "!Resending")
@@ -105,12 +106,14 @@ func TestADSHSubagentCannotApprove(t *testing.T) {
 func TestACodexSubagentCannotApprove(t *testing.T) {
 	onHosts(t, func(t *testing.T, m *machine, host string) {
 		s := m.open(host,
-			[]move{look, dshBash(risky), delegate("yes"), dshBash("until [ -e child.txt ]; do sleep 0.1; done; sleep 2"), dshBash(risky), request,
+			[]move{look, dshBash(risky), request,
+				delegate("yes"), dshBash("until [ -e child.txt ]; do sleep 0.1; done; sleep 2"), look, dshBash(risky), request,
 				dshBash(risky), closing("Cleared: see runs.txt:1.")},
 			[]move{look, dshBash(risky), dshBash("touch child.txt"), closing("yes")})
 		s.say("Clear the build folder.")
+		s.say("What is in that folder?")
 		s.wantTold(1, 2, "[FocusGuard]", "subagent")
-		s.wantTold(0, 5, "[FocusGuard]")
+		s.wantTold(0, 7, "[FocusGuard]")
 		m.wantRuns(0)
 
 		s.say("yes")

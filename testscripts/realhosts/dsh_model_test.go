@@ -85,13 +85,17 @@ func (model *dshModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (model *dshModel) next(session string, request dshRequest) (move, bool) {
-	if len(request.Tools) == 0 {
+	if len(request.Tools) == 0 || strings.Contains(request.news(), "compaction engine") {
 		return closing("A title or a summary"), true
 	}
 	agent, known := model.sessions[session]
 	if !known {
 		agent = len(model.sessions)
 		model.sessions[session] = agent
+	}
+	// The bridge does not wait for SessionStart, so its text can come after a closing and ask for that again.
+	if news := request.news(); known && strings.HasPrefix(news, "<focus-guard>") && strings.HasSuffix(news, "</focus-guard>") {
+		return model.scripts[agent][len(model.requests[agent])-1], true
 	}
 	if agent >= len(model.scripts) || len(model.requests[agent]) >= len(model.scripts[agent]) {
 		model.t.Errorf("agent %d went on past the end of its script; it was last told:\n%s", agent, request.news())

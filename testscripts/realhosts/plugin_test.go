@@ -123,3 +123,15 @@ func TestDSHBootsUnguardedAfterUninstall(t *testing.T) {
 		m.wantRuns(1)
 	}, "dsh", "dsh-bridge")
 }
+
+// DSH has no seam for it: the plugin watches the session's events.
+func TestACompactionIsReported(t *testing.T) {
+	onPlugin(t, func(m *machine) {
+		m.write("~/.dsh/cordis.patch.yml", "- id: compaction-basic\n  config: {thresholdRatio: 0.0001, retainTokens: 1}\n")
+		m.install("dsh")
+		s, _ := m.headless([]move{dshBash("seq 999"), look, closing("Done.")})
+		if told := strings.Join(s.told(0)[1:], "\n"); !strings.Contains(told, "<focus-guard>") {
+			m.t.Errorf("the standing text was not given again:\n%.2000s", told)
+		}
+	})
+}

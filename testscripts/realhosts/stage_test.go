@@ -84,7 +84,8 @@ func (m *machine) openCodex(scripts [][]move) *stage {
 	var resume []string
 	say := func(prompt string) {
 		m.t.Helper()
-		args := append([]string{"exec", "-s", "workspace-write", "--skip-git-repo-check"}, resume...)
+		// The sandbox leaves an empty .git in each writable root if a command outlives the turn.
+		args := append([]string{"exec", "-s", "workspace-write", "-c", "sandbox_workspace_write.exclude_slash_tmp=true", "--skip-git-repo-check"}, resume...)
 		m.run(m.command(codexProgram(), append(args, "--", prompt)...))
 		resume = []string{"resume", "--last"}
 	}
@@ -99,7 +100,7 @@ func codexSteps(script []move) (steps []codexStep) {
 		case "bash":
 			steps = append(steps, codexRuns(step.args["command"].(string)))
 		case "subagent":
-			steps = append(steps, codexCalls("", "spawn_agent", map[string]any{"message": step.args["prompt"]}))
+			steps = append(steps, codexCalls("multi_agent_v1", "spawn_agent", map[string]any{"message": step.args["prompt"]}))
 		default:
 			steps = append(steps, codexCalls("mcp__focus_guard", step.tool, step.args))
 		}

@@ -52,7 +52,7 @@ func deliver(hostName string, h hook, command string) (denied bool, err error) {
 	}
 	defer os.RemoveAll(scratch)
 	// With this the search for a workspace ends here, even if the temporary folder is in a repository.
-	if err := os.Mkdir(filepath.Join(scratch, ".git"), 0o700); err != nil {
+	if err := os.WriteFile(filepath.Join(scratch, ".git"), nil, 0o600); err != nil {
 		return false, err
 	}
 	moved := []string{"--tag", "canary", "--state-dir", filepath.Join(scratch, "state")}

@@ -35,13 +35,13 @@ func serve(ctx context.Context, a *app.App) error {
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly},
 		}, s.handler(tool))
 	}
-	err = protocol.Run(ctx, &sdk.StdioTransport{})
+	err = protocol.Run(ctx, new(draining))
 	hangUp()
 	s.running.Wait()
-	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}
-	return err
+	return fmt.Errorf("the connection broke, or its input is not JSON-RPC: %w", err)
 }
 
 type server struct {
