@@ -25,7 +25,7 @@ def unwrap(disk, command):
     if how == "script":
         return steps or _interpret(disk, command)
     if how in _PLAIN:
-        steps += _PLAIN[how](command, options.operands[spec.get("own_operands", spec.get("skip", 0)):])
+        steps += _PLAIN[how](command, options.operands[spec.get("skip", spec.get("own_operands", 0)):])
     elif how:
         steps += launch(disk, command)
     if not steps and spec.get("stdin"):
@@ -86,8 +86,9 @@ def _interpret(disk, command):
         return _hand_over(command, [module] + words)
     if not words or options.has(spec.get("from_input")):
         return run_input(disk, command, language)
-    if describe("posix", words[0].rpartition("/")[2])[1].get("interpreted"):
-        return _hand_over(command, words)
+    name = words[0].partition("node_modules/")[2].removeprefix(".bin/").partition("/")[0] or words[0].rpartition("/")[2]
+    if "node_modules/" in words[0] or describe("posix", name)[1].get("interpreted"):
+        return _hand_over(command, [name] + words[1:])
     return run_file(disk, command, words[0], language, words)
 
 def _hand_over(command, words):
@@ -95,13 +96,22 @@ def _hand_over(command, words):
     return [step(command, words)]
 
 def _unlisted(disk, command):
-    """A local script, or a program whose name is held in a variable."""
+    """A local script, an unheard-of wrapper, or a program that is named only at run time."""
     first, rest = command.argv[0], command.argv[1:]
-    if shell.known(command.program):
-        return [] if command.spec.get("interpreted") else run_file(disk, command, first, None, command.argv)
+    if not shell.known(command.program) or "?" in command.program or "*" in command.program:
+        return _guess(command, rest)
+    if command.spec.get("interpreted"):
+        return []
+    if "/" in first or "\\" in first or "." in first:
+        return run_file(disk, command, first, None, command.argv)
+    dash = command.options.dash
+    after = command.options.operands[dash:] if dash != None and not command.spec else []
+    return [step(command, after)] if len(after) > 1 else []
 
-    # $GIT is probably git, and $SUDO may be nothing at all.
+def _guess(command, rest):
+    """$GIT is probably git, and $SUDO may be nothing at all."""
     guess = command.program.strip("${}").removesuffix("_bin").removesuffix("_cmd").removesuffix("_path")
     if describe(command.dialect, guess)[1]:
         return [step(command, [guess] + rest)]
-    return [step(command, rest)] if rest and not rest[0].startswith("-") else []
+    command.name = "(unknown)"
+    return [step(command, rest)] if len(rest) > 1 and not rest[0].startswith("-") else []

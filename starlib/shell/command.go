@@ -134,7 +134,7 @@ func (c *command) program() string {
 	if !c.inShell() {
 		return name[strings.LastIndexByte(name[:max(0, len(name)-1)], '.')+1:]
 	}
-	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	name = strings.TrimPrefix(name[strings.LastIndexAny(name, `/\`)+1:], "=") // zsh's =name is its path
 	for _, suffix := range [...]string{".exe", ".cmd", ".com"} {
 		name = strings.TrimSuffix(name, suffix)
 	}

@@ -67,7 +67,7 @@ func usualName(r row, word string) string {
 func grammarOf(r row) *options.Grammar {
 	g := &options.Grammar{
 		Style: options.Style(r.text("style")), Valued: r.text("valued"), Attached: r.text("attached"),
-		Plain: r.text("plain"), Final: r.text("final"), Abbreviates: r.flag("abbreviates"),
+		Plain: r.text("plain"), Final: r.text("final"), Abbreviates: r.flag("abbreviates"), Plus: r.flag("plus_flags"),
 	}
 	if own, ok := r.get("own_operands").(starlark.Int); ok {
 		count, _ := own.Int64()

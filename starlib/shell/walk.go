@@ -130,7 +130,7 @@ func (w *walker) wanted(language string) func(string) bool {
 
 func (w *walker) readStatements(f flow.Frame, text, language string, r row) {
 	wanted := w.wanted(language)
-	syntax := sql.Syntax{Lines: r.flag("lines"), Backslash: r.flag("backslash"), Comments: r.list("comments"), Openers: r.list("openers")}
+	syntax := sql.Syntax{Lines: r.flag("lines"), Backslash: r.flag("backslash"), Comments: r.list("comments"), Openers: r.list("openers"), Verbs: r.list("verbs")}
 	sql.Split(text, syntax, func(s sql.Statement) {
 		if wanted(s.Words[0]) {
 			f.Run(&flow.Command{Argv: s.Words, Text: s.Text, Dialect: language})

@@ -7,7 +7,11 @@ load("//lib/shell/paths.star", "locate")
 
 leaves_machine = lazy("//lib/risk/network.star", "leaves_machine")
 has_body = lazy("//lib/risk/network.star", "has_body")
+sends = lazy("//lib/risk/network.star", "sends")
+powershell_method = lazy("//lib/risk/network.star", "powershell_method")
 all_rows = lazy("//lib/risk/rows.star", "all_rows")
+drops_column = lazy("//lib/risk/rows.star", "drops_column")
+is_statement = lazy("//lib/risk/rows.star", "is_statement")
 
 def holds(ctx, name, command, operands):
     return _CONDITIONS[name](ctx, command, operands)
@@ -20,7 +24,7 @@ def _checks_out_paths(ctx, command, operands):
     if options.dash != None or options.has("-b -B --orphan -t --track -d --detach") or len(operands) != 1:
         return len(operands) > 1 and not options.has("-b -B --orphan")
     word = operands[0]
-    if shell.like(".|..|./*|../*|/*|*/|:*|.*", word) or "*" in word:
+    if shell.like("/*|*/|:*|.*", word) or "*" in word:
         return True
     if command.remote or not shell.known(word):
         return False
@@ -29,10 +33,15 @@ def _checks_out_paths(ctx, command, operands):
         return False
     if files.stat(shell.join(folder, word)):
         return "refs/heads/%s\n" % word not in (files.read(ctx.workspace + "/.git/packed-refs", 1 << 22) or "")
-    return shell.like(ctx.settings.risk.file_names, word.rpartition("/")[2])
+    if files.stat(ctx.workspace + "/.git/refs/remotes/origin/" + word) or shell.like(ctx.settings.risk.branch_names, word):
+        return False
+    folder, _, name = word.rpartition("/")
+    suffix = name.rpartition(".")[2] if "." in name else ""
+    return shell.like(ctx.settings.risk.file_names, name) or folder != "" and suffix.isalpha() and suffix != "x"
 
-def _world_writable(_ctx, _command, operands):
-    mode = operands[0] if operands else ""
+def _world_writable(_ctx, command, operands):
+    mode = command.options.value("-m --mode") or "".join(operands[:1] if command.name == "chmod" else operands[1:2] if ":" in command.name else [])
+    mode = mode.removeprefix("0o")
     if mode.lstrip("=+").isdigit():
         return mode[-1] in "2367"
     return re.test(r"(^|,)[ugo]*[oa][ugoa]*([-+=][rwxXst]*)*[+=]([rxXst]*w|[ug])", mode)
@@ -113,16 +122,20 @@ def _changes_account(_ctx, command, operands):
     """net user NAME only shows the account."""
     return len(operands) > 1 or any([flag.lower() != "/domain" for flag in command.options.flags])
 
-def _statement(_ctx, _command, operands):
-    """Tells an SQL statement from a function of the same name."""
-    return len(operands) > 0 and operands[0] != "()"
+def _walks_tree(_ctx, command, operands):
+    """Whether inline code that goes through a whole tree deletes what it finds."""
+    if command.script or not command.owner or operands and shell.known(operands[0]) or command.options.has("--self"):
+        return False
+    return any([other.spec.get("lists") and other.parent == command.parent for other in command.owner.inner])
 
 _CONDITIONS = {
     "all-rows": all_rows,
+    "beyond-process": lambda _ctx, command, _: not shell.like("process", command.options.values("-Scope")),
     "changes-account": _changes_account,
     "checks-out-paths": _checks_out_paths,
     "device": _device,
     "discovered": _discovered,
+    "drops-column": drops_column,
     "elevated": _elevated,
     "fed-recursively": _fed_recursively,
     "find-deletes": _find_deletes,
@@ -130,9 +143,15 @@ _CONDITIONS = {
     "in-registry": _in_registry,
     "leaves-machine": leaves_machine,
     "named": _named,
-    "no-arguments": lambda _ctx, command, operands: not operands and not command.options.flags,
-    "statement": _statement,
+    "no-arguments": lambda _ctx, command, operands: not operands and not [flag for flag in command.options.flags if flag != "--self"],
+    "no-filter": lambda _ctx, command, _: command.text.replace(" ", "").partition(command.argv[0].rpartition(".")[2] + "(")[2].startswith("{}"),
+    "powershell-method": powershell_method,
+    "restores": lambda _ctx, command, operands: bool(operands) or command.options.has("-p --patch --pathspec-from-file"),
+    "sends": sends,
+    "statement": is_statement,
     "under-whole-find": _under_whole_find,
     "unfiltered": _unfiltered,
+    "walks-tree": _walks_tree,
+    "wildcard": lambda _ctx, _command, operands: "*" in "".join(operands),
     "world-writable": _world_writable,
 }

@@ -13,7 +13,7 @@ def match_command(ctx, command, signatures):
         operands = options.after(signature["subcommand"]) if "subcommand" in signature else options.words
         if operands == None or not _fits(ctx, command, signature, operands):
             continue
-        if options.has(command.spec.get("harmless", _HARMLESS)):
+        if options.has(command.spec.get("harmless", _HARMLESS)) or options.words[:1] == ["help"] and "writes" not in command.spec:
             return None
         risk = risk_of(ctx, command, signature, operands)
         if not found or risk.redline and not found.redline:
@@ -32,6 +32,8 @@ def _fits(ctx, command, signature, operands):
     if "unless_operand" in signature and shell.like(signature["unless_operand"], operands):
         return False
     if "value" in signature and not shell.like(signature["value"], options.values(signature["flag"])):
+        return False
+    if "env" in signature and not [name for name, value in command.env.items() if shell.like(signature["env"], name + "=" + value)]:
         return False
     if "written_as" in signature and not shell.like(signature["written_as"], command.argv[0]):
         return False

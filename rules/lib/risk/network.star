@@ -1,10 +1,11 @@
 """Where an HTTP request goes, and whether it carries anything."""
 
-_METHODS = "get|head|options|post|put|patch|delete"
+_CHANGING = "post|put|patch|delete"
+_METHODS = "get|head|options|" + _CHANGING
 
 def urls(command, operands):
     named = command.options.values(command.spec.get("url", "--url"))
-    words = [word for word in operands if not shell.like(_METHODS, word)]
+    words = [word for word in operands if not shell.like(_METHODS, word) and not (word.isdigit() and len(word) < 7)]
     return named + (words if command.spec.get("many_urls") else words[:0 if named else 1])
 
 def leaves_machine(ctx, command, operands):
@@ -36,3 +37,15 @@ def has_body(_ctx, command, operands):
         return not shell.like("get|head|options", operands[0])
     items = [item for item in operands[1:] if re.test(r"^[^:=@]+(:=|=[^=]|=$|@)", item)]
     return bool(items) or command.piped_in or any([r.op == "<" for r in command.redirects])
+
+def sends(_ctx, command, operands):
+    """A call such as fetch or urlopen sends data when it has a body or a method that does."""
+    options = command.options
+    if options.has("--data --body --json") or shell.like(_CHANGING, operands[:1] + options.values("--method")):
+        return True
+    return command.program == "urlopen" and len(operands) > 1
+
+def powershell_method(_ctx, command, _operands):
+    """In Windows PowerShell, curl and wget are Invoke-WebRequest."""
+    argv = command.argv
+    return any([word.lower() == "-method" and shell.like(_CHANGING, argv[i + 1]) for i, word in enumerate(argv[:-1])])

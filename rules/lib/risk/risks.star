@@ -25,8 +25,7 @@ def risks(ctx, call):
 
 def judge_command(ctx, command):
     """The strongest risk of one command, or None."""
-    name = command.name if shell.known(command.name) else "(unknown)"
-    signatures = tables.find("signature", "program", name)
+    signatures = tables.find("signature", "program", command.name)
     return match_command(ctx, command, signatures) if signatures else None
 
 def quoted_red_lines(ctx, call):

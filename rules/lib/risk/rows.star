@@ -1,4 +1,4 @@
-"""Whether an SQL DELETE or UPDATE reaches every row."""
+"""Conditions on SQL statements: what they drop, and whether they reach every row."""
 
 _AFTER_CONDITION = ("returning", "order", "limit")
 
@@ -13,6 +13,8 @@ def all_rows(_ctx, command, _operands):
     words = words[verbs[0] + 1:] if verbs else []
     if not words or verb not in ("delete", "update") or verb == "update" and "set" not in words:
         return False
+    if verb == "delete" and "from" not in words[:4] and (len(words) > 1 or not words[0][0].isalpha()):
+        return False  # A sentence or an expression that begins with "delete".
     if "where" not in words:
         # An unknown tail may be the WHERE clause.
         return len(words) < 3 or shell.known(words[-1]) or words[-2] in ("=", "from")
@@ -25,4 +27,14 @@ def all_rows(_ctx, command, _operands):
 
 def _always(words):
     """WHERE true and WHERE 1 = 1 select nothing out."""
-    return words in (["true"], ["1"]) or len(words) == 3 and words[1] == "=" and words[0] == words[2] and words[0] not in ("()", "'")
+    words = [word.strip("()") for word in words]
+    return words in (["true"], ["1"]) or len(words) == 3 and words[1] == "=" and words[0] == words[2] and words[0] not in ("", "?", "${_}")
+
+def is_statement(_ctx, _command, operands):
+    """Tells TRUNCATE from the function of that name."""
+    return len(operands) > 0 and not operands[0].startswith("(")
+
+_HOLDS_NO_DATA = "default|not|constraint|index|key|foreign|primary|check|identity|expression"
+
+def drops_column(_ctx, _command, operands):
+    return any([word.lower() == "drop" and not shell.like(_HOLDS_NO_DATA, operands[i + 1]) for i, word in enumerate(operands[:-1])])

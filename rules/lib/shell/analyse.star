@@ -9,6 +9,7 @@ activity, reads, writes, touches (its writes, even on another machine) and inner
 load("//lib/shell/programs.star", "SHELLS", "describe", "language", "subcommand_of", "wanted")
 
 unwrap = lazy("//wrappers.star", "unwrap")
+configured = lazy("//lib/shell/launchers.star", "configured")
 effects = lazy("//lib/shell/effects.star", "effects")
 redirect = lazy("//lib/shell/paths.star", "redirect")
 
@@ -47,6 +48,8 @@ def walk(ctx, text, dialect, cwd, script = None):
 
 def _enter(disk, command):
     name, row = describe(command.dialect, command.program)
+    if "on" in row and not shell.like(row["on"], command.argv[0]) or "not_on" in row and shell.like(row["not_on"], command.argv[0]):
+        row = {}
     options = shell.options(command, row, subcommand_of)
     spec = options.grammar
     command.name, command.spec, command.options = name, spec, options
@@ -54,17 +57,22 @@ def _enter(disk, command):
     command.reads, command.writes, command.touches = [], [], []
     command.inner, command.owner = [], None
     command.activity = _activity(row, spec, options) if name else "neutral"
-    if "reads" in spec or "writes" in spec or "effect" in spec or "output" in spec:
+    if "reads" in spec or "writes" in spec or "effect" in spec or "output" in spec or "output_folder" in spec:
         effects(disk, command)
     if command.remote and command.activity == "mutates":
         command.activity = "runs"
-    if "runs" in spec or "code" in spec or name and _may_be_script(command, row):
-        return unwrap(disk, command)
-    return None
+    if "configured_by" in row and (options.has(row["configured_by"]) or command.env):
+        return configured(command, row) + unwrap(disk, command)
+    return unwrap(disk, command) if name and _may_run_more(command, spec, options) else None
 
-def _may_be_script(command, row):
+def _may_run_more(command, spec, options):
+    if "runs" in spec or "code" in spec:
+        cues = spec.get("exec") or spec.get("only_with")
+        return not cues or shell.like(cues, command.argv)
     first = command.argv[0]
-    return command.dialect in SHELLS and ("/" in first or "\\" in first or not row and ("." in first or "${" in first))
+    if command.dialect not in SHELLS:
+        return False
+    return "/" in first or "\\" in first or not spec and ("." in first or "${" in first or options.dash != None)
 
 def _activity(row, spec, options):
     if options.has("--help") or options.has("--version") and not options.words:

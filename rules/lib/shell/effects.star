@@ -9,7 +9,9 @@ def effects(disk, command):
     if options.has(spec.get("harmless", ["--help", "-WhatIf"])):
         return
     for path in options.values(spec.get("output")):
-        write(disk, command, path, spec.get("output_how", "overwrite"))
+        write(disk, command, path, "overwrite")
+    for path in options.values(spec.get("output_folder")):
+        write(disk, command, path, "meta")
     if "effect" in spec and special(disk, command, file_operands(command)):
         return
     if "writes" in spec:

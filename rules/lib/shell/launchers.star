@@ -1,10 +1,9 @@
 """Wrappers that build the command they run, so that a row cannot describe them."""
 
-load("//lib/shell/programs.star", "describe")
+load("//lib/shell/programs.star", "SHELLS", "describe")
 load("//wrappers.star", "step")
 
-run_file = lazy("//lib/shell/scripts.star", "run_file")
-run_input = lazy("//lib/shell/scripts.star", "run_input")
+launch_call = lazy("//lib/shell/calls.star", "launch")
 launch_windows = lazy("//lib/shell/windows.star", "launch")
 
 _UNKNOWN = "${_}"
@@ -13,6 +12,8 @@ _UNKNOWN = "${_}"
 _MOST_ITEMS = 16
 
 def launch(disk, command):
+    if command.dialect not in SHELLS:
+        return launch_call(disk, command)
     return _LAUNCHERS.get(command.spec["runs"], launch_windows)(disk, command)
 
 def _items(items):
@@ -58,21 +59,56 @@ def _parallel(_disk, command):
         template += " " + mark
     return [step(command, template.replace(mark, shell.quote(item)), input = None) for item in _items(items)]
 
-def _git(_disk, command):
-    """An alias that the same command defines with -c."""
+def configured(command, row):
+    """The commands that git is told to run by -c or by its environment, aliases included."""
     words = command.options.words
-    for setting in command.options.values("-c"):
+    steps = [step(command, value) for name, value in command.env.items() if shell.like(row["hooks"], name)]
+    for setting in command.options.values(row["configured_by"]):
         name, _, meaning = setting.partition("=")
-        if words and name.lower() == "alias." + words[0].lower():
-            rest = command.argv[command.argv.index(words[0]) + 1:]
-            if meaning.startswith("!"):
-                return [step(command, meaning[1:] + " " + shell.quote(rest))]
-            return [step(command, ["git"] + shell.split(meaning) + rest)]
+        if shell.like(row["hooks"], name):
+            steps.append(step(command, meaning.removeprefix("!")))
+        elif words and name.lower() == "alias." + words[0].lower() and words[0] in command.argv:
+            rest = shell.quote(command.argv[command.argv.index(words[0]) + 1:])
+            steps.append(step(command, (meaning[1:] if meaning.startswith("!") else "git " + meaning) + " " + rest))
+    return steps
+
+def _dashed(_disk, command):
+    """git-push is git push."""
+    return [step(command, command.program.split("-", 1) + command.argv[1:])]
+
+def _search(_disk, command):
+    """A wrapper whose own options are not described: the command begins at the first word that the rules know."""
+    words = command.argv
+    if "--" in words[:-1]:
+        words = words[words.index("--"):] if _is_program(words[words.index("--") + 1]) else words
+    for i in range(1, min(len(words), 64)):
+        if " " in words[i] and not words[i].startswith("-"):
+            return [step(command, words[i])]
+        if _is_program(words[i]) or words[i - 1] == "--" and not words[i].startswith("-"):
+            return [step(command, words[i:])]
     return []
+
+def _is_program(word):
+    name, row = describe("posix", word.rpartition("/")[2] if "bin/" in word else word)
+    return word not in (".", "exec", "shell") and (row or tables.find("signature", "program", name))
+
+def _escapes(_disk, command):
+    """An editor or a debugger: its row's pattern finds the shell commands among its own."""
+    found = [match for word in command.argv[1:] + [command.input or ""] for match in re.find_all(command.spec["escape"], word)]
+    return [step(command, match[1], "posix") for match in found]
+
+def _awk(_disk, command):
+    """awk runs what it gives to system(), and what it prints to a shell."""
+    program = "".join(command.options.operands[:1])
+    steps = [step(command, program)]
+    if "|" in program and "print" in program:
+        steps += [step(command, match[1] + " ${_}", "posix") for match in re.find_all(r'printf? *"([^"]*)"[^|;}]*\| *"[a-z/]*sh"', program)]
+    return steps
 
 def _binary(_disk, command):
     """yarn NAME and pnpm NAME run a dependency's program."""
     words = command.options.operands
+    words = words[2:] if words[:1] == ["workspace"] else words
     if words and describe("posix", words[0])[1].get("packaged"):
         return [step(command, command.argv[command.argv.index(words[0]):])]
     return []
@@ -80,7 +116,7 @@ def _binary(_disk, command):
 def _after_dashes(_disk, command):
     """A task runner: the command follows "--" if that comes early, as after a profile's name."""
     words = command.options.operands
-    if "--" in words[:3] and not describe("posix", words[0])[1] or words[:1] == ["."]:
+    if "--" in words[:3] and ("@" in words[0] or not describe("posix", words[0])[1]) or words[:1] == ["."]:
         words = words[words.index("--") + 1:] if "--" in words else words[1:]
     return [step(command, words)] if words else []
 
@@ -110,46 +146,18 @@ def _statement(_disk, command):
         return []
     return [step(command, " ".join(command.argv), command.spec["language"])]
 
-def _include(disk, command):
-    """A database client's own command to read a file."""
-    return [s for word in command.argv[1:2] for s in run_file(disk, command, word, command.dialect)]
-
-def _spawn(_disk, command):
-    """A call that starts a process: one string for the shell, or else its words."""
-    words = command.argv[1:] or shell.split(command.options.value("--args --cmd") or "")
-    if len(words) > 1 and words[0] == words[1] or len(words) > 1 and words[0].endswith("/" + words[1]):
-        words = words[1:]  # execv(path, argv) names the program twice.
-    if not words or words[0] == _UNKNOWN:
-        return []
-    given = command.options.value("--input")
-    if len(words) == 1 or " " in words[0]:
-        return [step(command, words[0], "posix", input = given)]
-    return [step(command, words, input = given)]
-
-def _evaluate(_disk, command):
-    """A call whose first argument is code: the caller's own language, or its row's."""
-    language = command.spec.get("language", command.dialect)
-    return [step(command, word, language) for word in command.argv[1:2]]
-
-def _spawn_or_query(disk, command):
-    """exec and run start a process in some libraries, and run SQL in others."""
-    if len(command.argv) > 1 and shell.like(command.spec["queries"], command.argv[1].lstrip()[:16].replace("\n", " ")):
-        return [step(command, command.argv[1], "sql")]
-    return _spawn(disk, command)
-
 _LAUNCHERS = {
     "after-dashes": _after_dashes,
+    "awk": _awk,
     "binary": _binary,
+    "dashed": _dashed,
     "env": _split,
-    "evaluate": _evaluate,
+    "escapes": _escapes,
     "find": _find,
     "first": _first,
-    "git": _git,
-    "include": _include,
     "keys": _keys,
     "parallel": _parallel,
-    "spawn": _spawn,
-    "spawn-or-query": _spawn_or_query,
+    "search": _search,
     "statement": _statement,
     "xargs": _xargs,
 }

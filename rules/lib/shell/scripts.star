@@ -3,12 +3,17 @@
 load("//lib/shell/paths.star", "content_of", "locate")
 load("//lib/shell/programs.star", "describe")
 
+filtered = lazy("//lib/shell/filters.star", "filtered")
+
 _INPUT = "-|/dev/stdin|/dev/fd/*|/proc/self/fd/*"
 
 def run_input(disk, command, language):
     """The steps of running a command's standard input."""
-    if command.input != None:
-        return [_step(command, command.input, language)]
+    given = command.input
+    if given == None and command.piped_from and "filter" in command.piped_from.spec:
+        given = filtered(command.piped_from)
+    if given != None:
+        return [_step(command, given, language)]
     steps = []
     for source, word in _input_files(command):
         steps += _run_path(disk, command, locate(source, word), language, None)

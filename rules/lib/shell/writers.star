@@ -92,8 +92,21 @@ def _open(disk, command, words):
 
 def _first(disk, command, words):
     """A call that writes its first argument, with its second as the content."""
-    for word in words[:1]:
+    words = command.options.values("--self") + words if command.spec.get("on_path") else words
+    for word in words[:1] if not command.spec.get("on_path") or command.options.has("--self") else []:
         write(disk, command, word, command.spec["writes"], (words + [None])[1])
+    return True
+
+def _last(disk, command, words):
+    """git clone URL FOLDER."""
+    for word in words[1:][-1:]:
+        write(disk, command, word, command.spec["writes"])
+    return True
+
+def _names(_disk, command, _words):
+    """A listing of paths, which must not be taken for a branch's name."""
+    if command.subcommand == "ls-files" or command.options.has("--name-only"):
+        command.output = "./${_}\n"
     return True
 
 def _which(_disk, command, words):
@@ -117,6 +130,8 @@ _EFFECTS = {
     "extract": _extract,
     "first": _first,
     "in-place": _in_place,
+    "last": _last,
+    "names": _names,
     "open": _open,
     "patch": _patch,
     "tee": _tee,

@@ -2,7 +2,6 @@ package code
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/focus-guard/focus-guard/starlib/shell/internal/flow"
 )
@@ -27,8 +26,13 @@ type reader struct {
 	// closers maps the index of an opening bracket to that of its closing one.
 	closers []int32
 	values  map[string][]string
+	// fields holds the fields of objects, and items what loops go through.
+	fields  map[string]map[string]string
+	items   map[string][]string
 	aliases map[string]string
-	depth   int
+	// defining is the latest function defined, and parameter its first.
+	defining, parameter string
+	depth               int
 	// budget bounds the work of evaluating, which nested calls repeat.
 	budget int
 }
@@ -37,6 +41,7 @@ type reader struct {
 // reports false if the source is too tangled to be read in linear time.
 func Calls(source string, syntax Syntax, wanted func(name string) bool, emit func(Call)) bool {
 	r := reader{Syntax: syntax, source: source, tokens: lex(source, syntax), values: map[string][]string{}, aliases: map[string]string{}}
+	r.fields, r.items = map[string]map[string]string{}, map[string][]string{}
 	r.budget = 64*len(source) + 1<<20
 	r.pairBrackets()
 	for i, t := range r.tokens {
@@ -88,207 +93,128 @@ func (r *reader) endOfExpression(i int, stops string) int {
 	return min(i, len(r.tokens))
 }
 
-// noteBinding follows x = value, x = module.function and "function as x".
+// noteBinding follows the ways in which the name at i gets a value.
 func (r *reader) noteBinding(i int) {
-	variable := r.tokens[i].value
-	if before := r.token(i - 1); before.kind == name && before.value == "as" && r.token(i-2).kind == name {
+	variable, before, after := r.tokens[i].value, r.token(i-1), r.token(i+1)
+	switch {
+	case before.says("as") && r.token(i-2).kind == name:
 		r.aliases[variable] = r.tokens[i-2].value
+	case before.is(":") && after.is("}") && r.token(i-2).kind == name && r.token(i+2).is("="): // {f: g} = module
+		r.aliases[variable] = r.tokens[i-2].value
+	case before.kind == name && slices.Contains(r.Definers, before.value) && after.is("("):
+		r.defining, r.parameter = variable, r.token(i+2).value
+	case after.says("in") || after.says("of"):
+		if r.token(i+2).kind != newline {
+			r.items[variable] = r.evaluate(i+2, r.endOfExpression(i+2, ":;)]}{"), nil)
+		}
+	case after.is("+.") && r.token(i+2).is("="):
+		more := r.evaluate(i+3, r.endOfExpression(i+3, ";,)]}="), nil)
+		if old := r.values[variable]; len(old) == 1 && len(more) == 1 && len(old[0]) < longestJoined {
+			r.values[variable] = []string{old[0] + more[0]}
+		} else if len(old) > 1 && len(old) < longestJoined {
+			r.values[variable] = append(old, more...)
+		}
+	case after.is("=") && !before.is("(,"):
+		end := r.endOfExpression(i+2, ";,)]}=")
+		fields := map[string]string{}
+		r.values[variable], r.fields[variable] = r.evaluate(i+2, end, fields), fields
+		delete(r.items, variable)
+		if last := r.token(end - 1); last.kind == name && r.token(end-2).is(".") {
+			r.aliases[variable] = last.value
+		}
 	}
-	if !r.token(i+1).is("=") || r.token(i-1).is("(,") {
-		return
+}
+
+// longestJoined bounds what += builds, which would otherwise take quadratic time.
+const longestJoined = 4096
+
+// argumentsAt returns the tokens that hold the arguments of the name at i, if it is called.
+func (r *reader) argumentsAt(i, next int) (from, to int, called bool) {
+	after := r.token(next)
+	switch {
+	case after.is("("):
+		return next + 1, int(r.closers[next]), true
+	case after.is(",") && r.token(i-1).is(".") && r.token(i-3).is("("): // map(module.function, items)
+		return next + 1, r.endOfExpression(next+1, ")"), true
+	case after.kind == text && after.start == r.tokens[i].end,
+		r.BareCalls && (after.kind == text || after.kind == name || after.is("@") || r.token(i-1).is(".") && !after.is("=")):
+		return next, r.endOfExpression(next, ";)]}"), true
 	}
-	end := r.endOfExpression(i+2, ";,)]}=")
-	r.values[variable] = r.evaluate(i+2, end, nil)
-	if last := r.token(end - 1); last.kind == name && r.token(end-2).is(".") {
-		r.aliases[variable] = last.value
-	}
+	return 0, 0, false
 }
 
 // call emits the call of the name at i, whose arguments would begin at next.
 func (r *reader) call(i, next int, wanted func(string) bool, emit func(Call)) {
-	after, function := r.token(next), r.tokens[i].value
-	bracketed := after.is("(")
-	bare := r.BareCalls && (after.kind == text || after.kind == name || after.is("@") || r.token(i-1).is(".") && !after.is("="))
-	if !bracketed && !bare && !(after.kind == text && after.start == r.tokens[i].end) {
-		return
-	}
+	function := r.tokens[i].value
 	if original, ok := r.aliases[function]; ok && !r.token(i-1).is(".") {
 		function = original
+	}
+	if after := r.token(next); !r.BareCalls && !after.is("(,") && after.kind != text {
+		return
 	}
 	if !wanted(function) || r.token(i-1).kind == name && slices.Contains(r.Definers, r.tokens[i-1].value) {
 		return
 	}
-	from, to := next+1, 0
-	if bracketed {
-		to = int(r.closers[next])
-	} else {
-		from, to = next, r.endOfExpression(next, ";)]}")
+	from, to, called := r.argumentsAt(i, next)
+	if !called {
+		return
 	}
-	first := r.receiver(i)
 	c := Call{Keywords: map[string]string{}}
-	for _, t := range r.tokens[first:i] {
-		c.Name += t.value
-	}
+	first := r.receiver(i, &c)
 	c.Name += function
 	c.Args = r.arguments(from, to, c.Keywords)
-	if !bracketed {
+	if !r.token(to).is(")") {
 		to--
 	}
-	c.Text = r.source[r.tokens[first].start:r.tokens[min(to, len(r.tokens)-1)].end]
+	start := r.tokens[first].start
+	c.Text = r.source[start:max(start, r.tokens[min(to, len(r.tokens)-1)].end)]
+	argument := r.token(from)
+	if argument.kind != name || !r.token(from+1).is(",)") {
+		emit(c)
+		return
+	}
+	if argument.value == r.parameter { // The function being defined only passes its argument on.
+		r.aliases[r.defining] = function
+	}
 	emit(c)
+	if items := r.items[argument.value]; len(items) <= mostItems && len(c.Args) > 0 {
+		for _, item := range items {
+			c.Args = append([]string{item}, c.Args[1:]...)
+			emit(c)
+		}
+	}
 }
 
-// receiver returns where the dotted name that ends at i begins, a few names back
-// at most. It passes over empty calls, as in objects.all().delete.
-func (r *reader) receiver(i int) int {
-	for range 4 {
+// mostItems bounds the items of a loop that are each tried as an argument.
+const mostItems = 16
+
+// receiver puts what the name at i is called on into c, a few names back at
+// most, and returns where that begins. require("m") reads as m, and the value
+// of the nearest receiver is the keyword "self".
+func (r *reader) receiver(i int, c *Call) int {
+	for hop := 0; hop < 4 && r.token(i-1).is("."); hop++ {
+		var self []string
 		switch {
-		case !r.token(i - 1).is("."):
-			return i
 		case r.token(i-2).kind == name:
 			i -= 2
+			c.Name, self = r.tokens[i].value+"."+c.Name, r.values[r.tokens[i].value]
 		case r.token(i-2).is(")") && r.token(i-3).is("(") && r.token(i-4).kind == name:
 			i -= 4
+			c.Name = r.tokens[i].value + "()." + c.Name
+		case r.token(i-2).is(")") && r.token(i-3).kind == text && r.token(i-4).is("(") && r.token(i-5).kind == name:
+			i -= 5
+			owner := r.tokens[i].value
+			if self = []string{r.fill(r.tokens[i+2])}; owner == "require" || owner == "__import__" {
+				owner = self[0]
+			}
+			c.Name = owner + "." + c.Name
 		default:
+			c.Name = "?." + c.Name
 			return i
+		}
+		if hop == 0 && len(self) == 1 && flow.Known(self[0]) {
+			c.Keywords["self"] = self[0]
 		}
 	}
 	return i
-}
-
-// arguments evaluates the comma-separated expressions between from and to.
-func (r *reader) arguments(from, to int, keywords map[string]string) (values []string) {
-	for from < to && r.budget >= 0 {
-		for from < to && r.tokens[from].kind == newline {
-			from++
-		}
-		end := from
-		for end < to && !r.tokens[end].is(",") {
-			end = min(r.skip(end), to)
-		}
-		if between := r.token(from + 1); from+2 < end && (between.is("=:") || between.kind == mark && between.value == "=>") {
-			if value := r.evaluate(from+2, end, keywords); keywords != nil {
-				keywords[r.tokens[from].value] = strings.Join(value, " ")
-			}
-		} else {
-			values = append(values, r.evaluate(from, end, keywords)...)
-		}
-		from = end + 1
-	}
-	return values
-}
-
-// evaluate returns the value of an expression: one string, or a list's several.
-func (r *reader) evaluate(from, to int, keywords map[string]string) (values []string) {
-	if r.depth > flow.MaxDepth {
-		return []string{flow.Unknown}
-	}
-	r.depth++
-	defer func() { r.depth-- }()
-	var pieces []string
-	for i := from; i < to && r.budget >= 0; {
-		if t := r.tokens[i]; t.kind == newline || t.is("+.*@") {
-			i++
-			continue
-		} else if t.is("%") { // formatting: the template says enough
-			break
-		}
-		var term []string
-		list := r.tokens[i].is("[")
-		if term, i = r.term(i, to, keywords); len(term) == 1 && !list && values == nil {
-			pieces = append(pieces, term[0])
-		} else {
-			values = append(values, term...)
-		}
-		for _, value := range term {
-			r.budget -= len(value)/4 + 1
-		}
-	}
-	if pieces != nil {
-		values = slices.Insert(values, 0, strings.Join(pieces, ""))
-	}
-	return values
-}
-
-// term evaluates the operand that begins at i and returns where it ends.
-func (r *reader) term(i, to int, keywords map[string]string) ([]string, int) {
-	t, next := r.tokens[i], min(r.skip(i), to)
-	switch {
-	case t.kind == text:
-		values := []string{r.fill(t)}
-		if r.token(next).is(".") && r.token(next+1).kind == name && r.token(next+2).is("(") {
-			if r.tokens[next+1].value == "join" {
-				parts := r.arguments(next+3, min(int(r.closers[next+2]), to), nil)
-				if r.budget -= len(parts) * len(values[0]); r.budget >= 0 {
-					values[0] = strings.Join(parts, values[0])
-				}
-			}
-			next = r.skip(next + 2)
-		}
-		return values, next
-	case t.is("([{"):
-		return r.arguments(i+1, min(int(r.closers[i]), to), keywords), next
-	case t.kind != name:
-		return []string{flow.Unknown}, next
-	}
-	last := i
-	for r.token(next).is(".") && r.token(next+1).kind == name && next+1 < to {
-		last, next = next+1, next+2
-	}
-	values, known := r.values[t.value]
-	if next < to && r.tokens[next].is("([") {
-		if passesThrough(r.tokens[last].value) && !known {
-			if values = r.arguments(next+1, min(int(r.closers[next]), to), nil); len(values) == 1 {
-				return values, r.skip(next)
-			}
-		}
-		if known && last == i+2 && passesThrough(r.tokens[last].value) {
-			return values, r.skip(next)
-		}
-		return []string{flow.Unknown}, r.skip(next)
-	}
-	if known && last == i {
-		return values, next
-	}
-	if lower := strings.ToLower(t.value); lower == "true" || lower == "false" || lower[0] <= '9' && lower[0] >= '0' {
-		return []string{lower}, next
-	}
-	return []string{flow.Unknown}, next
-}
-
-// passesThrough reports whether a function of this name returns its one
-// argument in another form, in the languages that have it.
-func passesThrough(function string) bool {
-	switch function {
-	case "split", "str", "Path", "expanduser", "abspath", "resolve", "text", "dedent", "strip", "format":
-		return true
-	}
-	return false
-}
-
-// fill returns a string with its holes filled in, or marked unknown.
-func (r *reader) fill(t token) string {
-	holes, rest := r.Holes, t.value
-	if t.formatted {
-		holes = []string{"{"}
-	}
-	for _, hole := range holes {
-		var out strings.Builder
-		for r.budget >= 0 {
-			before, inside, opened := strings.Cut(rest, hole)
-			expression, after, closed := strings.Cut(inside, "}")
-			if !opened || !closed {
-				break
-			}
-			value := flow.Unknown
-			if values, ok := r.values[expression]; ok {
-				value = strings.Join(values, " ")
-			}
-			r.budget -= len(value) / 4
-			out.WriteString(before + value)
-			rest = after
-		}
-		rest = out.String() + rest
-	}
-	return rest
 }

@@ -29,6 +29,9 @@ type Syntax struct {
 	Patterns bool
 }
 
+// Pattern is the name that stands for a /regular expression/.
+const Pattern = "regexp"
+
 type kind byte
 
 const (
@@ -51,11 +54,15 @@ func (t token) is(marks string) bool {
 	return t.kind == mark && len(t.value) == 1 && strings.Contains(marks, t.value)
 }
 
+func (t token) says(word string) bool { return t.kind == name && t.value == word }
+
 type lexer struct {
 	Syntax
 	source string
 	at     int
 	tokens []token
+	// holes holds the start and end of each expression within a string.
+	holes [][2]int
 }
 
 func lex(source string, syntax Syntax) []token {
@@ -63,7 +70,31 @@ func lex(source string, syntax Syntax) []token {
 	for l.at < len(source) {
 		l.step(source[l.at:])
 	}
+	// Expressions within strings run too; they are read after the rest.
+	for _, hole := range l.holes {
+		l.at = hole[0]
+		for l.add(newline, "", 0); l.at < hole[1]; {
+			l.step(source[l.at:hole[1]])
+		}
+	}
 	return l.tokens
+}
+
+// noteHoles records the expressions with a call in a string of the given length.
+func (l *lexer) noteHoles(length int, openings []string) {
+	for _, opening := range openings {
+		for at, end := l.at, l.at+length; ; {
+			_, inside, found := strings.Cut(l.source[at:end], opening)
+			expression, _, closed := strings.Cut(inside, "}")
+			if !found || !closed {
+				break
+			}
+			at = end - len(inside) + len(expression)
+			if strings.Contains(expression, "(") {
+				l.holes = append(l.holes, [2]int{end - len(inside), at})
+			}
+		}
+	}
 }
 
 func (l *lexer) add(kind kind, value string, length int) {
@@ -87,8 +118,8 @@ func (l *lexer) step(rest string) {
 	} else if isNameByte(c) {
 		l.name(rest)
 	} else if c == '/' && l.Patterns && l.expectsValue() {
-		body, length := enclosed(rest[1:], "/", true)
-		l.add(mark, "/"+body+"/", 1+length)
+		_, length := enclosed(rest[1:], "/", true)
+		l.add(name, Pattern, 1+length)
 	} else if pair := prefixOf(rest, []string{"::", "->", "?."}); pair != "" {
 		l.add(mark, ".", 2)
 	} else if pair := prefixOf(rest, []string{"=>", "==", "!=", "<=", ">="}); pair != "" {
@@ -105,14 +136,18 @@ func (l *lexer) comment(rest, opening string) {
 	}
 	end := strings.Index(rest[len(opening):], closing)
 	if end < 0 {
-		l.at = len(l.source)
+		l.at += len(rest)
 	} else {
 		l.at += len(opening) + end + len(strings.TrimSpace(closing))
 	}
 }
 
 func (l *lexer) expectsValue() bool {
-	return len(l.tokens) == 0 || l.tokens[len(l.tokens)-1].is("(,=:[!&|?~;{")
+	if len(l.tokens) == 0 {
+		return true
+	}
+	last := l.tokens[len(l.tokens)-1]
+	return last.is("(,=:[!&|?~;{") || last.kind == name && (last.value == "if" || last.value == "unless" || last.value == "return")
 }
 
 func (l *lexer) name(rest string) {
@@ -128,6 +163,12 @@ func (l *lexer) name(rest string) {
 		l.quoted(rest, length, quote)
 		return
 	}
+	if l.BareCalls && length == 1 && strings.HasPrefix(rest, "s/") { // s/pattern/replacement/
+		_, pattern := enclosed(rest[2:], "/", true)
+		_, replacement := enclosed(rest[2+pattern:], "/", true)
+		l.add(name, Pattern, 2+pattern+replacement)
+		return
+	}
 	l.add(name, rest[:length], length)
 }
 
@@ -138,14 +179,21 @@ func (l *lexer) quoted(rest string, prefix int, quote string) {
 	if !strings.ContainsAny(rest[:prefix], "rR") {
 		body = flow.Unescape(body)
 	}
-	l.add(text, body, prefix+len(quote)+length)
-	l.tokens[len(l.tokens)-1].formatted = strings.ContainsAny(rest[:prefix], "fF")
+	length += prefix + len(quote)
+	formatted := strings.ContainsAny(rest[:prefix], "fF")
+	if formatted {
+		l.noteHoles(length, []string{"{"})
+	} else if quote != "'" {
+		l.noteHoles(length, l.Holes)
+	}
+	l.add(text, body, length)
+	l.tokens[len(l.tokens)-1].formatted = formatted
 }
 
 // delimited takes `...`, or an opening such as qx with any bracket after it.
 func (l *lexer) delimited(rest, opening string, kind kind) bool {
 	start, closing := 1, opening
-	if len(opening) > 1 {
+	if opening != "`" {
 		if start = len(opening) + 1; start > len(rest) {
 			return false
 		}

@@ -35,6 +35,8 @@ type Grammar struct {
 	// Final flags end the options, as the -c of an interpreter does.
 	Final       string
 	Abbreviates bool
+	// Plus lets a flag begin with +, as in sh +x.
+	Plus bool
 	// Ordered means that options end at the operand after the first Own ones.
 	Ordered bool
 	Own     int
@@ -114,7 +116,7 @@ func (p *Parsed) isFlag(word string) bool {
 		return false
 	}
 	if p.style != Slash || word[0] != '/' {
-		return word[0] == '-' || word[0] == '+' && slices.Contains(strings.Fields(p.grammars[0].Valued+" "+p.grammars[0].Plain), word)
+		return word[0] == '-' || word[0] == '+' && p.grammars[0].Plus
 	}
 	// /s/q is two switches, but /srv/data is a path.
 	name, _, _ := strings.Cut(strings.TrimLeft(word, "/"), ":")

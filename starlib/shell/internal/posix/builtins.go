@@ -123,6 +123,10 @@ func changeScope(f flow.Frame, name string, args []string) {
 		if len(args) > 2 && args[0] == "-v" {
 			f.Scope.Set(args[1], printf(f, args[2:]))
 		}
+	case "hash":
+		if len(args) == 3 && args[0] == "-p" {
+			f.Scope.Define(args[2], alias(args[1:2]))
+		}
 	case "alias":
 		for _, arg := range args {
 			short, long, _ := strings.Cut(arg, "=")

@@ -33,12 +33,12 @@ func (w walker) parameter(f flow.Frame, p *syntax.ParamExp) []string {
 		}
 		return []string{strings.Replace(value, old, with, 1)}
 	case p.Slice != nil:
-		for _, bound := range []syntax.ArithmExpr{p.Slice.Offset, p.Slice.Length} {
-			if bound != nil {
-				w.substitutionsIn(f, bound)
-			}
+		offset, length := w.number(f, p.Slice.Offset, 0), w.number(f, p.Slice.Length, len(value))
+		if !known || len(values) != 1 || offset < 0 || length < 0 || !flow.Known(value) {
+			return []string{flow.Unknown}
 		}
-		return []string{flow.Unknown}
+		value = value[min(offset, len(value)):]
+		return []string{value[:min(length, len(value))]}
 	case p.Length:
 		return []string{flow.Unknown}
 	}
@@ -115,4 +115,18 @@ func (w walker) operate(f flow.Frame, p *syntax.ParamExp, values []string, known
 		return []string{strings.ToLower(value)}
 	}
 	return []string{flow.Unknown}
+}
+
+// number returns the value of a plain number, absent if there is none, else -1.
+func (w walker) number(f flow.Frame, expression syntax.ArithmExpr, absent int) int {
+	if expression == nil {
+		return absent
+	}
+	word, plain := expression.(*syntax.Word)
+	if !plain {
+		w.substitutionsIn(f, expression)
+	} else if n, err := strconv.Atoi(w.literal(f, word)); err == nil {
+		return n
+	}
+	return -1
 }

@@ -26,6 +26,10 @@ type reading struct {
 	dynamic bool
 	// copies is how many times loops repeat the statement being walked.
 	copies int
+	// conditional counts the branches around the statement being walked, and
+	// forked is set once one of them has changed a variable.
+	conditional int
+	forked      bool
 }
 
 // Walk reports the commands of text and returns what they print, if known.

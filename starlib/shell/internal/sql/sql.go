@@ -3,6 +3,7 @@
 package sql
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/focus-guard/focus-guard/starlib/shell/internal/flow"
@@ -18,10 +19,14 @@ type Syntax struct {
 	Comments []string
 	// Openers are words after which a new statement begins, such as BEGIN.
 	Openers []string
+	// Verbs begin a new statement after one that another of them began, where
+	// no semicolon is needed between the two.
+	Verbs []string
 }
 
-// Statement is one statement. A string is the word "'", and what stands in
-// parentheses is the word "()" and a statement of its own.
+// Statement is one statement. A string keeps its quote marks. What stands in
+// parentheses is a statement of its own, and one word of the statement around
+// it: "()", or the words themselves if they are few, as in "(1 = 1)".
 type Statement struct {
 	Words []string
 	Text  string
@@ -75,9 +80,7 @@ func (s *scanner) step() {
 		s.add("()", 1)
 		s.stack = append(s.stack, open{})
 	case c == ')' && len(s.stack) > 1:
-		s.end()
-		s.stack = s.stack[:len(s.stack)-1]
-		s.at++
+		s.closeBracket()
 	default:
 		s.word(rest)
 	}
@@ -99,6 +102,16 @@ func (s *scanner) end() {
 		s.emit(Statement{s.top().words, strings.TrimSpace(s.text[s.top().start:s.at])})
 		s.top().words = nil
 	}
+}
+
+func (s *scanner) closeBracket() {
+	inner := s.top().words
+	s.end()
+	s.stack = s.stack[:len(s.stack)-1]
+	if outer := s.top().words; len(inner) <= 3 && !slices.ContainsFunc(inner, func(word string) bool { return len(word) > 16 }) {
+		outer[len(outer)-1] = "(" + strings.Join(inner, " ") + ")"
+	}
+	s.at++
 }
 
 func (s *scanner) endAll() {
@@ -125,7 +138,8 @@ func (s *scanner) clientCommand(line string) {
 	if strings.HasPrefix(line, `\n`) { // a line break that no one unescaped
 		line = `\n`
 	}
-	s.emit(Statement{strings.Fields(line), line})
+	name, argument, _ := strings.Cut(strings.Replace(line, `\!`, `\! `, 1), " ")
+	s.emit(Statement{[]string{strings.TrimSpace(name), strings.TrimSpace(argument)}, line})
 	s.at += len(line)
 }
 
@@ -141,7 +155,7 @@ func (s *scanner) quoted(rest string) {
 	if name := rest[1:min(end, len(rest))]; s.Lines {
 		s.add(name, length)
 	} else if rest[0] == '\'' {
-		s.add("'", length)
+		s.add(rest[:length], length)
 	} else {
 		s.add(`"`+name+`"`, length)
 	}
@@ -177,14 +191,19 @@ func (s *scanner) word(rest string) {
 		length = through(rest, "}")
 	}
 	word := rest[:max(length, 1)]
-	for _, opener := range s.Openers {
-		if strings.EqualFold(word, opener) && s.opens(rest[len(word):]) {
-			s.end()
-			s.at += len(word)
-			return
-		}
+	if among(s.Openers, word) && s.opens(rest[len(word):]) {
+		s.end()
+		s.at += len(word)
+		return
+	}
+	if !s.atStart() && among(s.Verbs, word) && among(s.Verbs, s.top().words[0]) {
+		s.end()
 	}
 	s.add(word, len(word))
+}
+
+func among(words []string, word string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(w, word) })
 }
 
 // opens tells an opener from a column of the same name and from CASE's THEN:

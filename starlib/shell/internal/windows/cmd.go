@@ -67,6 +67,8 @@ func (b *batch) command(f flow.Frame) *flow.Command {
 			line, _, _ := strings.Cut(rest, "\n")
 			b.at += len(line)
 		case b.redirect(f, c):
+		case rest[0] == '%' || rest[0] == '!':
+			c.Argv = append(c.Argv, strings.Fields(b.word(f))...)
 		default:
 			c.Argv = append(c.Argv, b.word(f))
 		}
@@ -149,11 +151,16 @@ func (b *batch) variable(f flow.Frame) string {
 func afterKeywords(words []string) []string {
 	for len(words) > 0 {
 		skip := 1
+		words[0] = strings.TrimPrefix(words[0], "@")
 		switch strings.ToLower(words[0]) {
 		case "else", "call", "do":
 		case "for":
 			if skip += slices.IndexFunc(words, func(w string) bool { return strings.EqualFold(w, "do") }); skip == 0 {
 				return nil
+			}
+			// FOR /R repeats its command through a tree, as the command's own /S would.
+			if strings.EqualFold(words[1], "/r") && skip < len(words) {
+				words = append(words, "/s")
 			}
 		case "if":
 			skip += conditionLength(words[1:])

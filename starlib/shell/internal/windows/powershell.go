@@ -3,6 +3,7 @@
 package windows
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/focus-guard/focus-guard/starlib/shell/internal/flow"
@@ -123,7 +124,11 @@ func (p *powerShell) command(f flow.Frame) word {
 			p.assign(f, words[0])
 			return word{}
 		default:
+			cast := len(words) == 0 && p.text[p.at] == '['
 			next := p.word(f, len(words) == 0)
+			if cast && next.values[0] == "" {
+				continue
+			}
 			if len(words) > 0 || next.value || !p.keyword(next.values[0]) {
 				words = append(words, next)
 			}
@@ -201,8 +206,17 @@ func runCmdlet(f flow.Frame, c *flow.Command) word {
 	if len(c.Argv) == 0 {
 		return word{}
 	}
+	if long, ok := f.Scope.Definition(strings.ToLower(c.Argv[0])).(string); ok {
+		c.Argv[0] = long
+	}
 	name, args := strings.ToLower(c.Argv[0]), c.Argv[1:]
 	switch name {
+	case "set-alias", "new-alias", "sal":
+		if names := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") }); len(names) > 1 {
+			f.Scope.Define(strings.ToLower(names[0]), names[1])
+		}
+	case "get-command", "gcm":
+		c.Output = printed(args[:min(1, len(args))])
 	case "echo", "write", "write-output":
 		c.Output = printed(args)
 	case "join-path":

@@ -83,7 +83,6 @@ func (p *powerShell) primary(f flow.Frame, first bool) (w word, ok bool) {
 		name := "[" + strings.TrimPrefix(strings.ToLower(p.through("]")), "system.") + "]"
 		if w.values = []string{name}; !strings.HasPrefix(p.rest(), "::") { // a cast
 			w.values = []string{""}
-			return w, false
 		}
 	default:
 		return w, false
