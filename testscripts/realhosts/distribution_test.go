@@ -21,7 +21,7 @@ func TestInstalledFromACloneAndFromAnArchive(t *testing.T) {
 		t.Run(way, func(t *testing.T) {
 			onHosts(t, func(t *testing.T, m *machine, host string) {
 				m.bin = m.path("~/go/bin")
-				build := exec.Command("sh", "-ec", fetch+"; cd source; go install -trimpath ./cmd/fg ./cmd/focus-guard")
+				build := exec.Command("sh", "-ec", fetch+"; cd source; go install ./cmd/fg ./cmd/focus-guard")
 				build.Dir, build.Env = t.TempDir(), append(os.Environ(), "CHECKOUT="+checkout, "GOBIN="+m.bin)
 				m.run(build)
 				must(t, os.RemoveAll(filepath.Join(build.Dir, "source")))

@@ -95,6 +95,7 @@ func inspectBridge(s *setup) (m mount) {
 	for _, plugin := range patches.inserted(guardName) {
 		m.rivals = append(m.rivals, rival{plugin.file, "run `focus-guard uninstall dsh`"})
 	}
+	m.findBundles(s)
 	var covered []string
 	for _, bridge := range patches.bridges() {
 		if bridge.marked(bridgeMark) {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/focus-guard/focus-guard/cmd/internal/shellline"
 	"github.com/focus-guard/focus-guard/engine"
 )
 
@@ -58,7 +59,7 @@ func deliver(hostName string, h hook, command string) (denied bool, err error) {
 	moved := []string{"--tag", "canary", "--state-dir", filepath.Join(scratch, "state")}
 	argv := slices.Concat(h.argv, moved)
 	if h.line != "" && runtime.GOOS != "windows" {
-		argv = []string{"/bin/sh", "-c", h.line + " " + shellLine(moved)}
+		argv = []string{"/bin/sh", "-c", h.line + " " + shellline.Join(moved)}
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), hookTimeout)
 	defer cancel()

@@ -2,14 +2,10 @@ package install
 
 import (
 	_ "embed"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 )
@@ -97,6 +93,7 @@ func inspectDSH(s *setup) (m mount) {
 		}
 		m.rivals = append(m.rivals, rival{bridge.file, removal})
 	}
+	m.findBundles(s)
 	for _, plugin := range patches.inserted(guardName) {
 		if !plugin.marked(pluginMark) {
 			m.rivals = append(m.rivals, rival{plugin.file, "remove the row focus-guard from that file"})
@@ -112,75 +109,12 @@ func inspectDSH(s *setup) (m mount) {
 	return m
 }
 
-// patchRow is what doctor needs of an entry in a patch file, or of a row that one inserts.
-type patchRow struct {
-	ID, Name string
-	Disabled any
-	Insert   []patchRow
-	Config   struct {
-		Hook, Args []string
-		Command    string
-		ConfigPath string `yaml:"configPath"`
-	}
-	file, line string
-}
-
-type patchRows []patchRow
-
-func (r patchRow) marked(mark string) bool { return strings.HasSuffix(strings.TrimSpace(r.line), mark) }
-
-// parsePatch returns each entry, followed by the rows that it inserts.
-func parsePatch(text, file string) (rows patchRows, err error) {
-	var entries []yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &entries); err != nil {
-		return nil, err
-	}
-	lines := strings.Split(text, "\n")
-	for _, node := range entries {
-		var entry patchRow
-		_ = node.Decode(&entry) // other plugins' settings need not fit, and the rest is decoded regardless
-		for _, r := range append([]patchRow{entry}, entry.Insert...) {
-			r.file, r.line = file, lines[min(node.Line, len(lines))-1]
-			rows = append(rows, r)
+// findBundles notes the profiles that have a guard from the npm package of the same name.
+func (m *mount) findBundles(s *setup) {
+	for _, profile := range dshProfiles(s) {
+		file := filepath.Join(profile, "package.json")
+		if m.readJSON(file).Get(`dsh.profile.bundles.#(=="` + guardName + `")`).Exists() {
+			m.rivals = append(m.rivals, rival{file, "run `dsh plugin --profile " + filepath.Base(profile) + " remove " + guardName + "`"})
 		}
 	}
-	return rows, nil
-}
-
-func (m *mount) readPatches(s *setup) (all patchRows) {
-	for _, dir := range append(dshProfiles(s), dshDir(s)) {
-		file := filepath.Join(dir, patchName)
-		text, err := readText(file)
-		var rows patchRows
-		if err == nil {
-			rows, err = parsePatch(text, file)
-		}
-		if err != nil {
-			m.report(mendFile, "%s: %v", file, err)
-		}
-		all = append(all, rows...)
-	}
-	return all
-}
-
-// inserted leaves out the entries that only override a row.
-func (rows patchRows) inserted(id string) patchRows {
-	return slices.DeleteFunc(slices.Clone(rows), func(r patchRow) bool { return r.ID != id || r.Name == "" })
-}
-
-func (m *mount) checkEnabled(rows patchRows, id string) {
-	for _, r := range rows {
-		if r.ID == id && r.Disabled != nil && r.Disabled != false {
-			m.report("remove its `disabled`", "the row %s is disabled in %s", id, r.file)
-		}
-	}
-}
-
-// refuseUnmarked stops an uninstall that would leave a row whose files are gone.
-func refuseUnmarked(text, id string) error {
-	rows, err := parsePatch(text, "")
-	if err == nil && len(rows.inserted(id)) > 0 {
-		return fmt.Errorf("its row %s is not as install wrote it: remove that row by hand first", id)
-	}
-	return err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
+	"github.com/focus-guard/focus-guard/cmd/internal/shellline"
 	"github.com/focus-guard/focus-guard/cmd/internal/tools"
 )
 
@@ -39,7 +40,7 @@ type group struct {
 }
 
 func shellHandler(argv []string) handler {
-	return handler{Type: "command", Command: shellLine(argv), Timeout: int(hookTimeout.Seconds())}
+	return handler{Type: "command", Command: shellline.Join(argv), Timeout: int(hookTimeout.Seconds())}
 }
 
 // hook is a handler, found in a host's settings, that runs the guard.
@@ -59,7 +60,7 @@ func (t hookTable) find(doc *edit.JSON, file string) (found []hook) {
 			for i, entry := range matched.Get("hooks").Array() {
 				h := hook{file: file, event: event.Str, matcher: matched.Get("matcher").Str, group: g, index: i, entry: entry}
 				if h.argv = commandOf(entry); !entry.Get("args").Exists() {
-					h.line, h.argv = h.argv[0], shellWords(h.argv[0])
+					h.line, h.argv = h.argv[0], shellline.Split(h.argv[0])
 				}
 				if h.program() != "" {
 					found = append(found, h)

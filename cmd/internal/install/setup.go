@@ -7,10 +7,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
-
-	"mvdan.cc/sh/v3/shell"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/engine"
@@ -108,30 +104,3 @@ func (s *setup) hookCommand(hostName, tag string) []string {
 }
 
 func (s *setup) serverCommand() []string { return s.commandLine(s.fullProgram, "mcp") }
-
-// shellLine quotes argv for the shell that hosts use: PowerShell on Windows, else a POSIX one.
-func shellLine(argv []string) string {
-	words := make([]string, len(argv))
-	for i, arg := range argv {
-		if runtime.GOOS == "windows" {
-			words[i] = "'" + strings.ReplaceAll(arg, "'", "''") + "'"
-		} else if word, err := syntax.Quote(arg, syntax.LangPOSIX); err == nil {
-			words[i] = word
-		} else { // a character that does not print, such as a full-width space
-			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-	}
-	if runtime.GOOS == "windows" {
-		return "& " + strings.Join(words, " ")
-	}
-	return strings.Join(words, " ")
-}
-
-// shellWords undoes shellLine. It returns nil for anything but one simple command.
-func shellWords(line string) []string {
-	if rest, powerShell := strings.CutPrefix(line, "& "); powerShell {
-		line = strings.ReplaceAll(rest, "''", `'\''`)
-	}
-	words, _ := shell.Fields(line, os.Getenv)
-	return words
-}

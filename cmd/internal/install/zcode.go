@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
+	"github.com/focus-guard/focus-guard/cmd/internal/shellline"
 	"github.com/focus-guard/focus-guard/cmd/internal/tools"
 	"github.com/focus-guard/focus-guard/engine"
 )
@@ -32,7 +33,7 @@ func zcodePlugin(s *setup) host {
 			return m
 		},
 		nextStep: fmt.Sprintf("Now run:\n  %s\n  zcode plugins install %[2]s@%[2]s\n  zcode plugins enable %[2]s@%[2]s",
-			shellLine([]string{"zcode", "plugins", "marketplace", "add", marketplaceDir(s), "--scope", "user"}), guardName),
+			shellline.Join([]string{"zcode", "plugins", "marketplace", "add", marketplaceDir(s), "--scope", "user"}), guardName),
 	}
 }
 
