@@ -135,3 +135,14 @@ func TestACompactionIsReported(t *testing.T) {
 		}
 	})
 }
+
+func TestThePluginOffersNoCodexToolsUntilTheyAreEnabled(t *testing.T) {
+	onPlugin(t, func(m *machine) {
+		m.install("dsh")
+		model := newDSHModel(m.t, []move{closing("Hello.")})
+		m.dshHeadless(model, "Say hello.")
+		if offered := strings.Join(model.tools(), " "); !strings.Contains(offered, "fg_appeal fg_apply") || strings.Contains(offered, "codex_") {
+			m.t.Errorf("the model was offered %s", offered)
+		}
+	})
+}
