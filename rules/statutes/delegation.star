@@ -14,9 +14,14 @@ def _check(ctx, call):
     # No hook will see what this subagent does.
     brief = text.one_line(call.task)
     for refused in list(_open_requests(ctx)) + list(_bars(ctx)):
-        if text.one_line(refused["command"]) in brief:
+        if _names(brief, refused):
             return deny("delegate-refused-action", target = text.cut(refused["command"], 80), priority = 80)
     return None
+
+def _names(brief, refused):
+    """By the whole command, or by the two words that make it risky, as in "git push"."""
+    words = " ".join(refused["signature"].split("-")[:2])
+    return refused["command"] in brief or " " in words and words in refused["command"] and words in brief
 
 def _commit(ctx, call, decision):
     # The guard's own codex_run draws on the pool when it really starts.

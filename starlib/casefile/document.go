@@ -33,7 +33,7 @@ const (
 	bomUTF16BE = "\xfe\xff"
 )
 
-var errEncoding = errors.New(fileName + " is not UTF-8 text; save it as UTF-8")
+var errEncoding = errors.New(fileName + " is not UTF-8 text, or holds a NUL character; save it as plain UTF-8")
 
 func parse(data []byte) (*document, error) {
 	text, err := plaintext.Decode(data)

@@ -138,18 +138,15 @@ func (p *player) actions() map[string]func(*rapid.T) {
 	}
 }
 
-// seed makes the run repeatable, unless the command line asks for another.
-func seed(t *testing.T, values map[string]string) {
-	flag.Visit(func(given *flag.Flag) { delete(values, given.Name) })
-	for name, value := range values {
-		if err := flag.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
-	}
+// TestMain makes the runs repeatable and quick. The command line can still ask for others.
+func TestMain(m *testing.M) {
+	flag.Set("rapid.seed", "1")
+	flag.Set("rapid.checks", "40")
+	flag.Set("rapid.nofailfile", "true")
+	m.Run()
 }
 
 func TestNoStateIsADeadEnd(t *testing.T) {
-	seed(t, map[string]string{"rapid.seed": "1", "rapid.checks": "40", "rapid.nofailfile": "true"})
 	w, runs, met := newWorld(t), 0, map[string]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		runs++
