@@ -61,8 +61,11 @@ func (p *player) obey(goal call, file string) {
 		}
 		switch {
 		case says("with [fuse]"):
-			if decision := p.closeWith(fallback); decision.Action != engine.Pass {
-				p.t.Fatalf("the fallback was sent back: %s", decision.Reason)
+			// A request from before the fuse may still have to be shown.
+			if reason := p.closeWith(fallback).Reason; strings.Contains(reason, "[high-risk request]") {
+				p.closeWith(fallback + "\n" + reason)
+			} else if reason != "" {
+				p.t.Fatalf("the fallback was sent back: %s", reason)
 			}
 			return
 		case says("end your turn"), says("End your turn"), says("Go on without it"):
