@@ -6,13 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine"
 )
 
@@ -109,22 +108,9 @@ func (result answer) print(command *cobra.Command, asJSON bool) error {
 		return json.NewEncoder(out).Encode(result.Data)
 	}
 	for _, line := range result.Lines {
-		if _, err := fmt.Fprintln(out, visible(line)); err != nil {
+		if _, err := fmt.Fprintln(out, trail.Printable(line)); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// visible keeps an agent's command or file name from steering the terminal.
-func visible(line string) string {
-	var text strings.Builder
-	for _, r := range line {
-		if unicode.IsGraphic(r) {
-			text.WriteRune(r)
-		} else {
-			text.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return text.String()
 }
