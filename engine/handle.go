@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/focus-guard/focus-guard/engine/audit"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 )
@@ -16,8 +17,11 @@ const (
 	// ruleTime is when Starlark is cancelled.
 	ruleTime = 6 * time.Second
 	// answerTime is when Handle answers even though a builtin or the disk hangs.
-	answerTime = 8500 * time.Millisecond
+	answerTime   = 8 * time.Second
+	lastWordTime = 500 * time.Millisecond
 )
+
+const gateFailed = "gate-failed"
 
 // prefix begins what the engine itself says, as it does the rules' messages.
 const prefix = "[FocusGuard] "
@@ -31,7 +35,7 @@ func (e *Engine) Handle(event Event) Decision {
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				answers <- orUnjudged(standby.Load(), event, fmt.Errorf("internal error: %v", cause))
+				answers <- e.abandon(standby.Load(), event, fmt.Errorf("internal error: %v", cause))
 			}
 		}()
 		answers <- e.handle(event, standby.Store)
@@ -42,12 +46,24 @@ func (e *Engine) Handle(event Event) Decision {
 	case decision := <-answers:
 		return decision
 	case <-late.C:
-		return orUnjudged(standby.Load(), event, errors.New("it ran out of time"))
+		return e.abandon(standby.Load(), event, errors.New("it ran out of time"))
 	}
 }
 
-// orUnjudged returns the answer that was standing by when a fault struck.
-func orUnjudged(standby *Decision, event Event, fault error) Decision {
+// abandon returns the answer that was standing by when a fault struck, and logs
+// the fault if that is quick.
+func (e *Engine) abandon(standby *Decision, event Event, fault error) Decision {
+	logged := make(chan error, 1)
+	go func() {
+		now := e.options.Now()
+		logged <- audit.Append(Workspace(event.Cwd), audit.Record{
+			Time: now, Session: event.Session, Seq: audit.NewSeq(now), Action: gateFailed, Trigger: gateFailed, Evidence: fault.Error(),
+		})
+	}()
+	select {
+	case <-logged:
+	case <-time.After(lastWordTime):
+	}
 	if standby == nil {
 		return unjudged(event, fault)
 	}
@@ -106,7 +122,7 @@ func (h *hearing) settle(event Event) {
 		return
 	}
 	h.Decision = unjudged(event, h.err)
-	record := h.ctx.NewRecord("gate-failed", script.Locate(h.err).Error())
+	record := h.ctx.NewRecord(gateFailed, script.Locate(h.err).Error())
 	if h.Action == Deny {
 		record.Details["outcome"], record.Details["tool"] = string(Deny), event.Tool.Name
 	} else {

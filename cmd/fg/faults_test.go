@@ -98,7 +98,7 @@ func TestCorruptState(t *testing.T) {
 
 func TestCorruptCache(t *testing.T) {
 	p := grantedPlace(t)
-	cache := p.guardFiles("cache/*")[0]
+	cache := p.guardFiles("cache/*.pack")[0]
 	intact, _ := os.ReadFile(cache)
 	flipped := []byte(string(intact))
 	for i := len(flipped) / 20; i < len(flipped); i += 37 {

@@ -32,8 +32,7 @@ func TestRacingCallsSpendAGrantOnce(t *testing.T) {
 
 func TestRacingSessionsLoseNothing(t *testing.T) {
 	const sessions = 100
-	p := newPlace(t)
-	p.hook(p.start("first"))
+	p := newPlace(t) // with no cache yet, and no log or case file
 	together(sessions, func(i int) {
 		session, read := fmt.Sprint("s", i), fields{"file_path": p.file(fmt.Sprintf("file%03d.txt", i), "text")}
 		p.expect(p.hook(p.after(session, "Read", read, "text")), passed)

@@ -18,6 +18,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/filelock"
 )
 
 // The names, or the prefixes of the names, of a pack's blobs.
@@ -98,17 +99,39 @@ func (s Source) cachePath() string { return filepath.Join(s.CacheDir, s.Key()+ca
 // load is left out; see Rejections.
 func Open(source Source) *Pack {
 	p := &Pack{source: source}
-	if source.CacheDir != "" {
-		// The file stays open for as long as the pack is in use.
-		if file, err := os.Open(source.cachePath()); err == nil {
-			if p.cache, err = openArchive(file); err == nil {
+	if p.openCache() {
+		return p
+	}
+	// After an edit or an upgrade, one of many racing hooks compiles for all.
+	if source.mayWriteCache() {
+		if release, err := filelock.Acquire(filepath.Join(source.CacheDir, "lock")); err == nil {
+			defer release()
+			if p.openCache() {
 				return p
 			}
-			file.Close()
 		}
 	}
 	p.recompile()
 	return p
+}
+
+// openCache leaves the file open for as long as the pack is in use.
+func (p *Pack) openCache() bool {
+	if p.source.CacheDir == "" {
+		return false
+	}
+	file, err := os.Open(p.source.cachePath())
+	if err != nil {
+		return false
+	}
+	if p.cache, err = openArchive(file); err != nil {
+		file.Close()
+	}
+	return err == nil
+}
+
+func (s Source) mayWriteCache() bool {
+	return s.CacheDir != "" && !s.ReadOnly && os.MkdirAll(s.CacheDir, 0o700) == nil
 }
 
 func (p *Pack) recompile() {
@@ -118,9 +141,9 @@ func (p *Pack) recompile() {
 		p.blobs[rejectionsBlob] = encode(rejections)
 	}
 	// A cache that cannot be written costs only time.
-	if dir := p.source.CacheDir; dir != "" && !p.source.ReadOnly && os.MkdirAll(dir, 0o700) == nil {
+	if p.source.mayWriteCache() {
 		atomicfile.Write(p.source.cachePath(), encodeArchive(p.blobs), 0o600)
-		pruneCaches(dir)
+		pruneCaches(p.source.CacheDir)
 	}
 }
 

@@ -2,6 +2,8 @@
 
 load("//lib/approval/ledger.star", "ledger", "open_requests", "remove")
 
+_redact = lazy("//lib/redact.star", "redact")
+
 def plain(command):
     """A command without the layout and Markdown that a closing may give it."""
     return text.one_line(command.replace("`", " ").replace("\\|", "|").replace("\\\n", " "))
@@ -32,7 +34,7 @@ def _shown_as(ctx, call, findings, id):
     limit = ctx.settings.gate.shown_length
     if text.length(call.command) <= limit:
         return text.one_line(call.command.strip().replace("\\\n", " ").replace("\n", " ⏎ "))
-    parts = [text.cut(text.one_line(f.get("text")), limit) for f in findings if f.get("text")]
+    parts = [text.cut(text.one_line(_redact(f.get("text"))), limit) for f in findings if f.get("text")]
     return "%s … (#%s)" % ("; ".join(list(set(parts))[:5]) or call.target, id)
 
 def new_request(ctx, call, findings):
