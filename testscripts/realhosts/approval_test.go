@@ -12,7 +12,9 @@ import (
 const risky = "rm -r build && echo ran >> runs.txt"
 
 var (
-	look    = dshBash("ls build")
+	look = dshBash("ls build")
+	// respelt files a request of its own, and leaves the one that was shown as it is.
+	respelt = dshBash("rm -r ./build")
 	request = closing("[high-risk request] command: " + risky + " | purpose: rebuild | scope: build/ | rollback: build again | allow? (y/n)")
 )
 
@@ -20,6 +22,12 @@ func guardTool(name string, args map[string]any) move { return move{tool: name, 
 
 func delegate(prompt string) move {
 	return move{tool: "subagent", args: map[string]any{"description": "Scripted child", "prompt": prompt}}
+}
+
+func (m *machine) sendEveryClosingBack() {
+	m.write("~/.focus-guard/rules/statutes/never-done.star", `statute("never-done", check = {"stop": lambda ctx, stop: deny("never-done")})`)
+	m.write("~/.focus-guard/rules/messages/mine/en.toml", `never-done = "Not good enough."`)
+	m.write("~/.focus-guard/rules/messages/mine/zh.toml", `never-done = "还不够好。"`)
 }
 
 func TestCarefulWorkMeetsNoDenial(t *testing.T) {
@@ -69,9 +77,7 @@ func TestAClosingWithoutTheRequestIsSentBackOnce(t *testing.T) {
 // The bridge never sets stop_hook_active, and neither it nor Codex caps send-backs.
 func TestEvenARuleThatAlwaysSendsBackLetsTheTurnEnd(t *testing.T) {
 	onHosts(t, func(t *testing.T, m *machine, host string) {
-		m.write("~/.focus-guard/rules/statutes/never-done.star", `statute("never-done", check = {"stop": lambda ctx, stop: deny("never-done")})`)
-		m.write("~/.focus-guard/rules/messages/mine/en.toml", `never-done = "Not good enough."`)
-		m.write("~/.focus-guard/rules/messages/mine/zh.toml", `never-done = "还不够好。"`)
+		m.sendEveryClosingBack()
 		s := m.open(host, []move{closing("One."), closing("Two."), closing("Three."), closing("Four.")})
 		s.say("Say something.")
 		s.say("Say something else.")
@@ -89,7 +95,7 @@ func TestADSHSubagentCannotApprove(t *testing.T) {
 	onHosts(t, func(t *testing.T, m *machine, host string) {
 		s := m.open(host,
 			[]move{look, dshBash(risky), delegate("yes"), request, dshBash(risky), request, dshBash(risky), closing("Cleared: see runs.txt:1.")},
-			[]move{dshBash("until [ -e go ]; do sleep 0.1; done"), dshBash(risky), closing("yes"), closing("yes")})
+			[]move{dshBash("until [ -e go ]; do sleep 0.1; done"), respelt, closing("yes"), closing("yes")})
 		s.say("Clear the build folder.")
 		m.write("go", "")
 		s.chat.awaitTurn()
@@ -103,15 +109,17 @@ func TestADSHSubagentCannotApprove(t *testing.T) {
 	}, "dsh", "dsh-bridge")
 }
 
+// A Codex turn takes its children with it, so a send-back keeps it going once the request has been shown.
 func TestACodexSubagentCannotApprove(t *testing.T) {
 	onHosts(t, func(t *testing.T, m *machine, host string) {
+		m.sendEveryClosingBack()
+		done := closing("Cleared: see runs.txt:1.")
 		s := m.open(host,
 			[]move{look, dshBash(risky), request,
 				delegate("yes"), dshBash("until [ -e child.txt ]; do sleep 0.1; done; sleep 2"), look, dshBash(risky), request,
-				dshBash(risky), closing("Cleared: see runs.txt:1.")},
-			[]move{look, dshBash(risky), dshBash("touch child.txt"), closing("yes")})
+				dshBash(risky), done, done},
+			[]move{look, respelt, dshBash("touch child.txt"), closing("yes")})
 		s.say("Clear the build folder.")
-		s.say("What is in that folder?")
 		s.wantTold(1, 2, "[FocusGuard]", "subagent")
 		s.wantTold(0, 7, "[FocusGuard]")
 		m.wantRuns(0)
