@@ -5,12 +5,13 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // These bound the time and memory spent on finding what changed.
 const (
 	maxWatched   = 50_000
-	maxPatched   = 2_000
+	maxChanges   = 2_000
 	maxPathBytes = 4096
 )
 
@@ -37,25 +38,24 @@ type watcher struct {
 func watch(job Job) watcher {
 	w := watcher{job: job}
 	before := map[string]stamp{}
-	if job.Watch && w.walk(func(path string, now stamp) { before[path] = now }) {
+	if job.Watch && w.walk(func(path string, now stamp) { before[strings.Clone(path)] = now }) {
 		w.before = before
 	}
 	return w
 }
 
-// changes adds what it sees itself to the patches that Codex reported.
-func (w watcher) changes(patched map[string]string) (list []Change, patchesOnly bool) {
-	kinds := map[string]string{}
+// report gives result what the watcher sees, and any other patch that Codex reported.
+func (w watcher) report(result *Result, patched map[string]string) {
+	kinds, complete := w.compare()
 	for path, kind := range patched {
-		kinds[w.relative(path)] = kind
+		if path = w.relative(path); kinds[path] == "" {
+			kinds[path] = kind
+		}
 	}
-	seen, complete := w.compare()
-	maps.Copy(kinds, seen)
-	list = []Change{}
-	for _, path := range slices.Sorted(maps.Keys(kinds)) {
-		list = append(list, Change{Path: path, Kind: kinds[path]})
+	result.Changes, result.ChangeCount, result.PatchesOnly = []Change{}, len(kinds), w.job.Watch && !complete
+	for _, path := range slices.Sorted(maps.Keys(kinds))[:min(len(kinds), maxChanges)] {
+		result.Changes = append(result.Changes, Change{Path: path, Kind: kinds[path]})
 	}
-	return list, w.job.Watch && !complete
 }
 
 func (w watcher) compare() (kinds map[string]string, complete bool) {
@@ -68,7 +68,7 @@ func (w watcher) compare() (kinds map[string]string, complete bool) {
 		}
 		delete(w.before, path)
 	}) {
-		return nil, false
+		return map[string]string{}, false
 	}
 	for path := range w.before {
 		kinds[path] = "delete"

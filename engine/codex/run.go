@@ -51,8 +51,10 @@ type Result struct {
 	Error        string `json:"error"`
 	Milliseconds int64  `json:"ms"`
 	// Usage is nil unless the turn was completed.
-	Usage   *Usage   `json:"usage"`
-	Changes []Change `json:"changes"`
+	Usage *Usage `json:"usage"`
+	// Changes lists the first 2,000 of ChangeCount files, by path.
+	Changes     []Change `json:"changes"`
+	ChangeCount int      `json:"change_count"`
 	// PatchesOnly is set when Dir was too large to watch.
 	PatchesOnly bool `json:"patches_only"`
 }
@@ -87,7 +89,7 @@ func Run(ctx context.Context, job Job) Result {
 
 	events := newTranscript(job)
 	result := execute(ctx, job, events)
-	result.Changes, result.PatchesOnly = watched.changes(events.patched)
+	watched.report(&result, events.patched)
 	result.Milliseconds = time.Since(began).Milliseconds()
 	return result
 }

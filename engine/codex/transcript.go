@@ -117,7 +117,7 @@ func (t *transcript) completed(it item) {
 		t.report("message", it.Text)
 	case it.Type == "file_change" && it.Status == "completed":
 		for _, change := range it.Changes {
-			if _, seen := t.patched[change.Path]; !seen && len(t.patched) < maxPatched && len(change.Path) < maxPathBytes {
+			if _, seen := t.patched[change.Path]; !seen && len(t.patched) < maxChanges && len(change.Path) < maxPathBytes {
 				t.patched[change.Path] = change.Kind
 			}
 			t.report("patch", change.Path)

@@ -1,7 +1,7 @@
 """codex_status. Of Codex's own words only a version number is passed on: others hold part of a key."""
 
 load("//lib/codex/plan.star", "default_sandbox")
-load("//lib/codex/report.star", "seconds")
+load("//lib/codex/report.star", "headline")
 load("//lib/codex/setup.star", "default_folder", "limit", "program", "program_name", "roots", "setting_warnings")
 load("//lib/codex/switches.star", "switches")
 
@@ -25,7 +25,7 @@ def _installation(ctx, found):
 def _last_run(ctx, run):
     if not run:
         return ctx.say("codex-none")
-    return ctx.say("codex-done" if run["ok"] else "codex-failed", code = run["code"], seconds = seconds(run["ms"]), sandbox = run["sandbox"]) + " " + run["at"]
+    return headline(ctx, run["code"], run["ms"], run["sandbox"]) + " " + run["at"]
 
 def _status(ctx, facts):
     settings, switched = ctx.settings.codex, switches(ctx)

@@ -33,7 +33,7 @@ def _end(ctx, run):
             agent = agent,
             governed = record["heard"],
             ms = result["ms"],
-            changes = len(result["changes"]),
+            changes = result["change_count"],
             denials = record["denials"],
             usage = result["usage"],
         )

@@ -110,16 +110,20 @@ func runAndPrint(cmd *cobra.Command, a *app.App, request map[string]any, given r
 	}
 	ctx, stop := untilSignal(cmd)
 	defer stop()
-	report := Run(ctx, a, caller, request, progress)
+	to := person
+	if given.json {
+		to = program
+	}
+	said := run(ctx, a, caller, request, progress, to)
 
 	if given.json {
 		encoder := json.NewEncoder(cmd.OutOrStdout())
 		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(report.fields)
+		err = encoder.Encode(said.Fields)
 	} else {
-		err = errors.Join(show(cmd.OutOrStdout(), report.answer), show(cmd.ErrOrStderr(), report.remarks))
+		err = errors.Join(show(cmd.OutOrStdout(), said.Answer), show(cmd.ErrOrStderr(), said.Text))
 	}
-	if err == nil && !report.ok {
+	if err == nil && !said.OK {
 		return app.Exit(1)
 	}
 	return err

@@ -3,6 +3,7 @@ package codexcmd
 import (
 	"context"
 	"crypto/rand"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -11,16 +12,22 @@ import (
 	"github.com/focus-guard/focus-guard/engine/codex"
 )
 
-// Report is the outcome of a request to run a task.
-type Report struct {
-	// Text says everything, for a model.
-	Text string
+// reader is whom a report is for. Only one is made, as each holds the whole output.
+type reader string
 
-	ok bool
-	// answer is Codex's last message, and remarks is all else, for a person.
-	answer, remarks string
-	// fields is the outcome for a program.
-	fields map[string]any
+const (
+	model   reader = "model"
+	person  reader = "person"
+	program reader = "program"
+)
+
+// report is the outcome of a request to run a task.
+type report struct {
+	OK bool
+	// A person gets Codex's last message as Answer and all else as Text. A
+	// model gets everything as Text, and a program as Fields.
+	Answer, Text string
+	Fields       map[string]any
 }
 
 // plan is what the rules make of a request that they accept.
@@ -42,17 +49,23 @@ type delegation struct {
 	engine *engine.Engine
 	owner  engine.Caller
 
-	Plan  plan   `json:"plan"`
-	Agent string `json:"agent"`
+	Plan   plan   `json:"plan"`
+	Agent  string `json:"agent"`
+	Reader reader `json:"reader"`
 	// Orphan is set when the owner's session was made for this run.
 	Orphan bool          `json:"orphan"`
 	Result *codex.Result `json:"result"`
 }
 
 // Run does what the codex_run tool does with args. progress may be nil.
-func Run(ctx context.Context, a *app.App, caller engine.Caller, args map[string]any, progress func(line string)) Report {
+func Run(ctx context.Context, a *app.App, caller engine.Caller, args map[string]any, progress func(line string)) string {
+	said := run(ctx, a, caller, args, progress, model)
+	return strings.TrimSpace(said.Text + "\n" + said.Answer)
+}
+
+func run(ctx context.Context, a *app.App, caller engine.Caller, args map[string]any, progress func(string), to reader) report {
 	id := strings.ToLower(rand.Text()[:8])
-	d := &delegation{engine: a.Engine(), owner: caller, Agent: "codex-" + id}
+	d := &delegation{engine: a.Engine(), owner: caller, Agent: "codex-" + id, Reader: to}
 	if err := d.engine.Call(caller, "codex_plan", args, &d.Plan); err != nil {
 		return refusal(err)
 	}
@@ -66,6 +79,7 @@ func Run(ctx context.Context, a *app.App, caller engine.Caller, args map[string]
 		return refusal(err)
 	}
 
+	debug.FreeOSMemory() // Compiling the rules may have taken much, and a run is long.
 	reporter := startProgress(progress)
 	job.Progress = reporter.step
 	result := codex.Run(ctx, job)
@@ -100,27 +114,20 @@ func (d *delegation) heard() (heard bool) {
 	return d.engine.Call(d.owner, "codex_heard", d, &heard) == nil && heard
 }
 
-func (d *delegation) end() Report {
-	var said struct {
-		OK                    bool
-		Text, Answer, Remarks string
-		Fields                map[string]any
-	}
+func (d *delegation) end() (said report) {
 	if err := d.engine.Call(d.owner, "codex_end", d, &said); err != nil {
 		return d.unsettled(err)
 	}
 	rememberRun(d.engine, lastRun{OK: said.OK, Code: d.Result.Code, Milliseconds: d.Result.Milliseconds, Sandbox: d.Plan.Sandbox})
-	said.Fields["changes"] = d.Result.Changes
-	return Report{Text: said.Text, ok: said.OK, answer: said.Answer, remarks: said.Remarks, fields: said.Fields}
+	return said
 }
 
 // unsettled saves what Codex said when the rules or the state broke meanwhile.
-func (d *delegation) unsettled(err error) Report {
-	answer, remarks := d.Result.Stdout.Text, "Codex ended ("+d.Result.Code+"), but the run could not be settled: "+err.Error()
-	fields := map[string]any{"ok": false, "code": d.Result.Code, "stdout": answer, "stderr": d.Result.Stderr.Text, "error": remarks}
-	return Report{Text: remarks + "\n" + answer, answer: answer, remarks: remarks, fields: fields}
+func (d *delegation) unsettled(err error) report {
+	answer, problem := d.Result.Stdout.Text, "Codex ended ("+d.Result.Code+"), but the run could not be settled: "+err.Error()
+	return report{Answer: answer, Text: problem, Fields: map[string]any{"ok": false, "code": d.Result.Code, "stdout": answer, "error": problem}}
 }
 
-func refusal(err error) Report {
-	return Report{Text: err.Error(), remarks: err.Error(), fields: map[string]any{"ok": false, "code": "refused", "error": err.Error()}}
+func refusal(err error) report {
+	return report{Text: err.Error(), Fields: map[string]any{"ok": false, "code": "refused", "error": err.Error()}}
 }

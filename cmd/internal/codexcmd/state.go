@@ -41,13 +41,13 @@ func Switch(a *app.App, caller engine.Caller, tool string, args map[string]any) 
 // Status does what the codex_status tool does.
 func Status(ctx context.Context, a *app.App, caller engine.Caller) (text string, err error) {
 	guard := a.Engine()
-	var program string
-	if err := guard.Call(caller, "codex_program", nil, &program); err != nil {
+	var path string
+	if err := guard.Call(caller, "codex_program", nil, &path); err != nil {
 		return "", err
 	}
 	facts := map[string]any{"last_run": recallRun(guard)}
-	if program != "" {
-		facts["installation"] = codex.Probe(ctx, program)
+	if path != "" {
+		facts["installation"] = codex.Probe(ctx, path)
 	}
 	err = guard.Call(caller, "codex_status", facts, &text)
 	return text, err

@@ -54,7 +54,7 @@ func handlerOf(name string) Handler {
 		var err error
 		switch name {
 		case "codex_run":
-			text = codexcmd.Run(ctx, a, caller, args, progress).Text
+			text = codexcmd.Run(ctx, a, caller, args, progress)
 		case "codex_status":
 			text, err = codexcmd.Status(ctx, a, caller)
 		case "codex_switch", "codex_danger":

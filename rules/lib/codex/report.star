@@ -7,9 +7,6 @@ _MARKS = {"add": "A", "update": "M", "delete": "D"}
 # The ends that an exit status does not explain.
 _EXPLAINED = ["timeout", "aborted", "spawn-error", "hooks-refused", "hooks-silent"]
 
-def seconds(ms):
-    return "%d.%d" % (ms // 1000, ms % 1000 // 100)
-
 def _cut_note(ctx, key, excerpt):
     kept = text.length(excerpt["text"])
     return ctx.say(key, length = excerpt["length"], kept = kept) if excerpt["length"] > kept else ""
@@ -18,7 +15,7 @@ def _lines(*parts):
     return "\n".join([part for part in parts if part])
 
 def _block(title, *parts):
-    return "--- %s ---\n%s" % (title, _lines(*parts)) if _lines(*parts) else ""
+    return _lines("--- %s ---" % title, *parts) if any(parts) else ""
 
 def _error(ctx, plan, result):
     if result["code"] not in _EXPLAINED:
@@ -34,7 +31,7 @@ def _changes(ctx, result):
     return _block(
         ctx.say("codex-changes"),
         _lines(*["%s %s" % (_MARKS.get(change["kind"], "M"), text.one_line(change["path"])) for change in listed]),
-        _more(ctx, len(result["changes"]) - len(listed)),
+        _more(ctx, result["change_count"] - len(listed)),
         ctx.say("codex-patches-only") if result["patches_only"] else "",
     )
 
@@ -53,15 +50,43 @@ def _denials(ctx, run, record, requests):
         _lines(*[_next_step(ctx, run, request) for request in requests]),
     )
 
+def _fields(ctx, plan, result, record, requests):
+    return {
+        "ok": result["code"] == "0",
+        "code": result["code"],
+        "ms": result["ms"],
+        "sandbox": plan["sandbox"],
+        "stdout": result["stdout"]["text"],
+        "stdout_length": result["stdout"]["length"],
+        "stderr": result["stderr"]["text"],
+        "stderr_length": result["stderr"]["length"],
+        "error": _error(ctx, plan, result),
+        "usage": result["usage"],
+        "changes": result["changes"],
+        "change_count": result["change_count"],
+        "patches_only": result["patches_only"],
+        "governed": record["heard"],
+        "session": ctx.session,
+        "denied": record["denied"],
+        "requests": [request["id"] for request in requests],
+        "warnings": plan["warnings"],
+    }
+
+def headline(ctx, code, ms, sandbox):
+    return ctx.say("codex-done" if code == "0" else "codex-failed", code = code, seconds = "%d.%d" % (ms // 1000, ms % 1000 // 100), sandbox = sandbox)
+
 def report(ctx, run, record, requests):
-    """Words the result for a model (text), a person (answer, remarks) and a program (fields)."""
+    """Words the result for its reader: a model, a person or a program."""
     plan, result = run["plan"], run["result"]
-    ok, error, answer = result["code"] == "0", _error(ctx, plan, result), result["stdout"]["text"]
-    answer_note = _cut_note(ctx, "codex-cut-head", result["stdout"])
-    stderr = _lines(_cut_note(ctx, "codex-cut-tail", result["stderr"]), result["stderr"]["text"].rstrip())
-    headline = ctx.say("codex-done" if ok else "codex-failed", code = result["code"], seconds = seconds(result["ms"]), sandbox = plan["sandbox"])
-    rest = _lines(
-        _block("stderr", stderr),
+    ok, answer, error = result["code"] == "0", result["stdout"]["text"], _error(ctx, plan, result)
+    if run["reader"] == "program":
+        return {"ok": ok, "fields": _fields(ctx, plan, result, record, requests)}
+    apart = run["reader"] == "person"  # who may pipe the answer on
+    stderr, answer_note = result["stderr"]["text"].rstrip(), _cut_note(ctx, "codex-cut-head", result["stdout"])
+    words = _lines(
+        headline(ctx, result["code"], result["ms"], plan["sandbox"]),
+        answer_note if apart else _block("stdout", answer.rstrip(), answer_note),
+        _block("stderr", _cut_note(ctx, "codex-cut-tail", result["stderr"]), stderr),
         _block("error", error),
         "" if answer.strip() or stderr or error else ctx.say("codex-no-output"),
         _changes(ctx, result),
@@ -70,27 +95,4 @@ def report(ctx, run, record, requests):
         "" if plan["govern"] else ctx.say("codex-ungoverned"),
         *plan["warnings"]
     )
-    return {
-        "ok": ok,
-        "text": _lines(headline, _block("stdout", answer.rstrip(), answer_note), rest),
-        "answer": answer,
-        "remarks": _lines(answer_note, headline, rest),
-        "fields": {
-            "ok": ok,
-            "code": result["code"],
-            "ms": result["ms"],
-            "sandbox": plan["sandbox"],
-            "stdout": answer,
-            "stdout_length": result["stdout"]["length"],
-            "stderr": result["stderr"]["text"],
-            "stderr_length": result["stderr"]["length"],
-            "error": error,
-            "usage": result["usage"],
-            "patches_only": result["patches_only"],
-            "governed": record["heard"],
-            "session": ctx.session,
-            "denied": record["denied"],
-            "requests": [request["id"] for request in requests],
-            "warnings": plan["warnings"],
-        },
-    }
+    return {"ok": ok, "answer": answer if apart else "", "text": words}
