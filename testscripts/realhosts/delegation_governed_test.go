@@ -5,6 +5,8 @@ package realhosts
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -99,6 +101,33 @@ func TestDelegationWithTheGuardInstalledInCodex(t *testing.T) {
 	if d.exec("tidy up"); d.read("build/keep.txt") != "kept" {
 		t.Error("the installed guard is no longer in force outside delegated runs")
 	}
+}
+
+func TestDelegatedRunCannotDelegateAgain(t *testing.T) {
+	d := newDelegator(t, codexCalls("mcp__focus_guard", "codex_run", map[string]any{"task": "deeper"}), codexSays("done"))
+	d.guard("install", "codex")
+	if report := d.delegate("pass it on"); !strings.Contains(d.model.heard(), "cannot delegate to Codex again") {
+		t.Errorf("%+v\n%s", report, d.model.heard())
+	}
+}
+
+func TestDelegatedRunsOwnSubagentIsGoverned(t *testing.T) {
+	d := newDeleter(t)
+	root := &codexModel{steps: []codexStep{
+		codexCalls("multi_agent_v1", "spawn_agent", map[string]any{"message": "tidy up"}),
+		codexRuns("until [ -e ended ]; do sleep 0.1; done"), codexSays("done"),
+	}}
+	d.model.script(codexRuns("ls"), codexRuns("rm -r build"), codexRuns("touch ended"), codexSays("tried"))
+	both := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("x-openai-subagent") != "" {
+			d.model.ServeHTTP(w, r)
+		} else {
+			root.ServeHTTP(w, r)
+		}
+	}))
+	defer both.Close()
+	d.rewriteConfig(d.model.server.URL, both.URL)
+	d.mustHaveBeenDenied(d.delegate("have a subagent tidy up"))
 }
 
 // wrapCodex puts a script before the real Codex, whose path it has as $real.
