@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"strings"
 
-	"mvdan.cc/sh/v3/shell"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -33,6 +32,58 @@ func Split(line string) []string {
 	if rest, powerShell := strings.CutPrefix(line, "& "); powerShell {
 		line = strings.ReplaceAll(rest, "''", `'\''`)
 	}
-	words, _ := shell.Fields(line, os.Getenv)
+	var words []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {
+		if err != nil {
+			return nil
+		}
+		value, ok := valueOf(word.Parts, false)
+		if !ok {
+			return nil
+		}
+		if first, bare := word.Parts[0].(*syntax.Lit); bare && strings.HasPrefix(first.Value, "~/") {
+			home, _ := os.UserHomeDir()
+			value = home + value[1:]
+		}
+		words = append(words, value)
+	}
 	return words
+}
+
+// valueOf resolves quotes and plain variables. The parser's own expand package
+// would link os/user into every hook.
+func valueOf(parts []syntax.WordPart, quoted bool) (value string, ok bool) {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			value += unescape(part.Value, quoted)
+		case *syntax.SglQuoted:
+			value += part.Value
+		case *syntax.DblQuoted:
+			inner, ok := valueOf(part.Parts, true)
+			if !ok {
+				return "", false
+			}
+			value += inner
+		case *syntax.ParamExp:
+			if part.Param == nil || part.Exp != nil {
+				return "", false
+			}
+			value += os.Getenv(part.Param.Value)
+		default:
+			return "", false
+		}
+	}
+	return value, true
+}
+
+func unescape(text string, quoted bool) string {
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
+			i++
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
 }
