@@ -32,7 +32,7 @@ def _wrote(ctx, call):
 
 def _refused(ctx, call, decision):
     """Whoever is refused a change may look again, and is not stalling by doing so."""
-    if call.mutates and decision.action == "deny":
+    if call.mutates and decision.action == "deny" and decision.winner.kind != "approval":
         task(ctx).owed_reads += 1
         for write in call.writes[:ctx.settings.evidence.files_per_call]:
             allow_re_read(ctx, write.path)

@@ -20,6 +20,7 @@ def _completed(ctx, call):
     state.calls += 1
     if is_evidence(call):
         state.investigated = True
+    if is_evidence(call) or call.investigates:  # A failed look pays too, or it could be repeated for ever.
         state.owed_reads = max(0, state.owed_reads - 1)
 
 # After the statutes that judge a call by what came before it.

@@ -103,12 +103,17 @@ func Open(source Source) *Pack {
 		return p
 	}
 	// After an edit or an upgrade, one of many racing hooks compiles for all.
-	if source.mayWriteCache() {
-		if release, err := filelock.Acquire(filepath.Join(source.CacheDir, "lock")); err == nil {
+	// They wait twice, since on a busy machine it is worse if all start compiling.
+	for try := 0; try < 2 && source.mayWriteCache(); try++ {
+		release, err := filelock.Acquire(filepath.Join(source.CacheDir, "lock"))
+		if err == nil {
 			defer release()
-			if p.openCache() {
-				return p
-			}
+		}
+		if p.openCache() {
+			return p
+		}
+		if err == nil {
+			break
 		}
 	}
 	p.recompile()

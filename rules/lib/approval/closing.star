@@ -4,6 +4,7 @@ load("//lib/approval/forms.star", "mentions", "requested_commands")
 load("//lib/approval/ledger.star", "denials", "ledger", "open_requests", "record")
 load("//lib/approval/requests.star", "file_request", "names", "plain")
 
+_fused = lazy("//lib/ladder.star", "fused")
 _file_appeal = lazy("//lib/approval/appeals.star", "file_appeal")
 _request_ahead = lazy("//lib/approval/ahead.star", "request_ahead")
 
@@ -44,7 +45,7 @@ def read_closing(ctx, closing):
         return deny("name-the-appeal", command = denials(ctx).recent[-1]["command"], priority = 85, action = "reject-no-form")
     strays = [command for command in commands if not any([names(entry, command) for entry in pending])]
     missing = [entry for entry in owed if not entry["shown"]]
-    if missing and (strays or not any([entry["shown"] for entry in pending])):
+    if missing and not _fused(ctx) and (strays or not any([entry["shown"] for entry in pending])):
         entry = missing[-1]
         key = "name-the-appeal" if entry["appeal"] else "form-missing"
         return deny(key, command = entry["command"], evidence = entry["command"], ref = entry["seq"], priority = 85, action = "reject-no-form")
