@@ -131,8 +131,9 @@ func (w *walker) wanted(language string) func(string) bool {
 func (w *walker) readStatements(f flow.Frame, text, language string, r row) {
 	wanted := w.wanted(language)
 	syntax := sql.Syntax{Lines: r.flag("lines"), Backslash: r.flag("backslash"), Comments: r.list("comments"), Openers: r.list("openers"), Verbs: r.list("verbs")}
+	seen := firsts{}
 	sql.Split(text, syntax, func(s sql.Statement) {
-		if wanted(s.Words[0]) {
+		if wanted(strings.TrimPrefix(s.Words[0], ".")) && seen.first(s.Shape()) {
 			f.Run(&flow.Command{Argv: s.Words, Text: s.Text, Dialect: language})
 		}
 	})
@@ -143,12 +144,24 @@ func (w *walker) readCode(f flow.Frame, text, language string, r row) {
 		Comments: r.list("comments"), Quotes: r.list("quotes"), Runs: r.list("runs"), Words: r.list("words"),
 		Holes: r.list("holes"), Definers: r.list("definers"), BareCalls: r.flag("bare_calls"), Patterns: r.flag("patterns"),
 	}
+	seen := firsts{}
 	complete := code.Calls(text, syntax, w.wanted(language), func(call code.Call) {
-		f.Run(&flow.Command{Argv: append([]string{call.Name}, call.Args...), Named: call.Keywords, Text: call.Text, Dialect: language})
+		if argv := append([]string{call.Name}, call.Args...); seen.first(call.Text + call.Keywords["self"] + strings.Join(argv, "\x00")) {
+			f.Run(&flow.Command{Argv: argv, Named: call.Keywords, Text: call.Text, Dialect: language})
+		}
 	})
 	if !complete {
 		f.TooDeep()
 	}
+}
+
+// firsts tells repeats, so that a long dump or program counts as few commands.
+type firsts map[string]bool
+
+func (seen firsts) first(key string) bool {
+	repeat := seen[key]
+	seen[key] = true
+	return !repeat
 }
 
 // row reads the keys of a table's row, which are absent when they have no value.

@@ -4,6 +4,9 @@ load("//lib/shell/paths.star", "content_of", "locate", "read", "write")
 
 special = lazy("//lib/shell/writers.star", "special")
 
+# Reads are only evidence, so a longer list is not worth its time.
+_MOST_READS = 1000
+
 def effects(disk, command):
     spec, options = command.spec, command.options
     if options.has(spec.get("harmless", ["--help", "-WhatIf"])):
@@ -28,7 +31,7 @@ def file_operands(command):
 
 def _reads(disk, command, words):
     whole = command.spec["reads"] == "whole" and not command.options.has(command.spec.get("ranged"))
-    for word in words:
+    for word in words[:_MOST_READS]:
         read(command, word, whole)
     if whole and not words:
         command.output = command.input

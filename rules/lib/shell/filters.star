@@ -24,7 +24,7 @@ def _reverse(command, _words):
 
 def _from_hex(command, _words):
     digits = "".join((command.input or "").split())
-    if not re.test("^([0-9a-fA-F]{2}){1,1000}$", digits):
+    if len(digits) > 1 << 16 or not re.test("^([0-9a-fA-F]{2})+$", digits):
         return None
     return "".join([chr(int(digits[i:i + 2], 16)) for i in range(0, len(digits), 2)])
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"runtime"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -35,7 +36,10 @@ type reading struct {
 // Walk reports the commands of text and returns what they print, if known.
 // What does not parse is read line by line, as plain words.
 func Walk(f flow.Frame, text string) *string {
-	text = strings.NewReplacer("\r\n", "\n", "\x00", "").Replace(strings.ToValidUTF8(text, "\uFFFD"))
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\x00", ""), "\r\n", "\n")
 	shared := &reading{copies: 1}
 	var printed flow.Printed
 	// Each retry may read to the end again, so retries share a budget.
@@ -62,6 +66,10 @@ func Walk(f flow.Frame, text string) *string {
 func (w *walker) parse(f flow.Frame) (statements []*syntax.Stmt, parsed, cost int) {
 	length := len(w.source)
 	statements, cost, err := parseText(w.source)
+	if errors.Is(err, errTooDeep) {
+		w.source = thinComments(w.source)
+		statements, cost, err = parseText(w.source)
+	}
 	// The shell ends an open here-document at the end of the text.
 	if word, open := openHereDocument(err); open {
 		w.source = strings.TrimSuffix(w.source, "\n") + "\n" + word + "\n"
@@ -93,6 +101,24 @@ func parseText(text string) (statements []*syntax.Stmt, read int, err error) {
 		err = errTooDeep
 	}
 	return statements, source.read, err
+}
+
+// thinComments blanks most of each very long run of comment lines, keeping
+// offsets: the parser goes one call deeper for each line of a run.
+func thinComments(text string) string {
+	var thinned strings.Builder
+	run := 0
+	for line := range strings.Lines(text) {
+		if content := strings.TrimSpace(line); strings.HasPrefix(content, "#") {
+			if run++; run > flow.MaxSyntaxDepth {
+				line = strings.Repeat(" ", len(line)-1) + "\n"
+			}
+		} else if content != "" {
+			run = 0
+		}
+		thinned.WriteString(line)
+	}
+	return thinned.String()
 }
 
 func openHereDocument(err error) (word string, open bool) {

@@ -32,6 +32,22 @@ type Statement struct {
 	Text  string
 }
 
+// Shape is the same for statements that differ only in the constants that they
+// compare with or assign to a name.
+func (s Statement) Shape() string {
+	words := slices.Clone(s.Words)
+	for i := 2; i < len(words); i++ {
+		if words[i-1] == "=" && isConstant(words[i]) && !isConstant(words[i-2]) {
+			words[i] = "0"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func isConstant(word string) bool {
+	return word != "" && (word[0] == '\'' || '0' <= word[0] && word[0] <= '9')
+}
+
 type open struct {
 	words []string
 	start int

@@ -116,6 +116,7 @@ func (p *powerShell) command(f flow.Frame) word {
 	c := &flow.Command{Dialect: "powershell"}
 	invoked := p.take("&") || p.take(". ")
 	var words []word
+	controlled := false
 	for p.skipBlanks(); p.rest() != "" && strings.IndexByte(";\n|)}&", p.text[p.at]) < 0 && f.Err == nil; p.skipBlanks() {
 		switch {
 		case p.take(","):
@@ -124,23 +125,31 @@ func (p *powerShell) command(f flow.Frame) word {
 			p.assign(f, words[0])
 			return word{}
 		default:
-			cast := len(words) == 0 && p.text[p.at] == '['
+			opening := p.text[p.at]
 			next := p.word(f, len(words) == 0)
-			if cast && next.values[0] == "" {
-				continue
-			}
-			if len(words) > 0 || next.value || !p.keyword(next.values[0]) {
+			switch {
+			case controlled && opening == '{': // Another statement may follow on the same line.
+				return word{values: []string{flow.Unknown}}
+			case len(words) == 0 && opening == '[' && next.values[0] == "": // a cast
+			case len(words) == 0 && !next.value && p.keyword(next.values[0]):
+				controlled = true
+			default:
 				words = append(words, next)
 			}
 		}
 	}
+	c.Text = strings.TrimSpace(p.text[start:p.at])
+	return p.finish(f, c, words, invoked)
+}
+
+// finish runs the command that words make, or gives their value.
+func (p *powerShell) finish(f flow.Frame, c *flow.Command, words []word, invoked bool) word {
 	if len(words) == 0 {
 		return word{}
 	}
 	for _, w := range words {
 		c.Argv = append(c.Argv, w.values...)
 	}
-	c.Text = strings.TrimSpace(p.text[start:p.at])
 	f.Diverted = f.Diverted || strings.HasPrefix(p.rest(), "|") && !strings.HasPrefix(p.rest(), "||")
 	if words[0].value && !invoked {
 		return expression(f, c, words)
@@ -157,7 +166,8 @@ func (p *powerShell) keyword(name string) bool {
 			p.at++
 		}
 		return true
-	case "if", "while", "do", "try", "switch", "for", "return", "param", "begin", "process", "end":
+	case "if", "while", "do", "try", "switch", "for", "return", "param", "begin", "process", "end",
+		"else", "elseif", "catch", "finally", "until":
 		return true
 	}
 	return false

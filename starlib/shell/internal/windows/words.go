@@ -28,7 +28,7 @@ func (p *powerShell) word(f flow.Frame, first bool) word {
 	for (p.at == start || !p.endsWord(first && p.table != nil)) && f.Spend(0) {
 		text.WriteString(p.piece(f))
 	}
-	return word{values: []string{text.String()}, value: ok}
+	return word{values: []string{text.String()}, value: ok || strings.Trim(text.String(), "0123456789") == ""}
 }
 
 func (p *powerShell) endsWord(atEquals bool) bool {
