@@ -78,6 +78,8 @@ def _interpret(disk, command):
     """An interpreter runs its operand as code, as a module or as a file, or else its input."""
     spec, options = command.spec, command.options
     language, words = spec.get("language", "posix"), options.operands
+    if not words and options.has(spec.get("inline")):
+        words = [word[2:] for word in command.argv if word.startswith("-c") and " " in word]
     if words and options.has(spec.get("inline")):
         command.activity = "neutral"
         return [step(command, words[0], args = words[1:] or None)]
@@ -104,9 +106,12 @@ def _unlisted(disk, command):
         return []
     if "/" in first or "\\" in first or "." in first:
         return run_file(disk, command, first, None, command.argv)
-    dash = command.options.dash
-    after = command.options.operands[dash:] if dash != None and not command.spec else []
-    return [step(command, after)] if len(after) > 1 else []
+
+    # TOOL -- COMMAND and TOOL exec ... -- COMMAND.
+    words, dash = command.options.operands, command.options.dash
+    if dash == None or command.spec or dash > 0 and not shell.like("exec|run|ssh|shell", words[:dash]):
+        return []
+    return [step(command, words[dash:])] if len(words) > dash + 1 else []
 
 def _guess(command, rest):
     """$GIT is probably git, and $SUDO may be nothing at all."""

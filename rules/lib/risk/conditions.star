@@ -37,7 +37,7 @@ def _checks_out_paths(ctx, command, operands):
         return False
     folder, _, name = word.rpartition("/")
     suffix = name.rpartition(".")[2] if "." in name else ""
-    return shell.like(ctx.settings.risk.file_names, name) or folder != "" and suffix.isalpha() and suffix != "x"
+    return shell.like(ctx.settings.risk.file_names, [name, word]) or folder != "" and suffix.isalpha() and suffix != "x"
 
 def _world_writable(_ctx, command, operands):
     mode = command.options.value("-m --mode") or "".join(operands[:1] if command.name == "chmod" else operands[1:2] if ":" in command.name else [])

@@ -37,7 +37,7 @@ def walk(ctx, text, dialect, cwd, script = None):
     """Returns every command, statement and call that text runs."""
 
     # What earlier commands of this text did to files, for the later ones to see.
-    disk = struct(ctx = ctx, written = {}, copied = {}, entered = {})
+    disk = struct(ctx = ctx, written = {}, copied = {}, entered = {}, settings = [])
     rules = struct(
         enter = lambda command: _enter(disk, command),
         leave = lambda command: redirect(disk, command),
@@ -61,8 +61,8 @@ def _enter(disk, command):
         effects(disk, command)
     if command.remote and command.activity == "mutates":
         command.activity = "runs"
-    if "configured_by" in row and (options.has(row["configured_by"]) or command.env):
-        return configured(command, row) + unwrap(disk, command)
+    if "configured_by" in row and (options.has(row["configured_by"]) or command.env or disk.settings):
+        return configured(disk, command, row) + unwrap(disk, command)
     return unwrap(disk, command) if name and _may_run_more(command, spec, options) else None
 
 def _may_run_more(command, spec, options):

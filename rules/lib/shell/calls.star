@@ -16,7 +16,9 @@ def _include(disk, command):
 
 def _spawn(_disk, command):
     """A call that starts a process: one string for the shell, or else its words."""
-    words = command.argv[1:] + shell.split(command.options.value("--args --cmd") or "")
+    words = command.argv[1:] + shell.split(command.options.value("--args --cmd --command") or "")
+    if command.program.startswith("spawn") and command.argv[0].startswith("os."):
+        words = words[1:]  # The first argument is the mode.
     if words[:1] == [_UNKNOWN] and words[1:2] in (["-m"], ["-c"]):
         words[0] = command.dialect  # sys.executable
     if len(words) > 1 and words[0] == words[1] or len(words) > 1 and words[0].endswith("/" + words[1]):
@@ -43,4 +45,8 @@ def _spawn_or_query(disk, command):
         return [step(command, command.argv[1], "sql")]
     return _spawn(disk, command)
 
-_LAUNCHERS = {"evaluate": _evaluate, "include": _include, "spawn": _spawn, "spawn-or-query": _spawn_or_query}
+def _method(_disk, command):
+    """A library that mirrors a program: repo.git.push(...) is git push."""
+    return [step(command, command.spec.get("prefix", []) + [command.program] + command.argv[1:])]
+
+_LAUNCHERS = {"evaluate": _evaluate, "include": _include, "method": _method, "spawn": _spawn, "spawn-or-query": _spawn_or_query}

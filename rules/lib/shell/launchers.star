@@ -59,11 +59,11 @@ def _parallel(_disk, command):
         template += " " + mark
     return [step(command, template.replace(mark, shell.quote(item)), input = None) for item in _items(items)]
 
-def configured(command, row):
+def configured(disk, command, row):
     """The commands that git is told to run by -c or by its environment, aliases included."""
     words = command.options.words
     steps = [step(command, value) for name, value in command.env.items() if shell.like(row["hooks"], name)]
-    for setting in command.options.values(row["configured_by"]):
+    for setting in command.options.values(row["configured_by"]) + (disk.settings if not command.parent or command.parent.name != command.name else []):
         name, _, meaning = setting.partition("=")
         if shell.like(row["hooks"], name):
             steps.append(step(command, meaning.removeprefix("!")))

@@ -109,6 +109,12 @@ def _names(_disk, command, _words):
         command.output = "./${_}\n"
     return True
 
+def _setting(disk, _command, words):
+    """git config NAME VALUE holds for the commands after it."""
+    if len(words) == 2 and words[0].startswith("alias."):
+        disk.settings.append("=".join(words))
+    return True
+
 def _which(_disk, command, words):
     command.output = "\n".join(words)
     return True
@@ -134,6 +140,7 @@ _EFFECTS = {
     "names": _names,
     "open": _open,
     "patch": _patch,
+    "setting": _setting,
     "tee": _tee,
     "temporary": _temporary,
     "which": _which,

@@ -136,7 +136,7 @@ func (r *reader) argumentsAt(i, next int) (from, to int, called bool) {
 		return next + 1, int(r.closers[next]), true
 	case after.is(",") && r.token(i-1).is(".") && r.token(i-3).is("("): // map(module.function, items)
 		return next + 1, r.endOfExpression(next+1, ")"), true
-	case after.kind == text && after.start == r.tokens[i].end,
+	case after.kind == text, // a tagged template, or a statement such as exec "..."
 		r.BareCalls && (after.kind == text || after.kind == name || after.is("@") || r.token(i-1).is(".") && !after.is("=")):
 		return next, r.endOfExpression(next, ";)]}"), true
 	}

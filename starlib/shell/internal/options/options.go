@@ -69,7 +69,9 @@ func Parse(words []string, grammar *Grammar) *Parsed {
 	p := &Parsed{Dash: -1, style: grammar.Style, grammars: []*Grammar{grammar}}
 	for len(words) > 0 {
 		word, g := words[0], p.grammars[0]
-		if words = words[1:]; word == "--" {
+		if words = words[1:]; word == "--" && g.Sub != nil && len(p.Operands) == 0 {
+			continue
+		} else if word == "--" {
 			p.Dash = len(p.Operands)
 			break
 		}

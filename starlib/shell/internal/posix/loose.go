@@ -58,7 +58,7 @@ func hereDocumentAfter(line, rest string) (body, after string, ok bool) {
 }
 
 // looseSegments splits a line at operators and blanks. A quotation that closes
-// is one word; a stray quote mark is dropped.
+// is one word, as is an open one after a flag; another stray quote mark is dropped.
 func looseSegments(line string) [][]string {
 	segments := [][]string{nil}
 	var word strings.Builder
@@ -74,6 +74,9 @@ func looseSegments(line string) [][]string {
 			if n := strings.IndexByte(line[i+1:], c); n >= 0 {
 				word.WriteString(line[i+1 : i+1+n])
 				i += n + 1
+			} else if words := segments[len(segments)-1]; len(words) > 0 && strings.HasPrefix(words[len(words)-1], "-") && word.Len() == 0 {
+				word.WriteString(line[i+1:])
+				i = len(line)
 			}
 		case c == '\\' && i+1 < len(line):
 			i++
