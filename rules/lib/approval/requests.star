@@ -78,7 +78,10 @@ def file_request(ctx, request):
     same = [entry for entry in pending if entry["key"] == request["key"] or entry["command"] == request["command"]]
     others = [entry for entry in pending if entry not in same]
     entry = json.decode(json.encode(request))  # a decision is frozen
-    entry["appeal"] = entry["appeal"] or any([earlier["appeal"] and earlier["key"] == entry["key"] for earlier in same])
+    for earlier in same:
+        # A retry of the very same call takes nothing from what the person was shown.
+        if earlier["key"] == entry["key"] and (earlier["appeal"] or not entry["appeal"]):
+            entry.update(appeal = earlier["appeal"], shown = earlier["shown"])
     remove(ctx, same + others[:max(0, len(others) + 1 - ctx.settings.gate.max_pending)])
     ledger(ctx).entries.append(entry)
     return entry
