@@ -39,6 +39,7 @@ type edge struct {
 func semanticaCommand() *cobra.Command {
 	var chain, address string
 	var replace bool
+	var filter trail.Filter
 	cmd := &cobra.Command{
 		Use:   "semantica [LOG]",
 		Short: "Export the audit log as a graph for Semantica's Explorer",
@@ -47,7 +48,7 @@ func semanticaCommand() *cobra.Command {
 			if replace && address == "" {
 				return errors.New("--replace needs --push")
 			}
-			events, _, err := trail.Load(trail.LogPath(args), nil, cmd.ErrOrStderr())
+			events, _, err := trail.Load(trail.LogPath(args), &filter, nil, cmd.ErrOrStderr())
 			if err == nil {
 				events, err = trail.InChain(events, chain)
 			}
@@ -67,6 +68,7 @@ func semanticaCommand() *cobra.Command {
 			return err
 		},
 	}
+	filter.AddFlags(cmd)
 	cmd.Flags().StringVar(&chain, "chain", "", "export only the chain `ID` and its delegations")
 	cmd.Flags().StringVar(&address, "push", "", "import the graph into the Explorer at `URL` instead of printing it")
 	cmd.Flags().BoolVar(&replace, "replace", false, "with --push, replace the Explorer's graph instead of adding to it")
@@ -121,7 +123,7 @@ func properties(event *trail.Event) map[string]string {
 
 func importGraph(ctx context.Context, address string, file []byte, replace bool) error {
 	if len(file) > maxImportBytes {
-		return fmt.Errorf("nothing was sent: the graph has %d bytes and Semantica takes %d; choose a part with --chain", len(file), maxImportBytes)
+		return fmt.Errorf("nothing was sent: the graph has %d bytes and Semantica takes %d; choose a part with --since or --chain", len(file), maxImportBytes)
 	}
 	mode := "add"
 	if replace {

@@ -111,7 +111,11 @@ func planUpload(folder string) (*vikingPlan, error) {
 }
 
 func (p *vikingPlan) add(folder, file string) error {
-	data, err := regularfile.Read(filepath.Join(folder, file), maxFileBytes)
+	path := filepath.Join(folder, file)
+	if _, err := os.Readlink(path); err == nil {
+		return errors.New("it is a link, and could lead to any file")
+	}
+	data, err := regularfile.Read(path, maxFileBytes)
 	if err != nil {
 		return err
 	}

@@ -132,7 +132,9 @@ func TestFailedUploadSaysWhatBecameOfEachBlock(t *testing.T) {
 	for cause, fail := range map[string]http.HandlerFunc{
 		`HTTP 500 disk\x1b full`: func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "disk\x1b full", 500) },
 		"no batch write":         http.NotFound,
-		"HTTP 307":               func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect) },
+		"HTTP 307": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
+		},
 		"HTTP 200 <html>":        func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") },
 		"leaves out some blocks": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"status":"ok","result":{}}`) },
 		"batch-write":            func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },

@@ -23,14 +23,14 @@ func chainCommand(a *app.App) *cobra.Command {
 		Short: "Draw which event led to which",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			events, _, err := trail.Load(trail.LogPath(args), trail.LoadMeanings(a, cmd.ErrOrStderr()), cmd.ErrOrStderr())
+			events, _, err := trail.Load(trail.LogPath(args), &filter, trail.LoadMeanings(a, cmd.ErrOrStderr()), cmd.ErrOrStderr())
 			if err == nil {
 				events, err = trail.InChain(events, id)
 			}
 			if err != nil {
 				return err
 			}
-			if events = filter.Apply(events); tail > 0 && tail < uint(len(events)) {
+			if tail > 0 && tail < uint(len(events)) {
 				events = events[len(events)-int(tail):]
 			}
 			draw, out := drawTrees, bufio.NewWriter(cmd.OutOrStdout())
@@ -101,7 +101,7 @@ func distantCause(e *trail.Event) string {
 	case e.Cause != nil:
 		return trail.Printable(fmt.Sprintf("  ← %s in %s", e.Cause.Action, cmp.Or(e.Cause.Chain, "no chain")))
 	case e.Ref != "":
-		return trail.Printable(fmt.Sprintf("  ← %s, which is not in this log", e.Ref))
+		return trail.Printable(fmt.Sprintf("  ← %s, which is not among these records", e.Ref))
 	}
 	return ""
 }

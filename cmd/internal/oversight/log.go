@@ -80,8 +80,8 @@ func (o *logOptions) format(entry audit.Entry, e *trail.Event) string {
 	if entry.Trigger != e.Action {
 		fields["trigger"] = entry.Trigger
 	}
-	for name := range e.Details {
-		fields[name] = e.Text(name)
+	for name := range entry.Details {
+		fields[name] = trail.Detail(entry, name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if fields[name] != "" {

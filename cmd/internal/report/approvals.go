@@ -53,5 +53,5 @@ func approvalsOf(events []*trail.Event) (all []*approval) {
 
 // repeatedBy reports whether the agent asked again, or appealed, while it waited.
 func (a *approval) repeatedBy(e *trail.Event) bool {
-	return a.Request != nil && a.Ruling == nil && a.Execution == nil && a.Request.Text("request") == e.Text("request")
+	return a.Request != nil && a.Ruling == nil && a.Execution == nil && a.Request.Request == e.Request
 }

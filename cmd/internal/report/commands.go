@@ -44,11 +44,11 @@ func (o *options) run(cmd *cobra.Command, a *app.App, log string) error {
 	if err := o.check(log); err != nil {
 		return err
 	}
-	events, skipped, err := trail.Load(log, trail.LoadMeanings(a, cmd.ErrOrStderr()), cmd.ErrOrStderr())
+	events, skipped, err := trail.Load(log, &o.filter, trail.LoadMeanings(a, cmd.ErrOrStderr()), cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
-	p := newPage(o.filter.Apply(events), int(min(o.tasks, math.MaxInt)))
+	p := newPage(events, int(min(o.tasks, math.MaxInt)))
 	p.Skipped = skipped
 	if o.language != "auto" {
 		p.Language = o.language

@@ -52,16 +52,13 @@ func (t *task) absorb(e *trail.Event) {
 	if !t.Chain.Holds(e) {
 		return // a subagent has its own title and budget
 	}
-	switch e.Meaning.Kind {
-	case "task":
+	switch kind, account := e.Meaning.Kind, e.Account; {
+	case kind == "task":
 		t.Begun, t.Title = true, e.Evidence
-	case "closing":
-		t.Used, _ = e.Details["used"].(float64)
-		t.Budget, _ = e.Details["budget"].(float64)
-	case "score":
-		if points, ok := e.Details["kpi"].(float64); ok {
-			t.KPI, t.Grade, t.Settlements = t.KPI+points, e.Text("grade"), t.Settlements+1
-		}
+	case kind == "closing" && account != nil:
+		t.Used, t.Budget = account.Used, account.Budget
+	case kind == "score" && account != nil:
+		t.KPI, t.Grade, t.Settlements = t.KPI+account.KPI, account.Grade, t.Settlements+1
 	}
 }
 

@@ -26,8 +26,8 @@ func Chains(events []*Event) []*Chain {
 			byID[id], chains = chain, append(chains, chain)
 		}
 		chain.Events = append(chain.Events, event)
-		if child := event.Text("child"); child != "" {
-			announced[key{event.Session, child}] = event
+		if event.Child != "" {
+			announced[key{event.Session, event.Child}] = event
 		}
 	}
 	return chains

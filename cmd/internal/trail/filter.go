@@ -44,11 +44,6 @@ func (f *Filter) Keeps(e *Event) bool {
 		f.level.admits(e.Level)
 }
 
-// Apply returns the events that the filter keeps.
-func (f *Filter) Apply(events []*Event) []*Event {
-	return slices.DeleteFunc(events, func(e *Event) bool { return !f.Keeps(e) })
-}
-
 // moment is a flag that holds a local time, or a span back from now.
 type moment struct {
 	at       time.Time

@@ -1,0 +1,114 @@
+package trail
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/engine/audit"
+)
+
+// Workspace returns the workspace that holds the current folder.
+func Workspace() string {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return "."
+	}
+	return engine.Workspace(cwd)
+}
+
+// LogPath returns the log that a command's arguments name: a file, a workspace,
+// or with no argument the current workspace.
+func LogPath(args []string) string {
+	if len(args) == 0 {
+		return audit.Path(Workspace())
+	}
+	if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+		return audit.Path(args[0])
+	}
+	return args[0]
+}
+
+// Explain rewords the error of reading a log that is not there.
+func Explain(log string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no audit log at %s", log)
+	}
+	return err
+}
+
+// Skips reports lines that are no records, the first few of them by name.
+type Skips struct {
+	To    io.Writer
+	Count int
+}
+
+const skipsNamed = 10
+
+// Report notes one skipped line.
+func (s *Skips) Report(place audit.Place, why error) {
+	if s.Count++; s.Count <= skipsNamed {
+		fmt.Fprintf(s.To, "focus-guard: skipped %s: %v\n", Printable(place.String()), why)
+	} else if s.Count == skipsNamed+1 {
+		fmt.Fprintln(s.To, "focus-guard: skipped further lines")
+	}
+}
+
+// CheckSomeRecord fails if every line was skipped.
+func (s *Skips) CheckSomeRecord(log string, records int) error {
+	if records == 0 && s.Count > 0 {
+		return fmt.Errorf("%s is not an audit log: no line of it is a record", log)
+	}
+	return nil
+}
+
+// Load returns the events that the filter keeps, each linked to its cause. A
+// cause always comes first, so the links cannot form a loop.
+func Load(log string, filter *Filter, meanings Meanings, warnings io.Writer) (events []*Event, skipped int, err error) {
+	skips, records := Skips{To: warnings}, 0
+	type key struct{ session, seq string } // the original's seqs collide
+	bySeq := map[key]*Event{}
+	err = audit.Read(log, func(entry audit.Entry) error {
+		if entry.Err != nil {
+			skips.Report(entry.Place, entry.Err)
+			return nil
+		}
+		records++
+		event := NewEvent(entry, meanings)
+		if !filter.Keeps(event) {
+			return nil
+		}
+		event.Cause = bySeq[key{event.Session, event.Ref}]
+		if event.Seq != "" {
+			bySeq[key{event.Session, event.Seq}] = event
+		}
+		events = append(events, event)
+		event.Number = records
+		return nil
+	})
+	if err == nil {
+		err = skips.CheckSomeRecord(log, records)
+	}
+	return events, skips.Count, Explain(log, err)
+}
+
+// InChain returns the events of a chain and its delegations; "" means all.
+func InChain(events []*Event, id string) ([]*Event, error) {
+	if id == "" {
+		return events, nil
+	}
+	var kept []*Event
+	for _, event := range events {
+		if event.Chain == id || strings.HasPrefix(event.Chain, id+"/") {
+			kept = append(kept, event)
+		}
+	}
+	if len(kept) == 0 {
+		return nil, fmt.Errorf("the log has no chain %q", id)
+	}
+	return kept, nil
+}
