@@ -12,23 +12,9 @@ import (
 const idleRuntimes = 8
 
 // layers returns the layers in force in a workspace, lowest first.
-func (e *Engine) layers(workspace string) (layers []pack.Layer) {
-	add := func(layer pack.Layer) {
-		if !layer.Empty() {
-			layers = append(layers, layer)
-		}
-	}
-	if !e.options.NoBuiltin {
-		add(pack.Builtin())
-	}
-	if home := e.options.Home; home != "" {
-		add(pack.ReadLayer("user", home))
-		add(pack.Trusted(home, workspace))
-	}
-	for _, dir := range e.options.Rules {
-		add(pack.ReadRulesDir(dir))
-	}
-	return layers
+func (e *Engine) layers(workspace string) []pack.Layer {
+	trusted := func() pack.Layer { return pack.Trusted(e.options.Home, workspace) }
+	return pack.Stack(!e.options.NoBuiltin, e.options.Home, trusted, e.options.Rules)
 }
 
 // untrusted returns a workspace's own layer if it differs from the trusted one.

@@ -3,6 +3,7 @@
 It never approves anything. Each layer returns its decision and a reason.
 """
 
+load("//decide.star", "mode_of")
 load("//lib/approval/ahead.star", "call_for")
 load("//lib/approval/ledger.star", "barring", "entries", "record")
 load("//lib/approval/refusal.star", "next_step")
@@ -11,7 +12,9 @@ load("//lib/approval/risky.star", "risk_findings")
 load("//lib/evidence.star", "unread")
 load("//lib/ladder.star", "fused", "penalised")
 load("//lib/protection.star", "protection_findings")
+load("//lib/sentinel/assess.star", "assess", "findings_for")
 load("//lib/task.star", "in_force")
+load("//statutes/secrets.star", "secret_findings")
 
 _PASS = ("pass", "")
 
@@ -34,14 +37,19 @@ def _red_line(ctx, case):
             return "deny", ctx.say(finding.key, **finding.params)
     return _PASS
 
-def _high_risk(ctx, case):
-    if not case.request:
-        return _PASS
-    if barring(ctx, case.request["actions"]):
+def _request(ctx, case):
+    return new_request(ctx, case.call, case.findings) if case.findings else None
+
+def _standing(ctx, request, reason):
+    if barring(ctx, request["actions"]):
         return "deny", ctx.say("apply-barred")
-    if any([entry["key"] == case.request["key"] for entry in entries(ctx, "granted")]):
+    if any([entry["key"] == request["key"] for entry in entries(ctx, "granted")]):
         return "pass", ctx.say("apply-granted")
-    return "needApproval", ctx.say("apply-high-risk", signature = case.request["signature"])
+    return "needApproval", reason
+
+def _high_risk(ctx, case):
+    request = _request(ctx, case)
+    return _standing(ctx, request, ctx.say("apply-high-risk", signature = request["signature"])) if request else _PASS
 
 def _evidence(ctx, case):
     if not in_force(ctx, "blind-write"):
@@ -52,24 +60,37 @@ def _evidence(ctx, case):
             return "deny", ctx.say("apply-unread", target = files.relative(path))
     return _PASS
 
+def _opted_in(ctx, name, variable = ""):
+    return mode_of(ctx, struct(name = name, gate = True, core = False, default = "off", enable_env = variable)) == "on"
+
 def _semantics(ctx, case):
-    return "skip", ctx.say("apply-no-judge")
+    if not _opted_in(ctx, "sentinel", "FG_SENTINEL"):
+        return "skip", ctx.say("apply-no-judge")
+    if not case.call.shell:
+        return _PASS
+    found = assess(ctx, case.call, purpose = case.args["purpose"], scope = case.args["scope"])
+    reason = ctx.say("sentinel-apply", verdict = found["verdict"], reasons = "; ".join(found["reasons"])) if found["reasons"] else ""
+    stops = [finding for finding in findings_for(ctx, case.call, found) if finding.kind == "approval"]
+    case.findings.extend(stops)
+    return _standing(ctx, _request(ctx, case), reason) if stops else ("pass", reason)
 
 def _case(ctx, args):
     call = call_for(ctx, args["tool"], args["command"]) or call_for(ctx, "", "true")
     findings = [f for f in risk_findings(ctx, call) + protection_findings(ctx, call) if f.kind != "log"]
+    if _opted_in(ctx, "secrets"):
+        findings += secret_findings(ctx, call)
     targets = [write.path for write in call.writes if write.how in ("edit", "overwrite")]
     if type(args.get("target")) == "string" and args["target"]:
         targets.append(files.resolve(args["target"]))
-    return struct(args = args, call = call, findings = findings, targets = targets, request = new_request(ctx, call, findings) if findings else None)
+    return struct(args = args, call = call, findings = findings, targets = targets)
 
 def _conclude(ctx, case, trace):
     """Layer 6. Returns its entry in the trace, and what the agent does next."""
     if "needApproval" not in [decision for decision, _ in trace]:
-        return ("allow", "" if case.request else ctx.say("apply-free")), ""
-    if not case.request or not case.call.shell:
+        return ("allow", "" if case.findings else ctx.say("apply-free")), ""
+    if not case.call.shell:
         return ("needApproval", ""), ctx.say("apply-send-call")
-    entry = file_request(ctx, case.request)
+    entry = file_request(ctx, _request(ctx, case))
     record(ctx, "high-risk-request", entry, purpose = case.args["purpose"], scope = case.args["scope"])
     return ("needApproval", ctx.say("apply-filed", id = entry["id"])), next_step(ctx, entry)
 

@@ -1,10 +1,91 @@
+// Package authoring is the commands for people who change the rules: rules,
+// config, trust and sentinel.
 package authoring
 
 import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/engine/author"
 )
 
 // Commands returns this package's part of the command line.
-func Commands(*app.App) []*cobra.Command { return nil }
+func Commands(a *app.App) []*cobra.Command {
+	return []*cobra.Command{rulesCommand(a), configCommand(a), trustCommand(a), sentinelCommand(a)}
+}
+
+// open reads the layers in force here, with dirs over them. Unless it was given
+// a folder, it says so if the workspace's own files are not among them.
+func open(a *app.App, dirs []string) (*author.Rules, error) {
+	options := a.Options
+	options.Rules = slices.Concat(options.Rules, dirs)
+	rules, err := author.Open(options, ".")
+	if err != nil {
+		return nil, err
+	}
+	if dir := rules.Untrusted(); dir != "" && len(dirs) == 0 {
+		fmt.Fprintf(os.Stderr, "This version of %s is not in force until you read it and run `focus-guard trust`.\n", printable(dir))
+	}
+	return rules, nil
+}
+
+func asJSON(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.Encode(value)
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// printable keeps a repository's text from steering the terminal.
+func printable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return strconv.QuoteToGraphic(text)
+	}
+	return text
+}
+
+func trustCommand(a *app.App) *cobra.Command {
+	var revoke bool
+	command := &cobra.Command{
+		Use:   "trust",
+		Short: "Put this workspace's .focus-guard settings and rules in force",
+		Long: `Put this workspace's .focus-guard settings and rules in force, as they now are.
+
+Read them first: they can switch any statute off and name programs for the guard
+to run. After an edit, the version that you trusted stays in force until you
+trust the new one.`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			rules, err := author.Open(a.Options, ".")
+			if err != nil {
+				return err
+			}
+			if revoke {
+				return sayUnless(rules.Revoke(), "This workspace's rules are not in force.")
+			}
+			changes, err := rules.Trust()
+			for _, change := range changes {
+				fmt.Printf("%-9s %s\n", change[0], printable(change[1]))
+			}
+			return sayUnless(err, "Trusted. It takes effect at the next event.")
+		},
+	}
+	command.Flags().BoolVar(&revoke, "revoke", false, "withdraw the trust")
+	return command
+}
+
+func sayUnless(err error, success string) error {
+	if err == nil {
+		fmt.Println(success)
+	}
+	return err
+}

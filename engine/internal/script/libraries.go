@@ -4,9 +4,11 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 
+	"github.com/focus-guard/focus-guard/starlib"
 	"github.com/focus-guard/focus-guard/starlib/casefile"
 	"github.com/focus-guard/focus-guard/starlib/env"
 	"github.com/focus-guard/focus-guard/starlib/files"
+	"github.com/focus-guard/focus-guard/starlib/judge"
 	"github.com/focus-guard/focus-guard/starlib/re"
 	"github.com/focus-guard/focus-guard/starlib/shell"
 	"github.com/focus-guard/focus-guard/starlib/text"
@@ -19,6 +21,7 @@ func libraries() starlark.StringDict {
 		casefile.Module(),
 		env.Module(),
 		files.Module(),
+		judge.Module(judgeProgram),
 		re.Module(),
 		shell.Module(),
 		text.Module(),
@@ -26,4 +29,17 @@ func libraries() starlark.StringDict {
 		named[library.Name] = library
 	}
 	return named
+}
+
+// judgeProgram reads the setting sentinel.judge here, and not in a rule, so that
+// rules can start no other program.
+func judgeProgram(thread *starlark.Thread) []string {
+	var argv starlib.Strings
+	table, _ := thread.Local(contextKey).(*Context).settings.find("sentinel")
+	if sentinel, ok := table.(*settings); ok {
+		if program := lookup(sentinel.values, "judge"); program != nil {
+			argv.Unpack(program)
+		}
+	}
+	return argv
 }

@@ -1,0 +1,160 @@
+package author
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/engine/internal/script"
+)
+
+// Check returns the names of the layers in force and every fault found in them.
+// It reads an untrusted workspace's layer too, but runs none of it.
+func (r *Rules) Check() (layers []string, faults []error) {
+	problems := check(r.layers, script.Language{})
+	if r.Untrusted() != "" {
+		onDisk := r.stack(func() pack.Layer { return pack.ReadWorkspace(r.workspace) })
+		problems = append(problems, check(onDisk, unrun{layers: onDisk})...)
+	}
+	for _, layer := range r.layers {
+		layers = append(layers, layer.Name)
+	}
+	return layers, asErrors(pack.Sorted(problems))
+}
+
+func check(layers []pack.Layer, language pack.Language) []pack.Problem {
+	inspection := pack.Inspect(layers, language)
+	l := newLinter(inspection)
+	l.compareLanguages(layers)
+	for _, file := range l.files {
+		l.lint(file)
+	}
+	for _, layer := range layers {
+		for _, file := range testFiles(layer) {
+			_, problems := compileTest(file, (&bench{}).predeclared())
+			l.found = append(l.found, problems...)
+		}
+	}
+	return append(l.found, inspection.Problems...)
+}
+
+// unrun learns the statutes' names by reading the files, not by running them.
+type unrun struct {
+	script.Language
+	layers []pack.Layer
+}
+
+func (u unrun) Declare(_ *pack.Pack, scripts []string) (found pack.Declarations) {
+	files := map[string]pack.File{}
+	for _, layer := range u.layers {
+		maps.Copy(files, layer.Contents())
+	}
+	for _, name := range scripts {
+		parsed := parse(files["rules/"+name], u.Predeclared())
+		for call := range nodes[*syntax.CallExpr](parsed) {
+			if predeclared(call.Fn) != "statute" {
+				continue
+			}
+			statute, known := literal(argument(call, 0, "name"))
+			if !known {
+				return pack.Declarations{} // so no name is called unknown
+			}
+			found.Statutes = append(found.Statutes, pack.Statute{Name: statute, Core: isNamed(argument(call, -1, "core"), "True")})
+		}
+	}
+	return found
+}
+
+// linter finds what would otherwise show only when a rule runs.
+type linter struct {
+	inspection  *pack.Inspection
+	predeclared starlark.StringDict
+	files       []*syntax.File
+	// messages maps each key to its text in each language.
+	messages map[string]map[string]pack.Entry
+	// fields holds every name that some rule gives to a field of a struct.
+	fields []string
+	found  []pack.Problem
+}
+
+func newLinter(inspection *pack.Inspection) *linter {
+	l := &linter{inspection: inspection, predeclared: script.Language{}.Predeclared(), messages: map[string]map[string]pack.Entry{}}
+	for _, message := range inspection.Messages() {
+		language, key := message.Keys[0], message.Keys[1]
+		if l.messages[key] == nil {
+			l.messages[key] = map[string]pack.Entry{}
+		}
+		l.messages[key][language] = message
+	}
+	for _, file := range inspection.Scripts {
+		parsed := parse(file, l.predeclared)
+		l.files = append(l.files, parsed)
+		for call := range nodes[*syntax.CallExpr](parsed) {
+			if predeclared(call.Fn) == "struct" || isNamed(call.Fn, "dict") {
+				names, _ := keywords(call)
+				l.fields = append(l.fields, names...)
+			}
+		}
+	}
+	return l
+}
+
+func (l *linter) report(at pack.Position, format string, args ...any) {
+	l.found = append(l.found, pack.Problem{Position: at, Message: fmt.Sprintf(format, args...)})
+}
+
+func (l *linter) compareLanguages(layers []pack.Layer) {
+	languages := map[string]bool{}
+	for _, versions := range l.messages {
+		for language := range versions {
+			languages[language] = true
+		}
+	}
+	for key, versions := range l.messages {
+		firstLanguage := slices.Min(slices.Collect(maps.Keys(versions)))
+		first := versions[firstLanguage]
+		for language := range languages {
+			other, exists := versions[language]
+			if !exists {
+				l.report(first.At, "message %s is missing from %s.toml", key, language)
+			} else if want, got := placeholders(first), placeholders(other); !slices.Equal(want, got) && !isExcused(layers, other.At) {
+				l.report(other.At, "message %s has the placeholders %v, but %v in %s (if that is meant, end the line with %s)", key, got, want, first.At, excuse)
+			}
+		}
+	}
+}
+
+// excuse marks a translation whose placeholders differ.
+const excuse = "# differs on purpose"
+
+func isExcused(layers []pack.Layer, at pack.Position) bool {
+	for _, layer := range layers {
+		for _, file := range layer.Contents() {
+			if file.Path != at.File {
+				continue
+			}
+			if lines := strings.Split(file.Text, "\n"); at.Line > 0 && at.Line <= len(lines) && strings.Contains(lines[at.Line-1], excuse) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// placeholders returns the sorted names in a message's braces.
+func placeholders(message pack.Entry) (names []string) {
+	text, _ := message.Value.(string)
+	for _, piece := range strings.Split(text, "{")[1:] {
+		name, _, closed := strings.Cut(piece, "}")
+		if closed && name != "" && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz_0123456789") == "" {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -1,0 +1,116 @@
+package author
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/syntax"
+
+	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/engine/internal/pack"
+)
+
+// Item is a statute, a signature or a profile.
+type Item struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// Mode says whether it is in force, in the words of rules/commands/authoring.star.
+	Mode    string `json:"mode"`
+	Layer   string `json:"layer"`
+	Source  string `json:"source"`
+	Summary string `json:"summary"`
+}
+
+// Setting is one merged value, and where it was last set.
+type Setting struct {
+	Keys   []string `json:"keys"`
+	Value  any      `json:"value"`
+	Layer  string   `json:"layer"`
+	Source string   `json:"source"`
+}
+
+// Settings returns the profile that applies to a model, and the settings under it.
+func (r *Rules) Settings(model string) (profile string, settings []Setting, err error) {
+	inspection, err := inspect(r.layers)
+	if err != nil {
+		return "", nil, err
+	}
+	profile, layerOf := inspection.Profile(model), r.layersByFile()
+	for _, entry := range inspection.Settings(profile) {
+		settings = append(settings, Setting{entry.Keys, entry.Value, layerOf[entry.At.File], entry.At.String()})
+	}
+	slices.SortStableFunc(settings, func(a, b Setting) int { return min(len(a.Keys), 2) - min(len(b.Keys), 2) })
+	return profile, settings, nil
+}
+
+func (r *Rules) layersByFile() map[string]string {
+	names := map[string]string{}
+	for _, layer := range r.layers {
+		for _, file := range layer.Contents() {
+			names[file.Path] = layer.Name
+		}
+	}
+	return names
+}
+
+// List returns every statute, signature and profile.
+func (r *Rules) List() (items []Item, err error) {
+	inspection, err := inspect(r.layers)
+	if err != nil {
+		return nil, err
+	}
+	modes, err := r.modes(inspection)
+	layerOf := r.layersByFile()
+	add := func(kind, name, fallback string, at pack.Position, summary string) {
+		items = append(items, Item{kind, name, cmp.Or(modes[kind][name], fallback), layerOf[at.File], at.String(), summary})
+	}
+	for _, s := range slices.SortedFunc(slices.Values(inspection.Statutes), func(a, b pack.Statute) int { return cmp.Compare(a.Name, b.Name) }) {
+		add("statute", s.Name, s.Default, s.Source, firstDocLine(inspection.Scripts[s.Script]))
+	}
+	for _, row := range inspection.Rows("signature") {
+		add("signature", row.Keys[0], "off", row.At, cell(row, "class")+": "+cell(row, "reason"))
+	}
+	for _, profile := range inspection.Profiles() {
+		add("profile", profile.Keys[0], "-", profile.At, cell(profile, "description"))
+	}
+	return items, err
+}
+
+// modes asks the rules, because what a mode depends on is theirs to say.
+func (r *Rules) modes(inspection *pack.Inspection) (modes map[string]map[string]string, err error) {
+	if _, answers := inspection.Scripts[authoringScript]; !answers {
+		return nil, nil
+	}
+	statutes := []any{}
+	for _, s := range inspection.Statutes {
+		statutes = append(statutes, map[string]any{"name": s.Name, "gate": s.Gate, "core": s.Core, "default": s.Default, "enable_env": s.EnableEnv})
+	}
+	return modes, engine.New(r.options).Call(engine.Caller{Cwd: r.workspace}, "modes", map[string]any{"statutes": statutes}, &modes)
+}
+
+// authoringScript declares the commands that this package calls.
+const authoringScript = "commands/authoring.star"
+
+func cell(row pack.Entry, key string) string {
+	table, _ := row.Value.(map[string]any)
+	if value, ok := table[key]; ok {
+		return fmt.Sprint(value)
+	}
+	return ""
+}
+
+func firstDocLine(file pack.File) string {
+	parsed, err := pack.Dialect.Parse(file.Path, file.Text, 0)
+	if err != nil || len(parsed.Stmts) == 0 {
+		return ""
+	}
+	statement, ok := parsed.Stmts[0].(*syntax.ExprStmt)
+	if !ok {
+		return ""
+	}
+	doc, _ := literal(statement.X)
+	line, _, _ := strings.Cut(strings.TrimSpace(doc), "\n")
+	return line
+}
