@@ -37,7 +37,9 @@ func (d decision) Attr(name string) (starlark.Value, error) {
 	return nil, nil
 }
 
-func (d decision) said() string { return strings.TrimSpace(d.Reason + " " + d.Context + " " + d.Notice) }
+func (d decision) said() string {
+	return strings.TrimSpace(d.Reason + " " + d.Context + " " + d.Notice)
+}
 
 func (d decision) String() string { return outcome(d.Action, d.Statute, d.said()) }
 

@@ -103,7 +103,9 @@ func (b *bench) describe(err error) string {
 }
 
 func compileTest(file pack.File, names starlark.StringDict) (*starlark.Program, []pack.Problem) {
-	at := func(position syntax.Position) pack.Position { return pack.Position{File: file.Path, Line: int(position.Line)} }
+	at := func(position syntax.Position) pack.Position {
+		return pack.Position{File: file.Path, Line: int(position.Line)}
+	}
 	_, program, err := starlark.SourceProgramOptions(pack.Dialect, file.Path, file.Text, names.Has)
 	var problems []pack.Problem
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {

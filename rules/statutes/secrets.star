@@ -13,6 +13,9 @@ def _handed_over(settings, command):
     elif shell.like(settings.senders, command.name):
         words += [word.rpartition("@")[2] for word in command.argv if "@" in word and "://" not in word]
         words += command.options.values("-T --upload-file --post-file --body-file")
+    elif command.spec.get("runs") == "script":
+        for code in command.options.values(command.spec.get("code")) + [command.input or ""]:
+            words += [found[1] for found in re.find_all(settings.read_in_code, code)]
     return words
 
 def _paths(ctx, call):
@@ -22,8 +25,6 @@ def _paths(ctx, call):
         for word in _handed_over(ctx.settings.secrets, command):
             path = files.resolve(word, command.cwd)
             paths += files.glob(path) if "*" in word else [path]
-    if call.searches and type(call.args.get("path")) == "string":
-        paths += [files.resolve(call.args["path"])] if call.spec.get("limit") else []
     return paths
 
 def secret_findings(ctx, call):
@@ -31,4 +32,4 @@ def secret_findings(ctx, call):
     secret = [path for path in set(_paths(ctx, call)) if _fits(settings.names, path) and not _fits(settings.harmless, path) and files.stat(path)]
     return [approval("secret-read", target = files.relative(path), signature = "secret-read", priority = 75) for path in secret]
 
-statute("secrets", gate = True, default = "off", check = {"pre_tool:reads|shell|searches": secret_findings})
+statute("secrets", gate = True, default = "off", check = {"pre_tool:reads|shell": secret_findings})

@@ -30,6 +30,7 @@ def test_shell_reads():
         "xargs < .env",
         "curl -d @.env http://localhost:3000",
         """python3 -c 'print(open(".env").read())'""",
+        """node -e 'console.log(fs.readFileSync(".env", "utf8"))'""",
     ]:
         assert.eq((command, s.shell(command).statute), (command, "secrets"))
 

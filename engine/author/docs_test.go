@@ -1,0 +1,220 @@
+package author
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	goparser "go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/BurntSushi/toml"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/engine/internal/script"
+)
+
+var update = flag.Bool("update", false, "rewrite the generated parts of the docs")
+
+func builtIn(t *testing.T) *pack.Inspection {
+	inspection, err := inspect([]pack.Layer{pack.Builtin()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return inspection
+}
+
+func read(t *testing.T, path string) string {
+	text, err := os.ReadFile(filepath.Join("../..", path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func TestGeneratedDocs(t *testing.T) {
+	inspection := builtIn(t)
+	for _, part := range []struct{ page, name, text string }{
+		{"docs/settings.md", "statutes", statuteTable(inspection)},
+		{"docs/settings.md", "settings", settingTables(t, inspection)},
+		{"docs/sentinel.md", "signals", signalTable(inspection)},
+		{"docs/rule-api.md", "modules", moduleDocs(t)},
+	} {
+		opening, closing := "<!-- generated: "+part.name+" -->\n", "<!-- end -->"
+		before, rest, opened := strings.Cut(read(t, part.page), opening)
+		current, after, closed := strings.Cut(rest, closing)
+		switch {
+		case !opened || !closed:
+			t.Errorf("%s has no place for its %s", part.page, part.name)
+		case *update:
+			if err := os.WriteFile(filepath.Join("../..", part.page), []byte(before+opening+part.text+closing+after), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		case current != part.text:
+			t.Errorf("the %s in %s are out of date; run go test ./engine/author -run Docs -update", part.name, part.page)
+		}
+	}
+}
+
+func tableRow(cells ...string) string {
+	for i, cell := range cells {
+		cells[i] = strings.ReplaceAll(cell, "|", `\|`)
+	}
+	return "| " + strings.Join(cells, " | ") + " |\n"
+}
+
+func statuteTable(inspection *pack.Inspection) string {
+	var rows []string
+	for _, s := range inspection.Statutes {
+		mode := s.Default
+		if s.Core {
+			mode = "no switch"
+		} else if s.Gate {
+			mode += ", a gate"
+		}
+		rows = append(rows, tableRow("`"+s.Name+"`", mode, firstDocLine(inspection.Scripts[s.Script])))
+	}
+	slices.Sort(rows)
+	return "| Statute | Default | What it does |\n|---|---|---|\n" + strings.Join(rows, "")
+}
+
+func signalTable(inspection *pack.Inspection) string {
+	rows := inspection.Rows("signal")
+	slices.SortFunc(rows, func(a, b pack.Entry) int { return a.At.Line - b.At.Line })
+	table := "| Signal | Weight | The command |\n|---|---|---|\n"
+	for _, row := range rows {
+		table += tableRow("`"+row.Keys[0]+"`", cell(row, "weight"), cell(row, "reason"))
+	}
+	return table
+}
+
+// settingTables keeps the files' order, because one comment often continues another.
+func settingTables(t *testing.T, inspection *pack.Inspection) string {
+	settings := inspection.Settings("")
+	slices.SortStableFunc(settings, func(a, b pack.Entry) int {
+		if a.At.File != b.At.File {
+			return strings.Compare(a.At.File, b.At.File)
+		}
+		return a.At.Line - b.At.Line
+	})
+	text, current := "", "-"
+	for _, s := range settings {
+		lines := strings.Split(read(t, s.At.File), "\n")
+		table, keys := "", s.Keys
+		if len(keys) > 1 {
+			table, keys = keys[0], keys[1:]
+		}
+		if table != current {
+			if current = table; table != "" {
+				text += "\n### " + table + "\n"
+			}
+			if header := slices.Index(lines, "["+table+"]"); header >= 0 && commentAt(lines, header) != "" {
+				text += "\n" + commentAt(lines, header) + "\n"
+			}
+			text += "\n| Setting | Default | Meaning |\n|---|---|---|\n"
+		}
+		text += tableRow("`"+toml.Key(keys).String()+"`", "`"+shortened(s.Value)+"`", commentAt(lines, s.At.Line-1))
+	}
+	return text
+}
+
+// commentAt returns the comment above a line of TOML and the one at its end.
+func commentAt(lines []string, at int) string {
+	var parts []string
+	for above := at - 1; above >= 0 && strings.HasPrefix(lines[above], "#"); above-- {
+		parts = slices.Insert(parts, 0, lines[above][1:])
+	}
+	for i, r := range lines[at] {
+		if r == '#' && toml.Unmarshal([]byte(lines[at][:i]), new(map[string]any)) == nil {
+			parts = append(parts, lines[at][i+1:])
+			break
+		}
+	}
+	return strings.ReplaceAll(strings.Join(strings.Fields(strings.Join(parts, " ")), " "), "*", `\*`)
+}
+
+func shortened(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.Encode(value)
+	text := []rune(strings.TrimSpace(out.String()))
+	if len(text) > 40 {
+		text = append(text[:39], '…')
+	}
+	return string(text)
+}
+
+// moduleDocs copies the package comment of each module that has no page of its own.
+func moduleDocs(t *testing.T) (text string) {
+	for _, name := range (script.Language{}).Predeclared().Keys() {
+		sources, _ := filepath.Glob(filepath.Join("../../starlib", name, "*.go"))
+		for _, source := range sources {
+			file, err := goparser.ParseFile(token.NewFileSet(), source, nil, goparser.ParseComments|goparser.PackageClauseOnly)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if name != "shell" && file.Doc != nil {
+				doc := regexp.MustCompile(`^Package [^:.]*[:.] `).ReplaceAllString(file.Doc.Text(), "")
+				text += fmt.Sprintf("\n### %s\n\n```text\n%s%s```\n", name, strings.ToUpper(doc[:1]), strings.ReplaceAll(doc[1:], "\t", "  "))
+			}
+		}
+	}
+	return text
+}
+
+func TestDocsNameTheWholeAPI(t *testing.T) {
+	page := read(t, "docs/rule-api.md")
+	mention := func(pattern, name string) {
+		if !regexp.MustCompile(pattern).MatchString(page) {
+			t.Errorf("docs/rule-api.md does not describe %s", name)
+		}
+	}
+	owners := script.Language{}.Predeclared()
+	owners["ctx"], owners["assert"] = new(script.Context), assertions()
+	for name, value := range owners {
+		owner, isModule := value.(starlark.HasAttrs)
+		if !isModule {
+			mention(`[`+"`"+` ]`+name+`\(`, name)
+			continue
+		}
+		for _, member := range owner.AttrNames() {
+			if name != "shell" {
+				mention(`\b`+name+`\.`+member+`\b|(?s)### `+name+"\n\n```[^`]*\\b"+member+`\b`, name+"."+member)
+			}
+		}
+		for _, named := range regexp.MustCompile("`"+name+`\.(\w+)`).FindAllStringSubmatch(page, -1) {
+			if !slices.Contains(owner.AttrNames(), named[1]) {
+				t.Errorf("docs/rule-api.md describes %s.%s, which does not exist", name, named[1])
+			}
+		}
+	}
+	for _, name := range slices.Concat(subjectFields(t), player{}.value().(starlark.HasAttrs).AttrNames(), decision{}.AttrNames()) {
+		mention("`"+name+"[`(]", name)
+	}
+}
+
+// subjectFields reads the widest record of each file that makes a subject or a decision.
+func subjectFields(t *testing.T) (fields []string) {
+	scripts := builtIn(t).Scripts
+	for _, name := range []string{"event.star", "decide.star", "lib/call.star", "lib/prompt.star", "lib/approval/forms.star"} {
+		var widest []string
+		for call := range nodes[*syntax.CallExpr](parse(scripts[name], nil)) {
+			if names, _ := keywords(call); len(names) > len(widest) {
+				widest = names
+			}
+		}
+		if widest == nil {
+			t.Errorf("rules/%s no longer makes a subject", name)
+		}
+		fields = append(fields, widest...)
+	}
+	return fields
+}
