@@ -59,7 +59,7 @@ def _words(command, words):
         env[name] = value
         words = words[1:]
     entry = command.options.value(command.spec.get("entry"))
-    words = ([entry] if entry else []) + words
+    words = ([entry] if entry else command.spec.get("prefix", [])) + words
     if len(words) == 1 and " " in words[0]:
         return [step(command, words[0])]
     return [step(command, words, env = env)] if words else []
@@ -107,7 +107,9 @@ def _unlisted(disk, command):
     if "/" in first or "\\" in first or "." in first:
         return run_file(disk, command, first, None, command.argv)
 
-    # TOOL -- COMMAND and TOOL exec ... -- COMMAND.
+    # TOOL git push, TOOL -- COMMAND and TOOL exec ... -- COMMAND.
+    if len(rest) > 1 and not command.spec and shell.like(describe("posix", rest[0])[1].get("conspicuous", []), rest[1]):
+        return [step(command, rest)]
     words, dash = command.options.operands, command.options.dash
     if dash == None or command.spec or dash > 0 and not shell.like("exec|run|ssh|shell", words[:dash]):
         return []

@@ -19,7 +19,7 @@ def holds(ctx, name, command, operands):
 def _checks_out_paths(ctx, command, operands):
     """git checkout takes a branch or paths, and git itself tells them apart by looking."""
     options = command.options
-    if options.dash != None and options.dash < len(operands) or options.has("--pathspec-from-file --ours --theirs -p --patch"):
+    if options.dash != None and (options.dash < len(operands) or not operands and not options.flags) or options.has("--pathspec-from-file --ours --theirs -p --patch"):
         return True
     if options.dash != None or options.has("-b -B --orphan -t --track -d --detach") or len(operands) != 1:
         return len(operands) > 1 and not options.has("-b -B --orphan")
@@ -43,7 +43,7 @@ def _world_writable(_ctx, command, operands):
     mode = command.options.value("-m --mode") or "".join(operands[:1] if command.name == "chmod" else operands[1:2] if ":" in command.name else [])
     mode = mode.removeprefix("0o")
     if mode.lstrip("=+").isdigit():
-        return mode[-1] in "2367"
+        return mode[-1] in "2367" and (len(mode) > 2 or ":" not in command.name)
     return re.test(r"(^|,)[ugo]*[oa][ugoa]*([-+=][rwxXst]*)*[+=]([rxXst]*w|[ug])", mode)
 
 def find_roots(command):
@@ -74,7 +74,7 @@ def _unfiltered(_ctx, command, _operands):
     """Whether find takes every file below its roots."""
     words = _own_words(command)
     tests = [word for i, word in enumerate(words) if word in command.spec["filters"][0].split() and words[i + 1:i + 2] != ["*"]]
-    return not tests
+    return not tests and "-type l" not in " ".join(words)
 
 def _under_whole_find(ctx, command, _operands):
     for source in (command.parent, command.piped_from or command.parent and command.parent.piped_from):

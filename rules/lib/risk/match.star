@@ -13,12 +13,23 @@ def match_command(ctx, command, signatures):
         operands = options.after(signature["subcommand"]) if "subcommand" in signature else options.words
         if operands == None or not _fits(ctx, command, signature, operands):
             continue
-        if options.has(command.spec.get("harmless", _HARMLESS)) or options.words[:1] == ["help"] and "writes" not in command.spec:
+        if _harmless(command, signature):
             return None
         risk = risk_of(ctx, command, signature, operands)
         if not found or risk.redline and not found.redline:
             found = risk
     return found
+
+def _harmless(command, signature):
+    options, first = command.options, command.argv[0]
+    if options.has(command.spec.get("harmless", _HARMLESS)) or not options.words and options.has("--version"):
+        return True
+    if options.words[:1] == ["help"] and "writes" not in command.spec:
+        return True
+
+    # ./scripts/reboot shares only its name with the program, and is judged as a script.
+    by_name_alone = not [key for key in ("subcommand", "flag", "operand", "when") if key in signature]
+    return by_name_alone and first.startswith(("./", "../")) and "bin/" not in first
 
 def _fits(ctx, command, signature, operands):
     options = command.options

@@ -16,12 +16,15 @@ def risks(ctx, call):
     for outer in call.commands:
         for command in [outer] + outer.inner:
             risk = judge_command(ctx, command)
-            more = match_writes(ctx, command.touches, command.text, command.cwd, command) if command.touches else []
-
-            # A risky command's writes are part of the same action.
-            for risk in [risk] if risk else more:
-                found.setdefault((risk.signature, tuple(risk.targets), risk.script and risk.script.path), risk)
+            if risk or command.touches:
+                _gather(ctx, found, command, risk)
     return found.values()
+
+def _gather(ctx, found, command, own):
+    """Adds each risk once. A delete in a system path is one risk, not two."""
+    more = match_writes(ctx, command.touches, command.text, command.cwd, command) if command.touches else []
+    for risk in ([own] if own else []) + [risk for risk in more if not own or not set(risk.targets).issubset(own.targets)]:
+        found.setdefault((risk.signature, tuple(risk.targets), risk.script and risk.script.path), risk)
 
 def judge_command(ctx, command):
     """The strongest risk of one command, or None."""

@@ -13,25 +13,24 @@ configured = lazy("//lib/shell/launchers.star", "configured")
 effects = lazy("//lib/shell/effects.star", "effects")
 redirect = lazy("//lib/shell/paths.star", "redirect")
 
-_STRONGEST_FIRST = ("mutates", "runs", "investigates")
+_STRENGTH = {"neutral": 0, "investigates": 1, "runs": 2, "mutates": 3}
 
 def analyse(ctx, text, dialect, cwd):
     """Returns struct(commands, activity, waits, reads, writes)."""
-    commands = []
+    commands, reads, writes, activity, waits = [], [], [], "neutral", False
     for command in walk(ctx, text, dialect, cwd):
-        if command.script or command.dialect not in SHELLS or command.parent and command.parent.owner:
-            command.owner = command.parent.owner or command.parent
+        parent = command.parent
+        if parent and (parent.owner or command.script or command.dialect not in SHELLS):
+            command.owner = parent.owner or parent
             command.owner.inner.append(command)
-        elif command.program or command.redirects:
+        elif command.name or command.redirects:
             commands.append(command)
-    activities = [command.activity for command in commands]
-    return struct(
-        commands = commands,
-        activity = ([a for a in _STRONGEST_FIRST if a in activities] + ["neutral"])[0],
-        waits = any([command.spec.get("waits") for command in commands]),
-        reads = [read for command in commands for read in command.reads],
-        writes = [write for command in commands for write in command.writes],
-    )
+            reads += command.reads
+            writes += command.writes
+            waits = waits or "waits" in command.spec
+            if _STRENGTH[command.activity] > _STRENGTH[activity]:
+                activity = command.activity
+    return struct(commands = commands, activity = activity, waits = waits, reads = reads, writes = writes)
 
 def walk(ctx, text, dialect, cwd, script = None):
     """Returns every command, statement and call that text runs."""
@@ -53,7 +52,7 @@ def _enter(disk, command):
     options = shell.options(command, row, subcommand_of)
     spec = options.grammar
     command.name, command.spec, command.options = name, spec, options
-    command.subcommand = (options.words + [""])[0] if row.get("subcommands") else ""
+    command.subcommand = "".join(options.words[:1]) if "subcommands" in row else ""
     command.reads, command.writes, command.touches = [], [], []
     command.inner, command.owner = [], None
     command.activity = _activity(row, spec, options) if name else "neutral"
@@ -69,13 +68,13 @@ def _may_run_more(command, spec, options):
     if "runs" in spec or "code" in spec:
         cues = spec.get("exec") or spec.get("only_with")
         return not cues or shell.like(cues, command.argv)
-    first = command.argv[0]
     if command.dialect not in SHELLS:
         return False
-    return "/" in first or "\\" in first or not spec and ("." in first or "${" in first or options.dash != None)
+    first = command.argv[0]
+    return "/" in first or "\\" in first or not spec and ("." in first or "${" in first or len(command.argv) > 2)
 
 def _activity(row, spec, options):
-    if options.has("--help") or options.has("--version") and not options.words:
+    if options.has("--help --version") and (options.has("--help") or not options.words):
         return "investigates"
     if "mutating_flags" in spec and options.has(spec["mutating_flags"]):
         return "mutates"

@@ -23,6 +23,10 @@ def _spawn(_disk, command):
         words[0] = command.dialect  # sys.executable
     if len(words) > 1 and words[0] == words[1] or len(words) > 1 and words[0].endswith("/" + words[1]):
         words = words[1:]  # execv(path, argv) names the program twice.
+    if words == [_UNKNOWN] and command.parent and "argv" in command.text:
+        return [step(command, word, "posix") for word in command.parent.options.operands]
+    if words == [_UNKNOWN] and command.parent and "stdin" in command.text:
+        return [step(command, command.parent.input or "", "posix", input = None)]
     if not words or words[0] == _UNKNOWN:
         return []
 

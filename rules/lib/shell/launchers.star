@@ -76,21 +76,25 @@ def _dashed(_disk, command):
     """git-push is git push."""
     return [step(command, command.program.split("-", 1) + command.argv[1:])]
 
+# A lone word, or a quoted text, is a command only after one of these.
+_INTRODUCERS = ("--", "-c", "-s", "-qc", "--command", "--exec", "--run", "run", "exec")
+
 def _search(_disk, command):
     """A wrapper whose own options are not described: the command begins at the first word that the rules know."""
     words = command.argv
     if "--" in words[:-1]:
         words = words[words.index("--"):] if _is_program(words[words.index("--") + 1]) else words
     for i in range(1, min(len(words), 64)):
-        if " " in words[i] and not words[i].startswith("-"):
+        introduced = i == 1 or words[i - 1] in _INTRODUCERS or command.spec.get("remote") and "=" not in words[i]
+        if " " in words[i] and introduced and not words[i].startswith("-"):
             return [step(command, words[i])]
-        if _is_program(words[i]) or words[i - 1] == "--" and not words[i].startswith("-"):
+        if _is_program(words[i]) and (introduced or i + 1 < len(words)) or words[i - 1] == "--" and not words[i].startswith("-"):
             return [step(command, words[i:])]
     return []
 
 def _is_program(word):
     name, row = describe("posix", word.rpartition("/")[2] if "bin/" in word else word)
-    return word not in (".", "exec", "shell") and (row or tables.find("signature", "program", name))
+    return word not in (".", "exec", "shell") and (word == "echo" or row.get("activity") != "neutral") and (row or tables.find("signature", "program", name))
 
 def _escapes(_disk, command):
     """An editor or a debugger: its row's pattern finds the shell commands among its own."""

@@ -18,9 +18,12 @@ def language(name):
 
 def describe(dialect, program):
     """Returns (usual name, row). The row of an unknown program is empty."""
-    if dialect not in SHELLS:
+    if dialect == "posix":
+        found = _lookup(program)
+    elif dialect in SHELLS:
+        found = _lookup(dialect + ":" + program) or _lookup(program)
+    else:
         return _describe_call(dialect, program)
-    found = dialect != "posix" and _lookup(dialect + ":" + program) or _lookup(program)
     if found:
         return found
 

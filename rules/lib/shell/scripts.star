@@ -45,7 +45,7 @@ def run_file(disk, command, word, language, args = None):
 
 def _run_path(disk, command, path, language, args):
     written = path in disk.written or path in disk.copied
-    if not written and is_installed(disk.ctx, path):
+    if not written and (not files.stat(path) or is_installed(disk.ctx, path)):
         return []
     content = content_of(disk, path)
     if content == None:

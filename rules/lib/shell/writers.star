@@ -119,6 +119,12 @@ def _which(_disk, command, words):
     command.output = "\n".join(words)
     return True
 
+def _path(_disk, command, words):
+    """Scripts find their neighbours with dirname and realpath."""
+    if len(words) == 1 and shell.known(words[0]):
+        command.output = shell.join(command.cwd, words[0] + ("/.." if command.program == "dirname" else ""))
+    return True
+
 def _temporary(_disk, command, _words):
     command.output = "/tmp/${_}"
     return True
@@ -140,6 +146,7 @@ _EFFECTS = {
     "names": _names,
     "open": _open,
     "patch": _patch,
+    "path": _path,
     "setting": _setting,
     "tee": _tee,
     "temporary": _temporary,

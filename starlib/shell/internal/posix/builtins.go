@@ -116,8 +116,12 @@ func changeScope(f flow.Frame, name string, args []string) {
 		for _, variable := range names {
 			f.Scope.Set(variable, flow.Variable(variable))
 		}
-		if name == "read" && len(names) == 1 && f.Input != nil && strings.Count(*f.Input, "\n") == 1 {
-			f.Scope.Set(names[0], strings.TrimSpace(*f.Input))
+		if name == "read" && f.Input != nil && strings.Count(*f.Input, "\n") == 1 {
+			readLine(f, names, *f.Input)
+		}
+	case "exec":
+		if f.Input != nil {
+			f.Scope.Set(openInput, *f.Input)
 		}
 	case "printf":
 		if len(args) > 2 && args[0] == "-v" {
@@ -134,6 +138,20 @@ func changeScope(f flow.Frame, name string, args []string) {
 				f.Scope.Define(short, alias(words))
 			}
 		}
+	}
+}
+
+// openInput is the name under which a scope keeps the input that exec opened.
+const openInput = "<&"
+
+// readLine gives each name a word of line, and the last one all that is left.
+func readLine(f flow.Frame, names []string, line string) {
+	for i, name := range names {
+		value := strings.TrimSpace(line)
+		if i < len(names)-1 {
+			value, line, _ = strings.Cut(value, " ")
+		}
+		f.Scope.Set(name, value)
 	}
 }
 

@@ -57,6 +57,10 @@ func lookup(f flow.Frame, name string) (values []string, known bool) {
 		return []string{f.Scope.Cwd}, true
 	case "IFS":
 		return []string{" "}, true
+	case "BASH_SOURCE":
+		if len(args) > 0 {
+			return args[:1], true
+		}
 	case "@", "*":
 		if len(args) > 0 {
 			return args[1:], true

@@ -94,6 +94,9 @@ func (w walker) redirect(f *flow.Frame, c *flow.Command, redirects []*syntax.Red
 			op = ">>"
 		}
 		if (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && strings.Trim(target, "0123456789-") == "" {
+			if opened, ok := f.Scope.Get(openInput); ok && r.Op == syntax.DplIn {
+				f.Input = &opened[0]
+			}
 			continue
 		}
 		stdout := op != "<" && (r.N == nil || r.N.Value == "1")

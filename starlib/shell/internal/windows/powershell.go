@@ -25,6 +25,8 @@ type powerShell struct {
 	text  string
 	at    int
 	depth int
+	// switchDepth is the depth of a switch's body, where bare words are labels.
+	switchDepth int
 	// table collects the entries of the @{...} being read, as parameters.
 	table *[]string
 }
@@ -116,7 +118,7 @@ func (p *powerShell) command(f flow.Frame) word {
 	c := &flow.Command{Dialect: "powershell"}
 	invoked := p.take("&") || p.take(". ")
 	var words []word
-	controlled := false
+	controlled := p.depth == p.switchDepth
 	for p.skipBlanks(); p.rest() != "" && strings.IndexByte(";\n|)}&", p.text[p.at]) < 0 && f.Err == nil; p.skipBlanks() {
 		switch {
 		case p.take(","):
@@ -129,6 +131,9 @@ func (p *powerShell) command(f flow.Frame) word {
 			next := p.word(f, len(words) == 0)
 			switch {
 			case controlled && opening == '{': // Another statement may follow on the same line.
+				if p.switchDepth > p.depth {
+					p.switchDepth = 0
+				}
 				return word{values: []string{flow.Unknown}}
 			case len(words) == 0 && opening == '[' && next.values[0] == "": // a cast
 			case len(words) == 0 && !next.value && p.keyword(next.values[0]):
@@ -166,7 +171,13 @@ func (p *powerShell) keyword(name string) bool {
 			p.at++
 		}
 		return true
-	case "if", "while", "do", "try", "switch", "for", "return", "param", "begin", "process", "end",
+	case "enum":
+		p.through("}")
+		return true
+	case "switch":
+		p.switchDepth = p.depth + 1
+		return true
+	case "if", "while", "do", "try", "for", "return", "param", "begin", "process", "end",
 		"else", "elseif", "catch", "finally", "until":
 		return true
 	}
