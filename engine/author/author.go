@@ -29,6 +29,9 @@ func Open(options engine.Options, cwd string) (*Rules, error) {
 		if _, err := os.ReadDir(dir); err != nil {
 			return nil, err
 		}
+		if pack.ReadRulesDir(dir).Empty() {
+			return nil, fmt.Errorf("%s holds no .star or .toml file", dir)
+		}
 	}
 	options.Home = engine.New(options).Home()
 	r := &Rules{options: options, workspace: engine.Workspace(cwd)}

@@ -109,16 +109,15 @@ func (l *linter) report(at pack.Position, format string, args ...any) {
 }
 
 func (l *linter) compareLanguages(layers []pack.Layer) {
-	languages := map[string]bool{}
-	for _, versions := range l.messages {
-		for language := range versions {
-			languages[language] = true
-		}
-	}
+	languages := l.languages()
 	for key, versions := range l.messages {
 		firstLanguage := slices.Min(slices.Collect(maps.Keys(versions)))
 		first := versions[firstLanguage]
-		for language := range languages {
+		if len(languages) > 0 && !slices.Contains(languages, firstLanguage) {
+			l.report(first.At, "message %s is in no language; name the file %s.toml", key, strings.Join(languages, ".toml or "))
+			continue
+		}
+		for _, language := range languages {
 			other, exists := versions[language]
 			if !exists {
 				l.report(first.At, "message %s is missing from %s.toml", key, language)
@@ -127,6 +126,11 @@ func (l *linter) compareLanguages(layers []pack.Layer) {
 			}
 		}
 	}
+}
+
+// languages returns those that the language setting offers.
+func (l *linter) languages() []string {
+	return slices.DeleteFunc(l.inspection.Choices("language"), func(choice string) bool { return choice == "auto" })
 }
 
 // excuse marks a translation whose placeholders differ.

@@ -48,7 +48,7 @@ func (b *bench) newPlayer(config string, env map[string]string) (player, error) 
 			return player{}, err
 		}
 		layers = append(layers, top)
-		b.originals = append(b.originals, filepath.ToSlash(filepath.Join(top, "config.toml")), "config")
+		b.originals = append(b.originals, filepath.ToSlash(filepath.Join(top, "config.toml")), "config", top, "test's")
 	}
 	s.engine = engine.New(engine.Options{
 		Home: filepath.Join(b.scratch, "home"), StateDir: filepath.Join(dir, "state"), Rules: layers, NoBuiltin: b.noBuiltin,

@@ -94,6 +94,7 @@ func (b *bench) lay(layer pack.Layer) error {
 	for name, file := range layer.Files {
 		b.originals = append(b.originals, filepath.ToSlash(filepath.Join(dir, name)), file.Path)
 	}
+	b.originals = append(b.originals, dir, layer.Name)
 	_, _, err := writeLayer(layer, dir)
 	return err
 }

@@ -45,6 +45,12 @@ func (i *Inspection) Settings(profile string) []Entry {
 // Defaults returns the declared settings, as nested maps.
 func (i *Inspection) Defaults() map[string]any { return i.merged.defaults.plain().(map[string]any) }
 
+// Choices returns the values that a setting may have, if they are limited.
+func (i *Inspection) Choices(setting string) []string {
+	choices, _ := i.merged.defaults.child(schemaKey, "choices", setting).strings()
+	return choices
+}
+
 // Messages returns every message, with the keys language and name.
 func (i *Inspection) Messages() []Entry {
 	return slices.DeleteFunc(i.merged.messages.leaves(nil), func(e Entry) bool { return len(e.Keys) != 2 })
