@@ -29,7 +29,7 @@ func listCommand(a *app.App) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "list [WORD]",
 		Short: "List the statutes, signatures and profiles, with each one's mode and layer",
-		Long:  "List the statutes, signatures and profiles, or those whose kind, name, layer or summary holds WORD.",
+		Long:  "List the statutes, signatures and profiles, or those of the kind or layer WORD, or with WORD in their name.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, words []string) error {
 			rules, err := open(a, nil)
@@ -37,11 +37,12 @@ func listCommand(a *app.App) *cobra.Command {
 				return err
 			}
 			items, err := rules.List()
+			word := strings.Join(words, "")
 			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 			defer table.Flush()
 			for _, item := range items {
 				switch {
-				case !strings.Contains(item.Kind+" "+item.Name+" "+item.Layer+" "+item.Summary, strings.Join(words, "")):
+				case word != item.Kind && word != item.Layer && !strings.Contains(item.Name, word):
 				case wantJSON:
 					fmt.Println(asJSON(item))
 				default:
