@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine"
 	"github.com/focus-guard/focus-guard/engine/host"
 	"github.com/focus-guard/focus-guard/internal/plaintext"
@@ -118,7 +117,7 @@ func printExplanation(explanation engine.Explanation, asJSON bool) error {
 	}
 	field := func(label, text string) {
 		if text != "" {
-			fmt.Printf("%-9s %s\n", label, printable(text))
+			fmt.Printf("%-9s %s\n", label, trail.Printable(text))
 		}
 	}
 	for _, command := range r.Commands {
@@ -137,17 +136,4 @@ func printExplanation(explanation engine.Explanation, asJSON bool) error {
 	field("context", decision.Context)
 	field("notice", decision.Notice)
 	return nil
-}
-
-// printable keeps an agent's text from steering the terminal.
-func printable(text string) string {
-	var shown strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			shown.WriteRune(r)
-		} else {
-			shown.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return shown.String()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine"
 )
 
@@ -23,7 +24,7 @@ type request struct {
 
 func (r request) print() {
 	fmt.Printf("%s  %s, %s\n  %s\n  in %s (%s session %s)\n", r.ID, r.Kind, r.State,
-		printable(r.Command), printable(r.Cwd), r.session.Host, printable(r.session.ID))
+		trail.Printable(r.Command), trail.Printable(r.Cwd), r.session.Host, trail.Printable(r.session.ID))
 }
 
 func rulingCommand(a *app.App, name, short string, otherState string) *cobra.Command {
