@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
@@ -17,13 +18,14 @@ func (e *Engine) layers(workspace string) []pack.Layer {
 	return pack.Stack(!e.options.NoBuiltin, e.options.Home, trusted, e.options.Rules)
 }
 
-// untrusted returns a workspace's own layer if it differs from the trusted one.
-func (e *Engine) untrusted(workspace string) (layer pack.Layer, differs bool) {
+// untrusted returns a workspace's own layer if it differs from the trusted one
+// among layers. A layer that was deleted differs too: the trusted one stands.
+func (e *Engine) untrusted(workspace string, layers []pack.Layer) (layer pack.Layer, differs bool) {
 	layer = pack.ReadWorkspace(workspace)
-	if layer.Empty() || e.options.Home == "" || sameFile(pack.WorkspaceDir(workspace), e.options.Home) {
-		return layer, false
+	if at := slices.IndexFunc(layers, func(l pack.Layer) bool { return l.Name == layer.Name }); at >= 0 {
+		return layer, layer.Digest() != layers[at].Digest()
 	}
-	return layer, layer.Digest() != pack.Trusted(e.options.Home, workspace).Digest()
+	return layer, !layer.Empty() && e.options.Home != "" && !sameFile(pack.WorkspaceDir(workspace), e.options.Home)
 }
 
 func sameFile(a, b string) bool {

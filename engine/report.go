@@ -33,7 +33,7 @@ func (s *sitting) reportRules(t *trial, layers []pack.Layer) {
 	if s.event.Kind == PostTool || s.scratch {
 		return // once for each call is enough
 	}
-	if layer, differs := s.untrusted(s.workspace); differs {
+	if layer, differs := s.untrusted(s.workspace, layers); differs {
 		s.reportFault(t.ctx, "workspace-untrusted", pack.WorkspaceDir(s.workspace), layer.Digest(),
 			"This version of the workspace's rules is not in force until you read it and run `focus-guard trust`")
 	}

@@ -95,7 +95,8 @@ type hearing struct {
 // on fails, it drops the highest layer of rules and starts again: an author's
 // slip then neither locks the agent out nor lets a call through.
 func (s *sitting) hear(deadline time.Time, gatesOnly bool, onGates func(cleared bool)) hearing {
-	layers := s.layers(s.workspace)
+	inForce := s.layers(s.workspace)
+	layers := inForce
 	var first error
 	var blamed pack.Layer
 	for {
@@ -114,7 +115,7 @@ func (s *sitting) hear(deadline time.Time, gatesOnly bool, onGates func(cleared 
 				s.reportFault(ctx, "layer-failed", script.Locate(first).Error(), blamed.Digest(),
 					fmt.Sprintf("The %s rules failed, so the rules beneath them decided", blamed.Name))
 			}
-			s.reportRules(h.trial, layers)
+			s.reportRules(h.trial, inForce)
 			return h
 		}
 		undo()
