@@ -33,9 +33,11 @@ def write(disk, command, word, how, content = None):
         command.activity = "mutates"
         if how == "overwrite":
             disk.written[path] = [content or ""]
+            disk.copied.pop(path, None)
         elif how == "append" and content:
-            if path not in disk.written:
+            if path not in disk.written or path in disk.copied:
                 disk.written[path] = [content_of(disk, path) or ""]
+                disk.copied.pop(path, None)
             disk.written[path].append(content)
 
 def content_of(disk, path):

@@ -116,7 +116,10 @@ func (r *reader) noteBinding(i int) {
 		}
 	case after.is("=") && !before.is("(,"):
 		end := r.endOfExpression(i+2, ";,)]}=")
-		fields := map[string]string{}
+		var fields map[string]string
+		if r.token(i + 2).is("{") {
+			fields = map[string]string{}
+		}
 		r.values[variable], r.fields[variable] = r.evaluate(i+2, end, fields), fields
 		delete(r.items, variable)
 		if last := r.token(end - 1); last.kind == name && r.token(end-2).is(".") {

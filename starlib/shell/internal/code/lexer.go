@@ -43,15 +43,15 @@ const (
 )
 
 type token struct {
-	kind       kind
 	value      string
-	start, end int
+	start, end int32
+	kind       kind
 	// formatted is set for a string whose {braces} hold expressions.
 	formatted bool
 }
 
 func (t token) is(marks string) bool {
-	return t.kind == mark && len(t.value) == 1 && strings.Contains(marks, t.value)
+	return t.kind == mark && len(t.value) == 1 && strings.IndexByte(marks, t.value[0]) >= 0
 }
 
 func (t token) says(word string) bool { return t.kind == name && t.value == word }
@@ -66,7 +66,7 @@ type lexer struct {
 }
 
 func lex(source string, syntax Syntax) []token {
-	l := lexer{Syntax: syntax, source: source, tokens: make([]token, 0, min(len(source)/4, 1<<16))}
+	l := lexer{Syntax: syntax, source: source, tokens: make([]token, 0, len(source)/2)}
 	for l.at < len(source) {
 		l.step(source[l.at:])
 	}
@@ -98,7 +98,7 @@ func (l *lexer) noteHoles(length int, openings []string) {
 }
 
 func (l *lexer) add(kind kind, value string, length int) {
-	l.tokens = append(l.tokens, token{kind: kind, value: value, start: l.at, end: l.at + length})
+	l.tokens = append(l.tokens, token{kind: kind, value: value, start: int32(l.at), end: int32(l.at + length)})
 	l.at += length
 }
 

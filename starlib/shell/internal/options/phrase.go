@@ -29,12 +29,22 @@ func cutPhrase(operands []string, phrase string) ([]string, bool) {
 // pattern, ignoring case. Only * is special.
 func Like(pattern, word string) bool {
 	word = strings.ToLower(word)
-	for glob := range strings.SplitSeq(strings.ToLower(pattern), "|") {
-		if matches(glob, word) {
+	for glob := range strings.SplitSeq(pattern, "|") {
+		if mayMatch(glob, word) && matches(strings.ToLower(glob), word) {
 			return true
 		}
 	}
 	return false
+}
+
+// mayMatch is a quick look at the first two bytes, which settles most globs.
+func mayMatch(glob, word string) bool {
+	for i := 0; i < min(2, len(glob), len(word)) && glob[i] != '*' && glob[i] < 0x80; i++ {
+		if glob[i]|0x20 != word[i]|0x20 {
+			return false
+		}
+	}
+	return true
 }
 
 func matches(glob, word string) bool {

@@ -8,11 +8,12 @@ import (
 	"github.com/focus-guard/focus-guard/starlib/shell/internal/flow"
 )
 
-// function is a shell function, walked once for each distinct call.
+// function is a shell function, walked for each distinct call.
 type function struct {
 	walker walker
 	body   *syntax.Stmt
 	calls  map[string]*string
+	walks  int
 	active bool
 }
 
@@ -57,9 +58,10 @@ func (w walker) declare(f flow.Frame, d *syntax.FuncDecl) {
 func (fn *function) call(f flow.Frame, argv []string) *string {
 	key := f.Scope.Cwd + "\x00" + strings.Join(argv, "\x00")
 	// A few repeats are walked again, since variables may have changed between them.
-	if output, seen := fn.calls[key]; seen && fn.walker.copies*len(fn.calls) > maxCopies {
+	if output, seen := fn.calls[key]; seen && fn.walks > maxCopies {
 		return output
 	}
+	fn.walks++
 	saved := f.Scope.Args
 	fn.active, f.Scope.Args = true, argv
 	output := fn.walker.statement(f, fn.body).output

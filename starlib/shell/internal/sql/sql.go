@@ -87,7 +87,7 @@ func (s *scanner) step() {
 	case s.isComment(rest):
 		s.at += len(firstLine(rest))
 	case c == '\\' || c == '.' && s.atStart():
-		s.clientCommand(firstLine(rest))
+		s.clientCommand(rest)
 	case c == '\'' || c == '"' || c == '`':
 		s.quoted(rest)
 	case c == '$' && dollarTag(rest) != "":
@@ -147,12 +147,13 @@ func (s *scanner) isComment(rest string) bool {
 
 // clientCommand takes a client's own command, such as \i FILE or .read FILE.
 func (s *scanner) clientCommand(line string) {
-	s.endAll()
-	if end := strings.IndexByte(line, ';'); end > 0 {
-		line = line[:end]
-	}
 	if strings.HasPrefix(line, `\n`) { // a line break that no one unescaped
-		line = `\n`
+		s.at += 2
+		return
+	}
+	s.endAll()
+	if end := strings.IndexAny(line, ";\n"); end > 0 {
+		line = line[:end]
 	}
 	name, argument, _ := strings.Cut(strings.Replace(line, `\!`, `\! `, 1), " ")
 	s.emit(Statement{[]string{strings.TrimSpace(name), strings.TrimSpace(argument)}, line})
