@@ -26,7 +26,8 @@ type Engine struct {
 
 	mutex sync.Mutex
 	// idle holds loaded rules that no event is using, by their pack's key.
-	idle map[string]*script.Runtime
+	idle    map[string]*script.Runtime
+	scratch struct{ cwd, workspace string }
 }
 
 // New returns an engine. It touches no file until it is used.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -42,14 +43,28 @@ func (e *Engine) Explain(event Event) (Explanation, error) {
 
 func (e *Engine) rehearse(event Event) (*sitting, hearing) {
 	saved := session.Scratch()
+	event.Cwd = cmp.Or(event.Cwd, absolute("."))
 	if event.Session != "" && e.options.StateDir != "" {
 		saved = session.Peek(e.options.StateDir, event.Session)
 	}
 	scratch := saved.Fact("workspace") == ""
+	if scratch {
+		saved.SetFact("workspace", e.scratchWorkspace(event.Cwd))
+	}
 	s := e.sitWith(event, saved)
 	s.scratch, s.dryRun = scratch, true
 	h := s.hear(time.Now().Add(ruleTime), false, func(bool) {})
 	h.settle(event)
 	h.Notice = s.conclude(h.ctx)
 	return s, h
+}
+
+// scratchWorkspace is fixed at its first event, as any session's is.
+func (e *Engine) scratchWorkspace(cwd string) string {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if e.scratch.cwd != cwd {
+		e.scratch.cwd, e.scratch.workspace = cwd, Workspace(cwd)
+	}
+	return e.scratch.workspace
 }

@@ -39,7 +39,6 @@ type trial struct {
 	findings []starlark.Value
 	verdict  starlark.Value
 	skipped  []skippedStatute
-	modes    map[string]string
 }
 
 type skippedStatute struct {
@@ -54,7 +53,6 @@ func (t *trial) run(event Event) (Decision, error) {
 		return Decision{Action: Pass}, err
 	}
 	t.subject.Freeze()
-	t.modes = map[string]string{}
 	for _, gate := range []bool{true, false} {
 		for _, phase := range []string{script.Update, script.Check} {
 			if err := t.runPhase(phase, func(s pack.Statute) bool { return s.Gate == gate }); err != nil {
@@ -134,7 +132,11 @@ func (t *trial) passesFilter(handler pack.Registered) (bool, error) {
 }
 
 func (t *trial) modeOf(statute pack.Statute) (string, error) {
-	if mode, known := t.modes[statute.Name]; known {
+	key := script.ModeKey{Statute: statute.Name, Profile: t.ctx.Profile()}
+	if statute.EnableEnv != "" {
+		key.Variable = t.ctx.World.Getenv(statute.EnableEnv)
+	}
+	if mode, known := t.ctx.Runtime.Modes[key]; known {
 		return mode, nil
 	}
 	result, err := t.callRule(decideScript, "mode_of", t.ctx, starlib.Struct(starlark.StringDict{
@@ -144,9 +146,12 @@ func (t *trial) modeOf(statute pack.Statute) (string, error) {
 		"default":    starlark.String(statute.Default),
 		"enable_env": starlark.String(statute.EnableEnv),
 	}))
+	if err != nil {
+		return "", err
+	}
 	mode, _ := starlark.AsString(result)
-	t.modes[statute.Name] = cmp.Or(mode, statute.Default)
-	return t.modes[statute.Name], err
+	t.ctx.Runtime.Modes[key] = cmp.Or(mode, statute.Default)
+	return t.ctx.Runtime.Modes[key], nil
 }
 
 func (t *trial) runHandler(handler pack.Registered, mode string) error {

@@ -25,7 +25,7 @@ NO_OBJECTION = dict(
 _NO_OBJECTION = struct(**NO_OBJECTION)
 
 def mode_of(ctx, statute):
-    """Whether a statute is "on", may only "observe", or is "off"."""
+    """Whether a statute is "on", may only "observe", or is "off". The engine remembers the answer for these settings."""
     settings = ctx.settings
     if settings.mode == "lite" and not statute.gate:
         return "on" if statute.core else "off"

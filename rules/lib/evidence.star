@@ -28,8 +28,10 @@ def same_content(old, new):
 
 def knowledge(ctx, path):
     """One of "known", "changed", "unread", and "new" where there is no such file."""
+    if ctx.scratch:
+        return "known"
     now, record = fingerprint(ctx, path), known(ctx).get(path)
-    if ctx.scratch or record and same_content(record["print"], now):
+    if record and same_content(record["print"], now):
         return "known"
     if not now:
         return "new"

@@ -1,6 +1,6 @@
 """The ladder: each violation in a task costs more than the last, until a human speaks."""
 
-load("//lib/ladder.star", "fused", "ladder", "penalty")
+load("//lib/ladder.star", "ladder", "penalty")
 load("//lib/task.star", "in_force", "is_evidence")
 
 _refusal = lazy("//lib/refusals.star", "refusal")
@@ -18,7 +18,8 @@ def _completed(ctx, call):
         _clear_must_investigate(ctx, call)
 
 def _check(ctx, call):
-    if not call.neutral and (ladder(ctx).agents or fused(ctx)):
+    standing = ladder(ctx)
+    if (standing.agents or standing.stopped) and not call.neutral:
         return _refusal(ctx, call)
 
 def _count(ctx, _, decision):

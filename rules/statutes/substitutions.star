@@ -3,9 +3,11 @@
 load("//lib/machine.star", "FINGERPRINT_FILE")
 
 def _check(ctx, call):
+    if ctx.scratch:
+        return None
     saved = json.decode(files.read(ctx.workspace + "/.ai/" + FINGERPRINT_FILE, 65536) or "{}", default = None)
     substitutes = saved.get("map") if type(saved) == "dict" else None
-    if type(substitutes) != "dict" or not substitutes or ctx.scratch:
+    if type(substitutes) != "dict" or not substitutes:
         return None
     for command in call.commands:
         # A path names one program on purpose, and no substitute writes a file as `cat >` does.

@@ -42,6 +42,7 @@ type Context struct {
 	settings *settings
 	records  map[string]*record
 	job      Job
+	thread   *starlark.Thread
 }
 
 // NewContext returns the ctx for one event.
@@ -67,8 +68,8 @@ type Job struct {
 // another thread for every handler.
 const stepsPerLook = 128
 
-func (job Job) enforce(thread *starlark.Thread) {
-	switch {
+func (c *Context) enforceLimits(thread *starlark.Thread) {
+	switch job := c.job; {
 	case job.MaxSteps > 0 && thread.Steps > job.MaxSteps:
 		thread.Cancel("too many steps")
 	case time.Until(job.Deadline) < 0:
@@ -78,24 +79,31 @@ func (job Job) enforce(thread *starlark.Thread) {
 	}
 }
 
-// Run calls function on a fresh thread. If it fails, what it changed is taken back.
+// resetThread returns a thread that is as good as new, but keeps its frames.
+func (c *Context) resetThread() *starlark.Thread {
+	if c.thread == nil {
+		// A hook's output streams are its answer, so print() goes nowhere.
+		c.thread = &starlark.Thread{Print: func(*starlark.Thread, string) {}, OnMaxSteps: c.enforceLimits}
+		c.thread.SetLocal(contextKey, c)
+		c.World.Attach(c.thread)
+	}
+	c.thread.Steps = 0
+	c.thread.SetMaxExecutionSteps(stepsPerLook)
+	return c.thread
+}
+
+// Run calls function within the job's limits. If it fails, what it changed is taken back.
 func (c *Context) Run(job Job, function starlark.Callable, args ...starlark.Value) (result starlark.Value, err error) {
 	c.job = job
-	world := c.World
 	switch {
 	case !job.MayChange:
-		world.Effects = starlib.Forbidden
+		c.World.Effects = starlib.Forbidden
 	case c.DryRun:
-		world.Effects = starlib.Skipped
+		c.World.Effects = starlib.Skipped
 	default:
-		world.Effects = starlib.Applied
+		c.World.Effects = starlib.Applied
 	}
-	// A hook's output streams are its answer, so print() goes nowhere.
-	thread := &starlark.Thread{Print: func(*starlark.Thread, string) {}}
-	thread.SetLocal(contextKey, c)
-	thread.SetMaxExecutionSteps(stepsPerLook)
-	thread.OnMaxSteps = job.enforce
-	world.Attach(thread)
+	thread := c.resetThread()
 
 	undo, records, notices := c.Session.Checkpoint(), len(c.Records), len(c.Notices)
 	defer func() {
@@ -104,6 +112,7 @@ func (c *Context) Run(job Job, function starlark.Callable, args ...starlark.Valu
 		}
 		if err != nil {
 			undo()
+			c.thread = nil
 			clear(c.records)
 			c.Records, c.Notices = c.Records[:records], c.Notices[:notices]
 		}
@@ -127,6 +136,9 @@ func (c *Context) language() string {
 	}
 	return cmp.Or(c.Session.Fact("language"), "en")
 }
+
+// Profile names the model profile in force.
+func (c *Context) Profile() string { return c.settings.profile }
 
 // Chain is the audit chain of this agent, or else of the root agent.
 func (c *Context) Chain() string {

@@ -22,6 +22,8 @@ const loadSteps = 1_000_000
 // number of events, though only one at a time.
 type Runtime struct {
 	Pack *pack.Pack
+	// Modes remembers the answers of decide.star's mode_of.
+	Modes map[ModeKey]string
 
 	predeclared starlark.StringDict
 	modules     map[string]*module
@@ -35,6 +37,13 @@ type Runtime struct {
 	decoded map[dataKey]starlark.Value
 }
 
+// ModeKey is all that a statute's mode may depend on, beside the pack.
+type ModeKey struct {
+	Statute, Profile string
+	// Variable is the value of the statute's enable_env.
+	Variable string
+}
+
 type module struct {
 	globals starlark.StringDict
 	err     error
@@ -44,6 +53,7 @@ type module struct {
 func New(p *pack.Pack) *Runtime {
 	r := &Runtime{
 		Pack:     p,
+		Modes:    map[ModeKey]string{},
 		modules:  map[string]*module{},
 		declared: newDeclarations(),
 		handlers: map[string][]pack.Registered{},
