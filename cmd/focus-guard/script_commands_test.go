@@ -40,6 +40,10 @@ func use(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func clock(ts *testscript.TestScript, _ bool, args []string) {
+	if moment, err := time.Parse(time.RFC3339, args[0]); err == nil {
+		ts.Setenv(clockVariable, time.Until(moment).String())
+		return
+	}
 	ahead, _ := time.ParseDuration(ts.Getenv(clockVariable))
 	step, err := time.ParseDuration(args[0])
 	ts.Check(err)
