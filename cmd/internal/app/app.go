@@ -29,8 +29,8 @@ func (a *App) Engine() *engine.Engine {
 	return a.engine
 }
 
-// Caller returns the session whose id is, or begins with, id. For an empty id
-// it is the current workspace's newest session.
+// Caller returns the session whose id is, begins with or ends with id: the log
+// shows the end. For an empty id it is the current workspace's newest session.
 func (a *App) Caller(id string) (engine.Caller, error) {
 	sessions, err := a.Engine().Sessions()
 	workspace := engine.Workspace(".")
@@ -39,7 +39,7 @@ func (a *App) Caller(id string) (engine.Caller, error) {
 		if id == "" && session.Workspace == workspace || id != "" && session.ID == id {
 			return CallerOf(session), nil
 		}
-		if id != "" && strings.HasPrefix(session.ID, id) {
+		if id != "" && (strings.HasPrefix(session.ID, id) || strings.HasSuffix(session.ID, id)) {
 			found = append(found, session)
 		}
 	}
@@ -47,7 +47,7 @@ func (a *App) Caller(id string) (engine.Caller, error) {
 	case len(found) == 1:
 		return CallerOf(found[0]), nil
 	case len(found) > 1:
-		err = fmt.Errorf("%d sessions begin with %q; give more of the id", len(found), id)
+		err = fmt.Errorf("%d sessions begin or end with %q; give more of the id", len(found), id)
 	case err != nil:
 	case id != "":
 		err = fmt.Errorf("there is no session %q", id)

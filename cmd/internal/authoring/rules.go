@@ -3,6 +3,7 @@ package authoring
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -38,14 +39,18 @@ func listCommand(a *app.App) *cobra.Command {
 			}
 			items, err := rules.List()
 			word := strings.Join(words, "")
+			items = slices.DeleteFunc(items, func(item author.Item) bool {
+				return word != item.Kind && word != item.Layer && !strings.Contains(item.Name, word)
+			})
+			if err == nil && word != "" && len(items) == 0 {
+				fmt.Fprintf(os.Stderr, "focus-guard: no statute, signature or profile matches %q\n", word)
+			}
 			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 			defer table.Flush()
 			for _, item := range items {
-				switch {
-				case word != item.Kind && word != item.Layer && !strings.Contains(item.Name, word):
-				case wantJSON:
+				if wantJSON {
 					fmt.Println(asJSON(item))
-				default:
+				} else {
 					fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", item.Kind, printable(item.Name), item.Mode, item.Layer, printable(item.Summary))
 				}
 			}

@@ -47,8 +47,9 @@ func explainCommand(a *app.App) *cobra.Command {
 		Short: "Show how a command or a hook payload is judged",
 		Long: `Show how a command is parsed, which rules match, and why one wins. Nothing is run or written.
 
-With --payload, or "-" for stdin, it explains a whole hook payload instead, in
-the state of that payload's session.`,
+With --payload it explains a whole hook payload instead, in the state of that
+payload's session; one that is unknown here counts as having investigated.
+"-" reads a command or a payload from stdin.`,
 		Example: "  focus-guard explain 'sudo rm -r build'\n  focus-guard explain --payload pre-tool.json",
 		RunE: func(_ *cobra.Command, words []string) error {
 			event, err := eventToExplain(strings.Join(words, " "), shell, payloadFile, hostName)
@@ -65,6 +66,9 @@ the state of that payload's session.`,
 			return printExplanation(explanation, asJSON)
 		},
 	}
+	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w; put the command in quotes, as in: explain 'ls -l'", err)
+	})
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	command.Flags().StringVar(&shell, "shell", "bash", "bash, powershell or cmd")
 	command.Flags().StringVar(&payloadFile, "payload", "", "explain the hook payload in `FILE`")
@@ -88,15 +92,24 @@ func eventToExplain(text, shell, payloadFile, hostName string) (event engine.Eve
 	if err != nil {
 		return event, err
 	}
-	// No shell command begins with { and a quote.
-	afterBrace, braced := strings.CutPrefix(strings.TrimSpace(text), "{")
-	if payloadFile == "" && !(braced && strings.HasPrefix(strings.TrimSpace(afterBrace), `"`) && json.Valid([]byte(text))) {
+	if strings.TrimSpace(text) == "" {
+		return event, errors.New("there is nothing to explain: the input is empty")
+	}
+	if payloadFile == "" && !beginsAsObject(text) {
 		return shellEvent(text, shell, "")
 	}
 	if event, err = host.Decode(hostName, input); err == nil && event.Kind == "" {
 		err = errors.New("the guard ignores this kind of event")
 	}
 	return event, err
+}
+
+// beginsAsObject looks only for {"key": so that a torn payload is reported, and
+// not allowed as a harmless command.
+func beginsAsObject(text string) bool {
+	opening, rest, _ := strings.Cut(text, `"`)
+	_, rest, _ = strings.Cut(rest, `"`)
+	return strings.TrimSpace(opening) == "{" && strings.HasPrefix(strings.TrimSpace(rest), ":")
 }
 
 func printExplanation(explanation engine.Explanation, asJSON bool) error {

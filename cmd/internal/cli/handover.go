@@ -18,13 +18,25 @@ import (
 // their libraries would slow the start of every hook.
 func HandedOver(*app.App) []*cobra.Command {
 	var commands []*cobra.Command
-	for _, name := range []string{"install", "uninstall", "doctor", "mcp", "tool", "report", "library", "bridge"} {
-		commands = append(commands, &cobra.Command{
+	for name, short := range map[string]string{
+		"install":   "Put the guard into a host: zcode, dsh, dsh-bridge, claude, codex",
+		"uninstall": "Take the guard out of a host: zcode, dsh, dsh-bridge, claude, codex",
+		"doctor":    "Check that each installed guard really answers",
+		"mcp":       "Serve the guard's tools to a host, over stdio",
+		"report":    "Write the audit log as one web page",
+		"library":   "Work with the library of lessons",
+		"bridge":    "Connect to OpenViking, Semantica or Needle",
+		"tool":      "",
+	} {
+		command := &cobra.Command{
 			Use:                name,
-			Short:              "Run by the focus-guard program beside this one",
+			Short:              short,
+			Hidden:             short == "",
 			DisableFlagParsing: true,
 			RunE:               func(*cobra.Command, []string) error { return handOver(name) },
-		})
+		}
+		command.SetHelpFunc(func(*cobra.Command, []string) { exitStatus(handOver(name)) })
+		commands = append(commands, command)
 	}
 	return commands
 }

@@ -32,6 +32,8 @@ func Main(a *app.App, groups ...Group) int {
 	for _, group := range append(shared, groups...) {
 		root.AddCommand(group(a)...)
 	}
+	explainMisuse(root)
+	root.SetFlagErrorFunc(pointToHelp)
 	return exitStatus(root.Execute())
 }
 

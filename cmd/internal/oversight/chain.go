@@ -70,7 +70,7 @@ func drawTrees(out io.Writer, chains []*trail.Chain) {
 		if chain.Parent != nil {
 			trunk = branches[chain.Origin].add(chainName(chain))
 		} else {
-			trunk = forest.add(fmt.Sprintf("%s  session %s  %s", chainName(chain), trail.Printable(chain.Session), clock(chain.Events[0].Time, time.DateOnly)))
+			trunk = forest.add(fmt.Sprintf("%s  session %s  %s", chainName(chain), trail.Printable(cmp.Or(chain.Session, "(none)")), clock(chain.Events[0].Time, time.DateOnly)))
 		}
 		for _, event := range chain.Events {
 			text := clock(event.Time, time.TimeOnly) + " " + summary(event)

@@ -43,7 +43,7 @@ func logCommand(a *app.App) *cobra.Command {
 
 func (o *logOptions) run(cmd *cobra.Command, log string, meanings trail.Meanings) error {
 	out := bufio.NewWriter(cmd.OutOrStdout())
-	skips, records := trail.Skips{To: cmd.ErrOrStderr()}, 0
+	skips, records, kept := trail.Skips{To: cmd.ErrOrStderr()}, 0, 0
 	show := func(entry audit.Entry) error {
 		if entry.Err != nil {
 			skips.Report(entry.Place, entry.Err)
@@ -51,6 +51,7 @@ func (o *logOptions) run(cmd *cobra.Command, log string, meanings trail.Meanings
 		}
 		records++
 		if event := trail.NewEvent(entry, meanings); o.filter.Keeps(event) {
+			kept++
 			if _, err := out.WriteString(o.format(entry, event)); err != nil || !o.follow {
 				return err
 			}
@@ -64,6 +65,7 @@ func (o *logOptions) run(cmd *cobra.Command, log string, meanings trail.Meanings
 	err := audit.Read(log, show)
 	if err == nil {
 		err = skips.CheckSomeRecord(log, records)
+		trail.SayIfNoneKept(cmd.ErrOrStderr(), records, kept)
 	}
 	return errors.Join(trail.Explain(log, err), out.Flush())
 }

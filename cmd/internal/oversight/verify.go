@@ -1,9 +1,12 @@
 package oversight
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +22,11 @@ func verifyCommand() *cobra.Command {
 		Short: "Name the first record that was altered, removed or reordered",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			// A mistyped anchor must not read as a rewritten log.
+			options.Anchor = strings.ToLower(options.Anchor)
+			if hash, err := hex.DecodeString(options.Anchor); cmd.Flags().Changed("anchor") && (err != nil || len(hash) != sha256.Size) {
+				return fmt.Errorf("--anchor is %q; want the 64 hex digits of a \"last hash\"", options.Anchor)
+			}
 			log, skips := trail.LogPath(args), trail.Skips{To: cmd.ErrOrStderr()}
 			options.OnSkip = func(place audit.Place) { skips.Report(place, errors.New("torn or foreign line")) }
 			verdict, err := audit.Verify(log, options)

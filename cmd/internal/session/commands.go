@@ -51,7 +51,7 @@ func sessionCommand(a *app.App, name, short string) *cobra.Command {
 			return result.print(command, asJSON)
 		},
 	}
-	command.Flags().StringVar(&id, "session", "", "the session's `ID` (default: this workspace's newest)")
+	command.Flags().StringVar(&id, "session", "", "the session's `ID`, or either end of it (default: this workspace's newest)")
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
 }

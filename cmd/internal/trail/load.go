@@ -21,16 +21,20 @@ func Workspace() string {
 	return engine.Workspace(cwd)
 }
 
-// LogPath returns the log that a command's arguments name: a file, a workspace,
-// or with no argument the current workspace.
+// LogPath returns the log that a command's arguments name: a file, a folder of
+// a workspace, or with no argument the current workspace.
 func LogPath(args []string) string {
 	if len(args) == 0 {
 		return audit.Path(Workspace())
 	}
-	if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
-		return audit.Path(args[0])
+	if info, err := os.Stat(args[0]); err != nil || !info.IsDir() {
+		return args[0]
 	}
-	return args[0]
+	own := audit.Path(args[0])
+	if _, err := os.Stat(own); errors.Is(err, fs.ErrNotExist) {
+		return audit.Path(engine.Workspace(args[0]))
+	}
+	return own
 }
 
 // Explain rewords the error of reading a log that is not there.
@@ -66,6 +70,13 @@ func (s *Skips) CheckSomeRecord(log string, records int) error {
 	return nil
 }
 
+// SayIfNoneKept keeps a mistyped filter from looking like a quiet session.
+func SayIfNoneKept(warnings io.Writer, records, kept int) {
+	if records > 0 && kept == 0 {
+		fmt.Fprintf(warnings, "focus-guard: the filters keep none of the log's %s\n", Count(records, "record"))
+	}
+}
+
 // Load returns the events that the filter keeps, each linked to its cause. A
 // cause always comes first, so the links cannot form a loop.
 func Load(log string, filter *Filter, meanings Meanings, warnings io.Writer) (events []*Event, skipped int, err error) {
@@ -92,6 +103,7 @@ func Load(log string, filter *Filter, meanings Meanings, warnings io.Writer) (ev
 	})
 	if err == nil {
 		err = skips.CheckSomeRecord(log, records)
+		SayIfNoneKept(warnings, records, len(events))
 	}
 	return events, skips.Count, Explain(log, err)
 }
