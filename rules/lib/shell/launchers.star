@@ -49,7 +49,10 @@ def _parallel(_disk, command):
     """The template is shell text. With none, each item is a command."""
     words = command.options.operands
     cut = ([i for i, word in enumerate(words) if word.startswith(":::")] + [len(words)])[0]
-    template = shell.quote(words[:cut]) if command.options.has("-q --quote") else " ".join(words[:cut])
+
+    # Without -q the quotes of `sh -c '…'` are lost, but that is a slip: judge what was meant.
+    is_quoted = command.options.has("-q --quote") or shell.like("-*c", words[1:max(1, cut - 1)]) and " " not in words[0]
+    template = shell.quote(words[:cut]) if is_quoted else " ".join(words[:cut])
     items = [word for word in words[cut:] if not word.startswith(":::")] or (command.input or "").splitlines()
     if template in ("", "{}"):
         return [step(command, item, input = None) for item in items]
