@@ -31,6 +31,7 @@ func TestLimits(t *testing.T) {
 		"over 10,000 commands":     {strings.Repeat("ls;", 10_001), denied, []string{"10,000"}},
 		"over 32 substitutions":    {nested(34, "ls"), denied, []string{"32"}},
 		"far too many brackets":    {nested(400_000, "ls"), denied, []string{"limit"}},
+		"over 20,000 files":        {"rm" + strings.Repeat(" file", 500_000), denied, []string{"20,000"}},
 		"large and harmless":       {document(2 << 20), passed, nil},
 		"large, then risky":        {document(2<<20) + "git reset --hard", denied, []string{"high-risk request"}},
 		"many and harmless":        {strings.Repeat("ls;", 9_999), passed, nil},

@@ -9,6 +9,7 @@ def _restore(ctx, args):
         return {"lines": ["{id}  {time}  {path}".format(**copy) for copy in listed] or [ctx.say("no-backups")], "data": listed}
     wanted = files.relative(files.resolve(args["name"], ctx.cwd))
     found = [copy for copy in copies if copy.id == args["name"] or copy.path == wanted]
+    found = found or [copy for copy in copies if copy.path == args["name"]]  # as the list spells it, from any folder
     if not found:
         fail(ctx.say("no-such-backup", name = args["name"]))
     copy = found[0]

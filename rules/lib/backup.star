@@ -8,7 +8,7 @@ def why_not_copied(ctx, path):
     if not found or not found.is_file:
         return "missing"
     name = files.relative(path).lower()
-    if found.is_link or not files.within(path, ctx.workspace) or any([files.match(glob, name) for glob in settings.skip]):
+    if found.is_link or not files.within(path, ctx.workspace) or files.match(settings.skip, name):
         return "elsewhere"
     if any([files.match("**/" + glob, name) for glob in settings.secret_names]):
         return "secret"

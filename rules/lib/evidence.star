@@ -50,7 +50,7 @@ def unread(ctx, path):
 
 def is_scratch(ctx, path):
     """Whether path is a temporary file outside the project, such as a log of a test run."""
-    return not files.within(path, ctx.workspace) and any([files.match(glob, path) for glob in ctx.settings.evidence.scratch])
+    return not files.within(path, ctx.workspace) and files.match(ctx.settings.evidence.scratch, path)
 
 def _read_in_hidden_folder(ctx, path):
     """When a file that ends like path was last read, by the file system's clock, or -1."""

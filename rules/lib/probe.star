@@ -35,14 +35,15 @@ def _encoding():
 
 def save(ctx, found, substitutes = None):
     """Writes the findings over the file's, keeping its map unless given one. Returns (what it now holds, problem)."""
-    saved = {}
+    saved, unreadable = {}, []
 
     def merge(old):
         kept = json.decode(old, default = None) if old and old.strip() else {}
         if type(kept) != "dict":
+            unreadable.append(ctx.say("fingerprint-corrupt"))
             return None
         saved.update(kept | found | {"map": kept.get("map", {}) if substitutes == None else substitutes})
         return json.indent(json.encode(saved), indent = "  ") + "\n"
 
     problem = casefile.update(FINGERPRINT_FILE, merge)
-    return saved, problem or (None if saved else ctx.say("fingerprint-corrupt"))
+    return saved, problem or (unreadable[0] if unreadable else None)

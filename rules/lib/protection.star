@@ -8,22 +8,24 @@ def _needs_yes(key, what, **details):
 def _name(path):
     return path.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
 
-def _is_the_guards(ctx, path):
+def _guards_own(ctx):
+    """Returns a test of paths. It is built once, because a call may write thousands."""
     protection = ctx.settings.protection
-    if any([files.match(glob, path) for glob in protection.paths]):
-        return True
-    if _name(path) in protection.programs and path.rpartition("/")[0] == files.resolve(ctx.program).rpartition("/")[0]:
-        return True
-    places = [ctx.guard_home, ctx.state_dir] + ctx.rules_dirs + [env.get(name) for name in protection.path_variables]
-    return any([files.within(path, files.resolve(place)) for place in places if place])
+    folders = [ctx.guard_home, ctx.state_dir] + ctx.rules_dirs + [env.get(name) for name in protection.path_variables]
+    folders = [files.resolve(folder) for folder in folders if folder]
+    beside = ctx.program.rpartition("/")[0]
+    programs = ["%s/%s%s" % (beside, name, suffix) for name in protection.programs for suffix in ("", ".exe")]
+    return lambda path: path in programs or files.match(protection.paths, path) or any([files.within(path, folder) for folder in folders])
 
-def _write_finding(ctx, call, write):
-    protection = ctx.settings.protection
-    is_host_file = any([files.match(glob, write.path) for glob in protection.host_settings])
-    is_host_folder = write.how in ("delete", "move") and _name(write.path) in protection.host_folders
-    if _is_the_guards(ctx, write.path) or (is_host_file or is_host_folder) and _changes_entry(ctx, call, write):
-        return _needs_yes("protected-file", write.path, target = files.relative(write.path))
-    return None
+def _write_findings(ctx, call, writes):
+    protection, is_the_guards = ctx.settings.protection, _guards_own(ctx)
+    host_settings, host_folders = protection.host_settings, tuple(["/" + name for name in protection.host_folders])
+
+    def is_protected(write):
+        is_the_hosts = files.match(host_settings, write.path) or write.how in ("delete", "move") and write.path.endswith(host_folders)
+        return is_the_guards(write.path) or is_the_hosts and _changes_entry(ctx, call, write)
+
+    return [_needs_yes("protected-file", w.path, target = files.relative(w.path)) for w in writes if is_protected(w)]
 
 def _guard_arguments(protection, command):
     """The words after the guard's program, with its global options left out; None for another program."""
@@ -46,14 +48,15 @@ def _command_finding(ctx, command):
     spelt = " ".join(words)
     if spelt == "codex danger on":
         return _needs_yes("protected-danger", spelt)
-    exports_into_guard = words[:2] == ["rules", "export"] and any([_is_the_guards(ctx, files.resolve(w, command.cwd)) for w in words[2:]])
+    exports_into_guard = words[:2] == ["rules", "export"] and any([_guards_own(ctx)(files.resolve(w, command.cwd)) for w in words[2:]])
     if exports_into_guard or any([text.glob(pattern, spelt) for pattern in protection.changing_commands]):
         return _needs_yes("protected-command", spelt)
     return None
 
 def protection_findings(ctx, call):
     in_scripts = [inner for command in call.commands for inner in command.inner]
-    findings = [_write_finding(ctx, call, write) for write in call.writes + [w for inner in in_scripts for w in inner.writes]]
+    writes = call.writes + [write for inner in in_scripts for write in inner.writes]
+    findings = _write_findings(ctx, call, writes) if writes else []
     findings += [_command_finding(ctx, command) for command in call.commands + in_scripts if not command.remote]
     if call.guard_tool == "codex_danger" and call.args.get("enabled"):
         findings.append(_needs_yes("protected-danger", "codex danger on"))

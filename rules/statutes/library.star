@@ -1,9 +1,9 @@
 """The library holds other people's texts and the blocks built from them. An agent writes to neither."""
 
 def _check(ctx, call):
-    for write in call.writes:
-        for folder in ctx.settings.library_ban.folders:
-            if files.within(write.path, files.resolve(folder, ctx.workspace)):
+    for folder in [files.resolve(name, ctx.workspace) for name in ctx.settings.library_ban.folders]:
+        for write in call.writes:
+            if files.within(write.path, folder):
                 return deny("library-write", action = "library-write-deny", target = files.relative(write.path), priority = 75)
     return None
 

@@ -14,7 +14,7 @@ def _check(ctx, call):
     if not record or record.get("whole_in") != memory(ctx).context or record.get("refused_in") == ctx.chain:
         return None
     target = files.relative(read.path)
-    if any([files.match(glob, target) for glob in ctx.settings.evidence.always_readable]):
+    if files.match(ctx.settings.evidence.always_readable, target):
         return None
     if record["print"] and record["print"] == fingerprint(ctx, read.path) and ctx.now - record["at"] < _ttl_of(ctx, read.path, record):
         return deny("re-read", action = "casefile-hit", target = target, priority = 30)

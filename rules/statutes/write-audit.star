@@ -6,8 +6,9 @@ _fingerprint = lazy("//lib/evidence.star", "fingerprint")
 def _risky(ctx, call, decision):
     if decision.action == "deny":
         return
+    risky = ["**/" + glob for glob in ctx.settings.write_audit.risky]
     for path in set([write.path for write in call.writes]):
-        if any([files.match("**/" + glob, files.relative(path).lower().lstrip("/")) for glob in ctx.settings.write_audit.risky]):
+        if files.match(risky, files.relative(path).lower().lstrip("/")):
             ctx.audit("risk-audit", evidence = files.relative(path), tool = call.tool)
 
 def _wrote(ctx, call):

@@ -16,7 +16,7 @@
 //	relative(path)
 //	    A resolved path as seen from the workspace, or unchanged if outside it.
 //	match(glob, path)
-//	    Whether path fits the glob, in which ** crosses folders.
+//	    Whether path fits the glob, or one of a list, in which ** crosses folders.
 //	glob(pattern)
 //	    The existing paths that fit an absolute pattern. The search is bounded,
 //	    so the list may be incomplete.
@@ -44,6 +44,7 @@ package files
 
 import (
 	"os"
+	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.starlark.net/starlark"
@@ -119,11 +120,11 @@ func read(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 }
 
 func match(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var pattern, path string
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "glob", &pattern, "path", &path); err != nil {
+	var patterns starlib.Strings
+	var path string
+	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "glob", &patterns, "path", &path); err != nil {
 		return nil, err
 	}
 	// Patterns also come from commands, where a malformed one matches nothing.
-	matched, _ := doublestar.Match(pattern, path)
-	return starlark.Bool(matched), nil
+	return starlark.Bool(slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })), nil
 }

@@ -98,6 +98,9 @@ func (c *Context) textAttr(name string) (string, bool) {
 		return filepath.ToSlash(c.StateDir), true
 	case "program":
 		path, _ := os.Executable()
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			path = resolved
+		}
 		return filepath.ToSlash(path), true
 	}
 	return "", false

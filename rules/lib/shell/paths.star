@@ -2,6 +2,9 @@
 
 _NO_FILES = "/dev/null|/dev/zero|/dev/*random|/dev/std*|/dev/tty*|/dev/pts/*|/dev/fd/*|/dev/tcp/*|/dev/udp/*|/proc/self/fd/*|nul|nul:|con|-|"
 
+# Every statute looks at each change, and must finish in time.
+_MOST_CHANGES = 20000
+
 def locate(command, word, follow = True):
     """The path that word names. What is unknown or remote goes by its spelling."""
     if command.remote or not shell.known(word) or not shell.known(command.cwd):
@@ -27,6 +30,9 @@ def write(disk, command, word, how, content = None):
     for path in _paths(command, word, how not in ("delete", "move")):
         change = struct(path = path, how = how, content = content)
         command.touches.append(change)
+        disk.changes.append(change)
+        if len(disk.changes) > _MOST_CHANGES:
+            fail("the command changes more files than the limit of 20,000")
         if command.remote:
             continue
         command.writes.append(change)
