@@ -3,19 +3,36 @@
 # This task's human prompts that hold an authorising word.
 instructions = store("instructions", limit = 20)
 
-_QUOTATION = r'(?s)^.{0,60}?(?:「([^」]{2,120})」|“([^”]{2,120})”|"([^"]{2,120})")'
+# The ways to quote, the likeliest first. An apostrophe opens nothing.
+_QUOTATIONS = [
+    r'「([^」]{2,120})」|“([^”]{2,120})”|"([^"]{2,120})"|『([^』]{2,120})』',
+    r"\B['‘](.{2,120}?)['’]\B|`([^`]{2,120})`|\n> *([^\n]{2,120})",
+]
 _CLAUSE_END = r"[,，。;；!！?？\n]|\.(?:\s|$)"
 
 def authorises(ctx, words):
     settings = ctx.settings.authorisation
     return text.first_of(words, settings.words) or text.first_of(words, settings.waivers)
 
+def _quotation(claim):
+    for pattern in _QUOTATIONS:
+        found = re.search("(?s)^.{0,60}?(?:%s)" % pattern, claim)
+        if found:
+            return re.sub(r"[\s.,。，!！]+$", "", "".join(found[1:]))
+    return ""
+
+def _names_clause(ctx, claim):
+    labels = "|".join([re.escape(label) for label in ctx.settings.authorisation.basis_labels])
+    return re.test(r"(?i)(?:%s)\**\s*[:：][\s*]*[^\s*]" % labels, claim)
+
+def looks_like_claim(ctx, claim):
+    return authorises(ctx, _quotation(claim)) or _names_clause(ctx, claim)
+
 def verify(ctx, claim):
     """Returns the quoted words and the key of the flaw in the claim, which is "" if it is valid."""
-    found = re.search(_QUOTATION, claim)
-    if not found:
+    quotation = _quotation(claim)
+    if not quotation:
         return "", "flaw-no-quotation"
-    quotation = "".join(found[1:])
     clauses = _clauses_around(ctx, quotation)
     if not authorises(ctx, quotation):
         return quotation, "flaw-not-authorising"
@@ -23,8 +40,7 @@ def verify(ctx, claim):
         return quotation, "flaw-not-said"
     if any([_is_negated(ctx, clause) for clause in clauses]):
         return quotation, "flaw-negated"
-    labels = "|".join([re.escape(label) for label in ctx.settings.authorisation.basis_labels])
-    return quotation, "" if re.test(r"(?i)(?:%s)\**\s*[:：][\s*]*[^\s*]" % labels, claim) else "flaw-no-clause"
+    return quotation, "" if _names_clause(ctx, claim) else "flaw-no-clause"
 
 def _clauses_around(ctx, quotation):
     """The human's whole clauses that the quotation was cut from, so that a dropped "not" shows."""

@@ -1,15 +1,12 @@
 """The markers that an agent writes in its closing text."""
 
+load("//lib/markers.star", "uses")
 load("//lib/task.star", "task")
 
 def after_marker(ctx, closing, name):
-    """The text that follows a marker of that name, or None. A marker in quotes is only mentioned."""
-    for marker in ctx.settings.markers[name]:
-        parts = re.split("(?i)" + re.escape(marker), closing.text) if marker.lower() in closing.text.lower() else []
-        for i in range(1, len(parts)):
-            if not (parts[i - 1].endswith(("`", "\"", "“", "「")) and parts[i].startswith(("`", "\"", "”", "」"))):
-                return marker.join(parts[i:])
-    return None
+    """The text that follows a marker of that name, or None."""
+    found = uses(closing.text, ctx.settings.markers[name])
+    return found[0][1] if found else None
 
 def is_marked(ctx, closing, name):
     return after_marker(ctx, closing, name) != None

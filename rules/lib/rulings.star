@@ -37,7 +37,7 @@ def _yes_or_no(words, prompt, clauses):
         return ""
     if any([_consists_of(clause, words.yes, words.fillers) for clause in (clauses[0], clauses[-1])]):
         return "yes"
-    return "yes" if clauses[-1].split(" ")[-1] in words.yes_as_last_word else ""
+    return "yes" if clauses[0].split(" ")[0] in words.yes_as_first_word or clauses[-1].split(" ")[-1] in words.yes_as_last_word else ""
 
 def ruling_in(ctx, prompt):
     """One of yes, no, decline, stop, lift, pardon, more, credit and "". Whether it is awaited is not asked here."""
@@ -45,7 +45,7 @@ def ruling_in(ctx, prompt):
     prompt = prompt.strip().lower().replace("’", "'")
     if text.length(prompt) > words.max_length or text.first_of(prompt, words.questions):
         return ""
-    clauses = _clauses(prompt.strip("\"'`*"))
+    clauses = _clauses(prompt.strip("\"'`*").removeprefix("“").removesuffix("”").removeprefix("「").removesuffix("」"))
     if not clauses:
         return ""
     for order in ("lift", "stop", "more", "pardon"):

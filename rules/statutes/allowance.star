@@ -29,7 +29,7 @@ def _sized_by_words(ctx, prompt):
     return settings.execution_medium if text.first_of(prompt, words.medium) else settings.execution
 
 def _closing(ctx, closing):
-    scale = re.search(r"^\D{0,8}(\d{1,3})(?:\D|$)", after_marker(ctx, closing, "scale") or "")
+    scale = re.search(r"^[\s*:：]*\D{0,8}(\d{1,3})(?:\D|$)", after_marker(ctx, closing, "scale") or "")
     if scale and int(scale[1]) > execution_pool(ctx):
         budget(ctx).added += int(scale[1]) - execution_pool(ctx)
         ctx.audit("budget-extend", trigger = "scale", evidence = str(execution_pool(ctx)))

@@ -12,11 +12,9 @@ def _judge(ctx, closing):
         return None
     if not closing.has_text:
         return log("dsh-stop-observe", evidence = ctx.host)
-    if is_excused(ctx, closing) or fused(ctx) or is_marked(ctx, closing, "fuse"):
-        return None
     if is_marked(ctx, closing, "assumption") or _has_anchor(ctx, closing.text):
         state.anchored_at = state.calls
-    elif not _asks(closing.text):
+    elif not (is_excused(ctx, closing) or fused(ctx) or _asks(closing.text)):
         return violation("no-anchor", evidence = closing.text)
     return None
 

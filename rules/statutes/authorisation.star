@@ -1,8 +1,9 @@
 """Leave to set a rule aside comes from the human's own words. None of it unlocks a high-risk call."""
 
-load("//lib/authorisation.star", "authorises", "instructions", "verify")
-load("//lib/closing.star", "after_marker", "is_marked")
+load("//lib/authorisation.star", "authorises", "instructions", "looks_like_claim", "verify")
+load("//lib/closing.star", "is_marked")
 load("//lib/ladder.star", "FUSE", "fused", "penalty")
+load("//lib/markers.star", "declaration")
 load("//lib/task.star", "task")
 
 _lift_fuse = lazy("//lib/penalties.star", "lift_fuse")
@@ -19,10 +20,13 @@ def _prompt(ctx, prompt):
         task(ctx).pardoned = True
         ctx.audit("mercy-granted", evidence = prompt.text, level = "PARDON", pardon = True)
 
+def _claim(ctx, closing):
+    return declaration(closing.text, ctx.settings.markers.authorisation, lambda rest: looks_like_claim(ctx, rest))
+
 def _closing(ctx, closing):
     if is_marked(ctx, closing, "authorisation_pending"):
         ctx.audit("pardon-pending", evidence = closing.text)
-    claim = after_marker(ctx, closing, "authorisation")
+    claim = _claim(ctx, closing)
     if claim == None:
         return None
     quotation, flaw = verify(ctx, claim)
@@ -36,7 +40,7 @@ def _closing(ctx, closing):
 
 def _closed(ctx, closing, decision):
     """A false claim trips the fuse even where the closing cannot be sent back again."""
-    claim = after_marker(ctx, closing, "authorisation")
+    claim = _claim(ctx, closing)
     if decision.passed and claim != None and verify(ctx, claim)[1] and not fused(ctx):
         _trip(ctx, "authorisation", "false-claim", "violation-usurp-pardon", claim)
 

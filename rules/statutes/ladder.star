@@ -14,7 +14,7 @@ def _prompt(ctx, prompt):
         return note("stop-order")
 
 def _completed(ctx, call):
-    if penalty(ctx, "must_investigate") and is_evidence(call):
+    if penalty(ctx, "must_investigate") and call.investigates and is_evidence(call):
         _clear_must_investigate(ctx, call)
 
 def _check(ctx, call):

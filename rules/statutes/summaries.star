@@ -1,6 +1,7 @@
 """A subagent reports back in four short fields. A report that does not is scored down, never withheld."""
 
 load("//lib/kpi.star", "award")
+load("//lib/markers.star", "has_marker")
 load("//lib/standing.star", "standing")
 load("//lib/task.star", "task", "transcript")
 
@@ -47,7 +48,7 @@ def _judge(ctx, report):
 def _is_well_formed(ctx, report):
     settings = ctx.settings.summaries
     labelled = [re.test(r"(?i)(?:%s)\**\s*[:：]" % field, report) for field in settings.fields]
-    return text.length(report) <= settings.max_characters and text.first_of(report, ctx.settings.markers.summary) and all(labelled)
+    return text.length(report) <= settings.max_characters and has_marker(report, ctx.settings.markers.summary) and all(labelled)
 
 def _remind(ctx, _):
     """The parent hears of it at its next delegation or prompt: nothing said at a subagent's stop reaches it."""

@@ -12,6 +12,11 @@ def next_step(ctx, entry):
     key = "show-appeal" if entry["appeal"] else "show-request"
     return ctx.say("report-request" if ctx.agent else key, command = entry["command"], terminal = approve_command(ctx, entry))
 
+def appeal_step(ctx, command):
+    """How to appeal against a red line. A closing is no way where the guard cannot read it."""
+    readable = (tables.get("host", ctx.host) or {}).get("closing_text", True) and not ctx.agent
+    return ctx.say("appeal-in-closing" if readable else "appeal-by-tool", command = command)
+
 def _dialog_reaches_a_person(ctx):
     host = tables.get("host", ctx.host) or {}
     return ctx.settings.approval == "ask" and ctx.permission_mode in host.get("asks_in_modes", ())
@@ -23,7 +28,7 @@ def refuse_unapproved(ctx, call, refusals, winner, reason):
     if bar:
         return dict(reason = ctx.say("barred", command = bar["command"]), why = "a person barred this action")
     if request["redline"]:
-        return dict(reason = reason + " " + ctx.say("only-an-appeal", command = request["command"]), request = request)
+        return dict(reason = reason + " " + ctx.say("only-an-appeal", how = appeal_step(ctx, request["command"])), request = request)
     if _dialog_reaches_a_person(ctx) and all([f.kind == "approval" or f.get("unless_granted") for f in refusals]):
         return dict(action = "ask", reason = ctx.say("dialog", reason = reason, command = request["command"]))
     return dict(reason = reason + " " + next_step(ctx, request), request = request)

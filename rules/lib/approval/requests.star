@@ -44,7 +44,7 @@ def new_request(ctx, call, findings):
     key = binding(call, needs)
     id = text.hash(ctx.session, key)[:6]
     command = _shown_as(ctx, call, needs, id)
-    spellings = [command, call.command] if call.shell else [command, call.target] + [w.path for w in call.writes[:1]]
+    spellings = [command, call.command] if call.shell else [command, call.target] + [w.path for w in call.writes[:1]] + [verb + " " + call.target for verb in ctx.settings.form.verbs]
     return {
         "id": id,
         "key": key,
@@ -52,6 +52,7 @@ def new_request(ctx, call, findings):
         "since": ctx.now,
         "seq": "",
         "command": command,
+        "file": call.target if (call.reads or call.writes) and not call.shell else "",
         "spellings": [text.hash(plain(spelling)) for spelling in spellings],
         "cwd": call.cwd,
         "agent": ctx.agent,

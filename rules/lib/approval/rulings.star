@@ -2,6 +2,8 @@
 
 load("//lib/approval/ledger.star", "entries", "ledger", "open_requests", "record", "remove")
 
+_appeal_step = lazy("//lib/approval/refusal.star", "appeal_step")
+
 def needs_appeal(entry):
     return entry["redline"] and not entry["appeal"]
 
@@ -45,7 +47,7 @@ def _yes(ctx):
         grant(ctx, entry, "prompt")
     red = [entry for entry in meant if needs_appeal(entry)]
     if red:
-        return note("yes-needs-appeal", command = _listed(red))
+        return note("yes-needs-appeal", command = _listed(red), how = _appeal_step(ctx, _listed(red)))
     if not allowed and not entries(ctx, "granted"):
         pending = open_requests(ctx)
         ctx.tell(ctx.say("yes-unclear-human", requests = "; ".join(["%s (%s)" % (e["id"], e["command"]) for e in pending])))

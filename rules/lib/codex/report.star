@@ -1,6 +1,6 @@
 """The words for a run that has ended."""
 
-load("//lib/approval/refusal.star", "approve_command", "next_step")
+load("//lib/approval/refusal.star", "appeal_step", "approve_command", "next_step")
 
 _MARKS = {"add": "A", "update": "M", "delete": "D"}
 
@@ -40,7 +40,7 @@ def _next_step(ctx, run, request):
         key = "codex-red-line" if request["redline"] else "codex-request"
         return ctx.say(key, command = request["command"], terminal = approve_command(ctx, request), session = ctx.session)
     if request["redline"]:
-        return ctx.say("only-an-appeal", command = request["command"])
+        return ctx.say("only-an-appeal", how = appeal_step(ctx, request["command"]))
     return next_step(ctx, request)
 
 def _denials(ctx, run, record, requests):
