@@ -18,6 +18,8 @@ import (
 var update = flag.Bool("update", false, "rewrite the goldens that the scripts compare against")
 
 func TestMain(m *testing.M) {
+	// Under -race each of the thousands of programs started would sleep 1 s as it exits.
+	os.Setenv("GORACE", "atexit_sleep_ms=0 "+os.Getenv("GORACE"))
 	testscript.Main(m, map[string]func(){
 		"fg":          func() { os.Exit(cli.Main(scriptedApp(), cli.HandedOver)) },
 		"focus-guard": func() { os.Exit(cli.Main(scriptedApp(), heavy...)) },
