@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"encoding/json"
 	"time"
 
@@ -43,7 +42,9 @@ func (e *Engine) Explain(event Event) (Explanation, error) {
 
 func (e *Engine) rehearse(event Event) (*sitting, hearing) {
 	saved := session.Scratch()
-	event.Cwd = cmp.Or(event.Cwd, absolute("."))
+	if event.Cwd == "" {
+		event.Cwd = absolute(".")
+	}
 	if event.Session != "" && e.options.StateDir != "" {
 		saved = session.Peek(e.options.StateDir, event.Session)
 	}
