@@ -1,8 +1,3 @@
-// The race detector slows the largest of these past the hook's own deadline, and
-// one goroutine gives it nothing to find.
-
-//go:build !race
-
 package adversarial_test
 
 import (

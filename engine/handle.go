@@ -10,14 +10,15 @@ import (
 	"github.com/focus-guard/focus-guard/engine/audit"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
+	"github.com/focus-guard/focus-guard/internal/pace"
 )
 
-// Installers give a hook 10 s, and a host lets the call through if it is late.
+// A host lets the call through if its hook is late, so these stay well inside its timeout.
 const (
 	// ruleTime is when Starlark is cancelled.
-	ruleTime = 6 * time.Second
+	ruleTime = 6 * time.Second * pace.Slowdown
 	// answerTime is when Handle answers even though a builtin or the disk hangs.
-	answerTime   = 8 * time.Second
+	answerTime   = 8 * time.Second * pace.Slowdown
 	lastWordTime = 500 * time.Millisecond
 )
 

@@ -6,10 +6,12 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/focus-guard/focus-guard/internal/pace"
 )
 
 // patience leaves a hook time to answer before its host gives up on it.
-const patience = 2 * time.Second
+const patience = 2 * time.Second * pace.Slowdown
 
 // Acquire locks the file at path, creating it if its folder exists. The lock
 // ends with release or with the process.
