@@ -32,12 +32,12 @@ func (e *Engine) Call(caller Caller, command string, args, result any) error {
 	} else if string(encoded) != "null" {
 		json.Unmarshal(encoded, &decoded)
 	}
-	s, err := e.sitFor(caller)
-	defer s.close()
+	r, err := e.beginFor(caller)
+	defer r.close()
 	if err != nil {
 		return fmt.Errorf("cannot open the session: %w", err)
 	}
-	ctx, err := s.newContext(s.layers(s.workspace))
+	ctx, err := r.newContext(r.layers(r.workspace))
 	if err != nil {
 		return err
 	}
@@ -50,10 +50,10 @@ func (e *Engine) Call(caller Caller, command string, args, result any) error {
 	if err != nil {
 		return commandError(err)
 	}
-	if err := s.session.Save(); err != nil {
+	if err := r.session.Save(); err != nil {
 		return fmt.Errorf("cannot save the session: %w", err)
 	}
-	if notice := s.conclude(ctx); notice != "" && e.options.Warn != nil {
+	if notice := r.writeAudit(ctx); notice != "" && e.options.Warn != nil {
 		e.options.Warn(notice)
 	}
 	if result == nil {
@@ -62,12 +62,12 @@ func (e *Engine) Call(caller Caller, command string, args, result any) error {
 	return script.Export(value, result)
 }
 
-func (e *Engine) sitFor(caller Caller) (*sitting, error) {
+func (e *Engine) beginFor(caller Caller) (*run, error) {
 	event := Event{Kind: "command", Host: caller.Host, Session: caller.Session, Agent: caller.Agent, Cwd: caller.Cwd}
 	if caller.Session == "" {
-		return e.sitWith(event, session.Scratch()), nil
+		return e.beginWith(event, session.Scratch()), nil
 	}
-	return e.holderOf(caller.Session).sit(event)
+	return e.holderOf(caller.Session).begin(event)
 }
 
 // commandError keeps what a rule said with fail() as it is: that is meant for

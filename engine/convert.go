@@ -13,12 +13,13 @@ import (
 func eventValue(event Event) starlark.Value {
 	if event.Kind != PreTool && event.Kind != PostTool {
 		return starlib.Struct(starlark.StringDict{
-			"tag":      starlark.String(event.Tag),
-			"source":   starlark.String(event.Source),
-			"text":     starlark.String(event.Text),
-			"has_text": starlark.Bool(event.HasText),
-			"human":    starlark.Bool(event.Human),
-			"resumed":  starlark.Bool(event.Resumed),
+			"tag":       starlark.String(event.Tag),
+			"source":    starlark.String(event.Source),
+			"text":      starlark.String(event.Text),
+			"has_text":  starlark.Bool(event.HasText),
+			"human":     starlark.Bool(event.Human),
+			"resumed":   starlark.Bool(event.Resumed),
+			"scheduled": starlib.List(event.Scheduled),
 		})
 	}
 	var exitCode starlark.Value = starlark.None
@@ -62,6 +63,7 @@ func decisionOf(verdict starlark.Value) (Decision, error) {
 		Action:    Action(textField(verdict, "action")),
 		Reason:    textField(verdict, "reason"),
 		Context:   textField(verdict, "context"),
+		Input:     textField(verdict, "input"),
 		Statute:   textField(verdict, "statute"),
 		Class:     textField(verdict, "category"),
 		Signature: textField(verdict, "signature"),

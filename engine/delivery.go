@@ -7,7 +7,7 @@ import (
 )
 
 // When two registrations of the hook deliver each event, it must count once.
-// Tool calls are told apart by their ids, so no call ever goes unjudged. Other
+// Tool calls are told apart by their ids, so no call ever goes uncheckedAnswer. Other
 // events have none, and belong to the registration that holds the lease.
 const (
 	deliveryLease = 10 * time.Second
@@ -16,20 +16,20 @@ const (
 
 // alreadyDelivered returns the answer to an event that another registration has
 // delivered, or will.
-func (s *sitting) alreadyDelivered() (Decision, bool) {
-	tag, agent := s.event.Tag, s.event.Agent
-	if first := s.session.Fact("tag/" + agent); first == "" {
-		s.session.SetFact("tag/"+agent, "="+tag)
+func (r *run) alreadyDelivered() (Decision, bool) {
+	tag, agent := r.event.Tag, r.event.Agent
+	if first := r.session.Fact("tag/" + agent); first == "" {
+		r.session.SetFact("tag/"+agent, "="+tag)
 	} else if first != "="+tag {
-		s.session.SetFact("doubled/"+agent, "yes")
+		r.session.SetFact("doubled/"+agent, "yes")
 	}
-	if s.event.Kind != PreTool && s.event.Kind != PostTool {
-		return Decision{Action: Pass}, !s.takeLease()
+	if r.event.Kind != PreTool && r.event.Kind != PostTool {
+		return Decision{Action: Pass}, !r.takeLease()
 	}
-	if !s.tracksCalls() {
+	if !r.tracksCalls() {
 		return Decision{}, false
 	}
-	earlier, _ := strconv.Unquote(s.session.Store("delivered", recentCalls).Get(s.callKey()))
+	earlier, _ := strconv.Unquote(r.session.Store("delivered", recentCalls).Get(r.callKey()))
 	earlierTag, reason, seen := strings.Cut(earlier, "\n")
 	if !seen || earlierTag == tag {
 		return Decision{}, false
@@ -40,32 +40,32 @@ func (s *sitting) alreadyDelivered() (Decision, bool) {
 	return Decision{Action: Pass}, true
 }
 
-func (s *sitting) takeLease() bool {
-	now, name := s.options.Now(), "lease/"+s.event.Agent
-	until, holder, _ := strings.Cut(s.session.Fact(name), " ")
-	if expiry, _ := strconv.ParseInt(until, 10, 64); holder != s.event.Tag && now.UnixMilli() < expiry {
+func (r *run) takeLease() bool {
+	now, name := r.options.Now(), "lease/"+r.event.Agent
+	until, holder, _ := strings.Cut(r.session.Fact(name), " ")
+	if expiry, _ := strconv.ParseInt(until, 10, 64); holder != r.event.Tag && now.UnixMilli() < expiry {
 		return false
 	}
-	s.session.SetFact(name, strconv.FormatInt(now.Add(deliveryLease).UnixMilli(), 10)+" "+s.event.Tag)
+	r.session.SetFact(name, strconv.FormatInt(now.Add(deliveryLease).UnixMilli(), 10)+" "+r.event.Tag)
 	return true
 }
 
 // tracksCalls spares the usual session, with one registration, a write for each call.
-func (s *sitting) tracksCalls() bool {
-	return s.event.Tool.ID != "" && s.session.Fact("doubled/"+s.event.Agent) != ""
+func (r *run) tracksCalls() bool {
+	return r.event.Tool.ID != "" && r.session.Fact("doubled/"+r.event.Agent) != ""
 }
 
-func (s *sitting) callKey() string {
-	return strings.Join([]string{string(s.event.Kind), s.event.Agent, s.event.Tool.ID, s.event.Tool.Name}, " ")
+func (r *run) callKey() string {
+	return strings.Join([]string{string(r.event.Kind), r.event.Agent, r.event.Tool.ID, r.event.Tool.Name}, " ")
 }
 
-func (s *sitting) noteDelivery(decision Decision) {
-	if !s.tracksCalls() {
+func (r *run) noteDelivery(decision Decision) {
+	if !r.tracksCalls() {
 		return
 	}
-	earlier := s.event.Tag + "\n"
+	earlier := r.event.Tag + "\n"
 	if decision.Action == Deny {
 		earlier += decision.Reason
 	}
-	s.session.Store("delivered", recentCalls).Put(s.callKey(), strconv.Quote(earlier))
+	r.session.Store("delivered", recentCalls).Put(r.callKey(), strconv.Quote(earlier))
 }

@@ -41,6 +41,8 @@ type Event struct {
 	Human bool
 	// Resumed is set on a stop that follows a send-back.
 	Resumed bool
+	// Scheduled holds, at a stop, the prompts that the host will send later on the agent's behalf.
+	Scheduled []string
 
 	// Tool is the call of a PreTool or PostTool event.
 	Tool Tool
@@ -88,6 +90,8 @@ type Decision struct {
 	Context string `json:"context,omitempty"`
 	// Notice is for the person, through the host's user-facing channel.
 	Notice string `json:"notice,omitempty"`
+	// Input is the JSON object of arguments with which a passing call is to run instead of its own, or "".
+	Input string `json:"input,omitempty"`
 
 	// Statute is the one whose finding decided. Class and Signature are those
 	// of the high-risk action behind it, if there is one.

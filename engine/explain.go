@@ -2,9 +2,8 @@ package engine
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
-
-	"go.starlark.net/starlark"
 
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
@@ -15,32 +14,35 @@ type Explanation struct {
 	Decision
 	// Detail is what rules/explain.star makes of the event and its findings.
 	Detail json.RawMessage `json:"detail,omitempty"`
+	// Untried names the statutes that were not tried, because the event belongs to no known session.
+	Untried []string `json:"untried,omitempty"`
 }
 
 // Preview returns what Handle would decide, and writes nothing. An event of no
 // known session is judged as one of a session that has already investigated.
 func (e *Engine) Preview(event Event) Decision {
-	s, h := e.rehearse(event)
-	defer s.close()
-	return h.Decision
+	r, result := e.evaluateDry(event)
+	defer r.close()
+	return result.Decision
 }
 
 // Explain is Preview with the reasoning.
 func (e *Engine) Explain(event Event) (Explanation, error) {
-	s, h := e.rehearse(event)
-	defer s.close()
-	explanation := Explanation{Decision: h.Decision}
-	if h.err != nil || h.verdict == nil {
+	r, result := e.evaluateDry(event)
+	defer r.close()
+	explanation := Explanation{Decision: result.Decision}
+	if result.err != nil || result.verdict == nil {
 		return explanation, nil
 	}
-	detail, err := h.callRule(explainScript, "explain", h.ctx, h.subject, starlark.NewList(h.findings), h.verdict)
+	explanation.Untried = slices.Compact(slices.Sorted(slices.Values(result.untried)))
+	detail, err := result.callRule(explainScript, "explain", result.ctx, result.subject, result.findings(), result.verdict)
 	if err != nil {
 		return explanation, script.Locate(err)
 	}
 	return explanation, script.Export(detail, &explanation.Detail)
 }
 
-func (e *Engine) rehearse(event Event) (*sitting, hearing) {
+func (e *Engine) evaluateDry(event Event) (*run, outcome) {
 	saved := session.Scratch()
 	if event.Cwd == "" {
 		event.Cwd = absolute(".")
@@ -52,12 +54,12 @@ func (e *Engine) rehearse(event Event) (*sitting, hearing) {
 	if scratch {
 		saved.SetFact("workspace", e.scratchWorkspace(event.Cwd))
 	}
-	s := e.sitWith(event, saved)
-	s.scratch, s.dryRun = scratch, true
-	h := s.hear(time.Now().Add(ruleTime), false, func(bool) {})
-	h.settle(event)
-	h.Notice = s.conclude(h.ctx)
-	return s, h
+	r := e.beginWith(event, saved)
+	r.scratch, r.dryRun = scratch, true
+	result := r.evaluate(time.Now().Add(ruleTime), false, func(bool) {})
+	result.recordFailure(event)
+	result.Notice = r.writeAudit(result.ctx)
+	return r, result
 }
 
 // scratchWorkspace is fixed at its first event, as any session's is.

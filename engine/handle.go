@@ -32,14 +32,14 @@ const prefix = "[FocusGuard] "
 // any other fault lets the event pass, and Decision.Notice names the fault.
 func (e *Engine) Handle(event Event) Decision {
 	answers := make(chan Decision, 1)
-	var standby atomic.Pointer[Decision]
+	var fallback atomic.Pointer[Decision]
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				answers <- e.abandon(standby.Load(), event, fmt.Errorf("internal error: %v", cause))
+				answers <- e.answerAfterFault(fallback.Load(), event, fmt.Errorf("internal error: %v", cause))
 			}
 		}()
-		answers <- e.handle(event, standby.Store)
+		answers <- e.decideAndRecord(event, fallback.Store)
 	}()
 	late := time.NewTimer(answerTime)
 	defer late.Stop()
@@ -47,13 +47,13 @@ func (e *Engine) Handle(event Event) Decision {
 	case decision := <-answers:
 		return decision
 	case <-late.C:
-		return e.abandon(standby.Load(), event, errors.New("it ran out of time"))
+		return e.answerAfterFault(fallback.Load(), event, errors.New("it ran out of time"))
 	}
 }
 
-// abandon returns the answer that was standing by when a fault struck, and logs
+// answerAfterFault returns the answer that was ready when a fault struck, and logs
 // the fault if that is quick.
-func (e *Engine) abandon(standby *Decision, event Event, fault error) Decision {
+func (e *Engine) answerAfterFault(fallback *Decision, event Event, fault error) Decision {
 	logged := make(chan error, 1)
 	go func() {
 		now := e.options.Now()
@@ -65,16 +65,16 @@ func (e *Engine) abandon(standby *Decision, event Event, fault error) Decision {
 	case <-logged:
 	case <-time.After(lastWordTime):
 	}
-	if standby == nil {
-		return unjudged(event, fault)
+	if fallback == nil {
+		return uncheckedAnswer(event, fault)
 	}
-	decision := *standby
+	decision := *fallback
 	decision.Notice = prefix + "The guard did not finish with this event: " + fault.Error()
 	return decision
 }
 
-// unjudged is the answer when the gates could not be heard.
-func unjudged(event Event, fault error) Decision {
+// uncheckedAnswer is the answer when the gates could not run.
+func uncheckedAnswer(event Event, fault error) Decision {
 	cause := script.Locate(fault).Error()
 	if event.Kind != PreTool {
 		return Decision{Action: Pass, Notice: prefix + "This event passed unchecked: " + cause}
@@ -83,69 +83,69 @@ func unjudged(event Event, fault error) Decision {
 		". Make it smaller or simpler, or tell the user."}
 }
 
-func (e *Engine) handle(event Event, standBy func(*Decision)) Decision {
+func (e *Engine) decideAndRecord(event Event, setFallback func(*Decision)) Decision {
 	deadline := time.Now().Add(ruleTime)
 	onGates := func(cleared bool) {
 		if cleared {
-			standBy(&Decision{Action: Pass})
+			setFallback(&Decision{Action: Pass})
 		}
 	}
-	s, stateErr := e.sit(event)
-	defer s.close()
-	var h hearing
+	r, stateErr := e.begin(event)
+	defer r.close()
+	var result outcome
 	if stateErr == nil {
-		if earlier, delivered := s.alreadyDelivered(); delivered {
-			s.session.Save()
+		if earlier, delivered := r.alreadyDelivered(); delivered {
+			r.session.Save()
 			return earlier
 		}
-		h = s.hear(deadline, false, onGates)
-		h.settle(event)
-		s.noteDelivery(h.Decision)
-		stateErr = s.session.Save()
+		result = r.evaluate(deadline, false, onGates)
+		result.recordFailure(event)
+		r.noteDelivery(result.Decision)
+		stateErr = r.session.Save()
 	}
 	if stateErr != nil {
 		// What was decided on state that is not kept cannot stand: a grant
 		// would be spent for ever, and a send-back repeated for ever.
-		s.session = s.statelessSession()
-		h = s.hear(deadline, true, onGates)
-		h.settle(event)
-		s.withoutState(&h, stateErr)
+		r.session = r.statelessSession()
+		result = r.evaluate(deadline, true, onGates)
+		result.recordFailure(event)
+		r.withoutState(&result, stateErr)
 	}
-	standBy(&h.Decision)
-	decision := h.Decision
-	decision.Notice = s.conclude(h.ctx)
+	setFallback(&result.Decision)
+	decision := result.Decision
+	decision.Notice = r.writeAudit(result.ctx)
 	return decision
 }
 
-// settle turns a failed hearing into its outcome and its record.
-func (h *hearing) settle(event Event) {
-	if h.err == nil {
+// recordFailure turns a failed outcome into its outcome and its record.
+func (result *outcome) recordFailure(event Event) {
+	if result.err == nil {
 		return
 	}
-	h.Decision = unjudged(event, h.err)
-	record := h.ctx.NewRecord(gateFailed, script.Locate(h.err).Error())
-	if h.Action == Deny {
+	result.Decision = uncheckedAnswer(event, result.err)
+	record := result.ctx.NewRecord(gateFailed, script.Locate(result.err).Error())
+	if result.Action == Deny {
 		record.Details["outcome"], record.Details["tool"] = string(Deny), event.Tool.Name
 	} else {
-		h.ctx.Notices = append(h.ctx.Notices, strings.TrimPrefix(h.Notice, prefix))
+		result.ctx.Notices = append(result.ctx.Notices, strings.TrimPrefix(result.Notice, prefix))
 	}
-	h.ctx.Records = append(h.ctx.Records, record)
+	result.ctx.Records = append(result.ctx.Records, record)
 }
 
 // statelessSession keeps only the language of the session that failed.
-func (s *sitting) statelessSession() *session.Session {
+func (r *run) statelessSession() *session.Session {
 	empty := session.Scratch()
-	empty.SetFact("language", s.session.Fact("language"))
-	s.session.Close()
+	empty.SetFact("language", r.session.Fact("language"))
+	r.session.Close()
 	return empty
 }
 
-func (s *sitting) withoutState(h *hearing, cause error) {
-	s.notices = append(s.notices, "Only the high-risk gate is in force, because the session's state cannot be kept: "+cause.Error())
-	switch h.Action {
+func (r *run) withoutState(result *outcome, cause error) {
+	r.notices = append(r.notices, "Only the high-risk gate is in force, because the session's state cannot be kept: "+cause.Error())
+	switch result.Action {
 	case SendBack:
-		h.Decision = Decision{Action: Pass}
+		result.Decision = Decision{Action: Pass}
 	case Deny:
-		h.Reason += " No approval can take effect until the user mends this: " + cause.Error()
+		result.Reason += " No approval can take effect until the user mends this: " + cause.Error()
 	}
 }

@@ -18,63 +18,63 @@ import (
 )
 
 // reportRules tells the person about rules that are not in force.
-func (s *sitting) reportRules(t *trial, layers []pack.Layer) {
-	for _, rejection := range t.ctx.Runtime.Pack.Rejections() {
-		s.reportFault(t.ctx, "layer-failed", rejection.Problems[0].Error(), rejection.Digest,
+func (r *run) reportRules(ev *evaluation, layers []pack.Layer) {
+	for _, rejection := range ev.ctx.Runtime.Pack.Rejections() {
+		r.reportFault(ev.ctx, "layer-failed", rejection.Problems[0].Error(), rejection.Digest,
 			fmt.Sprintf("The %s rules and settings do not load, so those beneath them stand", rejection.Layer))
 	}
-	for _, skipped := range t.skipped {
+	for _, skipped := range ev.skipped {
 		// The message may quote this call, so only the position tells faults apart.
 		version := skipped.problem.Position.String() + pack.Source{Layers: layers}.Key()
-		if s.firstTime("statute-failed" + version) {
-			s.tellAndRecord(t.ctx, "statute-failed", skipped.problem.Error(), "The statute "+skipped.name+" failed and was skipped")
+		if r.firstTime("statute-failed" + version) {
+			r.tellAndRecord(ev.ctx, "statute-failed", skipped.problem.Error(), "The statute "+skipped.name+" failed and was skipped")
 		}
 	}
-	if s.event.Kind == PostTool || s.scratch {
+	if r.event.Kind == PostTool || r.scratch {
 		return // once for each call is enough
 	}
-	if layer, differs := s.untrusted(s.workspace, layers); differs {
-		s.reportFault(t.ctx, "workspace-untrusted", pack.WorkspaceDir(s.workspace), layer.Digest(),
+	if layer, differs := r.untrusted(r.workspace, layers); differs {
+		r.reportFault(ev.ctx, "workspace-untrusted", pack.WorkspaceDir(r.workspace), layer.Digest(),
 			"This version of the workspace's rules is not in force until you read it and run `focus-guard trust`")
 	}
 }
 
 // reportFault reports a fault once for each version of what caused it.
-func (s *sitting) reportFault(ctx *script.Context, action, evidence, version, summary string) {
-	if s.firstTime(action + s.workspace + version) {
-		s.tellAndRecord(ctx, action, evidence, summary)
+func (r *run) reportFault(ctx *script.Context, action, evidence, version, summary string) {
+	if r.firstTime(action + r.workspace + version) {
+		r.tellAndRecord(ctx, action, evidence, summary)
 	}
 }
 
-func (s *sitting) tellAndRecord(ctx *script.Context, action, evidence, summary string) {
-	s.notices = append(s.notices, summary+": "+evidence)
+func (r *run) tellAndRecord(ctx *script.Context, action, evidence, summary string) {
+	r.notices = append(r.notices, summary+": "+evidence)
 	ctx.Records = append(ctx.Records, ctx.NewRecord(action, evidence))
 }
 
 // firstTime is true once for each fault, and always where it cannot remember.
-func (s *sitting) firstTime(fault string) bool {
-	if s.dryRun || s.options.StateDir == "" {
+func (r *run) firstTime(fault string) bool {
+	if r.dryRun || r.options.StateDir == "" {
 		return true
 	}
-	dir := filepath.Join(s.options.StateDir, "told")
+	dir := filepath.Join(r.options.StateDir, "told")
 	os.MkdirAll(dir, 0o700)
 	marker, err := os.OpenFile(filepath.Join(dir, strconv.FormatUint(xxhash.Sum64String(fault), 16)), os.O_CREATE|os.O_EXCL, 0o600)
 	marker.Close()
 	return !os.IsExist(err)
 }
 
-// conclude writes the audit records, and returns what the person is to be told.
-func (s *sitting) conclude(ctx *script.Context) (notice string) {
-	for _, trouble := range s.session.Troubles {
-		s.tellAndRecord(ctx, "state-failed", trouble, "Some of the session's state is lost")
+// writeAudit writes the audit records, and returns what the person is to be told.
+func (r *run) writeAudit(ctx *script.Context) (notice string) {
+	for _, trouble := range r.session.Troubles {
+		r.tellAndRecord(ctx, "state-failed", trouble, "Some of the session's state is lost")
 	}
-	if len(ctx.Records) > 0 && !s.dryRun {
-		if err := audit.Append(s.workspace, redacted(ctx)...); err != nil {
-			s.notices = append(s.notices, "The audit log cannot be written: "+err.Error())
+	if len(ctx.Records) > 0 && !r.dryRun {
+		if err := audit.Append(r.workspace, redacted(ctx)...); err != nil {
+			r.notices = append(r.notices, "The audit log cannot be written: "+err.Error())
 		}
 	}
 	var lines []string
-	for _, line := range append(s.notices, ctx.Notices...) {
+	for _, line := range append(r.notices, ctx.Notices...) {
 		if line = prefix + strings.TrimPrefix(line, prefix); !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}

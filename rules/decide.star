@@ -1,6 +1,6 @@
 """The one place where findings become a decision. It changes nothing: commit handlers do that."""
 
-_weigh = lazy("//lib/weigh.star", "weigh")
+_weigh = lazy("//core/weigh.star", "weigh")
 
 # Every decision has these fields. This one is for the common event, on which no statute remarks.
 NO_OBJECTION = dict(
@@ -8,6 +8,7 @@ NO_OBJECTION = dict(
     passed = True,
     reason = "",
     context = "",
+    input = "",  # the JSON of the arguments with which a mended call runs
     winner = None,  # the finding that refused the event
     statute = "",
     category = "",
@@ -27,10 +28,10 @@ _NO_OBJECTION = struct(**NO_OBJECTION)
 def mode_of(ctx, statute):
     """Whether a statute is "on", may only "observe", or is "off". The engine remembers the answer for these settings."""
     settings = ctx.settings
-    if settings.mode == "lite" and not statute.gate:
-        return "on" if statute.core else "off"
     if statute.core:
         return "on"
+    if settings.mode == "lite" and not (statute.gate or getattr(statute, "lite", False)):
+        return "off"
     mode = settings.statutes.get(statute.name, statute.default)
     if mode == "off" and statute.enable_env and env.get(statute.enable_env).lower() in ("1", "true"):
         mode = "on"  # the environment can only tighten

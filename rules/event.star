@@ -1,8 +1,8 @@
 """Turns a host's event into the subject that statutes see. None means that no statute hears of it."""
 
-_call = lazy("//lib/call.star", "describe")
-_prompt = lazy("//lib/prompt.star", "describe")
-_closing = lazy("//lib/approval/forms.star", "describe_closing")
+_call = lazy("//core/call.star", "describe")
+_prompt = lazy("//core/prompt.star", "describe")
+_closing = lazy("//core/closing.star", "describe_closing")
 
 def describe(ctx, event):
     delegated = event.tag == "delegated"  # by codex_run

@@ -1,6 +1,6 @@
 """What `focus-guard explain` shows: how an event was read, each finding, and what became of it."""
 
-load("//lib/weigh.star", "REFUSALS", "priority")
+load("//core/weigh.star", "REFUSALS", "priority")
 
 def _outcome(finding, decision):
     if finding == decision.winner:

@@ -1,14 +1,14 @@
 """Unwraps one level: what does this command run in its turn?
 
-A row of rules/programs says how, with `runs`. The shell module walks the steps
+A row of rules/shell/programs says how, with `runs`. The shell module walks the steps
 that come back, and asks again about each command that it finds there.
 """
 
-load("//lib/shell/programs.star", "SHELLS", "describe")
+load("//shell/programs.star", "SHELLS", "describe")
 
-run_file = lazy("//lib/shell/scripts.star", "run_file")
-run_input = lazy("//lib/shell/scripts.star", "run_input")
-launch = lazy("//lib/shell/launchers.star", "launch")
+run_file = lazy("//shell/scripts.star", "run_file")
+run_input = lazy("//shell/scripts.star", "run_input")
+launch = lazy("//shell/launchers.star", "launch")
 
 def unwrap(disk, command):
     """Returns the steps that command takes."""

@@ -64,7 +64,8 @@ func (u unrun) Declare(_ *pack.Pack, scripts []string) (found pack.Declarations)
 			if !known {
 				return pack.Declarations{} // so no name is called unknown
 			}
-			found.Statutes = append(found.Statutes, pack.Statute{Name: statute, Core: isNamed(argument(call, -1, "core"), "True")})
+			isCore := isNamed(argument(call, -1, "core"), "True")
+			found.Statutes = append(found.Statutes, pack.Statute{Name: statute, Script: name, Core: isCore})
 		}
 	}
 	return found

@@ -204,7 +204,7 @@ func TestDocsNameTheWholeAPI(t *testing.T) {
 // subjectFields reads the widest record of each file that makes a subject or a decision.
 func subjectFields(t *testing.T) (fields []string) {
 	scripts := builtIn(t).Scripts
-	for _, name := range []string{"event.star", "decide.star", "lib/call.star", "lib/prompt.star", "lib/approval/forms.star"} {
+	for _, name := range []string{"event.star", "decide.star", "core/call.star", "core/prompt.star", "core/closing.star"} {
 		var widest []string
 		for call := range nodes[*syntax.CallExpr](parse(scripts[name], nil)) {
 			if names, _ := keywords(call); len(names) > len(widest) {

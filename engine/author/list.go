@@ -16,7 +16,7 @@ import (
 type Item struct {
 	Kind string `json:"kind"`
 	Name string `json:"name"`
-	// Mode says whether it is in force, in the words of rules/commands/authoring.star.
+	// Mode says whether it is in force, in the words of rules/core/commands/authoring.star.
 	Mode    string `json:"mode"`
 	Layer   string `json:"layer"`
 	Source  string `json:"source"`
@@ -80,18 +80,17 @@ func (r *Rules) List() (items []Item, err error) {
 
 // modes asks the rules, because what a mode depends on is theirs to say.
 func (r *Rules) modes(inspection *pack.Inspection) (modes map[string]map[string]string, err error) {
-	if _, answers := inspection.Scripts[authoringScript]; !answers {
+	if !inspection.HasCommand("modes") {
 		return nil, nil
 	}
 	statutes := []any{}
 	for _, s := range inspection.Statutes {
-		statutes = append(statutes, map[string]any{"name": s.Name, "gate": s.Gate, "core": s.Core, "default": s.Default, "enable_env": s.EnableEnv})
+		statutes = append(statutes, map[string]any{
+			"name": s.Name, "gate": s.Gate, "core": s.Core, "lite": s.Lite, "default": s.Default, "enable_env": s.EnableEnv,
+		})
 	}
 	return modes, engine.New(r.options).Call(engine.Caller{Cwd: r.workspace}, "modes", map[string]any{"statutes": statutes}, &modes)
 }
-
-// authoringScript declares the commands that this package calls.
-const authoringScript = "commands/authoring.star"
 
 func cell(row pack.Entry, key string) string {
 	table, _ := row.Value.(map[string]any)

@@ -59,7 +59,7 @@ func (r *Rules) Test(only string, report func(Result)) error {
 			}
 		}
 	}
-	if _, answers := inspection.Scripts[authoringScript]; !answers {
+	if !inspection.HasCommand("example_kinds") {
 		return nil
 	}
 	return b.tryExamples(inspection)

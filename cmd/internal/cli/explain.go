@@ -47,8 +47,10 @@ func explainCommand(a *app.App) *cobra.Command {
 		Short: "Show how a command or a hook payload is judged",
 		Long: `Show how a command is parsed, which rules match, and why one wins. Nothing is run or written.
 
-With --payload it explains a whole hook payload instead, in the state of that
-payload's session; one that is unknown here counts as having investigated.
+It is judged in this workspace's newest session. Where there is none, the
+statutes that need one are named as not tried.
+
+With --payload it explains a whole hook payload instead, in that payload's session.
 "-" reads a command or a payload from stdin.`,
 		Example: "  focus-guard explain 'sudo rm -r build'\n  focus-guard explain --payload pre-tool.json",
 		RunE: func(_ *cobra.Command, words []string) error {
@@ -56,6 +58,7 @@ payload's session; one that is unknown here counts as having investigated.
 			if err != nil {
 				return err
 			}
+			event = inLiveSession(a, event)
 			if err := a.Engine().Load(event.Cwd); err != nil {
 				return err
 			}
@@ -74,6 +77,17 @@ payload's session; one that is unknown here counts as having investigated.
 	command.Flags().StringVar(&payloadFile, "payload", "", "explain the hook payload in `FILE`")
 	command.Flags().StringVar(&hostName, "host", "", "the payload's host (default: told from the payload)")
 	return command
+}
+
+// inLiveSession puts an event that names no session into the workspace's newest, if it has one.
+func inLiveSession(a *app.App, event engine.Event) engine.Event {
+	if event.Session != "" {
+		return event
+	}
+	if caller, err := a.Caller(""); err == nil {
+		event.Session, event.Host = caller.Session, caller.Host
+	}
+	return event
 }
 
 func eventToExplain(text, shell, payloadFile, hostName string) (event engine.Event, err error) {
@@ -125,7 +139,8 @@ func printExplanation(explanation engine.Explanation, asJSON bool) error {
 			Verdict string `json:"decision"`
 			engine.Decision
 			reasoning
-		}{blockOrAllow(decision), decision, r})
+			Untried []string `json:"untried,omitempty"`
+		}{blockOrAllow(decision), decision, r, explanation.Untried})
 		return nil
 	}
 	field := func(label, text string) {
@@ -145,6 +160,9 @@ func printExplanation(explanation engine.Explanation, asJSON bool) error {
 		field("", f.Source)
 	}
 	field("decision", strings.TrimSuffix(blockOrAllow(decision)+": "+r.Why, ": "))
+	if len(explanation.Untried) > 0 {
+		field("not tried", strings.Join(explanation.Untried, ", ")+" (these need a session in this workspace)")
+	}
 	field("reason", decision.Reason)
 	field("context", decision.Context)
 	field("notice", decision.Notice)

@@ -12,7 +12,7 @@ import (
 	"github.com/focus-guard/focus-guard/engine"
 )
 
-// request is an entry of a session's ledger, as rules/commands/rule.star lists it.
+// request is an entry of a session's ledger, as rules/approval/commands/rule.star lists it.
 type request struct {
 	ID      string `json:"id"`
 	State   string `json:"state"`

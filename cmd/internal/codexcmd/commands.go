@@ -1,5 +1,5 @@
 // Package codexcmd hands tasks to Codex, for `focus-guard codex` and for the
-// agents' tools. rules/commands/codex.star decides; this package acts.
+// agents' tools. rules/codex/commands/codex.star decides; this package acts.
 package codexcmd
 
 import (

@@ -1,5 +1,5 @@
 // Package session is the person's side of a session: status, reset, restore,
-// env and bench. What they decide and say is in rules/commands.
+// env and bench. What they decide and say is in the rules.
 package session
 
 import (

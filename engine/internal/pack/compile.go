@@ -32,6 +32,14 @@ type compilation struct {
 	messages *node
 	tables   *node
 	statutes []Statute
+
+	// height is the place in the stack of the layer that gave each script.
+	height map[string]int
+	// original holds the paths of the lowest layer's scripts.
+	original map[string]bool
+	moves    map[string]move
+	// extensions lists the names declared at each point.
+	extensions map[string][]string
 }
 
 // compileLayers leaves out each layer that does not load on those beneath it.
@@ -54,28 +62,33 @@ func compileLayers(layers []Layer, language Language) (*compilation, []Rejection
 
 func compile(layers []Layer, language Language) *compilation {
 	c := &compilation{
-		language: language,
-		blobs:    map[string][]byte{},
-		scripts:  map[string]File{},
-		defaults: newTable(nowhere),
-		profiles: newTable(nowhere),
-		messages: newTable(nowhere),
-		tables:   newTable(nowhere),
+		language:   language,
+		blobs:      map[string][]byte{},
+		scripts:    map[string]File{},
+		height:     map[string]int{},
+		original:   map[string]bool{},
+		extensions: map[string][]string{},
+		defaults:   newTable(nowhere),
+		profiles:   newTable(nowhere),
+		messages:   newTable(nowhere),
+		tables:     newTable(nowhere),
 	}
-	for _, layer := range layers {
-		c.addLayer(layer)
+	for height, layer := range layers {
+		c.addLayer(layer, height)
 	}
 	c.compileScripts()
+	c.compileMoves()
 	c.compileMessages()
 	c.compileTables()
 	if len(c.found) == 0 {
-		c.compileStatutes()
+		c.compileDeclarations()
 	}
+	c.checkChoicesOfRows()
 	c.compileSettings()
 	return c
 }
 
-func (c *compilation) addLayer(layer Layer) {
+func (c *compilation) addLayer(layer Layer, height int) {
 	if layer.unreadable != nil {
 		c.found.add(Position{}, "%v", layer.unreadable)
 	}
@@ -85,7 +98,8 @@ func (c *compilation) addLayer(layer Layer) {
 		inRules, isRule := strings.CutPrefix(name, rulesDir+"/")
 		if path.Ext(name) == ".star" {
 			if isRule && !strings.HasSuffix(name, "_test.star") {
-				c.scripts[inRules] = file
+				c.scripts[inRules], c.height[inRules] = file, height
+				c.original[inRules] = c.original[inRules] || height == 0
 			}
 			continue
 		}
@@ -96,15 +110,20 @@ func (c *compilation) addLayer(layer Layer) {
 			c.configs = append(c.configs, document)
 		case !isRule:
 			c.profiles.children[stem] = c.profiles.children[stem].overlaid(document)
-		case inRules == "settings.toml" || strings.HasPrefix(inRules, "settings/"):
-			c.addDefaults(document, layer.isBuiltin())
-		case strings.HasPrefix(inRules, "messages/"):
+		case inRules == movedFile:
+			c.addMoves(document, height)
+		case stem == "settings" || liesIn(inRules, "settings"):
+			c.addDefaults(document, height == 0)
+		case liesIn(inRules, "messages"):
 			c.messages.children[stem] = c.messages.children[stem].overlaid(document)
 		default:
 			c.addRows(document)
 		}
 	}
 }
+
+// liesIn reports whether a file is below a folder of that name, at any depth.
+func liesIn(file, folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") }
 
 func (c *compilation) compileScripts() {
 	predeclared := c.language.Predeclared()
@@ -149,12 +168,16 @@ func (c *compilation) withSuggestion(message string) string {
 func (c *compilation) hasScript(label string) bool {
 	name, ok := strings.CutPrefix(label, "//")
 	_, exists := c.scripts[name]
-	return ok && exists
+	_, moved := c.moves[name]
+	return ok && (exists || moved)
 }
 
 func (c *compilation) suggestScript(label string) string {
 	var labels []string
 	for name := range c.scripts {
+		labels = append(labels, "//"+name)
+	}
+	for name := range c.moves {
 		labels = append(labels, "//"+name)
 	}
 	return spelling.Suggest(label, labels)

@@ -56,6 +56,9 @@ func (i *Inspection) Messages() []Entry {
 	return slices.DeleteFunc(i.merged.messages.leaves(nil), func(e Entry) bool { return len(e.Keys) != 2 })
 }
 
+// HasCommand reports whether some rule file declares a command.
+func (i *Inspection) HasCommand(name string) bool { return i.merged.blobs[commandBlob+name] != nil }
+
 // Kinds names the kinds of table that have a schema.
 func (i *Inspection) Kinds() []string { return i.merged.tables.child(schemaKey).keys() }
 

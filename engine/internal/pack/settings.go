@@ -17,12 +17,12 @@ const (
 	defaultProfile = "default"
 )
 
-// addDefaults merges a settings file. Beyond the built-in layer it may declare
+// addDefaults merges a settings file. Above the lowest layer it may declare
 // new tables, for new statutes, but a new key anywhere else is a misspelling.
-func (c *compilation) addDefaults(document *node, builtin bool) {
+func (c *compilation) addDefaults(document *node, lowest bool) {
 	for key, value := range document.all() {
 		declared := c.defaults.child(key) != nil
-		if !builtin && len(c.defaults.children) > 0 && key != schemaKey && (declared || !value.isTable()) {
+		if !lowest && key != schemaKey && (declared || !value.isTable()) {
 			c.checkSetting(c.defaults, key, value, key)
 		}
 	}

@@ -3,9 +3,10 @@ package pack
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
+
+	"github.com/focus-guard/focus-guard/internal/spelling"
 )
 
 // Statute is what a call of statute() declares.
@@ -15,13 +16,17 @@ type Statute struct {
 	Script string
 	Source Position
 	// A gate runs first and without state, and fails closed. A core statute is
-	// bookkeeping that runs in every mode.
-	Gate, Core bool
+	// bookkeeping that runs in every mode. A lite one runs in lite mode too.
+	Gate, Core, Lite bool
+	// NeedsSession is set where an imagined session cannot try it.
+	NeedsSession bool
 	// Default is its mode where no setting names it. EnableEnv names an
 	// environment variable that switches it on.
 	Default, EnableEnv string
-	Order              int
-	Handlers           []Handler
+	// After names the statutes that run before it. Order is nil unless it goes by number.
+	After    []string
+	Order    *int
+	Handlers []Handler
 }
 
 // Handler is one of a statute's functions.
@@ -33,51 +38,90 @@ type Handler struct {
 	Filter string
 }
 
-// Registered is a handler and its statute, which has no Handlers or Source.
+// Registered is a handler and its statute, which has no Handlers, order or Source.
 type Registered struct {
 	Handler
 	Statute Statute
 }
 
-// Declarations is what running every rule file's top level reveals.
-type Declarations struct {
-	Statutes []Statute
-	// Commands maps each command to the rule file that declares it.
-	Commands map[string]string
-	Problems []Problem
-}
-
 // compileStatutes lists the handlers of each event, so that an event loads only
 // the files that it needs.
-func (c *compilation) compileStatutes() {
-	declared := c.language.Declare(&Pack{blobs: c.blobs}, slices.Sorted(maps.Keys(c.scripts)))
-	c.found = append(c.found, declared.Problems...)
-	c.statutes = declared.Statutes
-	slices.SortFunc(c.statutes, func(a, b Statute) int {
-		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Name, b.Name))
-	})
+func (c *compilation) compileStatutes(declared []Statute) {
+	c.checkPredecessors(declared)
+	c.statutes = c.inOrder(inForce(c, declared, func(s Statute) Declared {
+		return Declared{Kind: "statute", Name: s.Name, Script: s.Script, Source: s.Source}
+	}))
 	for _, s := range c.statutes {
 		for _, h := range s.Handlers {
-			c.blobs[handlersBlob+h.Event] = fmt.Appendf(c.blobs[handlersBlob+h.Event], "%s\t%s\t%s\t%s\t%t\t%t\t%s\t%s\n",
-				h.Phase, h.Filter, s.Name, s.Script, s.Gate, s.Core, s.Default, s.EnableEnv)
+			blob := handlersBlob + h.Event
+			c.blobs[blob] = fmt.Appendf(c.blobs[blob], "%s\t%s\t%s\t%s\t%s\t%s\t%t\t%t\t%t\t%t\n",
+				h.Phase, h.Filter, s.Name, s.Script, s.Default, s.EnableEnv, s.Gate, s.Core, s.Lite, s.NeedsSession)
 		}
 	}
-	for command, script := range declared.Commands {
-		c.blobs[commandBlob+command] = []byte(script)
+}
+
+func (c *compilation) checkPredecessors(declared []Statute) {
+	var names []string
+	for _, s := range declared {
+		names = append(names, s.Name)
 	}
+	for _, s := range declared {
+		// A built-in statute may follow one that a higher layer has taken away.
+		mayLack := c.height[s.Script] == 0 && len(c.overlaidScripts()) > 0
+		for _, name := range s.After {
+			if !slices.Contains(names, name) && !mayLack {
+				c.found.add(s.Source, "after names the unknown statute %s%s", name, spelling.Suggest(name, names))
+			}
+		}
+	}
+}
+
+// inOrder puts each statute after those that it names. Otherwise bookkeeping comes first, and then it goes by name.
+func (c *compilation) inOrder(waiting []Statute) (ordered []Statute) {
+	number := bookkeepingFirst
+	if c.goesByNumber(waiting) {
+		number = c.numbering()
+	}
+	slices.SortFunc(waiting, func(a, b Statute) int {
+		return cmp.Or(cmp.Compare(number(a), number(b)), cmp.Compare(a.Name, b.Name))
+	})
+	isReady := func(s Statute) bool {
+		return !slices.ContainsFunc(waiting, func(other Statute) bool { return slices.Contains(s.After, other.Name) })
+	}
+	for len(waiting) > 0 {
+		next := slices.IndexFunc(waiting, isReady)
+		if next < 0 {
+			c.reportCircle(waiting)
+			return append(ordered, waiting...)
+		}
+		ordered = append(ordered, waiting[next])
+		waiting = slices.Delete(waiting, next, next+1)
+	}
+	return ordered
+}
+
+func bookkeepingFirst(s Statute) int {
+	if s.Core {
+		return 0
+	}
+	return 1
+}
+
+// reportCircle blames the highest layer's statute among those that wait for each other.
+func (c *compilation) reportCircle(waiting []Statute) {
+	blamed := slices.MaxFunc(waiting, func(a, b Statute) int { return cmp.Compare(c.height[a.Script], c.height[b.Script]) })
+	c.found.add(blamed.Source, "%s cannot run after %s: the order goes in a circle", blamed.Name, strings.Join(blamed.After, ", "))
 }
 
 // Handlers returns the handlers of an event, in the order that they run.
 func (p *Pack) Handlers(event string) (handlers []Registered) {
 	for line := range strings.Lines(string(p.blob(handlersBlob + event))) {
 		f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		handlers = append(handlers, Registered{
-			Handler{Phase: f[0], Event: event, Filter: f[1]},
-			Statute{Name: f[2], Script: f[3], Gate: f[4] == "true", Core: f[5] == "true", Default: f[6], EnableEnv: f[7]},
-		})
+		statute := Statute{
+			Name: f[2], Script: f[3], Default: f[4], EnableEnv: f[5],
+			Gate: f[6] == "true", Core: f[7] == "true", Lite: f[8] == "true", NeedsSession: f[9] == "true",
+		}
+		handlers = append(handlers, Registered{Handler{Phase: f[0], Event: event, Filter: f[1]}, statute})
 	}
 	return handlers
 }
-
-// CommandScript returns the rule file that declares a command, or "".
-func (p *Pack) CommandScript(command string) string { return string(p.blob(commandBlob + command)) }

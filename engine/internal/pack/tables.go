@@ -31,7 +31,7 @@ func (c *compilation) addRows(document *node) {
 func (c *compilation) compileTables() {
 	schemas := c.tables.child(schemaKey)
 	for kind, schema := range schemas.all() {
-		c.checkKeys("schema "+kind, schema, map[string]string{"index": "strings", "required": "strings", "keys": "table", "choices": "table"})
+		c.checkKeys("schema "+kind, schema, map[string]string{"index": "strings", "required": "strings", "keys": "table", "choices": "table", "extensions": "table"})
 	}
 	for kind, rows := range c.tables.all() {
 		if schema := schemas.child(kind); schema != nil {
@@ -77,7 +77,7 @@ func (c *compilation) compileRows(kind string, rows, schema *node) {
 // checkRow reports what is wrong with a row, and whether it is enabled.
 func (c *compilation) checkRow(name string, row, schema *node, types map[string]string) bool {
 	c.checkKeys(name, row, types)
-	if enabled := row.child(enabledKey); enabled != nil && enabled.value == false {
+	if !isEnabled(row) {
 		return false
 	}
 	required, _ := schema.child("required").strings()
@@ -86,11 +86,34 @@ func (c *compilation) checkRow(name string, row, schema *node, types map[string]
 			c.found.add(row.at(), "%s has no %s", name, key)
 		}
 	}
-	for key, list := range schema.child("choices").all() {
-		choices, _ := list.strings()
-		c.checkChoice(key, row.child(key), choices)
-	}
 	return true
+}
+
+// checkChoicesOfRows comes after the scripts, since a key's choices may include
+// the extensions that they declare at some point.
+func (c *compilation) checkChoicesOfRows() {
+	for kind, schema := range c.tables.child(schemaKey).all() {
+		for key, list := range schema.child("choices").all() {
+			choices, _ := list.strings()
+			points, _ := schema.child("extensions", key).strings()
+			if len(points) > 0 && c.statutes == nil {
+				continue // the rule files did not load, so their extensions are unknown
+			}
+			for _, point := range points {
+				choices = append(choices, c.extensions[point]...)
+			}
+			for _, row := range c.tables.child(kind).all() {
+				if isEnabled(row) {
+					c.checkChoice(key, row.child(key), choices)
+				}
+			}
+		}
+	}
+}
+
+func isEnabled(row *node) bool {
+	enabled := row.child(enabledKey)
+	return enabled == nil || enabled.value != false
 }
 
 func rowValue(id string, row *node, types map[string]string) map[string]any {

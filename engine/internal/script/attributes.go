@@ -3,8 +3,10 @@ package script
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,90 +23,68 @@ var _ starlark.HasSetField = (*Context)(nil)
 func (c *Context) Type() string   { return "ctx" }
 func (c *Context) String() string { return "ctx" }
 
-// AttrNames implements starlark.HasAttrs.
-func (c *Context) AttrNames() []string {
-	return strings.Fields(`agent audit chain cwd event guard_home host language leave_ticket mode model new_seq now
-		permission_mode profile program rules_dirs say scratch session set_chain settings state_dir sweep_sessions tell user_home
-		version workspace`)
+// members is everything that a rule finds on ctx.
+var members = map[string]func(*Context) starlark.Value{
+	"agent":            func(c *Context) starlark.Value { return starlark.String(c.Agent) },
+	"audit":            func(c *Context) starlark.Value { return starlark.NewBuiltin("audit", c.audit) },
+	"chain":            func(c *Context) starlark.Value { return starlark.String(c.Chain()) },
+	"clock_steps":      func(c *Context) starlark.Value { return starlark.MakeInt(c.ClockSteps) },
+	"cwd":              func(c *Context) starlark.Value { return pathValue(c.World.Cwd) },
+	"event":            func(c *Context) starlark.Value { return starlark.String(c.Event) },
+	"findings":         func(c *Context) starlark.Value { return starlark.Tuple(c.Findings) },
+	"guard_home":       func(c *Context) starlark.Value { return pathValue(c.GuardHome) },
+	"host":             func(c *Context) starlark.Value { return starlark.String(c.Host) },
+	"language":         func(c *Context) starlark.Value { return starlark.String(c.language()) },
+	"leave_ticket":     func(c *Context) starlark.Value { return c.changer("leave_ticket", c.leaveTicket) },
+	"mode":             func(c *Context) starlark.Value { return starlark.String(c.job.Mode) },
+	"model":            func(c *Context) starlark.Value { return starlark.String(c.Model) },
+	"new_seq":          func(c *Context) starlark.Value { return method("new_seq", c.newSeq) },
+	"now":              func(c *Context) starlark.Value { return starlark.MakeInt64(c.World.Now.UnixMilli()) },
+	"overridden_until": func(c *Context) starlark.Value { return c.overriddenUntil() },
+	"override":         func(c *Context) starlark.Value { return c.changer("override", c.setOverride) },
+	"permission_mode":  func(c *Context) starlark.Value { return starlark.String(c.PermissionMode) },
+	"profile":          func(c *Context) starlark.Value { return starlark.String(c.Profile()) },
+	"program":          func(*Context) starlark.Value { return pathValue(ownProgram()) },
+	"rules_dirs":       func(c *Context) starlark.Value { return starlib.List(c.RulesDirs) },
+	"say":              func(c *Context) starlark.Value { return starlark.NewBuiltin("say", c.say) },
+	"scratch":          func(c *Context) starlark.Value { return starlark.Bool(c.Scratch) },
+	"session":          func(c *Context) starlark.Value { return starlark.String(c.SessionID) },
+	"set_chain":        func(c *Context) starlark.Value { return c.changer("set_chain", c.setChain) },
+	"settings":         func(c *Context) starlark.Value { return c.settings },
+	"state_dir":        func(c *Context) starlark.Value { return pathValue(c.StateDir) },
+	"sweep_sessions":   func(c *Context) starlark.Value { return method("sweep_sessions", c.sweepSessions) },
+	"tell":             func(c *Context) starlark.Value { return c.withText("tell", c.tell) },
+	"user_home":        func(c *Context) starlark.Value { return pathValue(c.World.UserHome) },
+	"version":          func(c *Context) starlark.Value { return starlark.String(c.Version) },
+	"workspace":        func(c *Context) starlark.Value { return pathValue(c.World.Workspace) },
 }
+
+// AttrNames implements starlark.HasAttrs.
+func (c *Context) AttrNames() []string { return slices.Sorted(maps.Keys(members)) }
 
 // Attr implements starlark.HasAttrs.
 func (c *Context) Attr(name string) (starlark.Value, error) {
-	switch name {
-	case "settings":
-		return c.settings, nil
-	case "now":
-		return starlark.MakeInt64(c.World.Now.UnixMilli()), nil
-	case "scratch":
-		return starlark.Bool(c.Scratch), nil
-	case "rules_dirs":
-		return starlib.List(c.RulesDirs), nil
-	case "say":
-		return starlark.NewBuiltin(name, c.say), nil
-	case "audit":
-		return starlark.NewBuiltin(name, c.audit), nil
-	case "new_seq":
-		return method(name, func(unpack starlib.Unpack) (starlark.Value, error) {
-			return starlark.String(audit.NewSeq(c.World.Now)), unpack()
-		}), nil
-	case "tell":
-		return c.withText(name, func(text string) { c.Notices = append(c.Notices, text) }), nil
-	case "set_chain":
-		return c.changer(name, c.setChain), nil
-	case "leave_ticket":
-		return c.changer(name, c.leaveTicket), nil
-	case "sweep_sessions":
-		return method(name, c.sweepSessions), nil
-	}
-	if text, ok := c.textAttr(name); ok {
-		return starlark.String(text), nil
+	if member, exists := members[name]; exists {
+		return member(c), nil
 	}
 	return nil, nil
 }
 
-func (c *Context) textAttr(name string) (string, bool) {
-	switch name {
-	case "event":
-		return c.Event, true
-	case "host":
-		return c.Host, true
-	case "session":
-		return c.SessionID, true
-	case "agent":
-		return c.Agent, true
-	case "model":
-		return c.Model, true
-	case "profile":
-		return c.settings.profile, true
-	case "permission_mode":
-		return c.PermissionMode, true
-	case "mode":
-		return c.job.Mode, true
-	case "version":
-		return c.Version, true
-	case "language":
-		return c.language(), true
-	case "chain":
-		return c.Chain(), true
-	case "cwd":
-		return filepath.ToSlash(c.World.Cwd), true
-	case "workspace":
-		return filepath.ToSlash(c.World.Workspace), true
-	case "user_home":
-		return filepath.ToSlash(c.World.UserHome), true
-	case "guard_home":
-		return filepath.ToSlash(c.GuardHome), true
-	case "state_dir":
-		return filepath.ToSlash(c.StateDir), true
-	case "program":
-		path, _ := os.Executable()
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			path = resolved
-		}
-		return filepath.ToSlash(path), true
+func pathValue(path string) starlark.Value { return starlark.String(filepath.ToSlash(path)) }
+
+func ownProgram() string {
+	path, _ := os.Executable()
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
-	return "", false
+	return path
 }
+
+func (c *Context) newSeq(unpack starlib.Unpack) (starlark.Value, error) {
+	return starlark.String(audit.NewSeq(c.World.Now)), unpack()
+}
+
+func (c *Context) tell(text string) { c.Notices = append(c.Notices, text) }
 
 // SetField implements starlark.HasSetField.
 func (c *Context) SetField(name string, value starlark.Value) error {

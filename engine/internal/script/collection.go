@@ -9,6 +9,12 @@ import (
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
+// The limits where a declaration gives none.
+const (
+	storeEntries = 2000
+	journalBytes = 65536
+)
+
 // collection is the declaration of a store or a journal: state that grows, and
 // so is bounded and never decoded whole.
 type collection struct {
@@ -16,16 +22,19 @@ type collection struct {
 	limit int
 }
 
-func (r *Runtime) declareCollection(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
-	c := &collection{}
+func (r *Runtime) declareCollection(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
+	c := &collection{limit: storeEntries}
+	if b.Name() == "journal" {
+		c.limit = journalBytes
+	}
 	name, scope := "", "session"
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "limit", &c.limit, "scope?", &scope); err != nil {
+	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "limit?", &c.limit, "scope?", &scope); err != nil {
 		return nil, err
 	}
 	if c.limit < 1 {
 		return nil, fmt.Errorf("%s: limit must be at least 1", b.Name())
 	}
-	c.stateName, err = r.newStateName(b, name, scope)
+	c.stateName, err = r.newStateName(thread, b, name, scope)
 	return c, err
 }
 

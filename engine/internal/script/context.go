@@ -27,6 +27,8 @@ type Situation struct {
 	Model, PermissionMode         string
 	GuardHome, StateDir, Version  string
 	RulesDirs                     []string
+	// ClockSteps counts the times that the session saw the clock step back.
+	ClockSteps int
 	// Scratch is set where the session is an imagined one, and DryRun where
 	// nothing may be written.
 	Scratch, DryRun bool
@@ -38,19 +40,22 @@ type Context struct {
 	Situation
 	Records []audit.Record
 	Notices []string
+	// Findings holds what the handlers have returned so far.
+	Findings []starlark.Value
 
 	settings *settings
-	records  map[string]*record
+	records  map[string]*fieldValues
 	job      Job
 	thread   *starlark.Thread
 }
 
 // NewContext returns the ctx for one event.
 func NewContext(situation Situation) (*Context, error) {
-	c := &Context{Situation: situation, records: map[string]*record{}}
+	c := &Context{Situation: situation, records: map[string]*fieldValues{}}
 	var err error
 	if c.settings, err = c.Runtime.settings(""); err == nil {
 		c.settings.profile = c.Runtime.Pack.Profile(c.Model, c.settings.text("model"))
+		c.applyOverride()
 	}
 	return c, err
 }

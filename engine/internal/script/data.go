@@ -54,6 +54,8 @@ type settings struct {
 	runtime *Runtime
 	profile string
 	values  *starlark.Dict
+	// overridden says what the session has changed in values.
+	overridden string
 }
 
 var (

@@ -10,6 +10,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/internal/spelling"
+	"github.com/focus-guard/focus-guard/starlib"
 )
 
 // The phases in which a statute may have handlers.
@@ -21,51 +22,39 @@ const (
 
 // declarations is what the top levels of the loaded files have declared.
 type declarations struct {
-	statutes []pack.Statute
+	// Declarations is filled in only while a pack is compiled.
+	pack.Declarations
 	handlers map[handlerKey]starlark.Callable
-	commands map[string]declaredCommand
-	lazies   []lazyTarget
-	// owners maps "statute NAME" and the like to the file that took the name.
-	owners map[string]string
+	// functions holds commands and extensions, under keys that have no Source.
+	functions map[pack.Declared]starlark.Callable
+	lazies    []lazyTarget
 }
 
 type handlerKey struct {
-	statute string
+	script, statute string
 	pack.Handler
-}
-
-type declaredCommand struct {
-	script   string
-	function starlark.Callable
-}
-
-type lazyTarget struct {
-	label, name string
-	at          starlark.CallFrame
 }
 
 func newDeclarations() declarations {
 	return declarations{
-		handlers: map[handlerKey]starlark.Callable{},
-		commands: map[string]declaredCommand{},
-		owners:   map[string]string{},
+		handlers:  map[handlerKey]starlark.Callable{},
+		functions: map[pack.Declared]starlark.Callable{},
 	}
 }
 
-// claim gives a name to the file that is loading, and returns that file.
-func (r *Runtime) claim(b *starlark.Builtin, name string) (script string, err error) {
+// claim gives a name to the file that is loading. The pack settles which of two files keeps it.
+func (r *Runtime) claim(thread *starlark.Thread, b *starlark.Builtin, name string) (pack.Declared, error) {
 	if len(r.loading) == 0 {
-		return "", fmt.Errorf("%s: only a file's top level may call this", b.Name())
+		return pack.Declared{}, fmt.Errorf("%s: only a file's top level may call this", b.Name())
 	}
 	if !isName(name) {
-		return "", fmt.Errorf("%s: %q is not a name: use letters, digits, - and _", b.Name(), name)
+		return pack.Declared{}, fmt.Errorf("%s: %q is not a name: use letters, digits, - and _", b.Name(), name)
 	}
-	script = r.loading[len(r.loading)-1]
-	if owner, taken := r.declared.owners[b.Name()+" "+name]; taken {
-		return "", fmt.Errorf("%s %q is already declared in rules/%s", b.Name(), name, owner)
+	claimed := pack.Declared{Kind: b.Name(), Name: name, Script: r.loading[len(r.loading)-1]}
+	if r.declaring {
+		claimed.Source = position(thread.CallFrame(thread.CallStackDepth() - 1))
 	}
-	r.declared.owners[b.Name()+" "+name] = script
-	return script, nil
+	return claimed, nil
 }
 
 func isName(name string) bool {
@@ -74,15 +63,30 @@ func isName(name string) bool {
 	})
 }
 
-func (r *Runtime) declareStatute(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
-	s := pack.Statute{Default: "on", Order: 50}
+func (r *Runtime) declareStatute(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
+	s := pack.Statute{Default: "on"}
 	var update, check, commit *starlark.Dict
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &s.Name, "update?", &update, "check?", &check, "commit?", &commit,
-		"gate?", &s.Gate, "core?", &s.Core, "default?", &s.Default, "enable_env?", &s.EnableEnv, "order?", &s.Order); err != nil {
+	var order starlark.Value
+	var after starlib.Strings
+	if err := starlark.UnpackArgs(b.Name(), args, kwargs,
+		"name", &s.Name, "update?", &update, "check?", &check, "commit?", &commit,
+		"gate?", &s.Gate, "core?", &s.Core, "default?", &s.Default, "enable_env?", &s.EnableEnv, "order?", &order,
+		"after?", &after, "lite?", &s.Lite, "needs_session?", &s.NeedsSession,
+	); err != nil {
 		return nil, err
 	}
-	if s.Script, err = r.claim(b, s.Name); err != nil {
+	claimed, err := r.claim(thread, b, s.Name)
+	if err != nil {
 		return nil, err
+	}
+	s.Script, s.Source, s.After = claimed.Script, claimed.Source, after
+	if order != nil {
+		s.Order = new(int)
+		if err := starlark.AsInt(order, s.Order); err != nil {
+			return nil, fmt.Errorf("statute: order: %w", err)
+		}
 	}
 	if s.Default != "on" && s.Default != "observe" && s.Default != "off" {
 		return nil, fmt.Errorf("statute: default is %q, but must be on, observe or off", s.Default)
@@ -90,25 +94,31 @@ func (r *Runtime) declareStatute(thread *starlark.Thread, b *starlark.Builtin, a
 	if s.EnableEnv != "" && !isName(s.EnableEnv) {
 		return nil, fmt.Errorf("statute: enable_env %q is not a variable's name", s.EnableEnv)
 	}
-	if r.declaring {
-		s.Source = position(thread.CallFrame(1))
-	}
 	for i, handlers := range []*starlark.Dict{update, check, commit} {
-		if handlers == nil {
-			continue
-		}
-		handlers.Freeze()
-		for key, value := range handlers.Entries() {
-			handler, err := parseHandler([]string{Update, Check, Commit}[i], key, value)
-			if err != nil {
-				return nil, err
-			}
-			s.Handlers = append(s.Handlers, handler)
-			r.declared.handlers[handlerKey{s.Name, handler}] = value.(starlark.Callable)
+		if err := r.addHandlers(&s, []string{Update, Check, Commit}[i], handlers); err != nil {
+			return nil, err
 		}
 	}
-	r.declared.statutes = append(r.declared.statutes, s)
+	if r.declaring {
+		r.declared.Statutes = append(r.declared.Statutes, s)
+	}
 	return starlark.None, nil
+}
+
+func (r *Runtime) addHandlers(s *pack.Statute, phase string, handlers *starlark.Dict) error {
+	if handlers == nil {
+		return nil
+	}
+	handlers.Freeze()
+	for key, value := range handlers.Entries() {
+		handler, err := parseHandler(phase, key, value)
+		if err != nil {
+			return err
+		}
+		s.Handlers = append(s.Handlers, handler)
+		r.declared.handlers[handlerKey{s.Script, s.Name, handler}] = value.(starlark.Callable)
+	}
+	return nil
 }
 
 func parseHandler(phase string, key, value starlark.Value) (pack.Handler, error) {
@@ -126,65 +136,11 @@ func parseHandler(phase string, key, value starlark.Value) (pack.Handler, error)
 
 // Handler loads a handler's file and returns its function.
 func (r *Runtime) Handler(registered pack.Registered) (starlark.Callable, error) {
-	if _, err := r.load(registered.Statute.Script); err != nil {
+	statute := registered.Statute
+	if _, err := r.load(statute.Script); err != nil {
 		return nil, err
 	}
-	return r.declared.handlers[handlerKey{registered.Statute.Name, registered.Handler}], nil
-}
-
-func (r *Runtime) declareCommand(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var name string
-	var function starlark.Callable
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "function", &function); err != nil {
-		return nil, err
-	}
-	script, err := r.claim(b, name)
-	if err != nil {
-		return nil, err
-	}
-	function.Freeze()
-	r.declared.commands[name] = declaredCommand{script, function}
-	return starlark.None, nil
-}
-
-// Command loads a command's file and returns its function.
-func (r *Runtime) Command(name string) (starlark.Callable, error) {
-	script := r.Pack.CommandScript(name)
-	if script == "" {
-		return nil, fmt.Errorf("the rules in force have no command %q", name)
-	}
-	if _, err := r.load(script); err != nil {
-		return nil, err
-	}
-	return r.declared.commands[name].function, nil
-}
-
-func (r *Runtime) declareLazy(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var target lazyTarget
-	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &target.label, &target.name); err != nil {
-		return nil, err
-	}
-	if r.declaring {
-		target.at = thread.CallFrame(1)
-		r.declared.lazies = append(r.declared.lazies, target)
-	}
-	var function starlark.Callable
-	return starlark.NewBuiltin(target.name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
-		if function == nil {
-			if function, err = r.resolve(target); err != nil {
-				return nil, err
-			}
-		}
-		return starlark.Call(thread, function, args, kwargs)
-	}), nil
-}
-
-func (r *Runtime) resolve(target lazyTarget) (starlark.Callable, error) {
-	function, err := r.Function(strings.TrimPrefix(target.label, "//"), target.name)
-	if function == nil && err == nil {
-		err = fmt.Errorf("cannot load %q: %w", target.label, errNoScript)
-	}
-	return function, err
+	return r.declared.handlers[handlerKey{statute.Script, statute.Name, registered.Handler}], nil
 }
 
 // Language is the pack.Language of this package's runtimes.
@@ -197,7 +153,7 @@ func (Language) Predeclared() starlark.StringDict { return New(nil).predeclared 
 func (Language) Declare(p *pack.Pack, scripts []string) pack.Declarations {
 	r := New(p)
 	r.declaring = true
-	found := pack.Declarations{Commands: map[string]string{}}
+	found := &r.declared.Declarations
 	for _, script := range scripts {
 		if _, err := r.load(script); err != nil {
 			found.Problems = append(found.Problems, Locate(err))
@@ -208,11 +164,5 @@ func (Language) Declare(p *pack.Pack, scripts []string) pack.Declarations {
 			found.Problems = append(found.Problems, pack.Problem{Position: position(target.at), Message: err.Error()})
 		}
 	}
-	if len(found.Problems) == 0 {
-		found.Statutes = r.declared.statutes
-	}
-	for name, command := range r.declared.commands {
-		found.Commands[name] = command.script
-	}
-	return found
+	return *found
 }

@@ -34,11 +34,27 @@ func newFinding(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tupl
 	if _, exists := ctx.Runtime.Pack.Message(ctx.language(), f.key); !exists && f.kind != "log" {
 		return nil, fmt.Errorf("%s: there is no message %q", b.Name(), f.key)
 	}
+	if err := f.resolveRank(ctx.Runtime); err != nil {
+		return nil, err
+	}
 	if priority := lookup(f.params, "priority"); priority != nil && priority.Type() != "int" {
 		return nil, fmt.Errorf("%s: priority is %s, but must be an int", b.Name(), priority.Type())
 	}
 	f.params.Freeze()
 	return f, nil
+}
+
+// resolveRank gives a finding the priority of its rank. Any other value of rank only fills a placeholder.
+func (f *finding) resolveRank(r *Runtime) error {
+	rank, isText := starlark.AsString(lookup(f.params, "rank"))
+	if !isText || lookup(f.params, "priority") != nil {
+		return nil
+	}
+	row, err := r.data(dataKey{query: "rank", a: rank}, func() []byte { return r.Pack.Row("rank", rank) }, starlark.None)
+	if found, ok := row.(*starlark.Dict); ok {
+		return f.params.SetKey(starlark.String("priority"), lookup(found, "priority"))
+	}
+	return err
 }
 
 func dictOf(kwargs []starlark.Tuple) *starlark.Dict {
@@ -99,5 +115,5 @@ func Findings(result starlark.Value) (findings []starlark.Value, err error) {
 // Refuses reports whether a finding, if enforced, would stop a call.
 func Refuses(value starlark.Value) bool {
 	f := value.(*finding)
-	return f.origin.Mode == "on" && f.kind != "note" && f.kind != "log"
+	return f.origin.Mode == "on" && f.kind != "note" && f.kind != "log" && f.kind != "trip"
 }

@@ -5,6 +5,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"go.starlark.net/lib/json"
@@ -32,6 +33,7 @@ type Runtime struct {
 	// declaring is set while a pack is compiled, when positions are worth finding.
 	declaring bool
 	declared  declarations
+	links     pack.Links
 	handlers  map[string][]pack.Registered
 	// decoded memoises frozen settings and table rows.
 	decoded map[dataKey]starlark.Value
@@ -42,6 +44,8 @@ type ModeKey struct {
 	Statute, Profile string
 	// Variable is the value of the statute's enable_env.
 	Variable string
+	// Overrides is the session's, as Context.Overrides gives them.
+	Overrides string
 }
 
 type module struct {
@@ -59,23 +63,29 @@ func New(p *pack.Pack) *Runtime {
 		handlers: map[string][]pack.Registered{},
 		decoded:  map[dataKey]starlark.Value{},
 	}
+	if p != nil {
+		r.links = p.Links()
+	}
 	r.predeclared = libraries()
 	r.predeclared["json"] = json.Module
 	r.predeclared["tables"] = r.tablesModule()
 	for name, function := range map[string]starlib.Func{
-		"struct":    starlarkstruct.Make,
-		"range":     boundedRange,
-		"statute":   r.declareStatute,
-		"command":   r.declareCommand,
-		"lazy":      r.declareLazy,
-		"section":   r.declareSection,
-		"store":     r.declareCollection,
-		"journal":   r.declareCollection,
-		"deny":      newFinding,
-		"violation": newFinding,
-		"approval":  newFinding,
-		"note":      newFinding,
-		"log":       newFinding,
+		"struct":     starlarkstruct.Make,
+		"range":      boundedRange,
+		"statute":    r.declareStatute,
+		"command":    r.declareCommand,
+		"extension":  r.declareExtension,
+		"extensions": r.extensions,
+		"trip":       newFinding,
+		"lazy":       r.declareLazy,
+		"section":    r.declareSection,
+		"store":      r.declareCollection,
+		"journal":    r.declareCollection,
+		"deny":       newFinding,
+		"violation":  newFinding,
+		"approval":   newFinding,
+		"note":       newFinding,
+		"log":        newFinding,
 	} {
 		r.predeclared[name] = starlark.NewBuiltin(name, function)
 	}
@@ -114,6 +124,11 @@ func (r *Runtime) load(script string) (starlark.StringDict, error) {
 	r.modules[script] = m
 	r.loading = append(r.loading, script)
 	m.globals, m.err = r.execute(script)
+	for name, standIn := range r.links.Replaced[script] {
+		if m.globals.Has(name) {
+			m.globals[name] = r.lazy(lazyTarget{label: standIn, name: name})
+		}
+	}
 	r.loading = r.loading[:len(r.loading)-1]
 	return m.globals, m.err
 }
@@ -124,7 +139,7 @@ func (r *Runtime) execute(script string) (starlark.StringDict, error) {
 		return nil, err
 	}
 	if program == nil {
-		return nil, errNoScript
+		return r.loadMoved(script)
 	}
 	thread := &starlark.Thread{
 		Print: func(*starlark.Thread, string) {},
@@ -136,6 +151,23 @@ func (r *Runtime) execute(script string) (starlark.StringDict, error) {
 	globals, err := program.Init(thread, r.predeclared)
 	globals.Freeze()
 	return globals, err
+}
+
+// loadMoved returns the names that the file at an old path had, from where they are now.
+func (r *Runtime) loadMoved(script string) (starlark.StringDict, error) {
+	places := r.Pack.Moved(script)
+	if len(places) == 0 {
+		return nil, errNoScript
+	}
+	names := starlark.StringDict{}
+	for _, place := range places {
+		globals, err := r.load(place)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(names, globals)
+	}
+	return names, nil
 }
 
 // Function returns a function of a rule file, or nil if the pack lacks the file.

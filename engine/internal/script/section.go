@@ -2,6 +2,8 @@ package script
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 )
@@ -11,15 +13,24 @@ import (
 type stateName struct {
 	opaque
 	kind, name string
-	perAgent   bool
+	// stored is the name, unless a lower layer's state has it.
+	stored   string
+	perAgent bool
 }
 
-func (r *Runtime) newStateName(b *starlark.Builtin, name, scope string) (stateName, error) {
+func (r *Runtime) newStateName(thread *starlark.Thread, b *starlark.Builtin, name, scope string) (stateName, error) {
 	if scope != "session" && scope != "agent" {
 		return stateName{}, fmt.Errorf("%s: scope is %q, but must be session or agent", b.Name(), scope)
 	}
-	_, err := r.claim(b, name)
-	return stateName{kind: b.Name(), name: name, perAgent: scope == "agent"}, err
+	claimed, err := r.claim(thread, b, name)
+	if r.declaring {
+		r.declared.State = append(r.declared.State, claimed)
+	}
+	stored := name
+	if slices.Contains(r.links.Apart[claimed.Script], b.Name()+" "+name) {
+		stored += "@" + strings.ReplaceAll(claimed.Script, "/", ":")
+	}
+	return stateName{kind: b.Name(), name: name, stored: stored, perAgent: scope == "agent"}, err
 }
 
 func (n stateName) Name() string   { return n.name }
@@ -43,9 +54,9 @@ func (n stateName) locate(args starlark.Tuple, kwargs []starlark.Tuple) (ctx *Co
 		owner = named
 	}
 	if !n.perAgent || owner == "" {
-		return ctx, n.name, nil
+		return ctx, n.stored, nil
 	}
-	return ctx, n.name + "/" + owner, nil
+	return ctx, n.stored + "/" + owner, nil
 }
 
 // section is the declaration of a small record of state. Calling it with a
@@ -55,14 +66,14 @@ type section struct {
 	defaults *starlark.Dict
 }
 
-func (r *Runtime) declareSection(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
+func (r *Runtime) declareSection(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
 	s := &section{}
 	name, scope := "", "session"
 	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "defaults", &s.defaults, "scope?", &scope); err != nil {
 		return nil, err
 	}
 	s.defaults.Freeze()
-	s.stateName, err = r.newStateName(b, name, scope)
+	s.stateName, err = r.newStateName(thread, b, name, scope)
 	return s, err
 }
 
@@ -75,9 +86,9 @@ func (s *section) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs [
 		if !ctx.job.MayChange {
 			open.freeze()
 		}
-		return open, nil
+		return record{s, open}, nil
 	}
-	opened := &record{section: s, fields: starlark.NewDict(0)}
+	opened := &fieldValues{name: s.name, fields: starlark.NewDict(0)}
 	if stored := ctx.Session.Get(key); stored != "" {
 		fields, err := decode(stored)
 		if err != nil {
@@ -89,7 +100,7 @@ func (s *section) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs [
 		opened.freeze()
 	}
 	ctx.records[key] = opened
-	return opened, nil
+	return record{s, opened}, nil
 }
 
 func (s *section) AttrNames() []string { return []string{"reset"} }
@@ -120,26 +131,32 @@ func (s *section) Attr(name string) (starlark.Value, error) {
 // default, and a stored field that the rules no longer declare is kept, so
 // state outlives changes to the rules.
 type record struct {
-	opaque
 	section *section
-	fields  *starlark.Dict
-	frozen  bool
+	*fieldValues
+}
+
+// fieldValues is apart from its section, since a layer's copy of a file may declare that again.
+type fieldValues struct {
+	opaque
+	name   string
+	fields *starlark.Dict
+	frozen bool
 	// touched is set once a field may have changed.
 	touched bool
 }
 
-var _ starlark.HasSetField = (*record)(nil)
+var _ starlark.HasSetField = record{}
 
-func (r *record) Type() string        { return r.section.name }
-func (r *record) String() string      { return r.section.name + r.fields.String() }
-func (r *record) AttrNames() []string { return keysOf(r.section.defaults) }
+func (r record) Type() string        { return r.section.name }
+func (r record) String() string      { return r.section.name + r.fields.String() }
+func (r record) AttrNames() []string { return keysOf(r.section.defaults) }
 
-func (r *record) freeze() {
+func (r *fieldValues) freeze() {
 	r.frozen = true
 	r.fields.Freeze()
 }
 
-func (r *record) Attr(name string) (value starlark.Value, err error) {
+func (r record) Attr(name string) (value starlark.Value, err error) {
 	fallback := lookup(r.section.defaults, name)
 	if fallback == nil {
 		return nil, nil
@@ -161,7 +178,7 @@ func (r *record) Attr(name string) (value starlark.Value, err error) {
 	return value, r.fields.SetKey(starlark.String(name), value)
 }
 
-func (r *record) SetField(name string, value starlark.Value) error {
+func (r record) SetField(name string, value starlark.Value) error {
 	if lookup(r.section.defaults, name) == nil {
 		return starlark.NoSuchAttrError(fmt.Sprintf("section %s has no .%s field", r.section.name, name))
 	}
@@ -189,7 +206,7 @@ func (c *Context) flush() error {
 		}
 		encoded, err := encode(open.fields)
 		if err != nil {
-			return fmt.Errorf("section %s: %w", open.section.name, err)
+			return fmt.Errorf("section %s: %w", open.name, err)
 		}
 		c.Session.Put(key, encoded)
 		delete(c.records, key)

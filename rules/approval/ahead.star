@@ -1,0 +1,25 @@
+"""Requests for calls that the agent has named but not made."""
+
+load("//approval/ledger.star", "barring", "denials")
+load("//approval/requests.star", "names", "new_request")
+load("//core/call.star", "imagine")
+load("//gate/findings.star", "risk_findings")
+
+def refused_earlier(ctx, command):
+    """The latest refusal of that command, which knows its directory and content; or None."""
+    same = [entry for entry in denials(ctx).recent if names(entry, command)]
+    return same[-1] | {"since": ctx.now, "agent": ctx.agent} if same else None
+
+def call_for(ctx, tool, command):
+    """The call that a tool's name and a command, or a path, stand for."""
+    spec = tables.get("tool", tool) or {}
+    if "path" in spec:
+        return imagine(ctx, tool, {spec["path"][0]: command})
+    return imagine(ctx, tool if spec.get("kind") == "shell" else "Bash", {"command": command})
+
+def request_ahead(ctx, tool, command):
+    """The request for a shell command that would need approval and is not barred; else None."""
+    call = call_for(ctx, tool, command)
+    findings = [f for f in risk_findings(ctx, call) if f.kind == "approval"] if call and call.shell else []
+    request = new_request(ctx, call, findings) if findings else None
+    return request if request and not barring(ctx, request["actions"]) else None

@@ -1,0 +1,37 @@
+"""`focus-guard approve` and `reject`: a person's ruling from their own terminal."""
+
+load("//approval/ledger.star", "entries")
+load("//approval/rulings.star", "grant", "needs_appeal", "refuse")
+
+def _entries(ctx):
+    return entries(ctx, "pending") + entries(ctx, "granted") + entries(ctx, "barred")
+
+def _kind(entry):
+    kind = "appeal" if entry["appeal"] else "request"
+    if entry["redline"]:
+        return "%s against the red line %s" % (kind, entry["redline"])
+    return "%s (%s)" % (kind, entry["signature"]) if entry["signature"] else kind
+
+def _requests(ctx, _):
+    return [dict(id = e["id"], state = e["state"], command = e["command"], cwd = e["cwd"], kind = _kind(e)) for e in _entries(ctx)]
+
+def _named(ctx, id):
+    for entry in _entries(ctx):
+        if entry["id"] == id:
+            return entry
+    fail(ctx.say("request-gone", id = id))
+
+def _approve(ctx, args):
+    entry = _named(ctx, args["id"])
+    if needs_appeal(entry):
+        fail(ctx.say("terminal-red-line"))
+    grant(ctx, entry, "terminal")
+    return ctx.say("terminal-approved", minutes = ctx.settings.gate.grant_minutes)
+
+def _reject(ctx, args):
+    refuse(ctx, _named(ctx, args["id"]), "terminal", bar = True)
+    return ctx.say("terminal-rejected")
+
+command("requests", _requests)
+command("approve", _approve)
+command("reject", _reject)

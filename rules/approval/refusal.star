@@ -1,0 +1,34 @@
+"""What to tell an agent whose call needs a person's yes."""
+
+load("//approval/ledger.star", "barring")
+load("//approval/requests.star", "new_request")
+
+def approve_command(ctx, entry):
+    """What a person types to grant the entry from a terminal."""
+    moved = "" if ctx.state_dir == ctx.guard_home + "/state" else " --state-dir '%s'" % ctx.state_dir
+    return "focus-guard%s approve %s" % (moved, entry["id"])
+
+def next_step(ctx, entry):
+    key = "show-appeal" if entry["appeal"] else "show-request"
+    return ctx.say("report-request" if ctx.agent else key, command = entry["command"], terminal = approve_command(ctx, entry))
+
+def appeal_step(ctx, command):
+    """How to appeal against a red line. A closing is no way where the guard cannot read it."""
+    readable = (tables.get("host", ctx.host) or {}).get("closing_text", True) and not ctx.agent
+    return ctx.say("appeal-in-closing" if readable else "appeal-by-tool", command = command)
+
+def _dialog_reaches_a_person(ctx):
+    host = tables.get("host", ctx.host) or {}
+    return ctx.settings.approval == "ask" and ctx.permission_mode in host.get("asks_in_modes", ())
+
+def refuse_unapproved(ctx, call, refusals, winner, reason):
+    """The fields of a decision whose winner is an approval."""
+    request = new_request(ctx, call, refusals)
+    bar = barring(ctx, request["actions"])
+    if bar:
+        return dict(reason = ctx.say("barred", command = bar["command"]), why = "a person barred this action")
+    if request["redline"]:
+        return dict(reason = reason + " " + ctx.say("only-an-appeal", how = appeal_step(ctx, request["command"])), request = request)
+    if _dialog_reaches_a_person(ctx) and all([f.kind == "approval" or f.get("unless_granted") for f in refusals]):
+        return dict(action = "ask", reason = ctx.say("dialog", reason = reason, command = request["command"]))
+    return dict(reason = reason + " " + next_step(ctx, request), request = request)

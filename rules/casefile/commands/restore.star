@@ -1,0 +1,28 @@
+"""`focus-guard restore`: lists the backups, or puts one back."""
+
+load("//casefile/backup.star", "why_not_copied")
+
+def _restore(ctx, args):
+    copies = files.backups()
+    if not args["name"]:
+        listed = [{"id": copy.id, "time": text.iso_time(copy.time), "path": copy.path} for copy in copies]
+        return {"lines": ["{id}  {time}  {path}".format(**copy) for copy in listed] or [ctx.say("no-backups")], "data": listed}
+    wanted = files.relative(files.resolve(args["name"], ctx.cwd))
+    found = [copy for copy in copies if copy.id == args["name"] or copy.path == wanted]
+    found = found or [copy for copy in copies if copy.path == args["name"]]  # as the list spells it, from any folder
+    if not found:
+        fail(ctx.say("no-such-backup", name = args["name"]))
+    copy = found[0]
+
+    # What is there now is copied first, so that restoring loses nothing.
+    path = files.resolve(".", ctx.workspace).rstrip("/") + "/" + copy.path
+    obstacle = why_not_copied(ctx, path)
+    if obstacle not in ("", "missing") and not args["force"]:
+        fail(ctx.say("restore-would-lose", path = copy.path))
+    problem = (None if obstacle else files.backup(path, len(copies) + 1)) or files.restore(copy.id)
+    if problem:
+        fail(problem)
+    ctx.audit("backup-restored", evidence = copy.path, backup = copy.id)
+    return {"lines": [ctx.say("restored", path = copy.path, time = text.iso_time(copy.time))], "data": {"id": copy.id, "path": copy.path}}
+
+command("restore", _restore)

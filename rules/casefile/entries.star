@@ -1,0 +1,62 @@
+"""Entries for the case file. Each stands alone, because another session may be the one that files it."""
+
+load("//casefile/layout.star", "ENVIRONMENT", "ISO_TIME", "LEDGER", "complete", "fill", "is_generated", "table")
+load("//casefile/rows.star", "file_records")
+load("//core/notices.star", "report")
+load("//discipline/budget.star", "budget", "execution_pool", "initial_pool")
+
+_redact = lazy("//lib/redact.star", "redact")
+
+_DECLARATION = r"OS=\w+ / Shell=\S+ / 大小写=\S+ / 编码=\S+ / 检测于 " + ISO_TIME
+_LEDGER_SHAPES = [r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d"] + [r"\d+"] * 5 + [ISO_TIME, r"KPI [+-]?\d+"]
+
+def submit(ctx, **entry):
+    """Has the parts of an entry filed, making the case file if need be. Returns whether that worked."""
+    return report(ctx, casefile.edit(json.encode(entry), lambda document, entries: _file(ctx, document, entries)))
+
+def _file(ctx, document, entries):
+    complete(document)
+    records, latest = [], {}
+    for entry in [json.decode(encoded, default = {}) for encoded in entries]:
+        records.extend(entry.get("records", []))
+        latest.update({part: value for part, value in entry.items() if value})
+        if entry.get("case"):
+            document.add_line(LEDGER, entry["case"])
+    if "environment" in latest:
+        _declare(document, latest["environment"])
+    if "ledger" in latest:
+        _write_ledger(document, latest["ledger"])
+    if records:
+        file_records(ctx, document, records)
+
+def declaration(facts):
+    case = "不敏感" if facts.ignores_case else "敏感"
+    return "OS=%s / Shell=%s / 大小写=%s / 编码=%s / 检测于 %s" % (facts.os, facts.shell, case, facts.encoding, text.iso_time(facts.probed_at))
+
+def _declare(document, line):
+    old = re.search(_DECLARATION, "\n".join(document.lines(ENVIRONMENT)))
+    if old:
+        document.replace(ENVIRONMENT, old[0], line)
+    else:
+        document.add_line(ENVIRONMENT, "- " + line)
+
+def ledger_row(ctx, score):
+    pools, now = budget(ctx), text.iso_time(ctx.now)
+    used = pools.executions + pools.investigations
+    numbers = [initial_pool(ctx), used, max(0, execution_pool(ctx) - used), pools.executions, pools.ineffective]
+    return [now[:len("2006-01-02T15:04")]] + [str(number) for number in numbers] + [now, "KPI %d" % score]
+
+def _write_ledger(document, cells):
+    rows = table(document, LEDGER)
+    own = [row for row in rows.rows() if row.cells[6].strip("-") and is_generated(ISO_TIME, row.cells[6])]
+    if own:
+        fill(own[0], _LEDGER_SHAPES, cells)
+    else:
+        rows.insert(cells)
+
+def record_case(ctx, level, finding):
+    what = text.cut(text.one_line(_redact(str(finding.get("target", "") or finding.get("evidence", "")))), 120)
+    submit(ctx, case = "- L%d %s %s (%s): %s" % (level, text.iso_time(ctx.now), finding.key, text.cut(ctx.session, 60), what))
+
+def ensure_patterns(ctx):
+    report(ctx, casefile.update("PATTERNS.md", lambda old: ctx.say("patterns-file") if old == None else None))

@@ -1,0 +1,19 @@
+"""A copy of each file is kept before it is changed."""
+
+load("//casefile/backup.star", "why_not_copied")
+load("//core/notices.star", "report")
+
+def _commit(ctx, call, decision):
+    if decision.action == "deny":
+        return
+    paths = []
+    for path in list(set([write.path for write in call.writes if write.how != "meta"]))[:ctx.settings.backups.keep]:
+        obstacle = why_not_copied(ctx, path)
+        if obstacle == "secret":
+            ctx.audit("backup-skip-secret", evidence = files.relative(path))
+        elif not obstacle:
+            paths.append(path)
+    if paths:
+        report(ctx, files.backup(paths, ctx.settings.backups.keep))
+
+statute("backups", commit = {"pre_tool:writes": _commit})

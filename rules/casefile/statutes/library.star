@@ -1,0 +1,10 @@
+"""The library holds other people's texts and the blocks built from them. An agent writes to neither."""
+
+def _check(ctx, call):
+    for folder in [files.resolve(name, ctx.workspace) for name in ctx.settings.library_ban.folders]:
+        for write in call.writes:
+            if files.within(write.path, folder):
+                return deny("library-write", action = "library-write-deny", target = files.relative(write.path), rank = "off-limits")
+    return None
+
+statute("library", check = {"pre_tool:writes": _check})

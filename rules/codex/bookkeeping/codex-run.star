@@ -1,0 +1,35 @@
+"""Bookkeeping inside a delegated Codex run: that its hooks fire, and what it is denied."""
+
+load("//codex/record.star", "record_of", "run_of", "runs")
+load("//core/voice.star", "PREFIX")
+
+_redact = lazy("//lib/redact.star", "redact")
+
+_KEPT_CHARS = 200
+
+def _heard(ctx, _):
+    run = run_of(ctx.agent)
+    runs(ctx).put(run, record_of(ctx, run) | {"heard": True})
+
+def _brief(words):
+    return text.cut(text.one_line(_redact(words)), _KEPT_CHARS)
+
+def _judged(ctx, call, decision):
+    if decision.passed:
+        return
+
+    # Where a request was filed, the parent is told its own next step instead of the run's.
+    reason = ctx.say(decision.winner.key, **decision.winner.params) if decision.request else decision.reason.removeprefix(PREFIX)
+    denial = {"call": _brief(call.command if call.shell else "%s %s" % (call.tool, call.target)), "reason": _brief(reason)}
+    record = record_of(ctx, run_of(ctx.agent))
+    record["denials"] += 1
+    if denial not in record["denied"] and len(record["denied"]) < ctx.settings.codex.max_listed:
+        record["denied"].append(denial)
+    runs(ctx).put(run_of(ctx.agent), record)
+
+statute(
+    "codex-run",
+    core = True,
+    update = {"session_start:delegated": _heard, "prompt:delegated": _heard},
+    commit = {"pre_tool:delegated": _judged},
+)

@@ -1,0 +1,26 @@
+"""Starts an audit chain for each session and task, and follows the person's language."""
+
+def _start(ctx, _):
+    if not ctx.chain:
+        ctx.chain = "S" + text.base36(ctx.now)
+
+def _is_chinese(said):
+    """A Chinese word or two inside an English sentence is only its subject."""
+    if not text.has_han(said):
+        return False
+    start = text.cut(said, 1000)
+    return re.test(r"(?m)^[\s【「]*\p{Han}|\p{Han}[\s。？！?!.]*$", said) or len(re.find_all(r"\p{Han}", start)) >= len(start.split())
+
+def _prompt(ctx, prompt):
+    # A bare "y" or "ok" is typed in any language.
+    if _is_chinese(prompt.text):
+        ctx.language = "zh"
+    elif prompt.new_task and " " in prompt.text.strip():
+        ctx.language = "en"
+
+    if prompt.new_task:
+        chain = "T" + text.base36(ctx.now)
+        ctx.chain = chain + "x" if ctx.chain.startswith(chain) else chain
+        ctx.audit("reset-fired", evidence = text.one_line(text.cut(prompt.text, 1000)))
+
+statute("conversation", core = True, update = {"session_start": _start, "prompt:human": _prompt})

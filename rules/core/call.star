@@ -1,0 +1,99 @@
+"""Describes a tool call in no host's terms, by its row in tools.toml."""
+
+_analyse = lazy("//shell/analyse.star", "analyse")
+_by_pattern = lazy("//core/tool_patterns.star", "by_pattern")
+_file_effects = lazy("//core/file_tools.star", "file_effects")
+
+_ACTIVITY = {
+    "read": "investigates",
+    "search": "investigates",
+    "web": "investigates",
+    "write": "mutates",
+    "edit": "mutates",
+    "patch": "mutates",
+    "delegate": "delegates",
+    "guard": "neutral",
+    "neutral": "neutral",
+    "run": "runs",
+}
+
+def _quoted(word):
+    return "'" + word.replace("'", "'\\''") + "'"
+
+def argument(spec, args, role):
+    """The first argument that the call has, of those that play the role; else ""."""
+    for name in spec.get(role, ()):
+        if args.get(name):
+            return args[name]
+    return ""
+
+def _command(spec, args):
+    command = argument(spec, args, "command")
+    if type(command) == "list":
+        return " ".join([_quoted(str(word)) for word in command])
+    if command and "run_by" in spec:
+        return spec["run_by"] + " " + _quoted(str(command))
+    return str(command)
+
+def _spec(tool, args):
+    spec = tables.get("tool", tool) or _by_pattern(tool, args)
+    if "varies_by" in spec:
+        return tables.get("tool", "%s:%s" % (tool, args.get(spec["varies_by"]))) or spec
+    return spec
+
+def describe(ctx, event, delegated):
+    if event.failed and "[FocusGuard]" in event.result[:80]:
+        return None  # DSH reports the guard's own denials as results
+    args = event.args
+    spec = _spec(event.tool, args)
+    kind = spec.get("kind", "run")
+    cwd, command, commands, reads, writes, waits = ctx.cwd, "", [], [], [], spec.get("waits", False)
+    dialect = spec.get("dialect", "posix")
+
+    if kind == "shell":
+        command, workdir = _command(spec, args), argument(spec, args, "workdir")
+        if workdir:
+            cwd = files.resolve(str(workdir))
+        found = _analyse(ctx, command, dialect, cwd)
+        activity, commands, reads, writes, waits = found.activity, found.commands, found.reads, found.writes, found.waits
+        if len(commands) == 1 and commands[0].program in (tables.get("host", ctx.host) or {}).get("redelivers", ()):
+            return None
+        target = command
+    else:
+        activity = _ACTIVITY[kind]
+        reads, writes, target = _file_effects(spec, args) if "path" in spec or kind == "patch" else ([], [], "")
+
+    return struct(
+        tool = event.tool,
+        id = event.id,
+        args = args,
+        spec = spec,
+        kind = kind,
+        investigates = activity == "investigates",
+        mutates = activity == "mutates",
+        delegates = activity == "delegates",
+        runs = activity == "runs",
+        neutral = activity == "neutral",
+        searches = kind == "search",
+        waits = waits,
+        shell = kind == "shell",
+        command = command,
+        dialect = dialect,
+        cwd = cwd,
+        commands = commands,
+        reads = reads,
+        writes = writes,
+        target = text.cut(text.one_line(text.cut(target or event.tool, 2000)), 160),
+        guard_tool = spec.get("guard_tool", ""),
+        task = str(argument(spec, args, "task")),
+        from_subagent = ctx.agent != "",
+        delegated = delegated,
+        failed = event.failed,
+        result = event.result,
+        status = event.status,
+        exit_code = event.exit_code,
+    )
+
+def imagine(ctx, tool, args):
+    """A call that has not been made."""
+    return describe(ctx, struct(tool = tool, id = "", args = args, failed = False, result = "", status = "", exit_code = None), False)

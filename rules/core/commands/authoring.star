@@ -1,0 +1,48 @@
+"""What `rules list` and `rules test` ask of the rules: what is in force, and whether each example holds."""
+
+load("//core/call.star", "imagine")
+load("//decide.star", "mode_of")
+load("//gate/match.star", "match_command")
+load("//gate/risks.star", "risks")
+load("//sentinel/signals.star", "signals_in")
+
+_TOOLS = {"posix": "Bash", "powershell": "PowerShell", "cmd": "cmd"}
+
+def _signature_mode(ctx, row, gate):
+    if gate != "on":
+        return gate
+    excused = row["id"] in ctx.settings.allow or ctx.settings.gate.scope == "irreversible" and row.get("reversible")
+    return "allowed" if excused and "redline" not in row else "on"
+
+def _modes(ctx, args):
+    statutes = {s["name"]: "always" if s["core"] else mode_of(ctx, struct(**s)) for s in args["statutes"]}
+    return {
+        "statute": statutes,
+        "signature": {row["id"]: _signature_mode(ctx, row, statutes.get("high-risk", "off")) for row in tables.all("signature")},
+        "profile": {ctx.profile: "fallback"},
+    }
+
+def _signature_matches(ctx, row, call):
+    """A command reports only its strongest risk, so the signature is also tried alone."""
+    commands = [command for outer in call.commands for command in [outer] + outer.inner if command.name in row["program"]]
+    return any([match_command(ctx, command, [row]) for command in commands]) or row["id"] in [risk.signature for risk in risks(ctx, call)]
+
+def _signal_matches(_ctx, row, call):
+    return row["id"] in [signal["id"] for signal in signals_in(call)]
+
+_MATCHERS = {"signature": _signature_matches, "signal": _signal_matches}
+
+def _try_examples(ctx, args):
+    examples, failures = 0, []
+    for row in [row for row in tables.all(args["kind"]) if row["id"] == args["id"]]:
+        for key, wanted, complaint in (("match", True, "does not match: "), ("not_match", False, "must not match, but does: ")):
+            for example in row.get(key, []):
+                call = imagine(ctx, _TOOLS[row.get("shell", "posix")], {"command": example})
+                examples += 1
+                if _MATCHERS[args["kind"]](ctx, row, call) != wanted:
+                    failures.append(complaint + example)
+    return {"examples": examples, "failures": failures}
+
+command("modes", _modes)
+command("example_kinds", lambda ctx, args: _MATCHERS.keys())
+command("try_examples", _try_examples)

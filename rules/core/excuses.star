@@ -1,0 +1,18 @@
+"""The markers that an agent writes in its closing text."""
+
+load("//core/markers.star", "uses")
+load("//core/task.star", "task")
+
+def after_marker(ctx, closing, name):
+    """The text that follows a marker of that name, or None."""
+    found = uses(closing.text, ctx.settings.markers[name])
+    return found[0][1] if found else None
+
+def is_marked(ctx, closing, name):
+    return after_marker(ctx, closing, name) != None
+
+def is_excused(ctx, closing):
+    """Whether no closing check applies: there is no text, or a pardon, or the agent is waiting for a ruling."""
+    if not closing.has_text or task(ctx).pardoned or closing.requests_approval or closing.appeals:
+        return True
+    return is_marked(ctx, closing, "credit") or is_marked(ctx, closing, "authorisation_pending")

@@ -1,0 +1,38 @@
+"""Turn hygiene: nothing left over goes unnoticed."""
+
+load("//discipline/ladder.star", "ladder")
+
+_DAY = 24 * 60 * 60 * 1000
+
+def _start(ctx, start):
+    if ctx.agent or start.source in ("resume", "compact"):
+        return None
+    swept = ctx.sweep_sessions(ctx.settings.hygiene.stale_days * _DAY)
+    if swept:
+        ctx.audit("stale-cleaned", evidence = str(swept))
+    _check_version(ctx)
+    name = ctx.settings.hygiene.handoff
+    if files.stat(files.resolve(name, ctx.workspace)):
+        return note("handoff-found", action = "handover-inspect", target = name)
+    return None
+
+def _check_version(ctx):
+    """Only in a checkout of the guard itself: another project's version says nothing about this program."""
+    settings = ctx.settings.hygiene
+    if settings.source_mark not in (files.read(files.resolve("go.mod", ctx.workspace), 100000) or "").splitlines():
+        return
+    found = re.search(settings.version_pattern, files.read(files.resolve(settings.version_file, ctx.workspace), 100000) or "")
+    if found and found[1] == ctx.version:
+        ctx.audit("version-check", evidence = ctx.version)
+    elif found:
+        ctx.audit("deploy-mismatch", evidence = "%s != %s" % (ctx.version, found[1]))
+        ctx.tell(ctx.say("version-drift", running = ctx.version, source = text.cut(found[1], 40)))
+
+def _residue(ctx, _):
+    """Runs before the new task clears it."""
+    standing = ladder(ctx).agents.get("", {})
+    left = [name for name in ("must_investigate", "fuse", "probation") if standing.get(name)]
+    if standing:
+        ctx.audit("residue-check", evidence = " ".join(["violations=%d" % standing["violations"]] + left))
+
+statute("hygiene", after = ["standing-text"], update = {"session_start": _start, "prompt:new_task": _residue})

@@ -1,0 +1,157 @@
+"""The conditions that a signature may name in `when`.
+
+Each takes the command and its operands after the signature's subcommand.
+"""
+
+load("//shell/paths.star", "locate")
+
+leaves_machine = lazy("//gate/network.star", "leaves_machine")
+has_body = lazy("//gate/network.star", "has_body")
+sends = lazy("//gate/network.star", "sends")
+powershell_method = lazy("//gate/network.star", "powershell_method")
+all_rows = lazy("//gate/rows.star", "all_rows")
+drops_column = lazy("//gate/rows.star", "drops_column")
+is_statement = lazy("//gate/rows.star", "is_statement")
+
+def holds(ctx, name, command, operands):
+    return _CONDITIONS[name](ctx, command, operands)
+
+def _checks_out_paths(ctx, command, operands):
+    """git checkout takes a branch or paths, and git itself tells them apart by looking."""
+    options = command.options
+    if options.dash != None and (options.dash < len(operands) or not operands and not options.flags) or options.has("--pathspec-from-file --ours --theirs -p --patch"):
+        return True
+    if options.dash != None or options.has("-b -B --orphan -t --track -d --detach") or len(operands) != 1:
+        return len(operands) > 1 and not options.has("-b -B --orphan")
+    word = operands[0]
+    if shell.like("/*|*/|:*|.*", word) or "*" in word:
+        return True
+    if command.remote or not shell.known(word):
+        return False
+    folder = shell.join(command.cwd, "/".join(options.values("-C")) or ".")
+    if files.stat(ctx.workspace + "/.git/refs/heads/" + word):
+        return False
+    if files.stat(shell.join(folder, word)):
+        return "refs/heads/%s\n" % word not in (files.read(ctx.workspace + "/.git/packed-refs", 1 << 22) or "")
+    if files.stat(ctx.workspace + "/.git/refs/remotes/origin/" + word) or shell.like(ctx.settings.risk.branch_names, word):
+        return False
+    folder, _, name = word.rpartition("/")
+    suffix = name.rpartition(".")[2] if "." in name else ""
+    return shell.like(ctx.settings.risk.file_names, [name, word]) or folder != "" and suffix.isalpha() and suffix != "x"
+
+def _world_writable(_ctx, command, operands):
+    mode = command.options.value("-m --mode") or "".join(operands[:1] if command.name == "chmod" else operands[1:2] if ":" in command.name else [])
+    mode = mode.removeprefix("0o")
+    if mode.lstrip("=+").isdigit():
+        return mode[-1] in "2367" and (len(mode) > 2 or ":" not in command.name)
+    return re.test(r"(^|,)[ugo]*[oa][ugoa]*([-+=][rwxXst]*)*[+=]([rxXst]*w|[ug])", mode)
+
+def find_roots(command):
+    roots = []
+    for word in command.argv[1:]:
+        if word.startswith("-") and word not in ("-H", "-L", "-P", "-E", "-x") or word in ("(", "!"):
+            break
+        if not word.startswith("-"):
+            roots.append(word)
+    return roots or ["."]
+
+def _own_words(command):
+    """find's words without those of the commands that it runs."""
+    words, inside = [], False
+    for word in command.argv:
+        if inside:
+            inside = word not in (";", "+")
+        else:
+            words.append(word)
+            inside = word in command.spec["exec"]
+    return words
+
+def _find_deletes(_ctx, command, _operands):
+    words = _own_words(command)
+    return any([word == "-delete" and words[i - 1] not in command.spec["valued"][0].split() for i, word in enumerate(words)])
+
+def _unfiltered(_ctx, command, _operands):
+    """Whether find takes every file below its roots."""
+    words = _own_words(command)
+    tests = [word for i, word in enumerate(words) if word in command.spec["filters"][0].split() and words[i + 1:i + 2] != ["*"]]
+    return not tests and "-type l" not in " ".join(words)
+
+def _under_whole_find(ctx, command, _operands):
+    for source in (command.parent, command.piped_from or command.parent and command.parent.piped_from):
+        if source and "filters" in source.spec and _unfiltered(ctx, source, []):
+            return True
+    return False
+
+def _fed_recursively(_ctx, command, _operands):
+    """Whether a recursive listing feeds command, or the script block that holds it."""
+    for _ in range(32):
+        command = command.piped_from
+        if not command:
+            break
+        if command.spec.get("lists") and command.options.has("-Recurse -Depth"):
+            return True
+    return False
+
+def _elevated(_ctx, command, _operands):
+    """sudo with a program from a virtual environment still installs only there."""
+    if "env/" in command.argv[0]:
+        return False
+    for _ in range(32):
+        command = command.parent
+        if not command or command.spec.get("elevates"):
+            break
+    return bool(command)
+
+def _discovered(_ctx, _command, operands):
+    """Whether the operands come from a listing, so that there is no telling how many."""
+    return "${_}" in operands
+
+def _named(_ctx, _command, operands):
+    return len(operands) > 0
+
+def _device(_ctx, command, operands):
+    for word in operands:
+        if shell.like(tables.get("signature", "device-write")["path"], locate(command, word) + "/"):
+            return True
+    return False
+
+def _in_registry(_ctx, command, _operands):
+    return shell.like("hk*:*|registry::*", command.argv[1:])
+
+def _changes_account(_ctx, command, operands):
+    """net user NAME only shows the account."""
+    return len(operands) > 1 or any([flag.lower() != "/domain" for flag in command.options.flags])
+
+def _walks_tree(_ctx, command, operands):
+    """Whether inline code that goes through a whole tree deletes what it finds."""
+    if command.script or not command.owner or operands and shell.known(operands[0]) or command.options.has("--self"):
+        return False
+    return any([other.spec.get("lists") and other.parent == command.parent for other in command.owner.inner])
+
+_CONDITIONS = {
+    "all-rows": all_rows,
+    "beyond-process": lambda _ctx, command, _: not shell.like("process", command.options.values("-Scope")),
+    "changes-account": _changes_account,
+    "checks-out-paths": _checks_out_paths,
+    "device": _device,
+    "discovered": _discovered,
+    "drops-column": drops_column,
+    "elevated": _elevated,
+    "fed-recursively": _fed_recursively,
+    "find-deletes": _find_deletes,
+    "has-body": has_body,
+    "in-registry": _in_registry,
+    "leaves-machine": leaves_machine,
+    "named": _named,
+    "no-arguments": lambda _ctx, command, operands: not operands and not [flag for flag in command.options.flags if flag != "--self"],
+    "no-filter": lambda _ctx, command, _: command.text.replace(" ", "").partition(command.argv[0].rpartition(".")[2] + "(")[2].startswith("{}"),
+    "powershell-method": powershell_method,
+    "restores": lambda _ctx, command, operands: bool(operands) or command.options.has("-p --patch --pathspec-from-file"),
+    "sends": sends,
+    "statement": is_statement,
+    "under-whole-find": _under_whole_find,
+    "unfiltered": _unfiltered,
+    "walks-tree": _walks_tree,
+    "wildcard": lambda _ctx, _command, operands: "*" in "".join(operands),
+    "world-writable": _world_writable,
+}

@@ -1,0 +1,73 @@
+"""Builds a risk from a signature that matched: its targets, red line and script."""
+
+load("//shell/paths.star", "locate")
+
+find_roots = lazy("//gate/conditions.star", "find_roots")
+meets = lazy("//gate/when.star", "meets")
+urls = lazy("//gate/network.star", "urls")
+
+def risk_of(ctx, command, signature, operands):
+    kind = signature.get("targets", "operands")
+    words = _TARGETS[kind](command, operands)
+    redline = signature.get("redline", "")
+    if kind in _PATHS:
+        spelled = [shell.join(command.cwd, word) for word in words]
+        words = [locate(command, word, follow = word.endswith("/")) for word in words]
+        if not _any_root(ctx, spelled + words):
+            redline = ""
+    if redline and not all([meets(ctx, name, command, operands) for name in signature.get("redline_when", [])]):
+        redline = ""
+    return new_risk(signature, command.text, words, command.script, redline)
+
+def new_risk(signature, shown, targets, script, redline = ""):
+    return struct(
+        signature = signature["id"],
+        category = signature["class"],
+        reason = signature["reason"],
+        source = signature["source"],
+        text = shown,
+        targets = sorted(set(targets)),
+        redline = redline,
+        reversible = signature.get("reversible", False),
+        script = script and struct(
+            path = script.path,
+            digest = script.digest,
+            written = script.written,
+            tracked = not script.written and files.tracked_unchanged(script.path),
+        ),
+    )
+
+def _any_root(ctx, paths):
+    """Whether a path is a root, or everything in one."""
+    home = shell.join("", ctx.user_home)
+    for path in paths:
+        for everything in ("/*", "/**", "/*.*"):
+            path = path.removesuffix(everything)
+        drive = path[1:2] == ":"
+        if path in ("", "/", home) or drive and path[2:] in ("", "/"):
+            return True
+        if shell.like(ctx.settings.risk.roots, ":" + path[2:] if drive else path):
+            return True
+    return False
+
+def _paths(command, operands):
+    """The named paths, or else what the command before it in a pipeline lists."""
+    words = command.options.values(command.spec.get("paths")) + operands
+    feeder = command.piped_from
+    if not words and feeder and feeder.spec.get("lists"):
+        filtered = feeder.options.has("-Filter -Include")
+        words = [word + ("/${_}" if filtered else "/*") for word in feeder.options.values(feeder.spec.get("paths")) + feeder.options.operands or ["."]]
+    return [word for word in words if word] or ["${_}"]
+
+_PATHS = ("paths", "first-path", "last-path", "find-roots")
+
+_TARGETS = {
+    "find-roots": lambda command, _: find_roots(command),
+    "first-path": lambda command, operands: _paths(command, operands)[:1],
+    "last-path": lambda command, operands: _paths(command, operands)[-1:],
+    "none": lambda _command, _: [],
+    "operands": lambda _, operands: operands,
+    "paths": _paths,
+    "urls": urls,
+    "words": lambda _, operands: [word.lower().strip('"') for word in operands if word.lower() not in ("if", "exists", "table", "from")],
+}

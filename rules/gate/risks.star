@@ -1,0 +1,42 @@
+"""The high-risk actions in a call.
+
+A risk is struct(signature, category, reason, source, text, targets, redline,
+reversible, script). This file is on the path of every call, so it only asks
+whether there may be something to judge.
+"""
+
+match_command = lazy("//gate/match.star", "match_command")
+match_writes = lazy("//gate/written.star", "match_writes")
+find_quoted = lazy("//gate/quoted.star", "find_quoted")
+
+def risks(ctx, call):
+    if not call.shell:
+        return match_writes(ctx, call.writes, call.target, call.cwd) if call.writes else []
+    found = {}
+    for outer in call.commands:
+        for command in [outer] + outer.inner:
+            risk = judge_command(ctx, command)
+            if risk or command.touches:
+                _gather(ctx, found, command, risk)
+    return found.values()
+
+def _gather(ctx, found, command, own):
+    """Adds each risk once. A delete in a system path is one risk, not two."""
+    more = match_writes(ctx, command.touches, command.text, command.cwd, command) if command.touches else []
+    for risk in ([own] if own else []) + [risk for risk in more if not own or not set(risk.targets).issubset(own.targets)]:
+        found.setdefault((risk.signature, tuple(risk.targets), risk.script and risk.script.path), risk)
+
+def judge_command(ctx, command):
+    """The strongest risk of one command, or None."""
+    signatures = tables.find("signature", "program", command.name)
+    return match_command(ctx, command, signatures) if signatures else None
+
+def quoted_red_lines(ctx, call):
+    """The red lines that a call only names: struct(redline, basis, text)."""
+    if not call.shell:
+        return []
+    lowered = call.command.lower()
+    for cue in ctx.settings.risk.red_line_cues:
+        if cue in lowered:
+            return find_quoted(ctx, call, [risk.redline for risk in risks(ctx, call)])
+    return []

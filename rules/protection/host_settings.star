@@ -1,0 +1,52 @@
+"""Tells a change of the guard's entry in a host's settings from any other edit of that file."""
+
+load("//core/file_tools.star", "replacements")
+
+# A settings file is far smaller, and Starlark's JSON decoder has no limit on depth.
+_MAX_BYTES = 256 * 1024
+
+def _names_guard(ctx, content):
+    return re.test(ctx.settings.protection.entry_pattern, content)
+
+def _content_after(call, write, before):
+    """The file's new content, or None if the call does not tell."""
+    if call.kind == "edit":
+        after = before
+        for old, new in replacements(call):
+            if not old or old not in after:
+                return None
+            after = after.replace(old, new)
+        return after
+    if write.content == None or write.how not in ("overwrite", "append"):
+        return None
+    return write.content if write.how == "overwrite" else before + write.content
+
+def _parts(ctx, content):
+    """The pieces of a settings file that name the guard, each with where it stands."""
+    decoded = json.decode(content, None) if len(content) <= _MAX_BYTES else None
+    if type(decoded) != "dict":
+        blocks = re.split(r"\n\s*\n", re.sub(r"(?m)^(\[|- )", "\n${1}", content.replace("\r", "")))
+        return [block.strip() for block in blocks if _names_guard(ctx, block)]
+    level = [("", decoded)]
+    for _ in range(3):  # down to hooks.events.EVENT
+        deeper = []
+        for place, value in level:
+            deeper += [(place + "/" + key, inner) for key, inner in value.items()] if type(value) == "dict" else [(place, value)]
+        level = deeper
+    pieces = [place + json.encode(piece) for place, value in level for piece in (value if type(value) == "list" else [value])]
+    return sorted([piece for piece in pieces if _names_guard(ctx, piece) and not piece.startswith("/permissions")])
+
+def _switches_hooks_off(ctx, content):
+    return re.test(ctx.settings.protection.off_pattern, content)
+
+def changes_entry(ctx, call, write):
+    found = files.stat(write.path)
+    if found and found.is_dir:
+        paths = files.glob(write.path + "/*.*") + files.glob(write.path + "/cli/*.*")
+        return any([_names_guard(ctx, files.read(path, _MAX_BYTES) or "") for path in paths])
+    before = files.read(write.path, _MAX_BYTES) or ""
+    after = _content_after(call, write, before)
+    if after == None:
+        removed = [old for old, _ in replacements(call)]
+        return _names_guard(ctx, "\n".join([before] + removed)) or _switches_hooks_off(ctx, write.content or "")
+    return _parts(ctx, before) != _parts(ctx, after) or _switches_hooks_off(ctx, after) and not _switches_hooks_off(ctx, before)

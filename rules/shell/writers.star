@@ -1,0 +1,154 @@
+"""Programs whose effect on files takes more than a row to describe.
+
+Each function gets the operands that name files, and returns True if it has said
+all there is to say.
+"""
+
+load("//shell/paths.star", "locate", "write")
+
+sections = lazy("//shell/patch.star", "sections")
+
+def special(disk, command, words):
+    return _EFFECTS[command.spec["effect"]](disk, command, words)
+
+def _copy(disk, command, words):
+    """cp, mv, ln, install and rsync: the last operand, or a flag, is where to."""
+    how = command.spec["writes"]
+    target = command.options.value(command.spec.get("destination"))
+    if command.options.has(command.spec.get("makes_folders")):
+        for word in words:
+            write(disk, command, word, "meta")
+        return True
+    if target == None:
+        if len(words) < 2:
+            return True
+        words, target = words[:-1], words[-1]
+    if ":" in target[2:].partition("/")[0]:  # host:path
+        command.activity = "runs"
+        return True
+    found = not command.remote and files.stat(locate(command, target))
+    into = found and found.is_dir or len(words) > 1 or target.endswith("/")
+    for word in words:
+        destination = target + "/" + word.replace("\\", "/").rstrip("/").rpartition("/")[2] if into else target
+        if how == "move":
+            write(disk, command, word, how)
+        write(disk, command, destination, how)
+        disk.copied[locate(command, destination)] = locate(command, word)
+    return True
+
+def _in_place(disk, command, words):
+    if not command.options.has(command.spec["in_place"]):
+        return False
+
+    # BSD sed takes the backup suffix as a word of its own, which shifts the rest.
+    if command.options.operands[:1] == [""] and not command.options.has(command.spec.get("no_skip")):
+        words = words[1:]
+    for word in words:
+        write(disk, command, word, "edit")
+    return True
+
+def _tee(disk, command, words):
+    how = "append" if command.options.has(command.spec.get("appends")) else command.spec["writes"]
+    for word in words:
+        write(disk, command, word, how, command.input)
+    command.output = command.input
+    return True
+
+def _content(disk, command, words):
+    """Set-Content PATH VALUE and its relatives."""
+    how = "append" if command.options.has(command.spec.get("appends")) else command.spec["writes"]
+    content = "\n".join(command.options.values("-Value -InputObject") + words[1:]) or command.input
+    for word in words[:1]:
+        write(disk, command, word, "overwrite" if content and how == "meta" else how, content)
+    return True
+
+def _dd(disk, command, words):
+    for word in words:
+        if word.startswith("of="):
+            write(disk, command, word[3:], "overwrite")
+    return True
+
+def _extract(disk, command, _words):
+    """tar, whose first word holds flags even without a dash."""
+    old_style = (command.argv + [""])[1]
+    if command.options.has("-x --extract --get") or old_style.isalpha() and "x" in old_style:
+        write(disk, command, command.options.value("-C --directory") or ".", "meta")
+    elif command.options.has("-t --list") or old_style.isalpha() and "t" in old_style:
+        command.activity = "investigates"
+    return True
+
+def _patch(disk, command, words):
+    """Codex's apply_patch, which takes the patch as a word or on its input."""
+    for path, how, content in sections(words[0] if words else command.input or ""):
+        write(disk, command, path, how, content)
+    return True
+
+def _open(disk, command, words):
+    """open(path, mode) in code."""
+    mode = command.options.value("--mode") or "".join(words[1:2])
+    if words and shell.known(mode) and shell.like("w*|a*|r*+|>*", mode):
+        write(disk, command, words[0], "append" if mode[0] == "a" else "overwrite")
+    return True
+
+def _first(disk, command, words):
+    """A call that writes its first argument, with its second as the content."""
+    words = command.options.values("--self") + words if command.spec.get("on_path") else words
+    for word in words[:1] if not command.spec.get("on_path") or command.options.has("--self") else []:
+        write(disk, command, word, command.spec["writes"], (words + [None])[1])
+    return True
+
+def _last(disk, command, words):
+    """git clone URL FOLDER."""
+    for word in words[1:][-1:]:
+        write(disk, command, word, command.spec["writes"])
+    return True
+
+def _names(_disk, command, _words):
+    """A listing of paths, which must not be taken for a branch's name."""
+    if command.subcommand == "ls-files" or command.options.has("--name-only"):
+        command.output = "./${_}\n"
+    return True
+
+def _setting(disk, _command, words):
+    """git config NAME VALUE holds for the commands after it."""
+    if len(words) == 2 and words[0].startswith("alias."):
+        disk.settings.append("=".join(words))
+    return True
+
+def _which(_disk, command, words):
+    command.output = "\n".join(words)
+    return True
+
+def _path(_disk, command, words):
+    """Scripts find their neighbours with dirname and realpath."""
+    if len(words) == 1 and shell.known(words[0]):
+        command.output = shell.join(command.cwd, words[0] + ("/.." if command.program == "dirname" else ""))
+    return True
+
+def _temporary(_disk, command, _words):
+    command.output = "/tmp/${_}"
+    return True
+
+def _decode(_disk, command, words):
+    if command.input and not words and command.options.has("-d -D --decode"):
+        command.output = shell.decode(command.input, "utf-8")
+    return False
+
+_EFFECTS = {
+    "content": _content,
+    "copy": _copy,
+    "dd": _dd,
+    "decode": _decode,
+    "extract": _extract,
+    "first": _first,
+    "in-place": _in_place,
+    "last": _last,
+    "names": _names,
+    "open": _open,
+    "patch": _patch,
+    "path": _path,
+    "setting": _setting,
+    "tee": _tee,
+    "temporary": _temporary,
+    "which": _which,
+}
