@@ -41,12 +41,17 @@ func gitState(path string) string {
 	return "dirty"
 }
 
-// git asks about one file. Neither the environment nor the repository's file
-// monitor gets to name a program for the hook to run.
+// git asks about one file.
 func git(ctx context.Context, path string, args ...string) (string, error) {
-	args = slices.Concat([]string{"--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"}, args, []string{"--", filepath.Base(path)})
+	return gitIn(ctx, filepath.Dir(path), slices.Concat([]string{"--literal-pathspecs"}, args, []string{"--", filepath.Base(path)})...)
+}
+
+// gitIn runs git in dir. Neither the environment nor the repository's file
+// monitor gets to name a program for the hook to run.
+func gitIn(ctx context.Context, dir string, args ...string) (string, error) {
+	args = slices.Concat([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args)
 	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir = filepath.Dir(path)
+	command.Dir = dir
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
 	command.WaitDelay = gitPatience / 10
 	output, err := command.Output()

@@ -20,6 +20,12 @@
 //	glob(pattern)
 //	    The existing paths that fit an absolute pattern. The search is bounded,
 //	    so the list may be incomplete.
+//	find(dir, names, skip = [])
+//	    The files below dir whose names, in lower case, fit one of the globs,
+//	    nearest first, leaving out folders named in skip. It is bounded as glob is.
+//	ignored(path)
+//	    Whether git ignores the path, which need not exist; None outside a
+//	    repository. It starts a process.
 //	tracked_unchanged(path)
 //	    Whether git has this file committed as it is. It starts a process.
 //	is_text(path), count_lines(path, limit)
@@ -65,6 +71,8 @@ func Module() *starlarkstruct.Module {
 		"relative":          starlib.InWorld(relativeBuiltin),
 		"match":             match,
 		"glob":              starlib.InWorld(glob),
+		"find":              starlib.InWorld(find),
+		"ignored":           starlib.InWorld(ignored),
 		"tracked_unchanged": starlib.InWorld(trackedUnchanged),
 		"is_text":           starlib.InWorld(isText),
 		"count_lines":       starlib.InWorld(countLines),

@@ -7,6 +7,7 @@
 //	re.sub(pattern, repl, text)  text with each match replaced; ${1} is a group
 //	re.split(pattern, text)      a list of the pieces between matches
 //	re.escape(text)              a pattern that matches text literally
+//	re.valid(pattern)            whether a pattern, such as a command's, compiles
 //
 // A match is a tuple of the whole match and each group, "" for one that took no
 // part. \b never matches beside Chinese, \s misses U+3000, and there is no
@@ -34,6 +35,7 @@ func Module() *starlarkstruct.Module {
 		"split":    compiled.matcher(split),
 		"sub":      compiled.sub,
 		"escape":   escape,
+		"valid":    compiled.valid,
 	})
 }
 
@@ -98,6 +100,15 @@ func (p *patterns) sub(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tu
 		return nil, err
 	}
 	return starlark.String(pattern.ReplaceAllString(text, replacement)), nil
+}
+
+func (p *patterns) valid(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var source string
+	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &source); err != nil {
+		return nil, err
+	}
+	_, err := p.compile(b, source)
+	return starlark.Bool(err == nil), nil
 }
 
 func escape(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {

@@ -1,0 +1,45 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"go.starlark.net/starlark"
+
+	"github.com/focus-guard/focus-guard/starlib"
+)
+
+func ignored(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var path string
+	if err := unpack("path", &path); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
+	defer cancel()
+	dir, rest := existingFolder(path)
+	// check-ignore takes no --literal-pathspecs; "./" keeps a name from being read as one.
+	_, err := gitIn(ctx, dir, "check-ignore", "-q", "--", "./"+filepath.ToSlash(rest))
+	var exit *exec.ExitError
+	switch {
+	case err == nil:
+		return starlark.True, nil
+	case ctx.Err() == nil && errors.As(err, &exit) && exit.ExitCode() == 1:
+		return starlark.False, nil
+	}
+	return starlark.None, nil
+}
+
+// existingFolder splits path at the deepest folder above it that exists.
+func existingFolder(path string) (dir, rest string) {
+	dir, rest = filepath.Dir(path), filepath.Base(path)
+	for dir != filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			break
+		}
+		dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest)
+	}
+	return dir, rest
+}
