@@ -10,37 +10,55 @@ import (
 	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
+// UnknownEventError reports an event that no known host sends. The guard cannot
+// judge it, so whoever registered it should be told.
+type UnknownEventError struct{ Name string }
+
+func (e *UnknownEventError) Error() string { return fmt.Sprintf("unknown event %q", e.Name) }
+
 // Decode reads one payload of the named host. With no name, the host is told
 // from the payload. An event that the guard ignores has an empty Kind.
 func Decode(name string, payload []byte) (engine.Event, error) {
-	switch name {
-	case "", zcode, claude, codex, dsh, dshBridge:
-	default:
-		return engine.Event{}, fmt.Errorf("unknown host %q: want zcode, dsh, dsh-bridge, claude or codex", name)
+	event, err := DecodeStrict(name, payload)
+	if _, unknown := errors.AsType[*UnknownEventError](err); unknown {
+		return event, nil
+	}
+	return event, err
+}
+
+// DecodeStrict is [Decode], but an event that no known host sends is an [UnknownEventError].
+func DecodeStrict(name string, payload []byte) (engine.Event, error) {
+	presumed, err := codecNamed(name)
+	if err != nil {
+		return engine.Event{}, err
 	}
 	fields, err := parse(payload)
 	if err != nil {
 		return engine.Event{}, err
 	}
-	if name == "" {
-		name = detect(fields)
-	}
-	if name == dsh && fields["hook_event_name"] != nil {
-		name = dshBridge // "dsh" is an easy slip in a hand-written hooks file
-	}
-	var event engine.Event
-	if name == dsh {
-		event, err = decodeSeam(fields)
-	} else {
-		event, err = decodeHook(name, fields)
+	event, err := ownerOf(fields, name, presumed).decode(fields)
+	if unknown, ok := errors.AsType[*UnknownEventError](err); ok {
+		if someHostSends(unknown.Name) {
+			return event, nil
+		}
+		return event, err
 	}
 	if err != nil {
 		return engine.Event{}, err
 	}
-	if event.Kind == engine.Stop && event.Agent != "" {
+	return markSubagent(event), nil
+}
+
+// markSubagent holds on every host: a subagent's stop is not the session's, and no person wrote its prompt.
+func markSubagent(event engine.Event) engine.Event {
+	switch {
+	case event.Agent == "":
+	case event.Kind == engine.Stop:
 		event.Kind = engine.SubagentStop
+	case event.Human:
+		event.Human, event.Source = false, delegated
 	}
-	return event, nil
+	return event
 }
 
 func parse(payload []byte) (object, error) {
@@ -63,27 +81,4 @@ func parse(payload []byte) (object, error) {
 		return nil, errors.New("the payload is not a JSON object")
 	}
 	return fields, nil
-}
-
-// detect goes by the payload alone: ZCode and DSH both set CLAUDE_* variables.
-func detect(fields object) string {
-	transcript, named := fields["transcript_path"]
-	path := fields.text("transcript_path")
-	file := path[strings.LastIndexAny(path, `/\`)+1:]
-	id, topLevel := strings.CutPrefix(fields.text("session_id"), "session-")
-	switch {
-	case fields["seam"] != nil:
-		return dsh
-	case fields["hookEventName"] != nil:
-		return zcode
-	case strings.HasPrefix(file, "session.jsonl"), topLevel && isUUID(id):
-		return dshBridge
-	case fields["turn_id"] != nil, named && transcript == nil, strings.HasPrefix(file, "rollout-"):
-		return codex
-	}
-	return claude
-}
-
-func isUUID(s string) bool {
-	return len(s) == 36 && strings.Count(s, "-") == 4 && strings.Trim(s, "0123456789abcdefABCDEF-") == ""
 }

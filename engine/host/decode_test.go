@@ -136,7 +136,7 @@ func TestShapesThatNoFixtureHas(t *testing.T) {
 
 func TestErrorsNameTheCause(t *testing.T) {
 	for _, c := range []struct{ host, payload, want string }{
-		{"cursor", `{}`, `unknown host "cursor"`},
+		{"vim", `{}`, `unknown host "vim"`},
 		{"", " \n", "empty"},
 		{"", `{"a":`, "not valid JSON"},
 		{"", strings.Repeat("[", 100_000), "max depth"},

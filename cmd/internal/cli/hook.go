@@ -1,26 +1,22 @@
 package cli
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
-	"github.com/focus-guard/focus-guard/engine"
 	"github.com/focus-guard/focus-guard/engine/host"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
-
-const (
-	maxPayload = 64 << 20
-	// canaryTag marks the calls of doctor, whose state is thrown away.
-	canaryTag = "canary"
-)
-
-type hookFlags struct{ host, tag, parent, agent string }
 
 func hookCommand(a *app.App) *cobra.Command {
 	var flags hookFlags
@@ -30,73 +26,54 @@ func hookCommand(a *app.App) *cobra.Command {
 		Long: `Decide the event that a host sends on stdin.
 
 No objection is exit status 0 and silence. A denial is status 2, with the reason
-on stderr. Status 1 means that the hook itself was misused.`,
+on stderr, unless --json is given. Status 1 means that the hook itself was misused.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return runHook(a, flags) },
 	}
-	command.Flags().StringVar(&flags.host, "host", "", "zcode, dsh, dsh-bridge, claude or codex (default: told from the payload)")
-	command.Flags().StringVar(&flags.tag, "tag", "", "`NAME` this registration, so that an event which two deliver counts once")
-	command.Flags().StringVar(&flags.parent, "parent", "", "treat the events as those of a subagent of `SESSION`")
-	command.Flags().StringVar(&flags.agent, "agent", "", "that subagent's `NAME`")
-	command.MarkFlagsRequiredTogether("parent", "agent")
+	flags.addTo(command)
 	return command
 }
 
-func runHook(a *app.App, flags hookFlags) (err error) {
+func hostList() string { return strings.Join(host.Names(), ", ") }
+
+func runHook(a *app.App, flags hookFlags) error {
 	// Go exits with 2 on a fatal error, which hosts would read as a denial.
 	debug.SetTraceback("crash")
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-
-	payload, err := io.ReadAll(io.LimitReader(os.Stdin, maxPayload+1))
+	payload, err := readPayload(os.Stdin)
 	if err != nil {
 		return fmt.Errorf("cannot read the payload: %w", err)
 	}
-	if len(payload) > maxPayload {
-		return refuseOversized(payload)
-	}
-	event, err := host.Decode(flags.host, payload)
-	if err != nil || event.Kind == "" {
-		return err
-	}
-	decision := a.Engine().Handle(flags.applyTo(event))
-	if decision.Action == engine.Deny && a.StateDir != "" && flags.tag != canaryTag {
-		a.Engine().AddStateDir(a.StateDir) // a sandbox may forbid it; the denial names the folder too
-	}
-	return answer(host.Encode(event, decision))
+	return deliver(answerPayload(a, flags, payload))
 }
 
-func (flags hookFlags) applyTo(event engine.Event) engine.Event {
-	event.Tag = flags.tag
-	if flags.parent == "" {
-		return event
+// readPayload returns as soon as it has one JSON value, because a host may leave
+// stdin open. What is wrong with the bytes is for the codec to say.
+func readPayload(stdin io.Reader) ([]byte, error) {
+	var payload bytes.Buffer
+	source := io.TeeReader(io.LimitReader(stdin, maxPayload+1), &payload)
+	var value json.RawMessage
+	if json.NewDecoder(plaintext.NewReader(source)).Decode(&value) == nil {
+		return payload.Bytes(), nil
 	}
-	event.Session, event.Human = flags.parent, false
-	event.Agent = strings.TrimSuffix(flags.agent+"/"+event.Agent, "/")
-	if event.Kind == engine.Stop {
-		event.Kind = engine.SubagentStop
+	// A host may take a broken pipe for a failed hook, so the rest is read too.
+	if _, err := io.Copy(io.Discard, source); err != nil {
+		return nil, err
 	}
-	return event
+	if payload.Len() > maxPayload && host.MayBeCall(payload.Bytes()) {
+		io.Copy(io.Discard, stdin)
+	}
+	return payload.Bytes(), nil
 }
 
-// refuseOversized denies what may be a call, since it cannot be judged. A
-// refusal of any other event would discard a result or repeat a stop for ever.
-func refuseOversized(head []byte) error {
-	problem := fmt.Errorf("the payload is over the limit of %d MiB", maxPayload>>20)
-	if !host.MayBeCall(head) {
-		return problem
+// deliver prints an answer. A stream that the host has closed costs neither the other nor the status.
+func deliver(answer hookAnswer) error {
+	if len(answer.Stdout) > 0 || len(answer.Stderr) > 0 {
+		signal.Ignore(syscall.SIGPIPE)
 	}
-	io.Copy(io.Discard, os.Stdin) // a host may take a broken pipe for a failed hook
-	refusal := engine.Decision{Action: engine.Deny, Reason: "[FocusGuard] This call was not run: " + problem.Error() + "."}
-	return answer(host.Encode(engine.Event{Kind: engine.PreTool}, refusal))
-}
-
-func answer(answer host.Answer) error {
 	if len(answer.Stdout) > 0 {
-		os.Stdout.Write(answer.Stdout)
+		if _, err := os.Stdout.Write(answer.Stdout); err != nil && answer.withoutStdout != nil {
+			answer.Answer = *answer.withoutStdout
+		}
 	}
 	if len(answer.Stderr) > 0 {
 		os.Stderr.Write(answer.Stderr)

@@ -8,66 +8,65 @@ import (
 	"github.com/focus-guard/focus-guard/engine"
 )
 
-// decodeHook reads the dialects of Claude Code's payload. The camelCase keys are ZCode's.
-func decodeHook(host string, fields object) (engine.Event, error) {
+// decodeDialect reads what the dialects of Claude Code's payload share. A codec
+// then corrects the event where its host differs. The camelCase keys are ZCode's.
+func decodeDialect(host string, fields object) (engine.Event, error) {
 	name := fields.text("hook_event_name", "hookEventName")
 	if name == "" {
 		return engine.Event{}, errors.New("the payload has no hook_event_name")
 	}
+	return decodeDialectAs(host, name, fields)
+}
+
+// decodeDialectAs is for a host that has its own names for the events. name is Claude Code's.
+func decodeDialectAs(host, name string, fields object) (engine.Event, error) {
 	event := engine.Event{
 		Host:           host,
 		Session:        fields.text("session_id", "sessionId"),
+		Agent:          fields.text("agent_id"),
 		Cwd:            fields.text("cwd"),
 		Model:          fields.text("model"),
 		PermissionMode: fields.text("permission_mode", "mode"),
 	}
-	event.Agent = hookAgent(host, event.Session, fields)
-
 	var err error
 	switch name {
 	case "SessionStart":
 		event.Kind, event.Source = engine.SessionStart, fields.text("source")
 	case "UserPromptSubmit":
-		err = hookPrompt(&event, fields)
+		err = readPrompt(&event, fields)
 	case "PreToolUse":
 		event.Kind = engine.PreTool
-		event.Tool, err = hookTool(name, fields)
+		event.Tool, err = readTool(name, fields)
 	case "PostToolUse", "PostToolUseFailure":
 		event.Kind = engine.PostTool
-		event.Tool, err = hookTool(name, fields)
-		readOutcome(&event.Tool, host, name == "PostToolUseFailure", fields)
+		event.Tool, err = readTool(name, fields)
+		readOutcome(&event.Tool, name == "PostToolUseFailure", fields)
 	case "Stop":
-		hookStop(&event, engine.Stop, fields)
+		readStop(&event, engine.Stop, fields)
 	case "SubagentStop":
-		// On the bridge the child's own Stop has already said so, and only that one can send it back.
-		if host != dshBridge {
-			hookStop(&event, engine.SubagentStop, fields)
-		}
+		readStop(&event, engine.SubagentStop, fields)
+	default:
+		err = &UnknownEventError{name}
 	}
 	return event, err
 }
 
-// hookAgent names the subagent. Where a child is a session of its own, with
-// no link to its parent, it is a subagent of that session.
-func hookAgent(host, session string, fields object) string {
-	if host == dshBridge && isUUID(session) || host == zcode && strings.HasPrefix(session, "sess_subagent_") {
-		return session
-	}
-	return fields.text("agent_id")
-}
-
-func hookPrompt(event *engine.Event, fields object) error {
+func readPrompt(event *engine.Event, fields object) error {
 	event.Kind = engine.Prompt
 	if event.Text, event.HasText = fields.lookup("prompt"); !event.HasText {
 		return errors.New("the UserPromptSubmit payload has no prompt")
 	}
-	if event.Human = event.Agent == ""; !event.Human {
-		event.Source = delegated
+	// "sdk" is whoever started the host, as in `claude -c -p y`. A source that is new to us is no person's.
+	switch source := fields.text("source"); source {
+	case "", "user", "sdk":
+		event.Human = true
+	default:
+		event.Source = source
 	}
 	return nil
 }
 
-func hookTool(eventName string, fields object) (engine.Tool, error) {
+func readTool(eventName string, fields object) (engine.Tool, error) {
 	tool := engine.Tool{
 		Name:     fields.text("tool_name", "toolName"),
 		ID:       fields.text("tool_use_id", "toolCallId"),
@@ -80,8 +79,14 @@ func hookTool(eventName string, fields object) (engine.Tool, error) {
 	return tool, nil
 }
 
-func hookStop(event *engine.Event, kind engine.Kind, fields object) {
+func readStop(event *engine.Event, kind engine.Kind, fields object) {
 	event.Kind = kind
 	event.Resumed = fields.flag("stop_hook_active", "stopHookActive")
 	event.Text, event.HasText = fields.lookup("last_assistant_message", "responseText", "responsePreview")
+}
+
+// transcriptName is the last part of the transcript's path, whichever system wrote it.
+func transcriptName(fields object) string {
+	path := fields.text("transcript_path")
+	return path[strings.LastIndexAny(path, `/\`)+1:]
 }

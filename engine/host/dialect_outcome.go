@@ -7,12 +7,8 @@ import (
 	"github.com/focus-guard/focus-guard/engine"
 )
 
-// readOutcome fills in how a call ended, as far as the host lets on.
-//
-// On ZCode and Claude Code, Failed must stay the same thing as a
-// PostToolUseFailure event: Encode names the event by it, and the wrong name
-// voids the answer.
-func readOutcome(tool *engine.Tool, host string, failureEvent bool, fields object) {
+// readOutcome fills in how a call ended, as far as the shared keys let on.
+func readOutcome(tool *engine.Tool, failureEvent bool, fields object) {
 	if failureEvent {
 		tool.Failed, tool.Result = true, fields.text("error")
 		tool.ExitCode = leadingNumber(tool.Result, "Exit code ")
@@ -26,40 +22,9 @@ func readOutcome(tool *engine.Tool, host string, failureEvent bool, fields objec
 	tool.Result = responseText(response)
 	tool.Status = details.text("status", "type")
 	tool.ExitCode = details.integer("exitCode")
-	switch host {
-	case dshBridge:
-		readBridgeOutcome(tool)
-	case codex:
-		readCodexOutcome(tool, details)
-	default:
-		if details.text("backgroundTaskId") != "" {
-			tool.Status = launched
-		}
-	}
-}
-
-// readBridgeOutcome has only the text to go by.
-func readBridgeOutcome(tool *engine.Tool) {
-	text := strings.TrimRight(tool.Result, "\r\n")
-	if tool.Name == "bash" || tool.Name == "pwsh" {
-		lastLine := text[strings.LastIndexByte(text, '\n')+1:]
-		tool.ExitCode = leadingNumber(strings.TrimSuffix(lastLine, "]"), "[exit code: ")
-	}
-	tool.Failed = strings.HasPrefix(text, "Error: ") || nonZero(tool.ExitCode)
-	if strings.HasPrefix(text, "started subagent ") || strings.HasPrefix(text, "started background ") {
+	if details.text("backgroundTaskId") != "" {
 		tool.Status = launched
 	}
-}
-
-// readCodexOutcome cannot tell a failed shell command: Codex sends its output alone.
-func readCodexOutcome(tool *engine.Tool, details object) {
-	switch tool.Name {
-	case "apply_patch":
-		tool.ExitCode = leadingNumber(tool.Result, "Exit code: ")
-	case "spawn_agent":
-		tool.Status = launched
-	}
-	tool.Failed = details.flag("isError") || nonZero(tool.ExitCode)
 }
 
 // responseText is the nearest thing to what the model was shown.

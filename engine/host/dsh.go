@@ -9,9 +9,24 @@ import (
 	"github.com/focus-guard/focus-guard/engine"
 )
 
-// decodeSeam reads the envelope of the native DSH plugin, which holds DSH's
+const dsh = "dsh"
+
+// dshCodec is for the native DSH plugin, which reads the answers that Claude Code does.
+type dshCodec struct{}
+
+func (dshCodec) name() string { return dsh }
+
+func (dshCodec) owns(named string, fields object) bool { return named == "" && fields["seam"] != nil }
+
+func (dshCodec) ignores() []string { return []string{"system-prompt"} }
+
+func (dshCodec) encode(event engine.Event, decision engine.Decision, form denialForm) Answer {
+	return replyDialect{asks: true, noticeBesideDenial: true}.encode(event, decision, form)
+}
+
+// decode reads the envelope of the native DSH plugin, which holds DSH's
 // own values. The plugin adds rootSession, as a header names only the parent.
-func decodeSeam(fields object) (engine.Event, error) {
+func (dshCodec) decode(fields object) (engine.Event, error) {
 	seam := fields.text("seam")
 	if seam == "" {
 		return engine.Event{}, errors.New("the payload has no seam")
@@ -46,6 +61,8 @@ func decodeSeam(fields object) (engine.Event, error) {
 	case "turn-stopping":
 		event.Kind, event.Resumed = engine.Stop, fields.flag("alreadyBlocked")
 		event.Text, event.HasText = fields.lookup("lastAssistantText")
+	default:
+		err = &UnknownEventError{seam}
 	}
 	return event, err
 }

@@ -1,0 +1,60 @@
+package host
+
+import (
+	"strings"
+
+	"github.com/focus-guard/focus-guard/engine"
+)
+
+const dshBridge = "dsh-bridge"
+
+// bridgeCodec is for DSH's Claude Code bridge.
+type bridgeCodec struct{}
+
+func (bridgeCodec) name() string { return dshBridge }
+
+func (bridgeCodec) owns(named string, fields object) bool {
+	if named != "" {
+		return named == dsh && fields["hook_event_name"] != nil // an easy slip in a hand-written hooks file
+	}
+	id, topLevel := strings.CutPrefix(fields.text("session_id"), "session-")
+	return strings.HasPrefix(transcriptName(fields), "session.jsonl") || topLevel && isUUID(id)
+}
+
+func (bridgeCodec) ignores() []string { return []string{"SubagentStart"} }
+
+func (bridgeCodec) decode(fields object) (engine.Event, error) {
+	event, err := decodeDialect(dshBridge, fields)
+	// A child has no link to its parent, so it is a subagent of its own session.
+	if isUUID(event.Session) {
+		event.Agent = event.Session
+	}
+	switch {
+	case event.Kind == engine.SubagentStop:
+		event.Kind = "" // the child's own Stop has already said so, and only that one can send it back
+	case event.Kind == engine.PostTool && !event.Tool.Failed:
+		readBridgeOutcome(&event.Tool)
+	}
+	return event, err
+}
+
+// readBridgeOutcome has only the text to go by.
+func readBridgeOutcome(tool *engine.Tool) {
+	text := strings.TrimRight(tool.Result, "\r\n")
+	if tool.Name == "bash" || tool.Name == "pwsh" {
+		lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+		tool.ExitCode = leadingNumber(strings.TrimSuffix(lastLine, "]"), "[exit code: ")
+	}
+	tool.Failed = strings.HasPrefix(text, "Error: ") || nonZero(tool.ExitCode)
+	if strings.HasPrefix(text, "started subagent ") || strings.HasPrefix(text, "started background ") {
+		tool.Status = launched
+	}
+}
+
+func (bridgeCodec) encode(event engine.Event, decision engine.Decision, form denialForm) Answer {
+	return replyDialect{asks: true}.encode(event, decision, form)
+}
+
+func isUUID(s string) bool {
+	return len(s) == 36 && strings.Count(s, "-") == 4 && strings.Trim(s, "0123456789abcdefABCDEF-") == ""
+}
