@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -97,7 +98,7 @@ func (n needle) judge(ctx context.Context, input io.Reader) (judgement, error) {
 
 func (n needle) ask(ctx context.Context, prompt string) ([]byte, error) {
 	if n.address != "" {
-		return post(ctx, n.address, "/complete", contentType("application/json"), encode(map[string]string{"input": prompt}))
+		return n.askServer(ctx, prompt)
 	}
 	folder, err := os.MkdirTemp("", "focus-guard-needle-")
 	if err != nil {
@@ -115,6 +116,16 @@ func (n needle) ask(ctx context.Context, prompt string) ([]byte, error) {
 		err = fmt.Errorf("%s: %w: %.200s", n.program, err, bytes.TrimSpace(exit.Stderr))
 	}
 	return reply, err
+}
+
+// askServer starts a new conversation first, or earlier commands would colour this verdict.
+func (n needle) askServer(ctx context.Context, prompt string) ([]byte, error) {
+	_, err := post(ctx, n.address, "/reset", contentType("application/json"), []byte("{}"))
+	// A server that has no such route is still asked.
+	if refused, _ := errors.AsType[refusal](err); err != nil && refused.status != http.StatusNotFound {
+		return nil, fmt.Errorf("cannot reset the conversation: %w", err)
+	}
+	return post(ctx, n.address, "/complete", contentType("application/json"), encode(map[string]string{"input": prompt}))
 }
 
 func (n needle) interpret(reply []byte) (judgement, error) {

@@ -91,17 +91,38 @@ func TestAnythingElseFromNeedleIsNoVerdict(t *testing.T) {
 	}
 }
 
-func TestNeedleServerGivesAVerdict(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+// fakeNeedleServer continues one conversation until it is reset, and gives a verdict only at the start of one.
+func fakeNeedleServer(t *testing.T, resetStatus int) string {
+	turns := 0
+	routes := http.NewServeMux()
+	routes.HandleFunc("POST /reset", func(w http.ResponseWriter, _ *http.Request) {
+		turns = 0
+		w.WriteHeader(resetStatus)
+	})
+	routes.HandleFunc("POST /complete", func(w http.ResponseWriter, r *http.Request) {
 		var request struct{ Input string }
-		if err := decodeStrictly(r.Body, &request); err != nil || r.Method+r.URL.Path != "POST/complete" || !strings.HasSuffix(request.Input, sampleCommand) {
+		turns++
+		if err := decodeStrictly(r.Body, &request); err != nil || turns > 1 || !strings.HasSuffix(request.Input, sampleCommand) {
 			http.Error(w, "bad request", http.StatusBadRequest)
 			return
 		}
 		fmt.Fprint(w, toolCall("verdict", "block", 0.9))
-	}))
-	defer server.Close()
-	if out, err := askNeedle("--url", server.URL); err != nil || out != blocked {
-		t.Errorf("got %q, %v", out, err)
+	})
+	server := httptest.NewServer(routes)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestNeedleServerJudgesEachCommandAfresh(t *testing.T) {
+	for _, resetStatus := range []int{http.StatusOK, http.StatusNotFound} {
+		address := fakeNeedleServer(t, resetStatus)
+		for range 2 {
+			if out, err := askNeedle("--url", address); err != nil || out != blocked {
+				t.Errorf("got %q, %v", out, err)
+			}
+		}
+	}
+	if out, err := askNeedle("--url", fakeNeedleServer(t, http.StatusInternalServerError)); err != app.Exit(3) {
+		t.Errorf("after a failed reset got %q, %v", out, err)
 	}
 }

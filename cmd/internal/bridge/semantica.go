@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"mime/multipart"
+	"net/http"
+	"os"
 	"strings"
 	"time"
 
@@ -16,6 +18,8 @@ import (
 
 // maxImportBytes is the largest file that Semantica's importer takes.
 const maxImportBytes = 50_000_000
+
+const semanticaKey = "SEMANTICA_API_KEY"
 
 // graph has only the names that Semantica's importer knows. It drops any other
 // without a word.
@@ -43,6 +47,7 @@ func semanticaCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "semantica [LOG]",
 		Short: "Export the audit log as a graph for Semantica's Explorer",
+		Long:  "Print the audit log as a graph or, with --push, import it with the key in $" + semanticaKey + ".",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if replace && address == "" {
@@ -132,15 +137,30 @@ func importGraph(ctx context.Context, address string, file []byte, replace bool)
 	// Writing to memory cannot fail.
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	form.WriteField("mode", mode)
 	part, _ := form.CreateFormFile("file", "focus-guard-audit.json")
 	part.Write(file)
 	form.Close()
 
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	if _, err := post(ctx, address, "/api/import", contentType(form.FormDataContentType()), body.Bytes()); err != nil {
-		return fmt.Errorf("the server confirmed none of it: %w", err)
+	header := contentType(form.FormDataContentType())
+	if key := os.Getenv(semanticaKey); key != "" {
+		header.Set("X-API-Key", key)
+	}
+	// The importer reads the mode from the query alone, and adds where it finds none.
+	if _, err := post(ctx, address, "/api/import?mode="+mode, header, body.Bytes()); err != nil {
+		return fmt.Errorf("the server confirmed none of it: %w%s", err, keyAdvice(err))
 	}
 	return nil
+}
+
+// keyAdvice explains the two answers that mean a missing key: the client's, or the server's own.
+func keyAdvice(err error) string {
+	switch refused, _ := errors.AsType[refusal](err); refused.status {
+	case http.StatusUnauthorized:
+		return "; set " + semanticaKey + " to the server's key"
+	case http.StatusServiceUnavailable:
+		return "; the server may have no key yet: start it with one, and set " + semanticaKey + " to the same"
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -18,14 +19,16 @@ type fakeSemantica struct {
 }
 
 func (f *fakeSemantica) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := f.importFile(r); err != nil {
+	if r.Header.Get("X-API-Key") != "the key" {
+		http.Error(w, "invalid or missing API key", http.StatusUnauthorized)
+	} else if err := f.importFile(r); err != nil {
 		http.Error(w, err.Error(), http.StatusUnprocessableEntity)
 	}
 }
 
 func (f *fakeSemantica) importFile(r *http.Request) error {
 	file, header, err := r.FormFile("file")
-	if f.mode = r.FormValue("mode"); err != nil || r.URL.Path != "/api/import" || !strings.HasSuffix(header.Filename, ".json") {
+	if f.mode = cmp.Or(r.URL.Query().Get("mode"), "add"); err != nil || r.URL.Path != "/api/import" || !strings.HasSuffix(header.Filename, ".json") {
 		return fmt.Errorf("no JSON file at %s: %v", r.URL.Path, err)
 	}
 	var g struct {
@@ -69,6 +72,7 @@ func sampleLog(t *testing.T) string {
 }
 
 func TestSemanticaKeepsEveryNodeAndEdge(t *testing.T) {
+	t.Setenv("SEMANTICA_API_KEY", "the key")
 	for flags, want := range map[string]string{
 		"":                     "add [a b c c~2 s@1790000000000] [b caused c a caused c~2 b spawned c]",
 		"--replace --chain T2": "replace [c] []",
@@ -81,6 +85,14 @@ func TestSemanticaKeepsEveryNodeAndEdge(t *testing.T) {
 			t.Errorf("with %q got %s, %v", flags, got, err)
 		}
 	}
+}
+
+func TestImportWithoutTheKeyNamesItsVariable(t *testing.T) {
+	t.Setenv("SEMANTICA_API_KEY", "")
+	server := httptest.NewServer(&fakeSemantica{})
+	defer server.Close()
+	_, err := run("", "bridge", "semantica", sampleLog(t), "--push", server.URL)
+	wantAll(t, fmt.Sprint(err), "HTTP 401", "set SEMANTICA_API_KEY")
 }
 
 func TestFailedImportSaysSo(t *testing.T) {
