@@ -130,11 +130,15 @@ func (t hookTable) alone(doc *edit.JSON, h hook) bool {
 }
 
 // readJSON reports a file that cannot be read, and goes on with an empty one.
-func (m *mount) readJSON(path string) *edit.JSON {
+func (m *mount) readJSON(path string) *edit.JSON { return m.readAs(edit.ParseJSON, path) }
+
+func (m *mount) readJSONC(path string) *edit.JSON { return m.readAs(edit.ParseJSONC, path) }
+
+func (m *mount) readAs(parse jsonParser, path string) *edit.JSON {
 	text, err := readText(path)
 	if err == nil {
 		var doc *edit.JSON
-		if doc, err = edit.ParseJSON(text); err == nil {
+		if doc, err = parse(text); err == nil {
 			return doc
 		}
 	}

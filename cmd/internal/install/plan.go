@@ -53,8 +53,19 @@ func (p *plan) edit(path string, rewrite func(text string) (string, error)) {
 }
 
 func (p *plan) editJSON(path string, rewrite func(*edit.JSON)) {
+	p.editAs(edit.ParseJSON, path, rewrite)
+}
+
+// editJSONC is for a host that allows comments in its settings.
+func (p *plan) editJSONC(path string, rewrite func(*edit.JSON)) {
+	p.editAs(edit.ParseJSONC, path, rewrite)
+}
+
+type jsonParser func(text string) (*edit.JSON, error)
+
+func (p *plan) editAs(parse jsonParser, path string, rewrite func(*edit.JSON)) {
 	p.edit(path, func(text string) (string, error) {
-		doc, err := edit.ParseJSON(text)
+		doc, err := parse(text)
 		if err != nil {
 			return "", err
 		}
