@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/focus-guard/focus-guard/engine/internal/script"
+	"github.com/focus-guard/focus-guard/engine/internal/pack"
 )
 
 // Engine decides events. It is safe for concurrent use, and sees an edit of
@@ -24,13 +24,13 @@ type Engine struct {
 	options  Options
 	userHome string
 
-	mutex sync.Mutex
-	// idle holds loaded rules that no event is using, by their pack's key.
-	idle    map[string]*script.Runtime
+	idle idlePool
+
+	mutex   sync.Mutex
 	scratch struct{ cwd, workspace string }
 }
 
-// New returns an engine. It touches no file until it is used.
+// New returns an engine. Unless it is long-lived, it touches no file until it is used.
 func New(options Options) *Engine {
 	if options.Now == nil {
 		options.Now = time.Now
@@ -38,7 +38,7 @@ func New(options Options) *Engine {
 	if options.Getenv == nil {
 		options.Getenv = os.Getenv
 	}
-	e := &Engine{idle: map[string]*script.Runtime{}}
+	e := &Engine{}
 	e.userHome, _ = os.UserHomeDir()
 	if options.Home == "" && e.userHome != "" {
 		options.Home = filepath.Join(e.userHome, ".focus-guard")
@@ -50,6 +50,9 @@ func New(options Options) *Engine {
 		options.Rules[i] = absolute(dir)
 	}
 	e.options = options
+	if options.LongLived {
+		pack.Source{}.Key() // notes the build before an upgrade can replace the file
+	}
 	return e
 }
 

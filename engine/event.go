@@ -29,6 +29,8 @@ type Event struct {
 	// Model and PermissionMode are in the host's own words, if it gives them.
 	Model          string
 	PermissionMode string
+	// Env is the host's whole environment, where that is not the engine's own.
+	Env map[string]string `json:",omitempty"`
 
 	// Source says why a session started ("startup", "resume", "compact"), or
 	// who wrote a prompt that no human did.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/focus-guard/focus-guard/engine/audit"
@@ -32,14 +31,14 @@ const prefix = "[FocusGuard] "
 // any other fault lets the event pass, and Decision.Notice names the fault.
 func (e *Engine) Handle(event Event) Decision {
 	answers := make(chan Decision, 1)
-	var fallback atomic.Pointer[Decision]
+	var w watchdog
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				answers <- e.answerAfterFault(fallback.Load(), event, fmt.Errorf("internal error: %v", cause))
+				answers <- e.answerAfterFault(w.giveUp(), event, fmt.Errorf("internal error: %v", cause))
 			}
 		}()
-		answers <- e.decideAndRecord(event, fallback.Store)
+		answers <- e.decideAndRecord(event, &w)
 	}()
 	late := time.NewTimer(answerTime)
 	defer late.Stop()
@@ -47,7 +46,7 @@ func (e *Engine) Handle(event Event) Decision {
 	case decision := <-answers:
 		return decision
 	case <-late.C:
-		return e.answerAfterFault(fallback.Load(), event, errors.New("it ran out of time"))
+		return e.answerAfterFault(w.giveUp(), event, errors.New("it ran out of time"))
 	}
 }
 
@@ -83,15 +82,16 @@ func uncheckedAnswer(event Event, fault error) Decision {
 		". Make it smaller or simpler, or tell the user."}
 }
 
-func (e *Engine) decideAndRecord(event Event, setFallback func(*Decision)) Decision {
+func (e *Engine) decideAndRecord(event Event, w *watchdog) Decision {
 	deadline := time.Now().Add(ruleTime)
 	onGates := func(cleared bool) {
 		if cleared {
-			setFallback(&Decision{Action: Pass})
+			w.setFallback(&Decision{Action: Pass})
 		}
 	}
 	r, stateErr := e.begin(event)
 	defer r.close()
+	w.watch(r.session)
 	var result outcome
 	if stateErr == nil {
 		if earlier, delivered := r.alreadyDelivered(); delivered {
@@ -103,6 +103,9 @@ func (e *Engine) decideAndRecord(event Event, setFallback func(*Decision)) Decis
 		r.noteDelivery(result.Decision)
 		stateErr = r.session.Save()
 	}
+	if w.hasGivenUp() {
+		return Decision{} // Handle has answered, and has logged why
+	}
 	if stateErr != nil {
 		// What was decided on state that is not kept cannot stand: a grant
 		// would be spent for ever, and a send-back repeated for ever.
@@ -111,7 +114,7 @@ func (e *Engine) decideAndRecord(event Event, setFallback func(*Decision)) Decis
 		result.recordFailure(event)
 		r.withoutState(&result, stateErr)
 	}
-	setFallback(&result.Decision)
+	w.setFallback(&result.Decision)
 	decision := result.Decision
 	decision.Notice = r.writeAudit(result.ctx)
 	return decision

@@ -9,9 +9,6 @@ import (
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 )
 
-// idleRuntimes bounds what a long-lived engine keeps of rules that were edited since.
-const idleRuntimes = 8
-
 // layers returns the layers in force in a workspace, lowest first.
 func (e *Engine) layers(workspace string) []pack.Layer {
 	trusted := func() pack.Layer { return pack.Trusted(e.options.Home, workspace) }
@@ -39,21 +36,10 @@ func sameFile(a, b string) bool {
 func (e *Engine) borrow(layers []pack.Layer, dryRun bool) (runtime *script.Runtime, giveBack func()) {
 	source := pack.Source{Layers: layers, Language: script.Language{}, CacheDir: inside(e.options.Home, "cache"), ReadOnly: dryRun}
 	key := source.Key()
-	e.mutex.Lock()
-	runtime = e.idle[key]
-	delete(e.idle, key)
-	e.mutex.Unlock()
-	if runtime == nil {
+	if runtime = e.idle.take(key); runtime == nil {
 		runtime = script.New(pack.Open(source))
 	}
-	return runtime, func() {
-		e.mutex.Lock()
-		defer e.mutex.Unlock()
-		if len(e.idle) >= idleRuntimes {
-			clear(e.idle)
-		}
-		e.idle[key] = runtime
-	}
+	return runtime, func() { e.idle.put(key, runtime) }
 }
 
 // withoutTopRules drops the highest layer, above the lowest, that can change

@@ -16,6 +16,8 @@ type Options struct {
 	Rules []string
 	// NoBuiltin leaves out the built-in rule pack.
 	NoBuiltin bool
+	// LongLived is for an engine that decides many events, and may outlive its program's file.
+	LongLived bool
 
 	// Now and Getenv replace time.Now and os.Getenv.
 	Now    func() time.Time

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
+	"strings"
 	"time"
 
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
@@ -68,20 +70,32 @@ func (r *run) close() {
 }
 
 func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
-	runtime, giveBack := r.borrow(layers, r.dryRun)
+	rules, giveBack := r.borrow(layers, r.dryRun)
 	r.returns = append(r.returns, giveBack)
 	return script.NewContext(script.Situation{
-		Runtime: runtime,
+		Runtime: rules,
 		Session: r.session,
 		World: starlib.World{
 			Workspace: r.workspace, Cwd: r.event.Cwd, UserHome: r.userHome,
-			Now: r.options.Now(), Getenv: r.options.Getenv,
+			Now: r.options.Now(), Getenv: r.getenv,
 		},
 		Event: string(r.event.Kind), Host: r.event.Host, SessionID: r.event.Session, Agent: r.event.Agent,
 		Model: r.event.Model, PermissionMode: r.event.PermissionMode,
 		GuardHome: r.options.Home, StateDir: r.options.StateDir, Version: Version, RulesDirs: r.options.Rules,
 		ClockSteps: clockSteps(r.session), Scratch: r.scratch, DryRun: r.dryRun,
 	})
+}
+
+func (r *run) getenv(name string) string {
+	if r.event.Env == nil {
+		return r.options.Getenv(name)
+	}
+	for variable, value := range r.event.Env {
+		if variable == name || runtime.GOOS == "windows" && strings.EqualFold(variable, name) {
+			return value
+		}
+	}
+	return ""
 }
 
 // outcome is how a run's evaluations ended.

@@ -18,7 +18,8 @@ func (bridgeCodec) owns(named string, fields object) bool {
 		return named == dsh && fields["hook_event_name"] != nil // an easy slip in a hand-written hooks file
 	}
 	id, topLevel := strings.CutPrefix(fields.text("session_id"), "session-")
-	return strings.HasPrefix(transcriptName(fields), "session.jsonl") || topLevel && isUUID(id)
+	log := transcriptName(fields) // session.jsonl.zstd, or in a later format session.v4.jsonl.zstd
+	return strings.HasPrefix(log, "session.jsonl") || strings.HasPrefix(log, "session.v") || topLevel && isUUID(id)
 }
 
 func (bridgeCodec) ignores() []string { return []string{"SubagentStart"} }

@@ -31,6 +31,7 @@ var codecs = []codec{
 	bridgeCodec{},
 	claudeCodec{},
 	codexCodec{},
+	opencodeCodec{},
 }
 
 // Names lists the hosts that have a codec.

@@ -26,6 +26,7 @@ type fixture struct {
 func fixtures(t testing.TB) (all []fixture) {
 	for _, source := range [][2]string{
 		{"claude-code/*", claude}, {"codex/*", codex}, {"dsh/bridge-*", dshBridge}, {"dsh/native-*", dsh}, {"zcode/*", zcode},
+		{"opencode/*", opencode},
 	} {
 		names, _ := filepath.Glob("testdata/" + source[0] + ".json")
 		if len(names) == 0 {

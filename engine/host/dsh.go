@@ -35,9 +35,9 @@ func (dshCodec) decode(fields object) (engine.Event, error) {
 	event := engine.Event{
 		Host:    dsh,
 		Session: header.text("id"),
-		Cwd:     header.text("cwd"),
-		// The options go stale when the model is switched.
-		Model:          cmp.Or(fields.child("requestConfig").text("model"), fields.child("options").text("model")),
+		// The header's folder goes stale when the session moves, as into a worktree.
+		Cwd:            cmp.Or(fields.text("cwd"), header.text("cwd")),
+		Model:          seamModel(fields),
 		PermissionMode: fields.text("permissionMode"),
 	}
 	if header.text("origin") == "subagent" {
@@ -67,6 +67,12 @@ func (dshCodec) decode(fields object) (engine.Event, error) {
 	return event, err
 }
 
+// seamModel takes the freshest word: the last request is a step behind, and the options never change.
+func seamModel(fields object) string {
+	model := func(key string) string { return fields.child(key).text("model") }
+	return cmp.Or(model("modelSelection"), model("requestConfig"), model("options"))
+}
+
 // seamPrompt never mixes a person's words with anyone else's. The plugin
 // sends one message at a time; of several, the person's are the prompt.
 func seamPrompt(event *engine.Event, fields object) {
@@ -80,10 +86,10 @@ func seamPrompt(event *engine.Event, fields object) {
 		message := asObject(item)
 		text := blockText(message["content"])
 		switch kind := message.child("source").text("kind"); {
-		case kind == "user" && event.Agent == "":
-			human = append(human, text)
-		case kind == "user":
+		case event.Agent != "" && (kind == "user" || kind == "agent-message"):
 			other, source = append(other, text), cmp.Or(source, delegated)
+		case kind == "user":
+			human = append(human, text)
 		default:
 			other, source = append(other, text), cmp.Or(source, kind, "unknown")
 		}
@@ -111,8 +117,8 @@ func seamOutcome(tool *engine.Tool, result object) {
 	tool.ExitCode = value.integer("exitCode")
 	tool.Failed = result.flag("isError") || nonZero(tool.ExitCode) ||
 		value.flag("timedOut") || value.flag("aborted") || value.text("signal") != ""
-	tool.Status = value.text("kind")
-	if tool.Status == "continuable" || tool.Status == "background" {
-		tool.Status = launched
+	switch tool.Status = value.text("kind"); tool.Status {
+	case "background", "continuable", "activation", "promoted": // a promoted command has outrun its time, and goes on
+		tool.Status, tool.Failed = launched, result.flag("isError")
 	}
 }

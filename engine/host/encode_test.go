@@ -51,7 +51,7 @@ func TestEveryAnswerToEveryFixtureIsOneThatItsHostAccepts(t *testing.T) {
 		for _, action := range []engine.Action{engine.Pass, engine.Deny, engine.Ask, engine.SendBack} {
 			for _, text := range []string{"", "<说明>\n", strings.Repeat("长", 50_000)} {
 				answer := Encode(event, engine.Decision{Action: action, Reason: text, Context: text, Notice: text})
-				if name := checkAnswer(t, event, answer); name != "" && f.host != dsh && name != sent.text("hook_event_name") {
+				if name := checkAnswer(t, event, answer); name != "" && f.host != dsh && f.host != opencode && name != sent.text("hook_event_name") {
 					t.Errorf("%s: the answer names the event %s", f.name, name)
 				}
 				if len(answer.Stdout) > 32768 || !utf8.Valid(answer.Stdout) {

@@ -17,17 +17,19 @@ package re
 import (
 	"fmt"
 	"regexp"
+	"strings"
 	"sync"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 
+	"github.com/focus-guard/focus-guard/internal/memo"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
 // Module returns the module re, which remembers the patterns it has compiled.
 func Module() *starlarkstruct.Module {
-	var compiled patterns
+	compiled := &patterns{bySource: memo.Map[string, *regexp.Regexp]{Limit: rememberedBytes}}
 	return starlib.NewModule("re", map[string]starlib.Func{
 		"test":     compiled.matcher(test),
 		"search":   compiled.matcher(search),
@@ -39,17 +41,30 @@ func Module() *starlarkstruct.Module {
 	})
 }
 
-type patterns struct{ bySource sync.Map }
+// Rules also compile patterns that they build from commands, so the memory of them is bounded.
+// Compiled, a pattern takes about a hundred times its source.
+const (
+	rememberedBytes = 32 << 10
+	overheadBytes   = 16
+)
+
+type patterns struct {
+	mutex    sync.Mutex
+	bySource memo.Map[string, *regexp.Regexp]
+}
 
 func (p *patterns) compile(b *starlark.Builtin, source string) (*regexp.Regexp, error) {
-	if known, ok := p.bySource.Load(source); ok {
-		return known.(*regexp.Regexp), nil
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if known, ok := p.bySource.Get(source); ok {
+		return known, nil
 	}
+	source = strings.Clone(source) // it may be a slice of a huge command
 	pattern, err := regexp.Compile(source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", b.Name(), err)
 	}
-	p.bySource.Store(source, pattern)
+	p.bySource.Put(source, pattern, overheadBytes+len(source))
 	return pattern, nil
 }
 

@@ -22,6 +22,8 @@ const (
 type hookFlags struct {
 	host, tag, parent, agent string
 	json                     bool
+	// env is the environment that came with the payload, if any did.
+	env map[string]string
 }
 
 func (flags *hookFlags) addTo(command *cobra.Command) {
@@ -74,7 +76,7 @@ func complaint(status int, err error) hookAnswer {
 }
 
 func (flags hookFlags) applyTo(event engine.Event) engine.Event {
-	event.Tag = flags.tag
+	event.Tag, event.Env = flags.tag, flags.env
 	if flags.parent == "" {
 		return event
 	}

@@ -39,6 +39,7 @@ func Main(a *app.App, groups ...Group) int {
 
 func gateCommands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{
+		serveCommand(a),
 		evalCommand(a),
 		explainCommand(a),
 		shellInitCommand(),

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"strings"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
@@ -12,19 +13,34 @@ import (
 // dataKey names a piece of the pack's TOML.
 type dataKey struct{ query, a, b, c string }
 
+const (
+	dataKeyBytes = 128 // about what a key costs a map, beside its text
+	missBytes    = 256 << 10
+)
+
+// detached copies a key's text, which may be a slice of a huge command that would stay alive with it.
+func (k dataKey) detached() dataKey {
+	return dataKey{k.query, strings.Clone(k.a), strings.Clone(k.b), strings.Clone(k.c)}
+}
+
 // data decodes a piece on first use. It is absent where read returns nil.
 func (r *Runtime) data(key dataKey, read func() []byte, absent starlark.Value) (value starlark.Value, err error) {
 	if known, ok := r.decoded[key]; ok {
 		return known, nil
 	}
-	value = absent
-	if encoded := read(); encoded != nil {
-		if value, err = decode(string(encoded)); err != nil {
-			return nil, err
-		}
-		value.Freeze()
+	if _, missed := r.misses.Get(key); missed {
+		return absent, nil
 	}
-	r.decoded[key] = value
+	encoded := read()
+	if encoded == nil {
+		r.misses.Put(key.detached(), struct{}{}, dataKeyBytes+len(key.a)+len(key.b)+len(key.c))
+		return absent, nil
+	}
+	if value, err = decode(string(encoded)); err != nil {
+		return nil, err
+	}
+	value.Freeze()
+	r.decoded[key.detached()] = value
 	return value, nil
 }
 

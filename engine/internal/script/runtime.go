@@ -13,6 +13,7 @@ import (
 	"go.starlark.net/starlarkstruct"
 
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/internal/memo"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
@@ -37,6 +38,8 @@ type Runtime struct {
 	handlers  map[string][]pack.Registered
 	// decoded memoises frozen settings and table rows.
 	decoded map[dataKey]starlark.Value
+	// misses memoises what the pack lacks. Its keys are the words of commands, which have no end.
+	misses memo.Map[dataKey, struct{}]
 }
 
 // ModeKey is all that a statute's mode may depend on, beside the pack.
@@ -62,6 +65,7 @@ func New(p *pack.Pack) *Runtime {
 		declared: newDeclarations(),
 		handlers: map[string][]pack.Registered{},
 		decoded:  map[dataKey]starlark.Value{},
+		misses:   memo.Map[dataKey, struct{}]{Limit: missBytes},
 	}
 	if p != nil {
 		r.links = p.Links()

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -28,6 +30,12 @@ type Session struct {
 	release func()
 	files   map[string]*keyFile
 	changes []change
+
+	// saving keeps Revoke from giving the lock away in the middle of a write.
+	saving  sync.Mutex
+	revoked atomic.Bool
+	// unlock is the first release, which Revoke may call at any time.
+	unlock func()
 }
 
 type operation int
@@ -73,7 +81,8 @@ func Open(stateDir, id string) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.release = release
+	s.unlock = sync.OnceFunc(release)
+	s.release = s.unlock
 	if err := s.load(mainFile); err != nil {
 		release()
 		return nil, err
@@ -89,6 +98,18 @@ func (s *Session) Close() {
 	}
 }
 
+var errRevoked = errors.New("the session was taken from an event that ran out of time")
+
+// Revoke frees the lock and makes every later Save fail. It alone may be called while another
+// goroutine uses the session. A Save that is under way keeps the lock until it ends.
+func (s *Session) Revoke() {
+	s.revoked.Store(true)
+	if s.unlock != nil && s.saving.TryLock() {
+		defer s.saving.Unlock()
+		s.unlock()
+	}
+}
+
 // load reads one file. A corrupt one is set aside and counts as empty.
 func (s *Session) load(name string) error {
 	s.files[name] = &keyFile{}
@@ -100,7 +121,7 @@ func (s *Session) load(name string) error {
 	switch {
 	case err == nil:
 		s.files[name] = file
-	case errors.Is(err, errCorrupt) && s.release != nil:
+	case errors.Is(err, errCorrupt) && s.release != nil && !s.revoked.Load():
 		if err := os.Rename(path, path+".corrupt"); err != nil {
 			return err
 		}
@@ -174,6 +195,11 @@ func (s *Session) Checkpoint() (undo func()) {
 func (s *Session) Save() error {
 	if s.release == nil {
 		return nil
+	}
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	if s.revoked.Load() {
+		return errRevoked
 	}
 	last := map[string]change{}
 	for _, c := range s.changes {
