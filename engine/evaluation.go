@@ -32,6 +32,8 @@ type evaluation struct {
 	deadline time.Time
 	// gatesOnly leaves out the statutes that need state.
 	gatesOnly bool
+	// commitsDry runs the commit handlers of a dry run too, as a replay does.
+	commitsDry bool
 	// onGates is told, once the gates have run, whether they let the call by.
 	onGates func(cleared bool)
 
@@ -69,7 +71,7 @@ func (ev *evaluation) decide(event Event) (Decision, error) {
 	}
 	ev.verdict.Freeze()
 	decision, err := decisionOf(ev.verdict)
-	if err != nil || ev.ctx.DryRun {
+	if err != nil || ev.ctx.DryRun && !ev.commitsDry {
 		return decision, err
 	}
 	return decision, ev.runPhase(script.Commit, func(pack.Statute) bool { return true })

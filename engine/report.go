@@ -30,7 +30,7 @@ func (r *run) reportRules(ev *evaluation, layers []pack.Layer) {
 			r.tellAndRecord(ev.ctx, "statute-failed", skipped.problem.Error(), "The statute "+skipped.name+" failed and was skipped")
 		}
 	}
-	if r.event.Kind == PostTool || r.scratch {
+	if r.event.Kind == PostTool || r.scratch || r.replay != nil {
 		return // once for each call is enough
 	}
 	if layer, differs := r.untrusted(r.workspace, layers); differs {

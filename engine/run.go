@@ -25,7 +25,9 @@ type run struct {
 	workspace string
 	// scratch is set where the session is an imagined one.
 	scratch, dryRun bool
-	notices         []string
+	// replay is set where the session is a recorded one.
+	replay  *Replay
+	notices []string
 	// returns gives back the rules that were borrowed.
 	returns []func()
 }
@@ -72,7 +74,7 @@ func (r *run) close() {
 func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
 	rules, giveBack := r.borrow(layers, r.dryRun)
 	r.returns = append(r.returns, giveBack)
-	return script.NewContext(script.Situation{
+	situation := script.Situation{
 		Runtime: rules,
 		Session: r.session,
 		World: starlib.World{
@@ -83,7 +85,11 @@ func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
 		Model: r.event.Model, PermissionMode: r.event.PermissionMode,
 		GuardHome: r.options.Home, StateDir: r.options.StateDir, Version: Version, RulesDirs: r.options.Rules,
 		ClockSteps: clockSteps(r.session), Scratch: r.scratch, DryRun: r.dryRun,
-	})
+	}
+	if r.replay != nil {
+		r.replay.relocate(&situation)
+	}
+	return script.NewContext(situation)
 }
 
 func (r *run) getenv(name string) string {
@@ -110,7 +116,7 @@ type outcome struct {
 // on fails, it drops the highest layer of rules and starts again: an author's
 // slip then neither locks the agent out nor lets a call through.
 func (r *run) evaluate(deadline time.Time, gatesOnly bool, onGates func(cleared bool)) outcome {
-	inForce := r.layers(r.workspace)
+	inForce := r.layersInForce()
 	layers := inForce
 	var first error
 	var blamed pack.Layer
@@ -118,6 +124,7 @@ func (r *run) evaluate(deadline time.Time, gatesOnly bool, onGates func(cleared 
 		rest, dropped, canRetry := withoutTopRules(layers)
 		ctx, err := r.newContext(layers)
 		result := outcome{evaluation: &evaluation{ctx: ctx, deadline: deadline, gatesOnly: gatesOnly, onGates: onGates}, err: err}
+		result.commitsDry = r.replay != nil
 		if canRetry {
 			result.deadline = time.Now().Add(time.Until(deadline) / 2)
 		}

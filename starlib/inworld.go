@@ -16,9 +16,11 @@ func InWorld(function func(*World, Unpack) (starlark.Value, error)) Func {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", b.Name(), err)
 		}
-		return function(world, func(pairs ...any) error {
-			return starlark.UnpackArgs(b.Name(), args, kwargs, pairs...)
-		})
+		unpack := func(pairs ...any) error { return starlark.UnpackArgs(b.Name(), args, kwargs, pairs...) }
+		if world.StandIns != nil {
+			return world.StandIns.call(b.Name(), function, world, unpack)
+		}
+		return function(world, unpack)
 	}
 }
 

@@ -32,6 +32,8 @@ type World struct {
 	Now      time.Time
 	Getenv   func(string) string
 	Effects  Effects
+	// StandIns is set where the world is a recorded one, which is not on this disk.
+	StandIns StandIns
 }
 
 const worldKey = "starlib.world"

@@ -11,9 +11,10 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/install"
 	"github.com/focus-guard/focus-guard/cmd/internal/library"
 	"github.com/focus-guard/focus-guard/cmd/internal/mcp"
+	"github.com/focus-guard/focus-guard/cmd/internal/replay"
 	"github.com/focus-guard/focus-guard/cmd/internal/report"
 )
 
-var heavy = []cli.Group{install.Commands, mcp.Commands, report.Commands, library.Commands, bridge.Commands}
+var heavy = []cli.Group{install.Commands, mcp.Commands, report.Commands, replay.Commands, library.Commands, bridge.Commands}
 
 func main() { os.Exit(cli.Main(&app.App{}, heavy...)) }

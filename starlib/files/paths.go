@@ -27,7 +27,19 @@ func resolveBuiltin(w *starlib.World, unpack starlib.Unpack) (starlark.Value, er
 	if cwd == "" {
 		cwd = w.Cwd
 	}
-	return starlark.String(resolve(absolute(name, cwd, w.UserHome), follow)), nil
+	name = absolute(name, cwd, w.UserHome)
+	if w.StandIns != nil {
+		return starlark.String(resolveBySpelling(name)), nil
+	}
+	return starlark.String(resolve(name, follow)), nil
+}
+
+// resolveBySpelling is for a recorded world, whose links are not known.
+func resolveBySpelling(name string) string {
+	if hasDrive(name) {
+		return strings.ToUpper(name[:2]) + path.Clean("/"+name[2:])
+	}
+	return path.Clean(name)
 }
 
 // absolute spells name from its root with forward slashes. It keeps "..",

@@ -65,6 +65,9 @@ func run(world *starlib.World, argv []string, input string, limit time.Duration)
 	if len(argv) == 0 {
 		return nil, errors.New("no judge is set")
 	}
+	if world.StandIns != nil {
+		return nil, errors.New("no judge is asked about a recording")
+	}
 	program := argv[0]
 	if rest, atHome := strings.CutPrefix(program, "~/"); atHome {
 		program = filepath.Join(world.UserHome, rest)

@@ -24,6 +24,7 @@ func HandedOver(*app.App) []*cobra.Command {
 		"doctor":    "Check that each installed guard really answers",
 		"mcp":       "Serve the guard's tools to a host, over stdio",
 		"report":    "Write the audit log as one web page",
+		"replay":    "Show what the guard would have done in past sessions",
 		"library":   "Work with the library of lessons",
 		"bridge":    "Connect to OpenViking, Semantica or Needle",
 		"tool":      "",

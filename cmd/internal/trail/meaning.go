@@ -25,6 +25,11 @@ func LoadMeanings(a *app.App, warnings io.Writer) Meanings {
 	if err != nil && !a.NoBuiltin {
 		fmt.Fprintln(warnings, "focus-guard: actions are shown by name only:", err)
 	}
+	return MeaningsOf(rows)
+}
+
+// MeaningsOf takes what the rules' command "actions" returns.
+func MeaningsOf(rows []*Meaning) Meanings {
 	meanings := Meanings{}
 	for _, row := range rows {
 		meanings[row.ID] = row
@@ -32,8 +37,8 @@ func LoadMeanings(a *app.App, warnings io.Writer) Meanings {
 	return meanings
 }
 
-// of prefers the action's own row, then the longest id with a * that fits it.
-func (m Meanings) of(action string) *Meaning {
+// Of prefers the action's own row, then the longest id with a * that fits it.
+func (m Meanings) Of(action string) *Meaning {
 	best := m[action]
 	if best != nil {
 		return best

@@ -55,7 +55,7 @@ func NewEvent(entry audit.Entry, meanings Meanings) *Event {
 		Action: entry.Action, Evidence: cmp.Or(entry.Evidence, text("command")),
 		Statute: text("statute"), Reason: text("reason"), Outcome: text("outcome"),
 		Class: text("class"), Request: text("request"), Child: text("child"),
-		Account: accountOf(entry), Meaning: meanings.of(entry.Action),
+		Account: accountOf(entry), Meaning: meanings.Of(entry.Action),
 	}
 	if entry.Version == 0 {
 		e.Statute, e.Outcome = e.Meaning.Statute, e.Meaning.Outcome

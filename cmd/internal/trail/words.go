@@ -2,11 +2,14 @@ package trail
 
 import (
 	"fmt"
+	"io"
+	"os"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 )
 
 // Printable spells out what a terminal or a browser would obey instead of
@@ -21,6 +24,12 @@ func Printable(text string) string {
 		}
 	}
 	return out.String()
+}
+
+// IsTerminal reports whether a person is reading what is written to out.
+func IsTerminal(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // ShortSession keeps the end of a long id, since ids often begin alike.

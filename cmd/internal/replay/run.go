@@ -1,0 +1,185 @@
+package replay
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/replay/recording"
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/engine"
+)
+
+// maxWarnings bounds the different faults that are named.
+const maxWarnings = 20
+
+// run is one use of the command.
+type run struct {
+	*options
+	out, warnings io.Writer
+	warned        map[string]bool
+	progress      progress
+
+	// edited is nil without --against.
+	current, edited *player
+	counts          recording.Counts
+	// totals are those of the edited rules, if there are any.
+	totals, unedited totals
+	summary          summary
+}
+
+func (o *options) run(a *app.App, paths []string, out, warnings io.Writer) error {
+	r := &run{
+		options: o, out: out, warnings: warnings, warned: map[string]bool{},
+		progress: progress{out: warnings, terminal: trail.IsTerminal(warnings), now: time.Now},
+		summary:  summary{examples: int(o.examples), groups: map[groupName]*group{}},
+	}
+	if err := r.loadRules(a.Options, len(paths) > 0); err != nil {
+		return err
+	}
+	sources, err := find(paths, r.warn)
+	if err == nil {
+		err = r.playAll(sources)
+	}
+	if err != nil {
+		return err
+	}
+	return r.finish()
+}
+
+func (r *run) loadRules(options engine.Options, named bool) (err error) {
+	if r.current, err = r.newPlayer(options, named); err != nil || r.against == "" {
+		return err
+	}
+	if _, err := os.Stat(r.against); err != nil {
+		return fmt.Errorf("--against: %w", err)
+	}
+	options.Rules = append(slices.Clip(options.Rules), r.against)
+	r.edited, err = r.newPlayer(options, named)
+	return err
+}
+
+// newPlayer refuses rules that do not load: totals for other rules than those asked for would mislead.
+func (r *run) newPlayer(options engine.Options, named bool) (*player, error) {
+	p, here := &player{engine: engine.New(options), warn: r.warn}, trail.Workspace()
+	if err := p.engine.Load(here); err != nil {
+		return nil, err
+	}
+	if named {
+		p.rulesOf = here
+	}
+	var rows []*trail.Meaning
+	// Unlike the engine's own Call, a replay's leaves even the cache as it is.
+	err := p.engine.NewReplay(engine.ReplayOptions{Workspace: here, RulesOf: here}).Call(engine.Caller{}, "actions", nil, &rows)
+	if err != nil && !options.NoBuiltin {
+		return nil, err
+	}
+	p.meanings = trail.MeaningsOf(rows)
+	return p, nil
+}
+
+func (r *run) warn(err error) {
+	if text := err.Error(); !r.warned[text] && len(r.warned) < maxWarnings {
+		r.warned[text] = true
+		r.progress.clear()
+		fmt.Fprintln(r.warnings, "focus-guard:", trail.Printable(text))
+	}
+}
+
+func (r *run) playAll(sources []recording.Source) error {
+	defer r.progress.clear()
+	for _, source := range sources {
+		r.progress.size += source.Size
+	}
+	r.progress.update(&r.totals)
+	for _, source := range sources {
+		var outputErr error
+		err := source.Read(&r.counts, func(session recording.Session) error {
+			outputErr = r.play(session)
+			return outputErr
+		})
+		if outputErr != nil {
+			return outputErr
+		} else if err != nil {
+			r.warn(err)
+		}
+		r.progress.done += source.Size
+	}
+	return nil
+}
+
+func (r *run) play(session recording.Session) error {
+	if len(session.Steps) == 0 {
+		return nil
+	}
+	played := r.current.play(session)
+	listed := played.interventions
+	if r.edited != nil {
+		r.unedited.add(played)
+		played = r.edited.play(session)
+		listed = differences(listed, played.interventions)
+	}
+	r.totals.add(played)
+	for _, found := range listed {
+		if err := r.list(found); err != nil {
+			return err
+		}
+	}
+	r.progress.update(&r.totals)
+	return nil
+}
+
+func (t *totals) add(played *playing) {
+	t.Sessions++
+	t.Tasks += played.tasks
+	for _, step := range played.steps {
+		if step.Kind == engine.PreTool {
+			t.Calls++
+		}
+	}
+	for _, found := range played.interventions {
+		t.count(found)
+	}
+}
+
+func (r *run) list(found intervention) error {
+	switch {
+	case !r.notes && (found.Action == note || found.Was == note):
+	case r.asJSON:
+		r.progress.clear()
+		return printJSON(r.out, found)
+	default:
+		r.summary.add(found)
+	}
+	return nil
+}
+
+func printJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func (r *run) finish() error {
+	r.totals.Skipped, r.totals.Rejected = r.counts.Skipped, r.counts.Rejected
+	first := r.counts.FirstSkipped
+	if r.totals.Sessions == 0 && first.Line > 0 {
+		return fmt.Errorf("no session was found: %s:%d is no line of a transcript, a rollout, a DSH log or a file of payloads", first.File, first.Line)
+	}
+	if r.asJSON {
+		return printJSON(r.out, r.totals)
+	}
+	r.summary.print(r.out)
+	r.totals.printPlayed(r.out)
+	if r.edited == nil {
+		r.totals.printVerdict(r.out, "With the guard")
+		return nil
+	}
+	r.unedited.printVerdict(r.out, "With the rules in force")
+	r.totals.printVerdict(r.out, "With "+r.against)
+	return nil
+}

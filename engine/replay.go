@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"path"
+	"path/filepath"
+	"time"
+
+	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/engine/internal/script"
+	"github.com/focus-guard/focus-guard/engine/internal/session"
+	"github.com/focus-guard/focus-guard/starlib"
+)
+
+// ReplayOptions describes the machine on which a session was recorded.
+type ReplayOptions struct {
+	// Workspace and UserHome are as the recording spells them, and are never looked at.
+	Workspace, UserHome string
+	// RulesOf is the workspace whose trusted rules are in force.
+	RulesOf string
+	// StandIns answer for the builtins that would look at this machine.
+	StandIns starlib.StandIns
+}
+
+// Replay is one recorded session. It keeps its state in memory, and writes nothing.
+type Replay struct {
+	engine  *Engine
+	options ReplayOptions
+	layers  []pack.Layer
+	session *session.Session
+	now     time.Time
+}
+
+// NewReplay starts a session under the rules that are in force now.
+func (e *Engine) NewReplay(options ReplayOptions) *Replay {
+	p := &Replay{engine: e, options: options, layers: e.layers(options.RulesOf), session: session.Scratch()}
+	p.session.SetFact("workspace", options.Workspace)
+	return p
+}
+
+// Handle decides an event that happened at a time, and returns the records that it would have logged.
+func (p *Replay) Handle(event Event, at time.Time) (Decision, []audit.Record) {
+	p.now = at
+	r := p.begin(event)
+	defer r.close()
+	result := r.evaluate(time.Now().Add(ruleTime), false, func(bool) {})
+	result.recordFailure(event)
+	p.session.Settle()
+	if len(result.ctx.Records) == 0 {
+		return result.Decision, nil
+	}
+	return result.Decision, redacted(result.ctx)
+}
+
+// Call runs a command that the rules declare, and drops its records. args is decoded JSON.
+func (p *Replay) Call(caller Caller, command string, args map[string]any, result any) error {
+	r := p.begin(Event{Kind: "command", Host: caller.Host, Session: caller.Session, Agent: caller.Agent, Cwd: caller.Cwd})
+	defer r.close()
+	ctx, err := r.newContext(p.layers)
+	if err != nil {
+		return err
+	}
+	function, err := ctx.Runtime.Command(command)
+	if err != nil {
+		return err
+	}
+	value, err := ctx.Run(script.Job{MayChange: true, Deadline: time.Now().Add(ruleTime)}, function, ctx, script.Import(args))
+	if err != nil {
+		return commandError(err)
+	}
+	return script.Export(value, result)
+}
+
+func (p *Replay) begin(event Event) *run {
+	r := p.engine.beginWith(event, p.session)
+	r.dryRun, r.replay = true, p
+	return r
+}
+
+// relocate moves a situation from this machine and moment to the recorded ones.
+func (p *Replay) relocate(s *script.Situation) {
+	s.World.Now, s.World.StandIns = p.now, p.options.StandIns
+	if home := p.options.UserHome; home != "" && home != filepath.ToSlash(s.World.UserHome) {
+		s.World.UserHome, s.GuardHome = home, path.Join(home, ".focus-guard")
+		s.StateDir = path.Join(s.GuardHome, "state")
+	}
+}
+
+// layersInForce are fixed for a replay, which reads them once.
+func (r *run) layersInForce() []pack.Layer {
+	if r.replay != nil {
+		return r.replay.layers
+	}
+	return r.layers(r.workspace)
+}

@@ -1,0 +1,33 @@
+"""What `focus-guard replay` asks of the rules."""
+
+load("//approval/ledger.star", "ledger")
+load("//core/call.star", "imagine")
+load("//discipline/ladder.star", "ladder")
+
+_replacements = lazy("//core/file_tools.star", "replacements")
+_lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
+_redact = lazy("//lib/redact.star", "redact")
+
+def _effects(ctx, args):
+    """What a call does to files, from which replay works out what they held."""
+    call = imagine(ctx, args["tool"], args["args"])
+    if not call:
+        return {}
+    return {
+        "command": call.command,
+        "runs": call.runs or call.shell and call.mutates,
+        "prints": call.kind == "read" or len(call.commands) == 1,
+        "reads": [{"path": read.path, "whole": read.whole} for read in call.reads],
+        "writes": [{"path": write.path, "how": write.how, "content": write.content} for write in call.writes if shell.known(write.path)],
+        "replacements": _replacements(call) if call.kind == "edit" else [],
+    }
+
+def _carry_on(ctx, args):
+    """A recording cannot obey a refusal or ask for a yes, so it is not held to either."""
+    _lift_fuse(ctx, "replay")
+    ladder.reset(ctx)
+    ledger.reset(ctx)
+    return _redact(args["subject"])
+
+command("replay-effects", _effects)
+command("replay-carry-on", _carry_on)
