@@ -83,6 +83,12 @@ func readStop(event *engine.Event, kind engine.Kind, fields object) {
 	event.Kind = kind
 	event.Resumed = fields.flag("stop_hook_active", "stopHookActive")
 	event.Text, event.HasText = fields.lookup("last_assistant_message", "responseText", "responsePreview")
+	crons, _ := fields.value("session_crons", "crons").([]any)
+	for _, cron := range crons {
+		if prompt := asObject(cron).text("prompt"); prompt != "" {
+			event.Scheduled = append(event.Scheduled, prompt)
+		}
+	}
 }
 
 // transcriptName is the last part of the transcript's path, whichever system wrote it.

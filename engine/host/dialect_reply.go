@@ -1,6 +1,11 @@
 package host
 
-import "github.com/focus-guard/focus-guard/engine"
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/focus-guard/focus-guard/engine"
+)
 
 // replyDialect says how a host's reading of Claude Code's answers differs.
 type replyDialect struct {
@@ -11,6 +16,10 @@ type replyDialect struct {
 	failureEvent bool
 	// noticeBesideDenial is set where systemMessage is read together with a denial.
 	noticeBesideDenial bool
+	// rewrites is set where updatedInput alone changes a call and leaves the permission prompt in place.
+	rewrites bool
+	// callEvent is the name of the event before a call, where that is not PreToolUse.
+	callEvent string
 }
 
 // reply holds the only keys that all the dialects accept: an unknown one voids Codex's answer.
@@ -26,6 +35,8 @@ type specific struct {
 	Permission string `json:"permissionDecision,omitempty"`
 	Reason     string `json:"permissionDecisionReason,omitempty"`
 	Context    string `json:"additionalContext,omitempty"`
+	// Input never goes with "allow", which would skip the person's confirmation.
+	Input json.RawMessage `json:"updatedInput,omitempty"`
 }
 
 func (d replyDialect) encode(event engine.Event, decision engine.Decision, form denialForm) Answer {
@@ -37,13 +48,16 @@ func (d replyDialect) encode(event engine.Event, decision engine.Decision, form 
 		if objects {
 			answer.Decision, answer.Reason = "block", clip(lines(decision.Reason, decision.Context))
 		}
+	case !objects && d.rewrites && event.Kind == engine.PreTool && json.Valid([]byte(decision.Input)):
+		answer.Specific = &specific{Event: d.eventName(event), Context: clip(decision.Context)}
+		answer.Specific.Input = json.RawMessage(decision.Input)
 	case !objects:
 		answer.Specific = d.note(event, decision.Context)
 	case event.Kind != engine.PreTool:
 		// Blocking now would discard the person's prompt or the tool's result.
 		answer.Specific = d.note(event, lines(decision.Reason, decision.Context))
 	case decision.Action == engine.Ask && d.asks:
-		answer.Specific = permission("ask", decision.Reason)
+		answer.Specific = d.permission("ask", decision.Reason)
 		answer.Specific.Context = clip(decision.Context)
 	default:
 		return d.deny(lines(decision.Reason, decision.Context), decision.Notice, form)
@@ -59,14 +73,14 @@ func (d replyDialect) deny(reason, notice string, form denialForm) Answer {
 		reason = lines(reason, notice)
 	}
 	if form == byJSON {
-		answer.Specific = permission("deny", reason)
+		answer.Specific = d.permission("deny", reason)
 		return Answer{Stdout: answer.bytes()}
 	}
 	return Answer{Stdout: answer.bytes(), Stderr: []byte(reason + "\n"), Status: denied}
 }
 
-func permission(verdict, reason string) *specific {
-	return &specific{Event: "PreToolUse", Permission: verdict, Reason: clip(reason)}
+func (d replyDialect) permission(verdict, reason string) *specific {
+	return &specific{Event: d.beforeCall(), Permission: verdict, Reason: clip(reason)}
 }
 
 func (d replyDialect) note(event engine.Event, context string) *specific {
@@ -84,12 +98,14 @@ func (d replyDialect) eventName(event engine.Event) string {
 	case event.Kind == engine.Prompt:
 		return "UserPromptSubmit"
 	case event.Kind == engine.PreTool:
-		return "PreToolUse"
+		return d.beforeCall()
 	case event.Tool.Failed && d.failureEvent:
 		return "PostToolUseFailure"
 	}
 	return "PostToolUse"
 }
+
+func (d replyDialect) beforeCall() string { return cmp.Or(d.callEvent, "PreToolUse") }
 
 func (r reply) bytes() []byte {
 	if r == (reply{}) {

@@ -74,7 +74,7 @@ func TestEncode(t *testing.T) {
 		{zcode, engine.PreTool, engine.Deny, 2, "", "R\nC\nN"},
 		{codex, engine.PreTool, engine.Ask, 2, "", "R\nC\nN"},
 		{zcode, engine.PreTool, engine.Ask, 0, `{"systemMessage":"N","hookSpecificOutput":{"hookEventName":"PreToolUse",` +
-			`"permissionDecision":"ask","permissionDecisionReason":"R","additionalContext":"C"}}`, ""},
+			`"permissionDecision":"ask","permissionDecisionReason":"R","additionalContext":"C\nN"}}`, ""},
 		{codex, engine.Stop, engine.SendBack, 0, `{"decision":"block","reason":"R\nC","systemMessage":"N"}`, ""},
 		{claude, engine.Stop, engine.Pass, 0, `{"systemMessage":"N"}`, ""},
 		{dsh, engine.Prompt, engine.Pass, 0, `{"systemMessage":"N","hookSpecificOutput":{"hookEventName":"UserPromptSubmit","additionalContext":"C"}}`, ""},

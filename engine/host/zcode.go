@@ -28,5 +28,9 @@ func (zcodeCodec) decode(fields object) (engine.Event, error) {
 }
 
 func (zcodeCodec) encode(event engine.Event, decision engine.Decision, form denialForm) Answer {
+	// ZCode shows the person no systemMessage, so a notice also goes to the model, which can pass it on.
+	if decision.Action == engine.Pass || decision.Action == engine.Ask {
+		decision.Context = lines(decision.Context, decision.Notice)
+	}
 	return replyDialect{asks: true, failureEvent: true}.encode(event, decision, form)
 }

@@ -25,7 +25,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	if err := buildPrograms(); err != nil {
+	if err := setUp(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.RemoveAll(runDir)
 		os.Exit(1)
@@ -35,9 +35,12 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
-func buildPrograms() (err error) {
+func setUp() (err error) {
 	if hostsDir == "" {
 		return fmt.Errorf("FG_REAL_HOSTS is not set: run these tests with .ci/real-hosts")
+	}
+	if err := isolateNetwork(); err != nil {
+		return err
 	}
 	if runDir, err = os.MkdirTemp(hostsDir, "run-"); err != nil {
 		return err

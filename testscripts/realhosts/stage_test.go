@@ -18,8 +18,10 @@ type stage struct {
 	say func(prompt string)
 	// told returns what an agent was sent before each of its moves.
 	told func(agent int) []string
-	// chat is nil on Codex.
+	// chat is set on DSH.
 	chat *dshChat
+	// model is set on a cliHost.
+	model *scriptedModel
 }
 
 // onHosts runs a test on each host, by default all three, with a workspace that has a folder to lose.
