@@ -77,6 +77,10 @@ func complaint(status int, err error) hookAnswer {
 
 func (flags hookFlags) applyTo(event engine.Event) engine.Event {
 	event.Tag, event.Env = flags.tag, flags.env
+	// A host that also runs another's hooks delivers through two registrations, whatever their tags.
+	if flags.host != "" && flags.host != event.Host {
+		event.Tag = flags.host + "/" + flags.tag
+	}
 	if flags.parent == "" {
 		return event
 	}

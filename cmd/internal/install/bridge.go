@@ -16,7 +16,8 @@ import (
 
 func bridgeHost() host {
 	return host{
-		name: "dsh-bridge", install: installBridge, uninstall: uninstallBridge, inspect: inspectBridge, stateDir: bridgeStateDir,
+		name: "dsh-bridge", install: installBridge, uninstall: uninstallBridge, inspect: inspectBridge,
+		stateDir: bridgeStateDir, canary: claudeCanary("bash"),
 		nextStep: "Restart DSH. The bridge runs hooks inside the agent's sandbox; `focus-guard install dsh` guards better.",
 	}
 }

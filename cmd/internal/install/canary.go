@@ -11,14 +11,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/shellline"
 	"github.com/focus-guard/focus-guard/engine"
 )
 
@@ -29,51 +28,99 @@ var canaries []byte
 
 const mendRules = "see `focus-guard config` and `focus-guard rules check`: the mode may be observe, or a rule changed"
 
-func (m *mount) sendCanary(hostName string, h hook) {
+// canarySession names the session of doctor's calls.
+const canarySession = "focus-guard-canary"
+
+// answer is what a host gets back from a hook, after the shell that started it.
+type answer struct {
+	status         int
+	stdout, stderr string
+}
+
+// claudeDenial reads an answer as Claude Code and the hosts like it do.
+func claudeDenial(got answer) string {
+	if got.status == 2 {
+		return got.stderr
+	}
+	specific := gjson.Get(got.stdout, "hookSpecificOutput")
+	if got.status == 0 && gjson.Valid(got.stdout) && specific.Get("permissionDecision").Str == "deny" {
+		return specific.Get("permissionDecisionReason").Str
+	}
+	return ""
+}
+
+// claudeCanary makes payloads like Claude Code's, for a shell tool of that name.
+func claudeCanary(tool string) func(cwd, command string) map[string]any {
+	return func(cwd, command string) map[string]any {
+		return map[string]any{
+			"hook_event_name": "PreToolUse", "session_id": canarySession, "cwd": cwd,
+			"tool_name": tool, "tool_input": map[string]any{"command": command}, "tool_use_id": "canary",
+		}
+	}
+}
+
+func (m *mount) sendCanary(h host, s *setup, mounted hook) {
 	var commands struct{ Refused, Harmless string }
 	_ = json.Unmarshal(canaries, &commands) // built in, and every doctor test reads it
-	switch denied, err := deliver(hostName, h, commands.Refused); {
+	switch denied, err := h.denies(s, mounted, commands.Refused); {
 	case err != nil:
-		m.report(reinstall(hostName), "the hook failed on the canary: %v", err)
+		m.report(reinstall(h.name), "the hook failed on the canary: %v", err)
 		return
 	case !denied:
 		m.report(mendRules, "the canary (%s) was not denied", commands.Refused)
 	}
-	if denied, err := deliver(hostName, h, commands.Harmless); denied || err != nil {
+	if denied, err := h.denies(s, mounted, commands.Harmless); denied || err != nil {
 		m.report(mendRules, "a harmless call (%s) did not pass", commands.Harmless)
 	}
 }
 
+// denies reports whether the host would learn of the guard's refusal of a command.
+func (h host) denies(s *setup, mounted hook, command string) (bool, error) {
+	if h.canary == nil {
+		h.canary = claudeCanary("Bash")
+	}
+	if h.denial == nil {
+		h.denial = claudeDenial
+	}
+	got, err := h.deliver(s, mounted, command)
+	const mark = "[FocusGuard]" // a shell's own errors exit 2 as well
+	switch {
+	case strings.Contains(h.denial(got), mark):
+		return true, nil
+	case mounted.line != "" && got.status == 1 && strings.Contains(got.stderr, mark):
+		return false, fmt.Errorf("%s turned its denial into exit status 1, so the call would run", s.shell)
+	}
+	return false, err
+}
+
 // deliver runs the hook as its host would, but with a workspace and a state
 // folder of its own, so that nothing shows in the user's sessions or log.
-func deliver(hostName string, h hook, command string) (denied bool, err error) {
+func (h host) deliver(s *setup, mounted hook, command string) (answer, error) {
 	scratch, err := os.MkdirTemp("", "focus-guard-canary-")
 	if err != nil {
-		return false, err
+		return answer{}, err
 	}
 	defer os.RemoveAll(scratch)
 	// With this the search for a workspace ends here, even if the temporary folder is in a repository.
 	if err := os.WriteFile(filepath.Join(scratch, ".git"), nil, 0o600); err != nil {
-		return false, err
+		return answer{}, err
 	}
 	moved := []string{"--tag", "canary", "--state-dir", filepath.Join(scratch, "state")}
-	argv := slices.Concat(h.argv, moved)
-	if h.line != "" && runtime.GOOS != "windows" {
-		argv = []string{"/bin/sh", "-c", h.line + " " + shellline.Join(moved)}
+	argv := slices.Concat(mounted.argv, moved)
+	if mounted.line != "" {
+		argv = throughShell(s.shell, mounted.line, moved)
 	}
+	payload, _ := json.Marshal(h.canary(scratch, command)) // only strings
 	ctx, cancel := context.WithTimeout(context.Background(), hookTimeout)
 	defer cancel()
-	var stderr bytes.Buffer
+	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = scratch, bytes.NewReader(canaryPayload(hostName, scratch, command)), &stderr, time.Second
-	if err = cmd.Run(); err == nil {
-		return false, nil
+	cmd.Dir, cmd.WaitDelay = scratch, time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(payload), &stdout, &stderr
+	if err = cmd.Run(); err != nil {
+		err = withMessage(err, &stderr)
 	}
-	// A shell's own errors exit 2 as well.
-	if cmd.ProcessState.ExitCode() == 2 && strings.Contains(stderr.String(), "[FocusGuard]") {
-		return true, nil
-	}
-	return false, withMessage(err, &stderr)
+	return answer{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}, err
 }
 
 func withMessage(err error, stderr *bytes.Buffer) error {
@@ -81,24 +128,11 @@ func withMessage(err error, stderr *bytes.Buffer) error {
 	return fmt.Errorf("%w: %s", err, cmp.Or(firstLine, "no message"))
 }
 
-func canaryPayload(hostName, cwd, command string) []byte {
-	const session, call = "focus-guard-canary", "canary"
-	args := map[string]any{"command": command}
-	payload := map[string]any{
-		"hook_event_name": "PreToolUse", "session_id": session, "cwd": cwd,
-		"tool_name": "Bash", "tool_input": args, "tool_use_id": call,
+func dshCanary(cwd, command string) map[string]any {
+	return map[string]any{
+		"seam": "pre-execute", "header": map[string]any{"id": canarySession, "cwd": cwd},
+		"name": "bash", "arguments": map[string]any{"command": command}, "callId": "canary",
 	}
-	switch hostName {
-	case "dsh-bridge":
-		payload["tool_name"] = "bash"
-	case "dsh":
-		payload = map[string]any{
-			"seam": "pre-execute", "header": map[string]any{"id": session, "cwd": cwd},
-			"name": "bash", "arguments": args, "callId": call,
-		}
-	}
-	data, _ := json.Marshal(payload) // only strings
-	return data
 }
 
 func pingServer(argv []string) error {

@@ -1,8 +1,12 @@
 package install
 
 import (
+	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 	"github.com/focus-guard/focus-guard/cmd/internal/tools"
@@ -10,7 +14,7 @@ import (
 
 func claudeHost() host {
 	return host{
-		name: "claude", install: installClaude, uninstall: uninstallClaude, inspect: inspectClaude,
+		name: "claude", install: installClaude, uninstall: uninstallClaude, inspect: inspectClaude, dir: claudeDir,
 		nextStep: "Start a new Claude Code session.",
 	}
 }
@@ -18,7 +22,18 @@ func claudeHost() host {
 const claudeServer = "mcpServers." + guardName
 
 func claudeHooks() hookTable {
-	return hookTable{path: "hooks", events: hookEvents("PostToolUseFailure", "SubagentStop")}
+	return hookTable{path: "hooks", events: hookEvents("PostToolUseFailure", "SubagentStop", "PreSkillShellCommand")}
+}
+
+// claudePermissions are the guard's tools that need no prompt, since `claude -p` would refuse
+// them. They only file a request or read. Those that start or switch Codex keep their prompt.
+func claudePermissions() []string {
+	const prefix = "mcp__" + guardName + "__"
+	return []string{prefix + "fg_apply", prefix + "fg_appeal", prefix + "codex_status"}
+}
+
+func claudeRuleIndex(doc *edit.JSON, rule string) int {
+	return slices.IndexFunc(doc.Get("permissions.allow").Array(), func(r gjson.Result) bool { return r.Str == rule })
 }
 
 func claudeDir(s *setup) string      { return s.hostDir("CLAUDE_CONFIG_DIR", ".claude") }
@@ -34,9 +49,16 @@ func installClaude(s *setup, p *plan) {
 	argv := s.hookCommand("claude", "settings")
 	entry := shellHandler(argv)
 	if runtime.GOOS == "windows" {
-		entry.Command, entry.Args = argv[0], argv[1:]
+		entry.Command, entry.Args = argv[0], denyingInJSON(argv[1:])
 	}
-	p.editJSON(claudeSettings(s), func(doc *edit.JSON) { claudeHooks().add(doc, entry) })
+	p.editJSON(claudeSettings(s), func(doc *edit.JSON) {
+		claudeHooks().add(doc, entry)
+		for _, rule := range claudePermissions() {
+			if claudeRuleIndex(doc, rule) < 0 {
+				doc.Append("permissions.allow", rule)
+			}
+		}
+	})
 	p.editJSON(claudeServers(s), func(doc *edit.JSON) {
 		server := s.serverCommand()
 		setKeys(doc, claudeServer, map[string]any{"type": "stdio", "command": server[0], "args": server[1:], "timeout": tools.Longest.Milliseconds()})
@@ -45,7 +67,14 @@ func installClaude(s *setup, p *plan) {
 }
 
 func uninstallClaude(s *setup, p *plan) {
-	p.editJSON(claudeSettings(s), claudeHooks().remove)
+	p.editJSON(claudeSettings(s), func(doc *edit.JSON) {
+		claudeHooks().remove(doc)
+		for _, rule := range slices.Backward(claudePermissions()) {
+			if i := claudeRuleIndex(doc, rule); i >= 0 {
+				doc.Delete(fmt.Sprint("permissions.allow.", i))
+			}
+		}
+	})
 	p.editJSON(claudeServers(s), func(doc *edit.JSON) { doc.Delete(claudeServer) })
 	p.remove(skillFile(claudeDir(s)))
 }

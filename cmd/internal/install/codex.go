@@ -17,7 +17,7 @@ import (
 
 func codexHost() host {
 	return host{
-		name: "codex", install: installCodex, uninstall: uninstallCodex, inspect: inspectCodex,
+		name: "codex", install: installCodex, uninstall: uninstallCodex, inspect: inspectCodex, dir: codexDir,
 		nextStep: "Start a new Codex session.",
 	}
 }
@@ -93,14 +93,22 @@ func inspectCodex(s *setup) (m mount) {
 	for _, file := range s.workspaceFiles(codexHooksFile(s), ".codex/hooks.json") {
 		m.findRival(codexHooks(), m.readJSON(file), file)
 	}
+	switchedOffIn := ""
+	if config.Get("features.hooks").Type == gjson.False {
+		switchedOffIn = codexConfig(s)
+	}
 	for _, file := range s.workspaceFiles(codexConfig(s), ".codex/config.toml") {
-		m.findRival(codexHooks(), m.readTOML(file), file)
+		doc := m.readTOML(file)
+		m.findRival(codexHooks(), doc, file)
+		if doc.Get("features.hooks").Type == gjson.False {
+			switchedOffIn = file
+		}
 	}
 	if !m.installed() {
 		return m
 	}
-	if config.Get("features.hooks").Type == gjson.False {
-		m.report("remove that line", "features.hooks = false in %s switches the guard off", codexConfig(s))
+	if switchedOffIn != "" {
+		m.report("remove that line", "features.hooks = false in %s switches the guard off", switchedOffIn)
 	}
 	m.checkHooks("codex", codexHooks())
 	m.checkTrust(config.Get("hooks.state").Map())

@@ -3,8 +3,12 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,11 +22,29 @@ func Commands(a *app.App) []*cobra.Command {
 }
 
 func installCommand(a *app.App) *cobra.Command {
-	var dryRun, pluginOnly bool
+	var dryRun, pluginOnly, yes bool
 	cmd := hostCommand("install", "Put the guard into a host", &dryRun)
+	cmd.Use, cmd.Long = "install [HOST]", cmd.Short+".\n\nWith no host, it finds those on this machine and offers each."
+	oneHost := cmd.Args
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && !pluginOnly {
+			return nil
+		}
+		return oneHost(cmd, args)
+	}
 	cmd.Flags().BoolVar(&pluginOnly, "plugin", false, "for zcode: write only the plugin marketplace, to install from inside ZCode")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "with no host: take every one that is found, without asking")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		h, s, err := prepare(a, args[0])
+		s, err := newSetup(a)
+		if err != nil {
+			return err
+		}
+		out := cmd.OutOrStdout()
+		if len(args) == 0 {
+			ask := asker(out, os.Stdin)
+			return offer(out, s, dryRun, func(question string) bool { return yes || dryRun || ask(question) })
+		}
+		h, err := findHost(args[0])
 		if err != nil {
 			return err
 		}
@@ -32,7 +54,7 @@ func installCommand(a *app.App) *cobra.Command {
 			}
 			h = zcodePlugin(s)
 		}
-		return install(cmd.OutOrStdout(), h, s, dryRun)
+		return install(out, h, *s, dryRun)
 	}
 	return cmd
 }
@@ -75,7 +97,9 @@ func prepare(a *app.App, name string) (host, *setup, error) {
 	return h, s, err
 }
 
-func install(out io.Writer, h host, s *setup, dryRun bool) error {
+// install works on a copy of the setup, because a host may move the state folder for itself.
+func install(out io.Writer, h host, own setup, dryRun bool) error {
+	s := &own
 	if err := s.checkPrograms(); err != nil {
 		return err
 	}
@@ -87,6 +111,7 @@ func install(out io.Writer, h host, s *setup, dryRun bool) error {
 	}
 	p := newPlan(s)
 	h.install(s, p)
+	offerSettings(s, p)
 	if dryRun {
 		return p.describe(out)
 	}
@@ -105,6 +130,14 @@ func install(out io.Writer, h host, s *setup, dryRun bool) error {
 	}
 	fmt.Fprintln(out, h.nextStep)
 	return nil
+}
+
+// offerSettings shows a new user where the settings go. A file that is there is never touched.
+func offerSettings(s *setup, p *plan) {
+	config := filepath.Join(s.guardHome, "config.toml")
+	if _, err := os.Lstat(config); errors.Is(err, fs.ErrNotExist) {
+		p.write(config, starterConfig)
+	}
 }
 
 func uninstall(out io.Writer, h host, s *setup, dryRun bool) error {

@@ -16,7 +16,8 @@ import (
 )
 
 func doctorCommand(a *app.App) *cobra.Command {
-	return &cobra.Command{
+	var shell string
+	cmd := &cobra.Command{
 		Use:       "doctor [HOST...]",
 		Short:     "Check that each installed guard really answers",
 		ValidArgs: hostNames(),
@@ -25,9 +26,12 @@ func doctorCommand(a *app.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			s.shell = shell
 			return doctor(cmd.OutOrStdout(), s, names)
 		},
 	}
+	cmd.Flags().StringVar(&shell, "shell", hostShell(), "start hooks through `PROGRAM`, as your host does")
+	return cmd
 }
 
 func doctor(out io.Writer, s *setup, names []string) error {
@@ -117,7 +121,7 @@ func examine(h host, s *setup, m mount) []problem {
 		}
 		tried = append(tried, mounted.argv)
 		if m.checkProgram(h.name, mounted, s.hookProgram) {
-			m.sendCanary(h.name, mounted)
+			m.sendCanary(h, s, mounted)
 		}
 	}
 	if m.server != nil {

@@ -15,7 +15,7 @@ var dshPlugin string
 
 func dshHost() host {
 	return host{
-		name: "dsh", install: installDSH, uninstall: uninstallDSH, inspect: inspectDSH,
+		name: "dsh", install: installDSH, uninstall: uninstallDSH, inspect: inspectDSH, dir: dshDir, canary: dshCanary,
 		nextStep: "Restart DSH. Every profile is covered.",
 	}
 }

@@ -39,9 +39,12 @@ type group struct {
 	Hooks []handler `json:"hooks"`
 }
 
+// shellHandler denies in JSON, because PowerShell turns exit status 2 into 1, which lets the call run.
 func shellHandler(argv []string) handler {
-	return handler{Type: "command", Command: shellline.Join(argv), Timeout: int(hookTimeout.Seconds())}
+	return handler{Type: "command", Command: shellline.Join(denyingInJSON(argv)), Timeout: int(hookTimeout.Seconds())}
 }
+
+func denyingInJSON(argv []string) []string { return append(slices.Clone(argv), "--json") }
 
 // hook is a handler, found in a host's settings, that runs the guard.
 type hook struct {
@@ -88,7 +91,7 @@ func (h hook) program() string {
 	if !slices.Contains(argv, "hook") {
 		return ""
 	}
-	if name := strings.TrimSuffix(filepath.Base(argv[0]), ".exe"); name != "fg" && name != guardName {
+	if name := strings.TrimSuffix(strings.ToLower(filepath.Base(argv[0])), ".exe"); name != "fg" && name != guardName {
 		return ""
 	}
 	return argv[0]
@@ -185,6 +188,9 @@ func (m *mount) checkServer(hostName string, entry gjson.Result, limit int64) {
 		return
 	}
 	m.server = commandOf(entry)
+	if entry.Get("enabled").Type == gjson.False {
+		m.report("remove that setting", "the MCP server is disabled, so the agent has no fg_apply or fg_appeal")
+	}
 	if limit < tools.Longest.Milliseconds() {
 		m.report(reinstall(hostName), "the MCP server's timeout is too short for codex_run")
 	}

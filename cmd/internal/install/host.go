@@ -18,6 +18,9 @@ const hookTimeout = 30 * time.Second
 //go:embed assets/SKILL.md
 var skill string
 
+//go:embed assets/config.toml
+var starterConfig string
+
 // host is one way of mounting the guard.
 type host struct {
 	name               string
@@ -26,12 +29,30 @@ type host struct {
 	// stateDir is set where hooks cannot write the guard's home.
 	stateDir func(*setup) string
 	nextStep string
+	// dir is the host's own folder, where that may be another than ~/.NAME.
+	dir func(*setup) string
+	// canary is the payload of a shell call, where that is not like Claude Code's.
+	canary func(cwd, command string) map[string]any
+	// denial is the reason that the host reads in an answer, or "" if it runs the call.
+	// It is set where that is not as in Claude Code.
+	denial func(answer) string
 }
 
-func hosts() []host { return []host{zcodeHost(), dshHost(), bridgeHost(), claudeHost(), codexHost()} }
+// hosts is the registry. Each has the codec of its name in engine/host.
+func hosts() []host {
+	return []host{
+		zcodeHost(),
+		dshHost(),
+		bridgeHost(),
+		claudeHost(),
+		codexHost(),
+	}
+}
 
-func hostNames() (names []string) {
-	for _, h := range hosts() {
+func hostNames() []string { return namesOf(hosts()) }
+
+func namesOf(hosts []host) (names []string) {
+	for _, h := range hosts {
 		names = append(names, h.name)
 	}
 	return names

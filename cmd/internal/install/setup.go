@@ -19,6 +19,8 @@ type setup struct {
 	workspace                     string
 	// hookProgram is fg, and fullProgram is focus-guard.
 	hookProgram, fullProgram string
+	// shell starts the hooks that are command lines.
+	shell string
 }
 
 func newSetup(a *app.App) (*setup, error) {
@@ -33,7 +35,7 @@ func newSetup(a *app.App) (*setup, error) {
 		suffix = ".exe"
 	}
 	s := &setup{
-		engine: a.Engine(), userHome: userHome, workspace: engine.Workspace(cwd),
+		engine: a.Engine(), userHome: userHome, workspace: engine.Workspace(cwd), shell: hostShell(),
 		hookProgram: filepath.Join(filepath.Dir(self), "fg"+suffix), fullProgram: self,
 	}
 	s.guardHome = absolute(s.engine.Home())

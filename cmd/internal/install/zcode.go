@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tidwall/gjson"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 	"github.com/focus-guard/focus-guard/cmd/internal/shellline"
@@ -62,6 +63,9 @@ func zcodeServerEntry(s *setup) map[string]any {
 
 func installZCode(s *setup, p *plan) {
 	p.editJSON(zcodeConfig(s), func(doc *edit.JSON) {
+		if flaws := zcodeFlaws(doc); len(flaws) > 0 {
+			p.refuse(zcodeConfig(s), fmt.Errorf("ZCode does not know %s, so it drops the whole file: remove that", flaws[0]))
+		}
 		all := len(doc.Get("hooks.events.@values.@flatten.#.hooks|@flatten").Array())
 		if !doc.Get("hooks.enabled").Bool() && all > len(zcodeHooks().find(doc, "")) {
 			p.refuse(zcodeConfig(s), errors.New("switching hooks on would also start your other hooks: set hooks.enabled yourself, or use --plugin"))
@@ -129,22 +133,32 @@ func newJSON(fill func(*edit.JSON)) string {
 func inspectZCode(s *setup) (m mount) {
 	config := m.readJSON(zcodeConfig(s))
 	m.hooks = zcodeHooks().find(config, zcodeConfig(s))
-	for _, file := range s.workspaceFiles(zcodeConfig(s), ".zcode/config.json", "zcode.json") {
-		m.findRival(zcodeHooks(), m.readJSON(file), file)
-	}
-	copied := zcodePluginCopy(s)
-	if len(copied) > 0 {
+	if copied := zcodePluginCopy(s); len(copied) > 0 {
 		m.rivals = append(m.rivals, rival{copied[0].file, "uninstall the focus-guard plugin in ZCode"})
+		if !m.installed() {
+			m.plugin = copied
+			m.checkZCodeSchema(config, zcodeConfig(s))
+			m.checkZCodePlugin(config, zcodeConfig(s), true)
+		}
+	}
+	for _, file := range s.workspaceFiles(zcodeConfig(s), ".zcode/config.json", "zcode.json") {
+		doc := m.readJSON(file)
+		m.findRival(zcodeHooks(), doc, file)
+		if len(m.plugin) > 0 {
+			m.checkZCodePlugin(doc, file, false)
+		} else if m.installed() && doc.Get("hooks.enabled").Type == gjson.False {
+			m.report("remove that setting", "hooks are switched off in %s", file)
+		}
 	}
 	if !m.installed() {
-		m.plugin = copied
 		return m
 	}
 	if !config.Get("hooks.enabled").Bool() {
 		m.report("set hooks.enabled to true", "hooks are switched off in %s", zcodeConfig(s))
 	}
+	m.checkZCodeSchema(config, zcodeConfig(s))
 	m.checkHooks("zcode", zcodeHooks())
-	m.checkServer("zcode", config.Get(zcodeServer), config.Get(zcodeServer+".timeoutMs").Int())
+	m.checkZCodeServer(config.Get(zcodeServer))
 	m.checkCopy("zcode", skillFile(zcodeDir(s)), skill)
 	return m
 }

@@ -11,18 +11,31 @@ import (
 
 // Join quotes argv for the shell that hosts use: PowerShell on Windows, else a POSIX one.
 func Join(argv []string) string {
-	words := make([]string, len(argv))
-	for i, arg := range argv {
-		if runtime.GOOS == "windows" {
-			words[i] = "'" + strings.ReplaceAll(arg, "'", "''") + "'"
-		} else if word, err := syntax.Quote(arg, syntax.LangPOSIX); err == nil {
-			words[i] = word
-		} else { // a character that does not print, such as a full-width space
-			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-	}
 	if runtime.GOOS == "windows" {
-		return "& " + strings.Join(words, " ")
+		return "& " + PowerShellWords(argv)
+	}
+	return POSIXWords(argv)
+}
+
+// POSIXWords quotes each argument for a POSIX shell.
+func POSIXWords(args []string) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		word, err := syntax.Quote(arg, syntax.LangPOSIX)
+		if err != nil { // a character that does not print, such as a full-width space
+			word = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		words[i] = word
+	}
+	return strings.Join(words, " ")
+}
+
+// PowerShellWords quotes each argument for PowerShell, where a curly quote ends a string too.
+func PowerShellWords(args []string) string {
+	doubled := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’")
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = "'" + doubled.Replace(arg) + "'"
 	}
 	return strings.Join(words, " ")
 }
@@ -30,7 +43,7 @@ func Join(argv []string) string {
 // Split undoes Join. It returns nil for anything but one simple command.
 func Split(line string) []string {
 	if rest, powerShell := strings.CutPrefix(line, "& "); powerShell {
-		line = strings.ReplaceAll(rest, "''", `'\''`)
+		line = strings.NewReplacer("''", `'\''`, "‘‘", "‘", "’’", "’").Replace(rest)
 	}
 	var words []string
 	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {

@@ -1,0 +1,30 @@
+package install
+
+import (
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/shellline"
+)
+
+// hostShell is the program to which hosts give a hook's command line.
+func hostShell() string {
+	if runtime.GOOS != "windows" {
+		return "/bin/sh"
+	}
+	if _, err := exec.LookPath("pwsh"); err == nil {
+		return "pwsh"
+	}
+	return "powershell"
+}
+
+// throughShell is the command that runs a line, with more arguments after it, as a host does.
+func throughShell(shell, line string, more []string) []string {
+	switch strings.TrimSuffix(strings.ToLower(filepath.Base(shell)), ".exe") {
+	case "pwsh", "powershell":
+		return []string{shell, "-NoProfile", "-Command", line + " " + shellline.PowerShellWords(more)}
+	}
+	return []string{shell, "-c", line + " " + shellline.POSIXWords(more)}
+}
