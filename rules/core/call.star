@@ -28,6 +28,8 @@ def argument(spec, args, role):
     return ""
 
 def _command(spec, args):
+    if "words" in spec:
+        return " ".join([spec["run_by"]] + [_quoted(str(args[name])) for name in spec["words"] if args.get(name)])
     command = argument(spec, args, "command")
     if type(command) == "list":
         return " ".join([_quoted(str(word)) for word in command])
@@ -59,6 +61,8 @@ def describe(ctx, event, delegated):
         if len(commands) == 1 and commands[0].program in (tables.get("host", ctx.host) or {}).get("redelivers", ()):
             return None
         target = command
+        if "carries_calls" in spec and not any([outer.inner for outer in commands]):
+            kind, activity, command, commands, target = "neutral", "neutral", "", [], ""
     else:
         activity = _ACTIVITY[kind]
         reads, writes, target = _file_effects(spec, args) if "path" in spec or kind == "patch" else ([], [], "")

@@ -1,6 +1,7 @@
 """What counts as changing the guard. The names are settings, under [protection]."""
 
 _changes_entry = lazy("//protection/host_settings.star", "changes_entry")
+_removes_guard = lazy("//protection/host_plugins.star", "removes_guard")
 
 def _needs_yes(key, what, **details):
     return approval(key, signature = "self-protection", category = "system", targets = [what], rank = "self-protection", **details)
@@ -40,6 +41,8 @@ def _guard_arguments(protection, command):
 
 def _command_finding(ctx, command):
     protection = ctx.settings.protection
+    if command.program in protection.plugin_managers and _removes_guard(ctx, command):
+        return _needs_yes("protected-command", command.program + " plugin")
     words = _guard_arguments(protection, command)
     if not words:
         return None

@@ -83,6 +83,9 @@ func reportOn(out io.Writer, h host, s *setup, m mount) int {
 	if len(problems) == 0 {
 		fmt.Fprintln(out, "  ok: the canary was denied, and a harmless call passed")
 	}
+	if _, err := javaScriptRuntime(); err != nil && m.module != nil {
+		fmt.Fprintf(out, "  not checked: that the plugin loads, because %v\n", err)
+	}
 	printProblems(out, problems)
 	return len(problems)
 }
@@ -115,6 +118,7 @@ func examine(h host, s *setup, m mount) []problem {
 		h.name += " --plugin" // for the mends
 	}
 	var tried [][]string
+	found := len(m.problems)
 	for _, mounted := range m.hooks {
 		if slices.ContainsFunc(tried, func(argv []string) bool { return slices.Equal(argv, mounted.argv) }) {
 			continue
@@ -123,6 +127,9 @@ func examine(h host, s *setup, m mount) []problem {
 		if m.checkProgram(h.name, mounted, s.hookProgram) {
 			m.sendCanary(h, s, mounted)
 		}
+	}
+	if hooksAnswer := len(m.problems) == found; hooksAnswer && m.module != nil {
+		m.loadModule(h.name)
 	}
 	if m.server != nil {
 		if err := pingServer(m.server); err != nil {

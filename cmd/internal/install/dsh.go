@@ -42,9 +42,6 @@ func deleteRows(p *plan, file, mark string) {
 
 func dshDir(s *setup) string { return s.hostDir("DSH_HOME", ".dsh") }
 
-// The plugin lives in DSH's own folder: were it to go with the guard's home, DSH would not boot.
-func dshPluginFile(s *setup) string { return filepath.Join(dshDir(s), guardName, "plugin.mjs") }
-
 func dshProfiles(s *setup) (dirs []string) {
 	parent := filepath.Join(dshDir(s), "profiles")
 	entries, _ := os.ReadDir(parent)
@@ -66,19 +63,21 @@ func fileURL(path string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
+// The plugin lives in DSH's own folder: were it to go with the guard's home, DSH 0.1 would not boot.
 // DSH reloads its patches as they change, so the plugin arrives before its row and leaves after it.
 func installDSH(s *setup, p *plan) {
-	p.write(dshPluginFile(s), dshPlugin)
+	p.writePlugin(dshDir(s), dshPlugin)
 	p.write(skillFile(dshDir(s)), skill)
-	config := map[string]any{"hook": s.hookCommand("dsh", "plugin"), "tool": s.commandLine(s.fullProgram, "tool")}
-	insertRows(p, filepath.Join(dshDir(s), patchName), pluginMark, row{guardName, fileURL(dshPluginFile(s)), config})
+	config := s.pluginCommands("dsh")
+	config.Tool = s.commandLine(s.fullProgram, "tool")
+	insertRows(p, filepath.Join(dshDir(s), patchName), pluginMark, row{guardName, fileURL(pluginFile(dshDir(s))), config})
 }
 
 func uninstallDSH(s *setup, p *plan) {
 	patch := filepath.Join(dshDir(s), patchName)
 	deleteRows(p, patch, pluginMark)
 	p.edit(patch, func(text string) (string, error) { return text, refuseUnmarked(text, guardName) })
-	p.remove(dshPluginFile(s))
+	p.removePlugin(dshDir(s))
 	if len(new(mount).readPatches(s).bridges()) == 0 {
 		p.remove(skillFile(dshDir(s)))
 	}
@@ -99,11 +98,12 @@ func inspectDSH(s *setup) (m mount) {
 			m.rivals = append(m.rivals, rival{plugin.file, "remove the row focus-guard from that file"})
 		} else if len(plugin.Config.Hook) > 0 {
 			m.hooks = append(m.hooks, hook{file: plugin.file, argv: plugin.Config.Hook})
+			m.module = &module{plugin.Name, pluginCommands{plugin.Config.Hook, plugin.Config.Serve, plugin.Config.Tool}}
 		}
 	}
 	if m.installed() {
 		m.checkEnabled(patches, guardName)
-		m.checkCopy("dsh", dshPluginFile(s), dshPlugin)
+		m.checkPlugin("dsh", dshDir(s), dshPlugin)
 		m.checkCopy("dsh", skillFile(dshDir(s)), skill)
 	}
 	return m

@@ -46,6 +46,7 @@ func hosts() []host {
 		bridgeHost(),
 		claudeHost(),
 		codexHost(),
+		opencodeHost(),
 	}
 }
 
@@ -72,6 +73,8 @@ type mount struct {
 	hooks []hook
 	// plugin holds the hooks of a plugin that the host installed, where that is the only mount.
 	plugin []hook
+	// module is the JavaScript plugin through which the host calls the hooks, if it has one.
+	module *module
 	// server is the command line of the MCP server.
 	server []string
 	// rivals are mounts that install does not manage.

@@ -15,9 +15,9 @@ type patchRow struct {
 	Disabled any
 	Insert   []patchRow
 	Config   struct {
-		Hook, Args []string
-		Command    string
-		ConfigPath string `yaml:"configPath"`
+		Hook, Serve, Tool, Args []string
+		Command                 string
+		ConfigPath              string `yaml:"configPath"`
 	}
 	file, line string
 }

@@ -1,13 +1,11 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"sync/atomic"
 
@@ -65,24 +63,15 @@ func (s *server) handler(tool tools.Tool) sdk.ToolHandler {
 			result.SetError(notAnObject(tool.Name))
 			return &result, nil
 		}
-		caller := s.caller(tool.Name, args, request.Params.Meta)
-		result.Content = []sdk.Content{&sdk.TextContent{Text: tool.Handle(ctx, s.app, caller, args, progress(ctx, request))}}
+		zcodeWorkspace, _ := request.Params.Meta["workspace_path"].(string)
+		text := tool.Call(ctx, s.app, tools.Request{Args: args, Cwd: zcodeWorkspace, Progress: progress(ctx, request)})
+		result.Content = []sdk.Content{&sdk.TextContent{Text: text}}
 		return &result, nil
 	}
 }
 
 func notAnObject(tool string) error {
 	return fmt.Errorf("the arguments of %s must be a JSON object", tool)
-}
-
-// caller trusts only the ticket that the hook left for this very call. Hosts
-// name a session in ways of their own or not at all, and none names the subagent.
-func (s *server) caller(tool string, args, meta map[string]any) engine.Caller {
-	caller, _ := s.app.Engine().Claim(tool, args)
-	zcodeWorkspace, _ := meta["workspace_path"].(string)
-	cwd, _ := os.Getwd()
-	caller.Cwd = cmp.Or(caller.Cwd, zcodeWorkspace, cwd)
-	return caller
 }
 
 // progress is nil unless the host asked for reports.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/tools"
-	"github.com/focus-guard/focus-guard/engine"
 	"github.com/focus-guard/focus-guard/engine/host"
 )
 
@@ -68,9 +67,6 @@ func runTool(ctx context.Context, out io.Writer, a *app.App, name string, payloa
 	if event.Tool.Args == nil {
 		return notAnObject(name)
 	}
-	// The plugin knows the caller, but the hook's ticket must not be left for a later call.
-	a.Engine().Claim(name, event.Tool.Args)
-	caller := engine.Caller{Host: event.Host, Session: event.Session, Agent: event.Agent, Cwd: event.Cwd}
-	_, err = io.WriteString(out, list[i].Handle(ctx, a, caller, event.Tool.Args, nil))
+	_, err = io.WriteString(out, list[i].Call(ctx, a, tools.Request{Args: event.Tool.Args, Cwd: event.Cwd}))
 	return err
 }

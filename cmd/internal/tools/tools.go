@@ -3,6 +3,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -21,13 +22,16 @@ type Tool struct {
 	Description string         `json:"description"`
 	Schema      map[string]any `json:"schema"`
 	ReadOnly    bool           `json:"read_only"`
-	Handle      Handler        `json:"-"`
 }
 
-// Handler answers a call with text for the model, a refusal included. It checks
-// args itself, as no host enforces the schema. progress may be nil. After ctx
-// is cancelled it may take some seconds to end the processes that it started.
-type Handler func(ctx context.Context, a *app.App, caller engine.Caller, args map[string]any, progress func(line string)) string
+// Request is one call of a tool.
+type Request struct {
+	Args map[string]any
+	// Cwd is where the host says that the caller works, if the hook has not.
+	Cwd string
+	// Progress may be nil.
+	Progress func(line string)
+}
 
 // List returns the tools on offer. Those for Codex are among them only if the
 // settings enable delegation.
@@ -35,9 +39,6 @@ func List(a *app.App) ([]Tool, error) {
 	var list []Tool
 	if err := a.Engine().Call(engine.Caller{}, "tool_list", nil, &list); err != nil {
 		return nil, err
-	}
-	for i := range list {
-		list[i].Handle = handlerOf(list[i].Name)
 	}
 	return list, nil
 }
@@ -48,23 +49,30 @@ func Environment() []string {
 	return []string{"CODEX_BIN", "CODEX_HOME", "CODEX_API_KEY", "OPENAI_API_KEY", "DSH_HOME", "USE_CODEX_STATE"}
 }
 
-func handlerOf(name string) Handler {
-	return func(ctx context.Context, a *app.App, caller engine.Caller, args map[string]any, progress func(string)) string {
-		var text string
-		var err error
-		switch name {
-		case "codex_run":
-			text = codexcmd.Run(ctx, a, caller, args, progress)
-		case "codex_status":
-			text, err = codexcmd.Status(ctx, a, caller)
-		case "codex_switch", "codex_danger":
-			text, err = codexcmd.Switch(a, caller, name, args)
-		default:
-			err = a.Engine().Call(caller, name, args, &text)
-		}
-		if err != nil {
-			return err.Error()
-		}
-		return text
+// Call answers with text for the model, a refusal included. The tool checks its
+// arguments itself, as no host enforces the schema. After ctx is cancelled it may
+// take some seconds to end the processes that it started.
+//
+// Who calls is known only from the ticket that the hook left for this very call:
+// hosts name a session in ways of their own or not at all, and none names the subagent.
+func (tool Tool) Call(ctx context.Context, a *app.App, request Request) (text string) {
+	caller, judged := a.Engine().Claim(tool.Name, request.Args)
+	caller.Cwd = cmp.Or(caller.Cwd, request.Cwd)
+	var err error
+	switch {
+	case !judged && !tool.ReadOnly:
+		err = a.Engine().Call(caller, "unseen_call", map[string]any{"tool": tool.Name}, &text)
+	case tool.Name == "codex_run":
+		text = codexcmd.Run(ctx, a, caller, request.Args, request.Progress)
+	case tool.Name == "codex_status":
+		text, err = codexcmd.Status(ctx, a, caller)
+	case tool.Name == "codex_switch" || tool.Name == "codex_danger":
+		text, err = codexcmd.Switch(a, caller, tool.Name, request.Args)
+	default:
+		err = a.Engine().Call(caller, tool.Name, request.Args, &text)
 	}
+	if err != nil {
+		return err.Error()
+	}
+	return text
 }

@@ -1,18 +1,22 @@
 // FocusGuard's plugin for DSH, written by `focus-guard install dsh`.
 //
-// It decides nothing: it hands each of DSH's seams to `fg hook` and applies the
+// It decides nothing: it hands each of DSH's seams to the guard and applies the
 // answer. A plugin that throws stops DSH from booting or fails the turn, so
 // every fault here becomes a warning and DSH goes on.
-import { execFile, execFileSync } from 'node:child_process'
+//
+// One file serves DSH 0.1 and 0.2. It goes by what DSH offers, never by its version number.
+import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
+
+import { clientFor, HOOK_TIMEOUT_MS, run, Sessions } from './guard-client.mjs'
 
 /**
  * The parts of DSH that are used here.
  * @typedef {{ type: string, text?: string }} Block
  * @typedef {{ id: string, role: string, content: Block[], source?: { kind: string, plugin?: string } }} Message
- * @typedef {{ id: string, origin?: string, parentSession?: string }} Header
+ * @typedef {{ id: string, version?: number, origin?: string, parentSession?: string }} Header
  * @typedef {{ type: string, data: any }} SessionEvent
- * @typedef {{ header: Header, events: SessionEvent[], requestHeader(): { config?: object } | undefined }} Session
+ * @typedef {{ header: Header, requestHeader(): { config?: object } | undefined }} Session
  * @typedef {{ session: Session, options?: object, steer(message: Message): void }} Agent
  * @typedef {{ agent?: Agent, name: string, arguments: unknown, callId: string, signal?: AbortSignal }} Call
  * @typedef {{ isError: boolean, content: Block[], value?: any }} Result
@@ -24,17 +28,26 @@ import { randomUUID } from 'node:crypto'
  */
 
 /**
- * @typedef {{ hook: string[], tool: string[] }} Config the two command lines
- * @typedef {{ deny?: string, ask?: string, sendBack?: string }} Verdict
- * @typedef {{ started: Promise<unknown>, notes: string[], sentBackIn?: number, warned?: boolean }} State
+ * @typedef {import('./guard-client.mjs').Commands & { tool: string[] }} Config
+ * @typedef {{ agent: Agent, source?: string }} Start
+ * @typedef {{ agent: Agent, messages: Message[], modelSelection?: object }} Step
+ * @typedef {object} State
+ * @property {Promise<unknown>} started
+ * @property {string[]} notes for the next step
+ * @property {string} [root] a subagent's root session
+ * @property {string} [lastAnswer]
+ * @property {number} [sentBackIn] a turn
+ * @property {boolean} [warned]
  */
 
 export const name = 'focus-guard'
 export const inject = ['tools']
 
-// DSH would wait for ever. The guard's own watchdog answers long before this.
-const HOOK_TIMEOUT_MS = 30_000
-const DENIED = 2
+// From this log format on, DSH refuses the source kind "plugin". An older log cannot be migrated with any other.
+const FIRST_FORMAT_WITH_OWN_KINDS = 4
+const OWN_KIND = `plugin:${name}`
+// The web profile mounts one of these, and no other profile does.
+const WEB_SERVICES = ['apiProxy', 'sessionController']
 
 /** @param {Context} ctx @param {Config} config */
 export function apply(ctx, config) {
@@ -45,31 +58,33 @@ export function apply(ctx, config) {
 
 /** @param {Context} ctx @param {Guard} guard */
 function listen(ctx, guard) {
-  ctx.on('agent/session-start', (/** @type {{ agent: Agent, source: string }} */ { agent, source }) => {
-    attempt('starting a session', () => guard.start(agent, source))
-  })
+  // DSH 0.1 fires both, and gives only the first a source. 0.2 fires only the second, and must get nothing back.
+  for (const seam of ['agent/session-start', 'agent/created']) {
+    ctx.on(seam, (/** @type {Start} */ { agent, source }) => {
+      if (source) attempt('starting a session', () => guard.start(agent, source))
+    })
+  }
 
   ctx.on('session/event', (/** @type {Session} */ session, /** @type {SessionEvent} */ event) => {
-    if (event.type !== 'compaction/end' || event.data?.error) return
-    attempt('reporting a compaction', () => guard.start(ctx.get('agents')?.get(session.header.id) ?? { session }, 'compact'))
+    attempt('following a session', () => guard.observe(session, event))
   })
 
-  ctx.on('agent/pre-step', async (/** @type {{ agent: Agent, messages: Message[] }} */ { agent, messages }, /** @type {Next} */ next) => {
-    await attempt('reading the prompts', () => guard.hear(agent, messages))
-    const step = await next()
-    return await attempt('adding the notes', () => guard.annotate(agent, step)) ?? step
+  ctx.on('agent/pre-step', async (/** @type {Step} */ step, /** @type {Next} */ next) => {
+    await attempt('reading the prompts', () => guard.hear(step))
+    const decision = await next()
+    return await attempt('adding the notes', () => guard.annotate(step.agent, decision)) ?? decision
   })
 
   ctx.on('tools/pre-execute', async (/** @type {Call} */ call, /** @type {Next} */ next) => {
-    const verdict = await attempt('checking a call', () => guard.consult(call.agent, { seam: 'pre-execute', ...describe(call) }))
+    const verdict = await attempt('checking a call', () => guard.consult(call.agent, beforeCall(call)))
     if (verdict?.deny) return { kind: 'deny', reason: verdict.deny }
-    // The later plugins get their say even before an ask, or a yes would override their denial.
+    // The later plugins get their say even before an ask, or a yes would override their refusal.
     const others = await next()
-    return verdict?.ask && others?.kind !== 'deny' ? { kind: 'ask', reason: verdict.ask } : others
+    return verdict?.ask && !['deny', 'cancel'].includes(others?.kind) ? { kind: 'ask', reason: verdict.ask } : others
   })
 
   ctx.on('tools/post-execute', async (/** @type {Call} */ call, /** @type {Result} */ result, /** @type {Next} */ next) => {
-    await attempt('reporting a result', () => guard.consult(call.agent, { seam: 'post-execute', ...describe(call), result: outcome(result) }))
+    await attempt('reporting a result', () => guard.consult(call.agent, afterCall(call, result)))
     return next()
   })
 
@@ -83,20 +98,18 @@ function registerTools(ctx, guard) {
   const [program, ...args] = guard.config.tool
   // Synchronous, so that the first request already offers the tools.
   const listed = execFileSync(program, [...args, 'list'], { encoding: 'utf8', timeout: HOOK_TIMEOUT_MS, windowsHide: true })
+  const render = (/** @type {unknown} */ _args, /** @type {string} */ text) => [{ type: 'text', text }]
   for (const tool of JSON.parse(listed)) {
     ctx.tools.register({
       ...tool,
-      output: { schema: { type: 'string' }, render: (/** @type {unknown} */ _args, /** @type {string} */ text) => [{ type: 'text', text }] },
+      output: { schema: { type: 'string' }, render },
       execute: (/** @type {unknown} */ _args, /** @type {Call} */ call) => guard.runTool(call),
     })
   }
 }
 
 class Guard {
-  /** @type {WeakMap<Session, State>} */
-  #states = new WeakMap()
-  /** @type {Map<string, string>} each subagent's root session */
-  #roots = new Map()
+  #states = new Sessions(() => /** @type {State} */ ({ started: Promise.resolve(), notes: [] }))
 
   /** @param {Context} ctx @param {Config} config */
   constructor(ctx, config) {
@@ -105,70 +118,70 @@ class Guard {
   }
 
   /**
-   * DSH does not wait for a session's start, so the next step does.
+   * DSH need not wait for a session's start, since the next step does.
    * @param {Agent} agent @param {string} source
    */
   start(agent, source) {
-    const state = this.#state(agent)
-    state.started = state.started.then(() => attempt('starting a session', () => this.consult(agent, { seam: 'session-start', source })))
+    const state = this.#state(agent.session)
+    const report = () => this.consult(agent, { seam: 'session-start', source })
+    state.started = state.started.then(() => attempt('starting a session', report))
+  }
+
+  /**
+   * DSH 0.2 lets no plugin look back at a session's events, and neither generation has a seam for compaction.
+   * @param {Session} session @param {SessionEvent} event
+   */
+  observe(session, { type, data }) {
+    if (type === 'assistant/message') {
+      this.#state(session).lastAnswer = textBlocks(data.message.content).map(block => block.text).join('')
+    } else if (type === 'compaction/end' && !data?.error) {
+      this.start(this.ctx.get('agents')?.get(session.header.id) ?? { session }, 'compact')
+    }
   }
 
   /**
    * Messages go one at a time, so that a person's words stay apart from a notice.
-   * @param {Agent} agent @param {Message[]} messages
+   * @param {Step} step
    */
-  async hear(agent, messages) {
-    await this.#state(agent).started
+  async hear({ agent, messages, modelSelection }) {
+    await this.#state(agent.session).started
     for (const message of messages) {
-      if (message.source?.plugin !== name) await this.consult(agent, { seam: 'pre-step', messages: [message] })
+      if (!isOwn(message)) await this.consult(agent, { seam: 'pre-step', messages: [message], modelSelection })
     }
   }
 
   /**
    * Adds the notes gathered since the last step to this one.
-   * @param {Agent} agent @param {{ kind: string, messages: Message[] }} step
+   * @param {Agent} agent @param {{ kind: string, messages: Message[] }} decision
    */
-  async annotate(agent, step) {
-    const state = this.#state(agent)
+  async annotate({ session }, decision) {
+    const state = this.#state(session)
     await state.started
-    if (step.kind !== 'enter' || state.notes.length === 0) return step
-    return { ...step, messages: [...step.messages, ...state.notes.splice(0).map(userMessage)] }
+    if (decision.kind !== 'enter' || state.notes.length === 0) return decision
+    const notes = state.notes.splice(0).map(note => ownMessage(session, note))
+    return { ...decision, messages: [...decision.messages, ...notes] }
   }
 
   /** @param {Agent} agent @param {number} turn */
   async close(agent, turn) {
-    const state = this.#state(agent)
-    const alreadyBlocked = state.sentBackIn === turn
-    const last = agent.session.events.findLast(event => event.type === 'assistant/message')
-    /** @type {Block[] | undefined} */
-    const blocks = last?.data.message.content
-    const lastAssistantText = blocks?.filter(block => block.type === 'text').map(block => block.text).join('')
-    const { sendBack } = await this.consult(agent, { seam: 'turn-stopping', turn, alreadyBlocked, lastAssistantText })
+    const state = this.#state(agent.session)
+    const closing = { seam: 'turn-stopping', turn, alreadyBlocked: state.sentBackIn === turn, lastAssistantText: state.lastAnswer }
+    const { sendBack } = await this.consult(agent, closing)
     if (!sendBack) return
     state.sentBackIn = turn
-    agent.steer(userMessage(sendBack))
+    agent.steer(ownMessage(agent.session, sendBack))
   }
 
   /**
-   * Sends one seam to the hook. Notes wait for the agent's next step.
+   * Sends one seam to the guard. Notes wait for the agent's next step.
    * @param {Agent | undefined} agent @param {object} seam
-   * @returns {Promise<Verdict>}
    */
   async consult(agent, seam) {
-    const { status, stdout, stderr } = await run(this.config.hook, { ...seam, ...this.#identify(agent) }, { timeout: HOOK_TIMEOUT_MS })
-    if (status !== 0 && status !== DENIED) {
-      this.#reportOutage(agent, stderr)
-      return {}
-    }
-    const answer = stdout.startsWith('{') ? JSON.parse(stdout) : {}
-    const { additionalContext, permissionDecision, permissionDecisionReason } = answer.hookSpecificOutput ?? {}
-    if (answer.systemMessage) console.error(answer.systemMessage)
-    if (additionalContext && agent) this.#state(agent).notes.push(additionalContext)
-    return {
-      deny: status === DENIED ? stderr : undefined,
-      ask: permissionDecision === 'ask' ? permissionDecisionReason : undefined,
-      sendBack: answer.decision === 'block' ? answer.reason : undefined,
-    }
+    const verdict = await clientFor(this.config).consult({ ...seam, ...await this.#identify(agent) })
+    if (verdict.outage) this.#reportOutage(agent, verdict.outage)
+    if (verdict.notice) console.error(verdict.notice)
+    if (verdict.note && agent) this.#state(agent.session).notes.push(verdict.note)
+    return verdict
   }
 
   /**
@@ -176,31 +189,34 @@ class Guard {
    * @param {Call} call
    */
   async runTool(call) {
-    const envelope = { seam: 'pre-execute', ...describe(call), ...this.#identify(call.agent) }
-    const { status, stdout, stderr } = await run([...this.config.tool, 'run', call.name], envelope, { signal: call.signal })
+    const payload = JSON.stringify({ ...beforeCall(call), ...await this.#identify(call.agent) })
+    const { status, stdout, stderr } = await run([...this.config.tool, 'run', call.name], payload, { signal: call.signal })
     if (status !== 0) throw new Error(stderr)
     return stdout
   }
 
   /** @param {Agent | undefined} agent */
-  #identify(agent) {
+  async #identify(agent) {
     if (!agent) return {}
     const { session, options } = agent
+    // A service that fails must not leave the call unjudged.
+    const cwd = await attempt('finding the folder', () => this.ctx.get('workingDirectory')?.get(session))
+    const canAsk = await attempt('finding the dialog', () => this.#dialogReachesPerson(session))
     return {
       header: session.header,
-      rootSession: this.#rootOf(session.header),
+      rootSession: this.#rootOf(session),
+      cwd,
       options,
       requestConfig: session.requestHeader()?.config,
-      permissionMode: this.#dialogReachesPerson(session) ? 'ask' : 'no-approval',
+      permissionMode: canAsk ? 'ask' : 'no-approval',
     }
   }
 
-  /** @param {Header} header */
-  #rootOf({ id, origin, parentSession }) {
+  /** @param {Session} session */
+  #rootOf(session) {
+    const { id, origin, parentSession } = session.header
     if (origin !== 'subagent' || !parentSession) return id
-    const root = this.#roots.get(parentSession) ?? parentSession
-    this.#roots.set(id, root)
-    return root
+    return this.#state(session).root ??= this.#states.get(parentSession).root ?? parentSession
   }
 
   /**
@@ -209,64 +225,59 @@ class Guard {
    */
   #dialogReachesPerson(session) {
     return session.header.origin !== 'subagent' &&
-      this.ctx.get('apiProxy') !== undefined &&
+      WEB_SERVICES.some(service => this.ctx.get(service) !== undefined) &&
       this.ctx.get('approval')?.effectivePolicy?.(session) === 'ask'
   }
 
   /**
    * Said in the conversation too, as the web page shows no terminal.
-   * @param {Agent | undefined} agent @param {string} cause
+   * @param {Agent | undefined} agent @param {string} warning
    */
-  #reportOutage(agent, cause) {
-    const state = agent && this.#state(agent)
+  #reportOutage(agent, warning) {
+    const state = agent && this.#state(agent.session)
     if (state?.warned) return
-    const warning = `[FocusGuard] The guard did not answer, so calls are going unchecked (${cause}). The user can run \`focus-guard doctor\`.`
     console.error(warning)
     if (!state) return
     state.warned = true
     state.notes.push(warning)
   }
 
-  /** @param {Agent} agent */
-  #state({ session }) {
-    const state = this.#states.get(session) ?? { started: Promise.resolve(), notes: [] }
-    this.#states.set(session, state)
-    return state
+  /** @param {Session} session */
+  #state(session) {
+    return this.#states.get(session.header.id)
   }
 }
 
 /** @param {Call} call */
-function describe(call) {
-  return { name: call.name, arguments: call.arguments, callId: call.callId }
+function beforeCall(call) {
+  return { seam: 'pre-execute', name: call.name, callId: call.callId, arguments: call.arguments }
 }
 
 /**
  * Leaves out the rest of a result's value, which can hold whole files.
- * @param {Result} result
+ * @param {Call} call @param {Result} result
  */
-function outcome({ isError, content, value }) {
+function afterCall(call, { isError, content, value }) {
   const { kind, exitCode, signal, timedOut, aborted } = value ?? {}
-  return { isError, content: content.filter(block => block.type === 'text'), value: { kind, exitCode, signal, timedOut, aborted } }
+  const result = { isError, content: textBlocks(content), value: { kind, exitCode, signal, timedOut, aborted } }
+  return { ...beforeCall(call), seam: 'post-execute', result }
 }
 
-/** @param {string} text @returns {Message} */
-function userMessage(text) {
-  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'plugin', plugin: name } }
+/** @param {Block[]} content */
+function textBlocks(content) {
+  return content.filter(block => block.type === 'text')
 }
 
-/**
- * Runs a program with JSON on its stdin. The status is not a number if it never ran or was killed.
- * @param {string[]} argv @param {object} input @param {{ timeout?: number, signal?: AbortSignal }} limits
- * @returns {Promise<{ status: unknown, stdout: string, stderr: string }>}
- */
-function run([program, ...args], input, limits) {
-  const payload = JSON.stringify(input)
-  return new Promise(resolve => {
-    const child = execFile(program, args, { ...limits, maxBuffer: Infinity, windowsHide: true }, (error, stdout, stderr) => {
-      resolve({ status: error ? error.code : 0, stdout, stderr: stderr.trim() || (error?.message ?? '') })
-    })
-    child.stdin?.on('error', () => {}).end(payload)
-  })
+/** @param {Session} session @param {string} text @returns {Message} */
+function ownMessage(session, text) {
+  const hasOwnKinds = (session.header.version ?? 0) >= FIRST_FORMAT_WITH_OWN_KINDS
+  const source = hasOwnKinds ? { kind: OWN_KIND } : { kind: 'plugin', plugin: name }
+  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
+}
+
+/** @param {Message} message */
+function isOwn({ source }) {
+  return source?.kind === OWN_KIND || source?.plugin === name
 }
 
 /**

@@ -1,0 +1,147 @@
+package install
+
+import (
+	_ "embed"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
+	"github.com/focus-guard/focus-guard/cmd/internal/tools"
+)
+
+//go:embed assets/opencode-plugin.mjs
+var opencodePlugin string
+
+func opencodeHost() host {
+	return host{
+		name: "opencode", install: installOpencode, uninstall: uninstallOpencode, inspect: inspectOpencode,
+		dir: opencodeDir, canary: opencodeCanary, nextStep: "Restart OpenCode.",
+	}
+}
+
+func opencodeCanary(cwd, command string) map[string]any {
+	return map[string]any{
+		"hook": "tool.execute.before", "directory": cwd,
+		"input":  map[string]any{"tool": "bash", "sessionID": canarySession, "callID": "canary"},
+		"output": map[string]any{"args": map[string]any{"command": command}},
+	}
+}
+
+const opencodeServer = "mcp." + guardName
+
+// OpenCode loads every file in plugins/, and takes each of its exports for a plugin.
+// So only this entry lies there. Between its two halves stand the command lines, as JSON.
+const (
+	entryHead = `// Written by "focus-guard install opencode", and removed by "focus-guard uninstall opencode".
+import { hooksFor } from '../focus-guard/plugin.mjs'
+
+const commands = `
+	entryTail = `
+
+export const FocusGuard = async context => hooksFor(context, commands)
+`
+)
+
+// OpenCode follows the XDG rules on every system.
+func opencodeDir(s *setup) string {
+	return filepath.Join(s.hostDir("XDG_CONFIG_HOME", ".config"), "opencode")
+}
+
+func opencodeEntry(s *setup) string { return filepath.Join(opencodeDir(s), "plugins", guardName+".js") }
+
+// opencodeSettings lists the files that OpenCode merges, later over earlier. Each may have comments.
+func opencodeSettings(s *setup) (files []string) {
+	for _, name := range []string{"config.json", "opencode.json", "opencode.jsonc"} {
+		if file := filepath.Join(opencodeDir(s), name); exists(file) {
+			files = append(files, file)
+		}
+	}
+	if len(files) == 0 {
+		return []string{filepath.Join(opencodeDir(s), "opencode.json")}
+	}
+	return files
+}
+
+// opencodeServerFile is the last file that names the guard's server, or else the last.
+func (m *mount) opencodeServerFile(s *setup) (file string, doc *edit.JSON) {
+	for _, candidate := range slices.Backward(opencodeSettings(s)) {
+		settings := m.readJSONC(candidate)
+		if doc == nil || settings.Get(opencodeServer).Exists() && !doc.Get(opencodeServer).Exists() {
+			file, doc = candidate, settings
+		}
+	}
+	return file, doc
+}
+
+func installOpencode(s *setup, p *plan) {
+	commands, _ := json.Marshal(s.pluginCommands("opencode")) // only strings
+	p.writePlugin(opencodeDir(s), opencodePlugin)
+	p.write(opencodeEntry(s), entryHead+string(commands)+entryTail)
+	p.write(skillFile(opencodeDir(s)), skill)
+	file, _ := new(mount).opencodeServerFile(s)
+	p.editJSONC(file, func(doc *edit.JSON) {
+		setKeys(doc, opencodeServer, map[string]any{
+			"type": "local", "command": s.serverCommand(), "enabled": true, "timeout": tools.Longest.Milliseconds(),
+		})
+	})
+}
+
+func uninstallOpencode(s *setup, p *plan) {
+	p.remove(opencodeEntry(s))
+	p.removePlugin(opencodeDir(s))
+	p.remove(skillFile(opencodeDir(s)))
+	for _, file := range opencodeSettings(s) {
+		p.editJSONC(file, func(doc *edit.JSON) { doc.Delete(opencodeServer) })
+	}
+}
+
+func inspectOpencode(s *setup) (m mount) {
+	entry := opencodeEntry(s)
+	for _, copied := range s.workspaceFiles(entry, ".opencode/plugins/"+guardName+".js", ".opencode/plugin/"+guardName+".js") {
+		m.rivals = append(m.rivals, rival{copied, "remove that file"})
+	}
+	if !exists(entry) {
+		return m
+	}
+	commands, intact := readOpencodeEntry(entry)
+	if !intact {
+		m.report(reinstall("opencode"), "%s is not as install wrote it, and OpenCode skips a broken plugin silently", entry)
+		return m
+	}
+	m.hooks = []hook{{file: entry, argv: commands.Hook}}
+	m.module = &module{fileURL(pluginFile(opencodeDir(s))), commands}
+	m.checkPlugin("opencode", opencodeDir(s), opencodePlugin)
+	m.checkCopy("opencode", skillFile(opencodeDir(s)), skill)
+	m.checkOpencodeServer(s)
+	if pure := strings.ToLower(os.Getenv("OPENCODE_PURE")); pure == "1" || pure == "true" {
+		m.report("unset that variable", "OPENCODE_PURE makes OpenCode run without plugins, the guard among them")
+	}
+	return m
+}
+
+func readOpencodeEntry(entry string) (commands pluginCommands, intact bool) {
+	text, _ := readText(entry)
+	text, hasHead := strings.CutPrefix(strings.ReplaceAll(text, "\r\n", "\n"), entryHead)
+	text, hasTail := strings.CutSuffix(text, entryTail)
+	intact = hasHead && hasTail && json.Unmarshal([]byte(text), &commands) == nil && len(commands.Hook) > 0
+	return commands, intact
+}
+
+func (m *mount) checkOpencodeServer(s *setup) {
+	file, doc := m.opencodeServerFile(s)
+	server := doc.Get(opencodeServer)
+	for _, word := range server.Get("command").Array() {
+		m.server = append(m.server, word.String())
+	}
+	switch enabled := server.Get("enabled"); {
+	case len(m.server) == 0:
+		m.report(reinstall("opencode"), "the MCP server is not mounted, so the agent has no fg_apply or fg_appeal")
+	case enabled.Exists() && !enabled.Bool():
+		m.report(reinstall("opencode"), "the MCP server is switched off in %s", file)
+	case server.Get("timeout").Int() < tools.Longest.Milliseconds():
+		m.report(reinstall("opencode"), "the MCP server's timeout in %s is too short for codex_run", file)
+	}
+}
