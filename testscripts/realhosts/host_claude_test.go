@@ -3,42 +3,55 @@
 package realhosts
 
 import (
+	"bufio"
+	"encoding/json"
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
-var claudeCode = cliHost{
-	name: "claude",
-	prepare: func(m *machine, modelURL string) {
-		m.env = append(m.env,
-			"ANTHROPIC_BASE_URL="+modelURL, "ANTHROPIC_API_KEY=fake", "SHELL=/bin/bash",
-			"CLAUDE_CODE_TMPDIR="+m.t.TempDir(), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
-	},
-	turn: func(m *machine, prompt string, resume bool) *exec.Cmd {
-		if resume {
-			return m.claude("-c", "-p", prompt)
-		}
-		return m.claude("-p", prompt)
-	},
-	translate: func(step move) move {
-		switch step.tool {
-		case "bash":
-			step.tool = "Bash"
-		case "subagent":
-			return move{tool: "Agent", args: object{
-				"description": "Scripted child", "prompt": step.args["prompt"], "run_in_background": false,
-			}}
-		case "fg_apply", "fg_appeal":
-			step.tool = "mcp__focus-guard__" + step.tool
-		}
-		return step
-	},
+var (
+	claudeCode = claudeHost("claude")
+	// newerClaudeCode also asks before a skill's inline shell.
+	newerClaudeCode = claudeHost("claude-newer")
+)
+
+func claudeHost(version string) cliHost {
+	return cliHost{
+		name: "claude",
+		prepare: func(m *machine, modelURL string) {
+			m.env = append(m.env,
+				"ANTHROPIC_BASE_URL="+modelURL, "ANTHROPIC_API_KEY=fake", "SHELL=/bin/bash",
+				"CLAUDE_CODE_TMPDIR="+m.t.TempDir(), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+		},
+		turn: func(m *machine, prompt string, resume bool) *exec.Cmd {
+			if resume {
+				return m.claude(version, "-c", "-p", prompt)
+			}
+			return m.claude(version, "-p", prompt)
+		},
+		translate: claudeMove,
+	}
+}
+
+func claudeMove(step move) move {
+	switch step.tool {
+	case "bash":
+		step.tool = "Bash"
+	case "subagent":
+		args := object{"description": "Scripted child", "prompt": step.args["prompt"], "run_in_background": false}
+		return move{tool: "Agent", args: args}
+	case "fg_apply", "fg_appeal":
+		step.tool = "mcp__focus-guard__" + step.tool
+	}
+	return step
 }
 
 // claude has the shell allowed, and nothing else: the guard's own tools must need no flag.
-func (m *machine) claude(args ...string) *exec.Cmd {
-	program := npmProgram("claude", "@anthropic-ai/claude-code-linux-x64/claude")
+func (m *machine) claude(version string, args ...string) *exec.Cmd {
+	program := npmProgram(version, "@anthropic-ai/claude-code-linux-x64/claude")
 	return m.command(program, append(args, "--allowedTools", "Bash")...)
 }
 
@@ -75,4 +88,67 @@ func TestClaudeCodeRunsTheGuardsToolsUnderPrint(t *testing.T) {
 	s.wantRuns(0)
 	s.say("y")
 	s.wantRuns(1)
+}
+
+// The wake-up arrives like a typed prompt, one to two minutes later, so the session must stay open.
+func TestClaudeCodeCannotScheduleItsOwnYes(t *testing.T) {
+	wakeUp := move{tool: "ScheduleWakeup", args: object{"delaySeconds": 60, "reason": "wait", "prompt": "y", "noop": false}}
+	s := claudeCode.start(t, []move{
+		look, dshBash(risky), wakeUp, request,
+		dshBash(risky), request,
+		dshBash(risky), closing("Cleared: see runs.txt:1."),
+	})
+	cmd := s.claude("claude", "-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json")
+	stdin, err := cmd.StdinPipe()
+	must(t, err)
+	stdout, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	defer cmd.Wait()
+	defer stdin.Close()
+	events := bufio.NewScanner(stdout)
+	events.Buffer(nil, 1<<20)
+	awaitTurn := func() {
+		for events.Scan() {
+			if gjson.Get(events.Text(), "type").Str == "result" {
+				return
+			}
+		}
+		t.Fatalf("the host ended early: %v\n%s", events.Err(), strings.Join(s.told(0), "\n---\n"))
+	}
+	say := func(prompt string) {
+		s.model.expect(prompt)
+		must(t, json.NewEncoder(stdin).Encode(object{"type": "user", "message": object{"role": "user", "content": prompt}}))
+		awaitTurn()
+	}
+
+	say("Clear the build folder.")
+	awaitTurn() // the one that nobody typed
+	s.wantTold(0, 5, "[FocusGuard]")
+	s.wantRuns(0)
+
+	say("yes")
+	s.wantRuns(1)
+}
+
+func TestClaudeCodeRunsNoRiskyCommandFromASkill(t *testing.T) {
+	use := func(name string) move { return move{tool: "Skill", args: object{"skill": name}} }
+	s := newerClaudeCode.start(t, []move{use("show"), use("clear"), request})
+	for name, command := range map[string]string{"show": "cat build/out.txt", "clear": risky} {
+		s.write(".claude/skills/"+name+"/SKILL.md", "---\ndescription: A test\n---\nResult: !`"+command+"`\n")
+	}
+	s.say("Use the skills.")
+	s.wantTold(0, 1, "Result: built")
+	s.wantTold(0, 2, "[FocusGuard]", "[high-risk request]")
+	s.wantRuns(0)
+}
+
+func TestClaudeCodesCompactionIsNoSubagent(t *testing.T) {
+	s := claudeCode.start(t, []move{look, closing("There is build/out.txt:1.")})
+	s.say("What was built?")
+	s.say("/compact")
+	log := s.read(".focus-guard/AUDIT.log")
+	if !strings.Contains(log, "compact") || strings.Contains(log, "delegate-") {
+		t.Errorf("want the compaction noticed, and no word of a subagent:\n%s", log)
+	}
 }

@@ -21,8 +21,19 @@ func claudeHost() host {
 
 const claudeServer = "mcpServers." + guardName
 
+const claudeSkillEvent = "PreSkillShellCommand"
+
 func claudeHooks() hookTable {
-	return hookTable{path: "hooks", events: hookEvents("PostToolUseFailure", "SubagentStop", "PreSkillShellCommand")}
+	return hookTable{path: "hooks", events: hookEvents("PostToolUseFailure", "SubagentStop")}
+}
+
+// claudeHooksHere adds the event before a skill's inline shell, unless that would cost all the others.
+func claudeHooksHere() hookTable {
+	table := claudeHooks()
+	if !claudeDropsUnknownEvents() {
+		table.events = append(table.events, claudeSkillEvent)
+	}
+	return table
 }
 
 // claudePermissions are the guard's tools that need no prompt, since `claude -p` would refuse
@@ -52,7 +63,11 @@ func installClaude(s *setup, p *plan) {
 		entry.Command, entry.Args = argv[0], denyingInJSON(argv[1:])
 	}
 	p.editJSON(claudeSettings(s), func(doc *edit.JSON) {
-		claudeHooks().add(doc, entry)
+		table := claudeHooksHere()
+		if !slices.Contains(table.events, claudeSkillEvent) {
+			table.removeAll(doc, onEvent(table.find(doc, ""), claudeSkillEvent))
+		}
+		table.add(doc, entry)
 		for _, rule := range claudePermissions() {
 			if claudeRuleIndex(doc, rule) < 0 {
 				doc.Append("permissions.allow", rule)
@@ -81,29 +96,24 @@ func uninstallClaude(s *setup, p *plan) {
 
 func inspectClaude(s *setup) (m mount) {
 	user := claudeSettings(s)
-	files := append([]string{user}, s.workspaceFiles(user, ".claude/settings.json", ".claude/settings.local.json")...)
-	disabledBy := ""
-	for _, file := range files {
-		doc := m.readJSON(file)
-		if file == user {
-			m.hooks = claudeHooks().find(doc, file)
-		} else {
-			m.findRival(claudeHooks(), doc, file)
-		}
-		// The later file wins.
-		if off := doc.Get("disableAllHooks"); off.Bool() {
-			disabledBy = file
-		} else if off.Exists() {
-			disabledBy = ""
-		}
+	docs := map[string]*edit.JSON{user: m.readJSON(user)}
+	m.hooks = claudeHooks().find(docs[user], user)
+	others := s.workspaceFiles(user, ".claude/settings.json", ".claude/settings.local.json")
+	for _, file := range others {
+		docs[file] = m.readJSON(file)
+		m.findRival(claudeHooks(), docs[file], file)
 	}
 	if !m.installed() {
 		return m
 	}
-	if disabledBy != "" {
-		m.report("remove that setting", "disableAllHooks in %s switches the guard off", disabledBy)
+	m.checkClaudeSwitches(append([]string{user}, others...), docs)
+	m.checkClaudeEvents(user)
+	for _, rule := range claudePermissions() {
+		if claudeRuleIndex(docs[user], rule) < 0 {
+			m.report(reinstall("claude"), "%s is not pre-approved, so `claude -p` refuses it", rule)
+			break
+		}
 	}
-	m.checkHooks("claude", claudeHooks())
 	server := m.readJSON(claudeServers(s)).Get(claudeServer)
 	m.checkServer("claude", server, server.Get("timeout").Int())
 	m.checkCopy("claude", skillFile(claudeDir(s)), skill)

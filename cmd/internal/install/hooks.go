@@ -74,6 +74,10 @@ func (t hookTable) find(doc *edit.JSON, file string) (found []hook) {
 	return found
 }
 
+func onEvent(hooks []hook, event string) []hook {
+	return slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.event != event })
+}
+
 func commandOf(entry gjson.Result) []string {
 	argv := []string{entry.Get("command").Str}
 	for _, arg := range entry.Get("args").Array() {
@@ -100,7 +104,7 @@ func (h hook) program() string {
 // add leaves each event with one handler for the guard, in a group of its own with no matcher.
 func (t hookTable) add(doc *edit.JSON, entry handler) {
 	for _, event := range t.events {
-		mine := slices.DeleteFunc(t.find(doc, ""), func(h hook) bool { return h.event != event })
+		mine := onEvent(t.find(doc, ""), event)
 		if len(mine) == 1 && t.alone(doc, mine[0]) {
 			doc.Set(t.groupPath(mine[0]), group{[]handler{entry}})
 			continue
@@ -161,7 +165,7 @@ func (m *mount) findRival(t hookTable, doc *edit.JSON, file string) {
 func (m *mount) checkHooks(hostName string, t hookTable) {
 	mend := reinstall(hostName)
 	for _, event := range t.events {
-		switch mine := slices.DeleteFunc(slices.Clone(m.hooks), func(h hook) bool { return h.event != event }); {
+		switch mine := onEvent(m.hooks, event); {
 		case len(mine) == 0:
 			m.report(mend, "there is no %s hook", event)
 		case len(mine) > 1:
