@@ -125,6 +125,12 @@ func TestShapesThatNoFixtureHas(t *testing.T) {
 			`Kind="post_tool" Host="codex" Name="mcp__a__b" Result="x" Failed`},
 		{"a shell's output is no exit code", codex, `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":"Exit code: 1"}`,
 			`Kind="post_tool" Host="codex" Name="Bash" Result="Exit code: 1"`},
+		{"a wake-up is no person's", claude, `{"hook_event_name":"UserPromptSubmit","prompt":"y","source":"schedule_wakeup"}`,
+			`Kind="prompt" Host="claude" Source="schedule_wakeup" Text="y" HasText`},
+		{"nor is a source that is new", claude, `{"hook_event_name":"UserPromptSubmit","prompt":"y","source":"new"}`,
+			`Kind="prompt" Host="claude" Source="new" Text="y" HasText`},
+		{"whoever runs claude -p is the person", claude, `{"hook_event_name":"UserPromptSubmit","prompt":"y","source":"sdk"}`,
+			`Kind="prompt" Host="claude" Text="y" HasText Human`},
 		{"odd fields do not hide a call", claude, `{"hook_event_name":"PreToolUse","model":{},"n":1e999,"tool_name":"Bash","tool_input":{"command":"a` + "\xff" + `"}}`,
 			`Kind="pre_tool" Host="claude" Name="Bash" Args={"command":"a` + "\uFFFD" + `"}`},
 	} {

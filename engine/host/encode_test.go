@@ -3,6 +3,7 @@ package host
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -58,6 +59,40 @@ func TestEveryAnswerToEveryFixtureIsOneThatItsHostAccepts(t *testing.T) {
 					t.Errorf("%s: %d bytes, or not UTF-8", f.name, len(answer.Stdout))
 				}
 			}
+		}
+	}
+}
+
+func TestADenialInJSONNamesTheEventThatWasSent(t *testing.T) {
+	for _, f := range fixtures(t) {
+		event, _ := Decode(f.host, f.payload)
+		sent, _ := parse(f.payload)
+		if event.Kind != engine.PreTool || !slices.Contains([]string{claude, codex, dshBridge, zcode}, f.host) {
+			continue
+		}
+		answer := EncodeJSON(event, engine.Decision{Action: engine.Deny, Reason: "R"})
+		want := `{"hookSpecificOutput":{"hookEventName":"` + sent.text("hook_event_name") +
+			`","permissionDecision":"deny","permissionDecisionReason":"R"}}` + "\n"
+		if answer.Status != 0 || answer.Stderr != nil || string(answer.Stdout) != want {
+			t.Errorf("%s: got status %d, stdout %s, stderr %s", f.name, answer.Status, answer.Stdout, answer.Stderr)
+		}
+	}
+}
+
+func TestARewriteGoesOnlyWhereThePermissionPromptStays(t *testing.T) {
+	rewrite := engine.Decision{Action: engine.Pass, Input: `{"pattern":"<a>","head_limit":50}`}
+	const want = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":{"pattern":"<a>","head_limit":50}}}`
+	if got := Encode(engine.Event{Host: claude, Kind: engine.PreTool}, rewrite); string(got.Stdout) != want+"\n" {
+		t.Errorf("got %s", got.Stdout)
+	}
+	for _, event := range []engine.Event{
+		{Host: claude, Kind: engine.PreTool, Source: skillShell},
+		{Host: claude, Kind: engine.PostTool},
+		{Host: codex, Kind: engine.PreTool},
+		{Host: dshBridge, Kind: engine.PreTool},
+	} {
+		if got := Encode(event, rewrite); got.Stdout != nil {
+			t.Errorf("%+v: got %s", event, got.Stdout)
 		}
 	}
 }

@@ -144,7 +144,8 @@ func TestClaudeCodeRunsNoRiskyCommandFromASkill(t *testing.T) {
 }
 
 func TestClaudeCodesCompactionIsNoSubagent(t *testing.T) {
-	s := claudeCode.start(t, []move{look, closing("There is build/out.txt:1.")})
+	summary := closing("<summary>" + strings.Repeat("The build folder was listed. ", 100) + "</summary>")
+	s := claudeCode.start(t, []move{look, closing("There is build/out.txt:1."), summary})
 	s.say("What was built?")
 	s.say("/compact")
 	log := s.read(".focus-guard/AUDIT.log")
