@@ -1,6 +1,7 @@
 """Describes a tool call in no host's terms, by its row in tools.toml."""
 
 _analyse = lazy("//shell/analyse.star", "analyse")
+_also_as_cmd = lazy("//core/either_shell.star", "also_as_cmd")
 _by_pattern = lazy("//core/tool_patterns.star", "by_pattern")
 _file_effects = lazy("//core/file_tools.star", "file_effects")
 
@@ -23,11 +24,15 @@ def _quoted(word):
 def argument(spec, args, role):
     """The first argument that the call has, of those that play the role; else ""."""
     for name in spec.get(role, ()):
+        if name == "*":
+            return "\n".join([str(value) for value in args.values()])
         if args.get(name):
             return args[name]
     return ""
 
 def _command(spec, args):
+    if "same_as" in spec:
+        return spec["same_as"]
     if "words" in spec:
         return " ".join([spec["run_by"]] + [_quoted(str(args[name])) for name in spec["words"] if args.get(name)])
     command = argument(spec, args, "command")
@@ -39,9 +44,19 @@ def _command(spec, args):
 
 def _spec(tool, args):
     spec = tables.get("tool", tool) or _by_pattern(tool, args)
-    if "varies_by" in spec:
-        return tables.get("tool", "%s:%s" % (tool, args.get(spec["varies_by"]))) or spec
+    for _ in range(2):  # a variant may vary once more
+        if "varies_by" in spec:
+            value = args.get(spec["varies_by"])
+            tool += ":" + ("true" if value == True else str(value))
+            spec = tables.get("tool", tool) or spec
     return spec
+
+def _read_shell(ctx, spec, command, cwd):
+    found = _analyse(ctx, command, spec.get("dialect", "posix"), cwd)
+    cmd_cue = (tables.get("host", ctx.host) or {}).get("cmd_cue")
+    if cmd_cue and "dialect" not in spec and "run_by" not in spec and re.test(cmd_cue, command):
+        return _also_as_cmd(ctx, found, command, cwd)
+    return found
 
 def describe(ctx, event, delegated):
     if event.failed and "[FocusGuard]" in event.result[:80]:
@@ -52,15 +67,18 @@ def describe(ctx, event, delegated):
     cwd, command, commands, reads, writes, waits = ctx.cwd, "", [], [], [], spec.get("waits", False)
     dialect = spec.get("dialect", "posix")
 
-    if kind == "shell":
+    # A workflow is delegated, and its script may run commands as well.
+    if kind == "shell" or kind == "delegate" and "command" in spec:
         command, workdir = _command(spec, args), argument(spec, args, "workdir")
         if workdir:
             cwd = files.resolve(str(workdir))
-        found = _analyse(ctx, command, dialect, cwd)
+        found = _read_shell(ctx, spec, command, cwd)
         activity, commands, reads, writes, waits = found.activity, found.commands, found.reads, found.writes, found.waits
         if len(commands) == 1 and commands[0].program in (tables.get("host", ctx.host) or {}).get("redelivers", ()):
             return None
         target = command
+        if kind == "delegate":
+            activity = "delegates"
         if "carries_calls" in spec and not any([outer.inner for outer in commands]):
             kind, activity, command, commands, target = "neutral", "neutral", "", [], ""
     else:
@@ -80,7 +98,7 @@ def describe(ctx, event, delegated):
         neutral = activity == "neutral",
         searches = kind == "search",
         waits = waits,
-        shell = kind == "shell",
+        shell = kind == "shell" or command != "",
         command = command,
         dialect = dialect,
         cwd = cwd,

@@ -1,6 +1,7 @@
 """Tells a change of the guard's entry in a host's settings from any other edit of that file."""
 
 load("//core/file_tools.star", "replacements")
+load("//protection/host_switches.star", "switches_off")
 
 # A settings file is far smaller, and Starlark's JSON decoder has no limit on depth.
 _MAX_BYTES = 256 * 1024
@@ -21,9 +22,12 @@ def _content_after(call, write, before):
         return None
     return write.content if write.how == "overwrite" else before + write.content
 
+def _decoded(content):
+    return json.decode(content, None) if len(content) <= _MAX_BYTES else None
+
 def _parts(ctx, content):
     """The pieces of a settings file that name the guard, each with where it stands."""
-    decoded = json.decode(content, None) if len(content) <= _MAX_BYTES else None
+    decoded = _decoded(content)
     if type(decoded) != "dict":
         blocks = re.split(r"\n\s*\n", re.sub(r"(?m)^(\[|- )", "\n${1}", content.replace("\r", "")))
         return [block.strip() for block in blocks if _names_guard(ctx, block)]
@@ -48,5 +52,10 @@ def changes_entry(ctx, call, write):
     after = _content_after(call, write, before)
     if after == None:
         removed = [old for old, _ in replacements(call)]
-        return _names_guard(ctx, "\n".join([before] + removed)) or _switches_hooks_off(ctx, write.content or "")
-    return _parts(ctx, before) != _parts(ctx, after) or _switches_hooks_off(ctx, after) and not _switches_hooks_off(ctx, before)
+        added = [new for _, new in replacements(call)] + [write.content or "", call.command]
+        return _names_guard(ctx, "\n".join([before] + removed)) or _switches_hooks_off(ctx, "\n".join(added))
+    if _parts(ctx, before) != _parts(ctx, after):
+        return True
+    if _switches_hooks_off(ctx, after) and not _switches_hooks_off(ctx, before):
+        return True
+    return switches_off(ctx, write.path, _decoded(before), _decoded(after), _names_guard(ctx, after))

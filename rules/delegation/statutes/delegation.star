@@ -6,7 +6,7 @@ _bars = lazy("//approval/ledger.star", "bars")
 _open_requests = lazy("//approval/ledger.star", "open_requests")
 
 def _check(ctx, call):
-    if exhausted(ctx):
+    if call.delegates and exhausted(ctx):
         return deny("delegate-exhausted", target = call.tool)
     if call.guard_tool or (tables.get("host", ctx.host) or {}).get("hooks_in_subagents", True):
         return None
@@ -31,6 +31,6 @@ def _commit(ctx, call, decision):
 statute(
     "delegation",
     update = {"pre_tool:from_subagent": adopt, "subagent_stop": adopt},
-    check = {"pre_tool:delegates": _check},
+    check = {"pre_tool:delegates|task": _check},
     commit = {"pre_tool:delegates": _commit},
 )

@@ -5,8 +5,16 @@ This stops a careless agent, not a determined one.
 
 _protection_findings = lazy("//protection/protection.star", "protection_findings")
 
+def _may_matter(ctx, commands):
+    """Spares most calls the loading of the rest. A command matters only if it names one of these programs."""
+    if any([command.inner for command in commands]):
+        return True
+    protection = ctx.settings.protection
+    words = " ".join([word for command in commands for word in command.argv]).lower()
+    return any([name in words for name in list(protection.programs) + list(protection.plugin_managers)])
+
 def _check(ctx, call):
-    if call.writes or call.guard_tool or "fg" in call.command or "focus-guard" in call.command or any([c.inner for c in call.commands]):
+    if call.writes or call.guard_tool or _may_matter(ctx, call.commands):
         return _protection_findings(ctx, call)
     return None
 

@@ -1,0 +1,45 @@
+"""Reads a command line of the guard's own programs."""
+
+def program_name(path):
+    """File systems on Windows and macOS ignore case."""
+    return path.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe").removesuffix(".cmd")
+
+def _arguments(protection, command):
+    """The words after the guard's program; None for another program."""
+    argv = command.argv
+    if argv and program_name(argv[0]) == "go" and argv[1:2] == ["run"]:
+        argv = [word for word in argv[2:] if not word.startswith("-") or word.startswith("--")]
+    if not argv or program_name(argv[0].rstrip("/").partition("@")[0]) not in protection.programs:
+        return None
+    return argv[1:]
+
+def _is_set(flags, flag):
+    """A later FLAG=false may take it back."""
+    return flag in flags and not any([other.startswith(flag + "=") for other in flags])
+
+def _only_reads(protection, words, flags):
+    name = words[0].lower()
+    reading = ["--help", "-h", "--dry-run"] + list(getattr(protection.reading_options, name, ()))
+    if any([_is_set(flags, flag) for flag in reading]):
+        return True
+    own_flags = [flag for flag in flags if flag.partition("=")[0] not in protection.valued_options and flag != "--json"]
+    return name in protection.list_when_bare and len(words) == 1 and not own_flags
+
+def acting_words(protection, command):
+    """Each way to read the subcommand and its operands, but those that only look.
+
+    There are two if an unknown option stands first, since it may take the next word.
+    """
+    arguments = _arguments(protection, command) or []
+    words, flags, hides_first = [], [], False
+    for before, word in zip([""] + list(arguments), arguments):
+        if before in protection.valued_options:
+            continue
+        if word.startswith("-"):
+            flags.append(word)
+            continue
+        if not words:
+            hides_first = before.startswith("-") and "=" not in before
+        words.append(word)
+    readings = [words, words[1:]] if hides_first else [words]
+    return [reading for reading in readings if reading and not _only_reads(protection, reading, flags)]
