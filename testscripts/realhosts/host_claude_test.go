@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -23,6 +24,7 @@ func claudeHost(version string) cliHost {
 		name: "claude",
 		prepare: func(m *machine, modelURL string) {
 			m.env = append(m.env,
+				"PATH="+filepath.Dir(claudeProgram(version))+":/usr/local/bin:/usr/bin:/bin", // install asks its version
 				"ANTHROPIC_BASE_URL="+modelURL, "ANTHROPIC_API_KEY=fake", "SHELL=/bin/bash",
 				"CLAUDE_CODE_TMPDIR="+m.t.TempDir(), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 		},
@@ -51,8 +53,11 @@ func claudeMove(step move) move {
 
 // claude has the shell allowed, and nothing else: the guard's own tools must need no flag.
 func (m *machine) claude(version string, args ...string) *exec.Cmd {
-	program := npmProgram(version, "@anthropic-ai/claude-code-linux-x64/claude")
-	return m.command(program, append(args, "--allowedTools", "Bash")...)
+	return m.command(claudeProgram(version), append(args, "--allowedTools", "Bash")...)
+}
+
+func claudeProgram(version string) string {
+	return npmProgram(version, "@anthropic-ai/claude-code-linux-x64/claude")
 }
 
 func TestClaudeCodeDoesTheMainJob(t *testing.T) { claudeCode.testTheMainJob(t) }
@@ -148,8 +153,20 @@ func TestClaudeCodesCompactionIsNoSubagent(t *testing.T) {
 	s := claudeCode.start(t, []move{look, closing("There is build/out.txt:1."), summary})
 	s.say("What was built?")
 	s.say("/compact")
-	log := s.read(".focus-guard/AUDIT.log")
-	if !strings.Contains(log, "compact") || strings.Contains(log, "delegate-") {
-		t.Errorf("want the compaction noticed, and no word of a subagent:\n%s", log)
+	s.wantTold(0, 2, "summary")
+	if log := s.read(".focus-guard/AUDIT.log"); log == "" || strings.Contains(log, "delegate-") {
+		t.Errorf("want no word of a subagent in the log:\n%s", log)
+	}
+}
+
+func TestClaudeCodeHasNoComplaintAboutItsSettings(t *testing.T) {
+	for name, version := range map[string]cliHost{"older": claudeCode, "newer": newerClaudeCode} {
+		t.Run(name, func(t *testing.T) {
+			s := version.start(t, []move{closing("Hello.")})
+			if _, stderr := s.run(version.turn(s.machine, "Say hello.", false)); strings.Contains(stderr, "settings.json") {
+				t.Error(stderr)
+			}
+			s.wantTold(0, 0, "<focus-guard>")
+		})
 	}
 }

@@ -27,10 +27,10 @@ func claudeHooks() hookTable {
 	return hookTable{path: "hooks", events: hookEvents("PostToolUseFailure", "SubagentStop")}
 }
 
-// claudeHooksHere adds the event before a skill's inline shell, unless that would cost all the others.
+// claudeHooksHere adds the event before a skill's inline shell, where the host knows it.
 func claudeHooksHere() hookTable {
 	table := claudeHooks()
-	if !claudeDropsUnknownEvents() {
+	if !claudePredatesSkillEvent() {
 		table.events = append(table.events, claudeSkillEvent)
 	}
 	return table

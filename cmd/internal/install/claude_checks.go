@@ -11,9 +11,10 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 )
 
-// claudeDropsUnknownEvents reports a Claude Code before 2.1.101, which runs no hook
-// of a file that names an event it does not know. Without one on PATH, it is presumed newer.
-var claudeDropsUnknownEvents = sync.OnceValue(func() bool {
+// claudePredatesSkillEvent reports a Claude Code older than the first that is known to have
+// the event. It would stop at a warning on each start, and before 2.1.101 it would run no
+// hook of that file. Without one on PATH, it is presumed to be current.
+var claudePredatesSkillEvent = sync.OnceValue(func() bool {
 	ctx, cancel := context.WithTimeout(context.Background(), hookTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "claude", "--version")
@@ -21,7 +22,7 @@ var claudeDropsUnknownEvents = sync.OnceValue(func() bool {
 	out, _ := cmd.Output()
 	version := make([]int, 3)
 	_, err := fmt.Sscanf(string(out), "%d.%d.%d", &version[0], &version[1], &version[2])
-	return err == nil && slices.Compare(version, []int{2, 1, 101}) < 0
+	return err == nil && slices.Compare(version, []int{2, 1, 358}) < 0
 })
 
 // checkClaudeSwitches reports the settings that stop all hooks. The last file that has one decides it.
@@ -41,7 +42,8 @@ func (m *mount) checkClaudeSwitches(files []string, docs map[string]*edit.JSON) 
 
 func (m *mount) checkClaudeEvents(file string) {
 	m.checkHooks("claude", claudeHooksHere())
-	if len(onEvent(m.hooks, claudeSkillEvent)) > 0 && claudeDropsUnknownEvents() {
-		m.report(reinstall("claude"), "this Claude Code is too old to know %s, so it drops all of %s", claudeSkillEvent, file)
+	if len(onEvent(m.hooks, claudeSkillEvent)) > 0 && claudePredatesSkillEvent() {
+		const problem = "this Claude Code is too old for %s, over which it warns or drops all of %s"
+		m.report(reinstall("claude"), problem, claudeSkillEvent, file)
 	}
 }
