@@ -131,6 +131,9 @@ func (ev *evaluation) passesFilter(handler pack.Registered) (bool, error) {
 		if value == nil {
 			value = field(ev.verdict, name)
 		}
+		if value == nil && ev.ctx.Runtime.Pack.RowsWith("subject", "fields", name) != nil {
+			continue // a layer describes this event itself, and lacks a newer field
+		}
 		if value == nil {
 			at := pack.Position{File: "rules/" + handler.Statute.Script}
 			return false, pack.Problem{Position: at, Message: fmt.Sprintf("the filter %q names nothing that %s has", name, handler.Event)}

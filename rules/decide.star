@@ -10,6 +10,7 @@ NO_OBJECTION = dict(
     context = "",
     input = "",  # the JSON of the arguments with which a mended call runs
     winner = None,  # the finding that refused the event
+    objections = [],  # the winner and, for a closing, the other refusals that are said with it
     statute = "",
     category = "",
     signature = "",
@@ -26,7 +27,7 @@ NO_OBJECTION = dict(
 _NO_OBJECTION = struct(**NO_OBJECTION)
 
 def mode_of(ctx, statute):
-    """Whether a statute is "on", may only "observe", or is "off". The engine remembers the answer for these settings."""
+    """Whether a statute is "on", may only "observe", or is "off". The engine remembers the answer."""
     settings = ctx.settings
     if statute.core:
         return "on"

@@ -1,9 +1,11 @@
 """What `focus-guard explain` shows: how an event was read, each finding, and what became of it."""
 
-load("//core/weigh.star", "REFUSALS", "priority")
+load("//core/weigh.star", "REFUSALS", "objections", "priority")
+
+_ACTIVITIES = ("investigates", "mutates", "delegates", "runs", "neutral")
 
 def _outcome(finding, decision):
-    if finding == decision.winner:
+    if finding in objections(decision):
         return "decides"
     if finding in decision.observed:
         return "only observed"
@@ -23,11 +25,16 @@ def _finding(finding, decision):
         outcome = _outcome(finding, decision),
     )
 
+def _activity(subject):
+    if getattr(subject, "ruling", ""):
+        return "rules " + subject.ruling
+    if getattr(subject, "new_task", False):
+        return "starts a task"
+    return "".join([name for name in _ACTIVITIES if getattr(subject, name, False)])
+
 def explain(ctx, subject, findings, decision):
-    activities = [name for name in ("investigates", "mutates", "delegates", "runs", "neutral") if getattr(subject, name, False)]
-    ruling = getattr(subject, "ruling", "")
     return dict(
-        activity = "rules " + ruling if ruling else "starts a task" if getattr(subject, "new_task", False) else "".join(activities),
+        activity = _activity(subject),
         commands = [dict(argv = command.argv, cwd = command.cwd) for command in getattr(subject, "commands", [])],
         reads = [files.relative(read.path) for read in getattr(subject, "reads", [])],
         writes = ["%s (%s)" % (files.relative(write.path), write.how) for write in getattr(subject, "writes", [])],

@@ -29,7 +29,7 @@ func (r *Rules) Check() (layers []string, faults []error) {
 
 func check(layers []pack.Layer, language pack.Language) []pack.Problem {
 	inspection := pack.Inspect(layers, language)
-	l := newLinter(inspection)
+	l := newLinter(inspection, layers)
 	l.compareLanguages(layers)
 	for _, file := range l.files {
 		l.lint(file)
@@ -78,13 +78,23 @@ type linter struct {
 	files       []*syntax.File
 	// messages maps each key to its text in each language.
 	messages map[string]map[string]pack.Entry
-	// fields holds every name that some rule gives to a field of a struct.
-	fields []string
-	found  []pack.Problem
+	// builtIn holds the paths of the built-in files.
+	builtIn map[string]bool
+	// addedFields holds the names that other files give to fields of structs, since they may describe an event anew.
+	addedFields []string
+	found       []pack.Problem
 }
 
-func newLinter(inspection *pack.Inspection) *linter {
-	l := &linter{inspection: inspection, predeclared: script.Language{}.Predeclared(), messages: map[string]map[string]pack.Entry{}}
+func newLinter(inspection *pack.Inspection, layers []pack.Layer) *linter {
+	l := &linter{
+		inspection: inspection, predeclared: script.Language{}.Predeclared(),
+		messages: map[string]map[string]pack.Entry{}, builtIn: map[string]bool{},
+	}
+	if len(layers) > 0 && layers[0].Name == pack.Builtin().Name {
+		for _, file := range layers[0].Contents() {
+			l.builtIn[file.Path] = true
+		}
+	}
 	for _, message := range inspection.Messages() {
 		language, key := message.Keys[0], message.Keys[1]
 		if l.messages[key] == nil {
@@ -92,17 +102,24 @@ func newLinter(inspection *pack.Inspection) *linter {
 		}
 		l.messages[key][language] = message
 	}
-	for _, file := range inspection.Scripts {
+	for name, file := range inspection.Scripts {
 		parsed := parse(file, l.predeclared)
 		l.files = append(l.files, parsed)
-		for call := range nodes[*syntax.CallExpr](parsed) {
-			if predeclared(call.Fn) == "struct" || isNamed(call.Fn, "dict") {
-				names, _ := keywords(call)
-				l.fields = append(l.fields, names...)
-			}
+		if !l.builtIn[file.Path] && (inspection.StandsInForOriginal(name) || len(l.builtIn) == 0) {
+			l.addedFields = append(l.addedFields, structFields(parsed)...)
 		}
 	}
 	return l
+}
+
+func structFields(file *syntax.File) (fields []string) {
+	for call := range nodes[*syntax.CallExpr](file) {
+		if predeclared(call.Fn) == "struct" || isNamed(call.Fn, "dict") {
+			names, _ := keywords(call)
+			fields = append(fields, names...)
+		}
+	}
+	return fields
 }
 
 func (l *linter) report(at pack.Position, format string, args ...any) {
@@ -120,10 +137,13 @@ func (l *linter) compareLanguages(layers []pack.Layer) {
 		}
 		for _, language := range languages {
 			other, exists := versions[language]
-			if !exists {
+			if !exists && l.builtIn[first.At.File] { // an author's own message may be in one language
 				l.report(first.At, "message %s is missing from %s.toml", key, language)
-			} else if want, got := placeholders(first), placeholders(other); !slices.Equal(want, got) && !isExcused(layers, other.At) {
-				l.report(other.At, "message %s has the placeholders %v, but %v in %s (if that is meant, end the line with %s)", key, got, want, first.At, excuse)
+			}
+			want, got := placeholders(first), placeholders(other)
+			if exists && !slices.Equal(want, got) && !isExcused(layers, other.At) {
+				l.report(other.At, "message %s has the placeholders %v, but %v in %s (if that is meant, end the line with %s)",
+					key, got, want, first.At, excuse)
 			}
 		}
 	}

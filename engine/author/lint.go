@@ -4,7 +4,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -19,8 +18,9 @@ func (l *linter) lint(file *syntax.File) {
 	}
 	for call := range nodes[*syntax.CallExpr](file) {
 		switch predeclared(call.Fn) {
-		case "deny", "violation", "approval", "note":
+		case "deny", "violation", "approval", "note", "trip":
 			l.lintMessage(call)
+			l.lintRank(call)
 		case "statute":
 			l.lintHandlers(file, call)
 		}
@@ -94,46 +94,19 @@ func (l *linter) lintMessage(call *syntax.CallExpr) {
 	}
 }
 
-func (l *linter) lintHandlers(file *syntax.File, statute *syntax.CallExpr) {
-	for i, phase := range []string{script.Update, script.Check, script.Commit} {
-		handlers, ok := argument(statute, i+1, phase).(*syntax.DictExpr)
-		if !ok {
-			continue
-		}
-		for _, each := range handlers.List {
-			entry := each.(*syntax.DictEntry)
-			key, _ := literal(entry.Key)
-			if _, filter, filtered := strings.Cut(key, ":"); filtered {
-				for name := range strings.SplitSeq(filter, "|") {
-					l.mustBeAmong(l.fields, name, entry, "no subject has the field ")
-				}
-			}
-			for def := range nodes[*syntax.DefStmt](file) {
-				if isNamed(entry.Value, def.Name.Name) {
-					l.lintHandler(def, phase)
-				}
-			}
+// lintRank allows for a message that has a placeholder of that name.
+func (l *linter) lintRank(call *syntax.CallExpr) {
+	key, _ := literal(argument(call, 0, "key"))
+	for _, message := range l.messages[key] {
+		if slices.Contains(placeholders(message), "rank") {
+			return
 		}
 	}
-}
-
-func (l *linter) lintHandler(def *syntax.DefStmt, phase string) {
-	wanted := []string{"ctx", "subject"}
-	if phase == script.Commit {
-		wanted = append(wanted, "decision")
+	var ranks []string
+	for _, row := range l.inspection.Rows("rank") {
+		ranks = append(ranks, row.Keys[0])
 	}
-	if slices.ContainsFunc(def.Params, func(param syntax.Expr) bool { return bindingOf(param) == nil }) {
-		return // it has defaults or *args
-	}
-	if len(def.Params) != len(wanted) {
-		l.report(positionOf(def), "%s is a %s handler, so it must take (%s)", def.Name.Name, phase, strings.Join(wanted, ", "))
-		return
-	}
-	for dot := range nodes[*syntax.DotExpr](def) {
-		for _, param := range def.Params[1:] {
-			if bindingOf(dot.X) == bindingOf(param) {
-				l.mustBeAmong(l.fields, dot.Name.Name, dot.Name, "there is no "+param.(*syntax.Ident).Name+".")
-			}
-		}
+	for _, rank := range literals(argument(call, -1, "rank")) {
+		l.mustBeAmong(ranks, rank, call, "there is no rank ")
 	}
 }

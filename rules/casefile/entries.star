@@ -3,7 +3,7 @@
 load("//casefile/layout.star", "ENVIRONMENT", "ISO_TIME", "LEDGER", "complete", "fill", "is_generated", "table")
 load("//casefile/rows.star", "file_records")
 load("//core/notices.star", "report")
-load("//discipline/budget.star", "budget", "execution_pool", "initial_pool")
+load("//discipline/budget.star", "execution_pool", "initial_pool", "usage")
 
 _redact = lazy("//lib/redact.star", "redact")
 
@@ -31,7 +31,8 @@ def _file(ctx, document, entries):
 
 def declaration(facts):
     case = "不敏感" if facts.ignores_case else "敏感"
-    return "OS=%s / Shell=%s / 大小写=%s / 编码=%s / 检测于 %s" % (facts.os, facts.shell, case, facts.encoding, text.iso_time(facts.probed_at))
+    when = text.iso_time(facts.probed_at)
+    return "OS=%s / Shell=%s / 大小写=%s / 编码=%s / 检测于 %s" % (facts.os, facts.shell, case, facts.encoding, when)
 
 def _declare(document, line):
     old = re.search(_DECLARATION, "\n".join(document.lines(ENVIRONMENT)))
@@ -41,7 +42,7 @@ def _declare(document, line):
         document.add_line(ENVIRONMENT, "- " + line)
 
 def ledger_row(ctx, score):
-    pools, now = budget(ctx), text.iso_time(ctx.now)
+    pools, now = usage(ctx), text.iso_time(ctx.now)
     used = pools.executions + pools.investigations
     numbers = [initial_pool(ctx), used, max(0, execution_pool(ctx) - used), pools.executions, pools.ineffective]
     return [now[:len("2006-01-02T15:04")]] + [str(number) for number in numbers] + [now, "KPI %d" % score]

@@ -3,13 +3,16 @@
 load("//casefile/runs.star", "during_own_run")
 
 # By resolved path: {"print": its fingerprint, or None if it was found missing,
-# "at": when, "whole_in": the context that read it whole, "refused_in": the
+# "at" and "clock": when, by the guard's clock and the file system's, "whole_in": the context that read it whole, "refused_in": the
 # task that was refused a re-read, "changed": when it was last seen to change}.
 known = store("evidence", limit = 2000, scope = "agent")
 
 # "context" counts compactions. "unfiled" is the time of the oldest record that
 # the case file lacks.
 memory = section("memory", {"context": 1, "unfiled": 0}, scope = "agent")
+
+# Who last wrote each file, of any session: {"by": the session and agent, "at": when}.
+_writers = shared("casefile.writers", limit = 4096)
 
 SIZE, MTIME, METHOD, DIGEST = 0, 1, 2, 3
 
@@ -37,11 +40,64 @@ def knowledge(ctx, path):
     read_at = _read_in_hidden_folder(ctx, path)
     if modified <= read_at:
         return "known"
-    if record and record["print"] or read_at >= 0 or during_own_run(ctx, files.born(path)):
-        state = "known" if during_own_run(ctx, modified) else "changed"
-    else:
-        state = "unread"
-    return "known" if state == "known" or _was_renamed(ctx, now) else state
+    was_seen = bool(record and record["print"]) or read_at >= 0
+    if _written_by_another(ctx, path, record):
+        return "changed" if was_seen else "unread"
+    was_seen = was_seen or during_own_run(ctx, files.born(path))
+    if was_seen and during_own_run(ctx, modified) or _was_renamed(ctx, now):
+        return "known"
+    return "changed" if was_seen else "unread"
+
+def _writer(ctx):
+    return text.hash(ctx.session, ctx.agent)
+
+def note_write(ctx, path):
+    _writers(ctx).put(path, {"by": _writer(ctx), "at": files.clock()})
+
+def _written_by_another(ctx, path, record):
+    """Since this agent last saw the file, even if one of its own commands was running meanwhile."""
+    last = _writers(ctx).get(path)
+    if not last or last["by"] == _writer(ctx):
+        return False
+    if record and record["print"]:
+        return last["at"] >= record.get("clock", 0)
+    return last["at"] >= (files.born(path) or 0)
+
+def known_files(ctx):
+    """The paths that the agent has read or written, with their records."""
+    return {path: record for path, record in known(ctx).items() if not path.startswith(ANY_FOLDER)}
+
+def was_ever_read(ctx, path):
+    return bool((known(ctx).get(path) or {}).get("print"))
+
+def whole_reading(ctx, path):
+    """The record of a file that this context has read whole and has not been refused again in this task, or None."""
+    record = known(ctx).get(path)
+    if record and record.get("whole_in") == memory(ctx).context and record.get("refused_in") != ctx.chain:
+        return record
+    return None
+
+def note_refused_re_read(ctx, path):
+    known(ctx).put(path, known(ctx).get(path) | {"refused_in": ctx.chain})
+
+def note_read_in_hidden_folder(ctx, ending):
+    known(ctx).put(ANY_FOLDER + ending, files.clock())
+
+def forget_context(ctx):
+    memory(ctx).context += 1
+
+def unfiled_records(ctx):
+    """The (path, record) pairs that the case file lacks, oldest first."""
+    since = memory(ctx).unfiled
+    records = known_files(ctx).items() if since else []
+    unfiled = [(path, record) for path, record in records if record["at"] >= since and record["print"]]
+    return sorted(unfiled, key = lambda pair: pair[1]["at"])
+
+def has_unfiled(ctx):
+    return bool(memory(ctx).unfiled)
+
+def note_filed(ctx):
+    memory(ctx).unfiled = 0
 
 def unread(ctx, path):
     return knowledge(ctx, path) in ("unread", "changed")
@@ -58,17 +114,14 @@ def _read_in_hidden_folder(ctx, path):
     return max([known(ctx).get(ANY_FOLDER + "/".join(parts[i:])) or -1 for i in range(len(parts))])
 
 def _was_renamed(ctx, now):
-    for path, record in known(ctx).items():
-        if not path.startswith(ANY_FOLDER) and record["print"] == now and not files.stat(path):
-            return True
-    return False
+    return any([record["print"] == now and not files.stat(path) for path, record in known_files(ctx).items()])
 
 def remember(ctx, path, whole = False):
     """Records the file as it is now."""
     now, old = fingerprint(ctx, path), known(ctx).get(path)
     if not now and files.stat(path):
         return  # A folder, a pipe or a file that cannot be read.
-    record = {"print": now, "at": ctx.now}
+    record = {"print": now, "at": ctx.now, "clock": files.clock()}
     if old and old["print"] and not same_content(old["print"], now):
         record["changed"] = ctx.now
     elif old:

@@ -1,5 +1,7 @@
 """Describes a tool call in no host's terms, by its row in tools.toml."""
 
+load("//core/task.star", "was_just_refused")
+
 _analyse = lazy("//shell/analyse.star", "analyse")
 _also_as_cmd = lazy("//core/either_shell.star", "also_as_cmd")
 _by_pattern = lazy("//core/tool_patterns.star", "by_pattern")
@@ -58,6 +60,9 @@ def _read_shell(ctx, spec, command, cwd):
         return _also_as_cmd(ctx, found, command, cwd)
     return found
 
+def _comes_again_as_a_tool(ctx, commands):
+    return len(commands) == 1 and commands[0].program in (tables.get("host", ctx.host) or {}).get("redelivers", ())
+
 def describe(ctx, event, delegated):
     if event.failed and "[FocusGuard]" in event.result[:80]:
         return None  # DSH reports the guard's own denials as results
@@ -74,7 +79,7 @@ def describe(ctx, event, delegated):
             cwd = files.resolve(str(workdir))
         found = _read_shell(ctx, spec, command, cwd)
         activity, commands, reads, writes, waits = found.activity, found.commands, found.reads, found.writes, found.waits
-        if len(commands) == 1 and commands[0].program in (tables.get("host", ctx.host) or {}).get("redelivers", ()):
+        if _comes_again_as_a_tool(ctx, commands):
             return None
         target = command
         if kind == "delegate":
@@ -83,7 +88,8 @@ def describe(ctx, event, delegated):
             kind, activity, command, commands, target = "neutral", "neutral", "", [], ""
     else:
         activity = _ACTIVITY[kind]
-        reads, writes, target = _file_effects(spec, args) if "path" in spec or kind == "patch" else ([], [], "")
+        names_files = "path" in spec or kind == "patch"
+        reads, writes, target = _file_effects(spec, args) if names_files else ([], [], "")
 
     return struct(
         tool = event.tool,
@@ -114,8 +120,10 @@ def describe(ctx, event, delegated):
         result = event.result,
         status = event.status,
         exit_code = event.exit_code,
+        resent = ctx.event == "pre_tool" and was_just_refused(ctx, event.tool, command, args),
     )
 
 def imagine(ctx, tool, args):
     """A call that has not been made."""
-    return describe(ctx, struct(tool = tool, id = "", args = args, failed = False, result = "", status = "", exit_code = None), False)
+    event = struct(tool = tool, id = "", args = args, failed = False, result = "", status = "", exit_code = None)
+    return describe(ctx, event, False)

@@ -1,7 +1,7 @@
-"""The markers that an agent writes in its closing text."""
+"""The markers that an agent writes in its closing text, and which of them excuse it."""
 
 load("//core/markers.star", "uses")
-load("//core/task.star", "task")
+load("//core/task.star", "is_pardoned")
 
 def after_marker(ctx, closing, name):
     """The text that follows a marker of that name, or None."""
@@ -13,6 +13,6 @@ def is_marked(ctx, closing, name):
 
 def is_excused(ctx, closing):
     """Whether no closing check applies: there is no text, or a pardon, or the agent is waiting for a ruling."""
-    if not closing.has_text or task(ctx).pardoned or closing.requests_approval or closing.appeals:
+    if not closing.has_text or is_pardoned(ctx) or closing.requests_approval or closing.appeals:
         return True
     return is_marked(ctx, closing, "credit") or is_marked(ctx, closing, "authorisation_pending")

@@ -4,7 +4,7 @@ load("//approval/replies.star", "ruling_in")
 load("//core/voice.star", "PREFIX", "STANDING_CLOSE", "STANDING_OPEN")
 
 _awaits_ruling = lazy("//approval/ledger.star", "awaits_ruling")
-_task = lazy("//core/task.star", "task")
+_awaits_credit = lazy("//core/task.star", "awaits_credit")
 
 def _without_own_words(prompt):
     """Some hosts hand the guard's words back as a prompt, joined to whatever else is queued."""
@@ -18,7 +18,7 @@ def _ruling(ctx, prompt):
     if ruling in ("yes", "no", "decline") and _awaits_ruling(ctx):
         return ruling
     if ruling in ("yes", "credit"):
-        return "credit" if _task(ctx).awaits_credit else ""
+        return "credit" if _awaits_credit(ctx) else ""
     return "" if ruling in ("no", "decline") else ruling
 
 def describe(ctx, event, delegated):

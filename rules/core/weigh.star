@@ -1,9 +1,10 @@
-"""Picks the one reason that the agent hears: the strongest refusal that no grant lifts."""
+"""Weighs the findings. A call hears its strongest refusal that no grant lifts; a closing hears them all."""
 
 load("//core/voice.star", "speak")
 
 _level_of = lazy("//discipline/ladder.star", "level_of")
 _consequence = lazy("//discipline/ladder.star", "consequence")
+_trip_notes = lazy("//discipline/ladder.star", "trip_notes")
 _grant_for = lazy("//approval/grants.star", "grant_for")
 _refuse_unapproved = lazy("//approval/refusal.star", "refuse_unapproved")
 
@@ -12,8 +13,33 @@ REFUSALS = ("deny", "violation", "approval")
 # The guard's own record of a send-back: some hosts never say that a stop follows one.
 send_back = section("send-back", {"just_sent": False}, scope = "agent")
 
+def may_send_back(ctx, closing):
+    return not (closing.resumed or send_back(ctx).just_sent)
+
+def note_send_back(ctx, sent):
+    if send_back(ctx).just_sent != sent:
+        send_back(ctx).just_sent = sent
+
 def priority(finding):
-    return finding.get("priority", 80 if finding.kind == "approval" else 50)
+    return finding.get("priority") if "priority" in finding.params else _rank(finding.kind)
+
+def _rank(kind):
+    return tables.get("rank", "approval" if kind == "approval" else "ordinary")["priority"]
+
+def objections(decision):
+    """The refusals that the agent hears. A layer's own decide may name only the winner."""
+    return getattr(decision, "objections", None) or ([decision.winner] if decision.winner else [])
+
+def objected(decision, statute):
+    return any([finding.statute == statute for finding in objections(decision)])
+
+def counted_violation(decision):
+    """The one violation that a decision counts on the ladder, or None."""
+    return _strongest_violation(objections(decision))
+
+def _strongest_violation(findings):
+    violations = [f for f in findings if f.kind == "violation"]
+    return max(violations, key = lambda f: f.get("level", 1)) if violations else None
 
 def _lifted(finding, grant):
     if finding.get("final"):
@@ -25,57 +51,82 @@ def _lifted(finding, grant):
 def _said(ctx, finding):
     return ctx.say(finding.key, **finding.params)
 
-def _context(ctx, notes):
+def _context(ctx, notes, trips):
     bare = [_said(ctx, f) for f in notes if f.get("bare")]
-    spoken = " ".join([_said(ctx, f) for f in notes if not f.get("bare")])
-    return "\n".join(bare + ([speak(spoken)] if spoken else []))
+    spoken = [_said(ctx, f) for f in notes if not f.get("bare")] + (_trip_notes(ctx, trips) if trips else [])
+    return "\n".join(bare + ([speak(" ".join(spoken))] if spoken else []))
+
+def _why(refusals, heard):
+    if len(refusals) == 1:
+        return "it is the only objection"
+    return "one send-back carries every objection" if len(heard) > 1 else "it has the highest priority"
 
 def _refusal(ctx, subject, refusals):
-    winner = max(refusals, key = priority)
+    is_call = ctx.event == "pre_tool"
+    ranked = sorted(refusals, key = lambda finding: -priority(finding))
+    heard = ranked[:1] if is_call else ranked
+    winner = heard[0]
+    sentences = list(set([_said(ctx, finding) for finding in heard]))
     outcome = dict(
-        action = "deny" if ctx.event == "pre_tool" else "send_back",
+        action = "deny" if is_call else "send_back",
         passed = False,
-        reason = _said(ctx, winner),
         winner = winner,
+        objections = heard,
         statute = winner.statute,
         category = winner.get("category", ""),
         signature = winner.get("signature", ""),
         seq = ctx.new_seq(),
-        why = "it has the highest priority" if len(refusals) > 1 else "it is the only objection",
+        why = _why(refusals, heard),
     )
-    if winner.kind == "violation":
-        outcome["level"] = _level_of(ctx, winner)
-        outcome["reason"] = (outcome["reason"] + " " + _consequence(ctx, outcome["level"])).strip()
-    elif winner.kind == "approval" and ctx.event == "pre_tool":
+    violation = _strongest_violation(heard)
+    if violation:
+        outcome["level"] = _level_of(ctx, violation)
+        sentences.append(_consequence(ctx, outcome["level"]))
+    outcome["reason"] = " ".join(sentences).strip()
+    if winner.kind == "approval" and is_call:
         outcome.update(_refuse_unapproved(ctx, subject, refusals, winner, outcome["reason"]))
     outcome["reason"] = speak(outcome["reason"])
     return outcome
 
+def _weigh_call(ctx, call, refusals):
+    grant = _grant_for(ctx, call, refusals)
+    standing = [f for f in refusals if not (grant and _lifted(f, grant))]
+    if standing:
+        return _refusal(ctx, call, standing)
+    return dict(granted = True, grant = grant, why = "a person granted this call")
+
+def _weigh_closing(ctx, closing, refusals):
+    if may_send_back(ctx, closing):
+        return _refusal(ctx, closing, refusals)
+    return dict(why = "the last closing was already sent back")
+
+def _mended(call, notes):
+    """The JSON of the call's arguments with those that the notes set, or ""."""
+    changes = {name: value for f in notes for name, value in f.get("set_args", {}).items()}
+    return json.encode(call.args | changes) if changes else ""
+
+def _is_enforced(finding):
+    return finding.mode == "on" or finding.kind == "log"
+
 def weigh(ctx, subject, findings):
     """The fields in which the decision differs from no objection."""
-    enforced = [f for f in findings if f.mode == "on" or f.kind == "log"]
-    refusals = [f for f in enforced if f.kind in REFUSALS]
-    notes = [f for f in enforced if f.kind == "note"]
+    is_call, is_closing = ctx.event == "pre_tool", ctx.event in ("stop", "subagent_stop")
+    refusals = [f for f in findings if _is_enforced(f) and f.kind in REFUSALS]
     outcome = {}
+    if refusals and (is_call or is_closing):
+        outcome = (_weigh_call if is_call else _weigh_closing)(ctx, subject, refusals)
 
-    if refusals and ctx.event == "pre_tool":
-        grant = _grant_for(ctx, subject, refusals)
-        if grant:
-            refusals = [f for f in refusals if not _lifted(f, grant)]
-            if not refusals:
-                outcome = dict(granted = True, grant = grant, why = "a person granted this call")
-    elif ctx.event in ("stop", "subagent_stop"):
-        if refusals and (subject.resumed or send_back(ctx).just_sent):
-            refusals, outcome = [], dict(why = "the last closing was already sent back")
-    else:
-        # It has already happened, so a refusal can only be said.
-        refusals, notes = [], refusals + notes
-
-    if refusals:
-        outcome = _refusal(ctx, subject, refusals)
+    if outcome.get("action") != "deny":
+        findings = [f for f in findings if not f.get("if_refused")]
+    enforced = [f for f in findings if _is_enforced(f)]
+    notes = [f for f in enforced if f.kind == "note"]
+    if is_call and "action" not in outcome:
+        outcome["input"] = _mended(subject, notes)
+    if not (is_call or is_closing):
+        notes = refusals + notes  # It has already happened, so a refusal can only be said.
     return outcome | dict(
-        context = _context(ctx, notes),
+        context = _context(ctx, notes, [] if is_closing else [f for f in enforced if f.kind == "trip"]),
         findings = enforced,
-        observed = [f for f in findings if f.mode != "on" and f.kind != "log"],
+        observed = [f for f in findings if not _is_enforced(f)],
         remarked = True,
     )

@@ -1,7 +1,7 @@
 """Drawing on the delegation pool, and the audit chain that each subagent gets."""
 
 load("//delegation/kpi.star", "delegation_pool")
-load("//discipline/budget.star", "budget", "renew_if_closed")
+load("//discipline/budget.star", "count_delegation", "delegations_used")
 
 # "count" numbers the delegations of the task "chain". "waiting" holds the chains
 # of those whose subagent has not been heard from.
@@ -9,12 +9,11 @@ _children = section("children", {"chain": "", "count": 0, "waiting": []})
 _child = section("child", {"has_chain": False}, scope = "agent")
 
 def exhausted(ctx):
-    return (0 if budget(ctx).closed else budget(ctx).delegations) >= delegation_pool(ctx)
+    return delegations_used(ctx) >= delegation_pool(ctx)
 
 def spawn(ctx, agent, evidence):
     """Records a delegation and returns its chain. agent is "" where the host has yet to name the subagent."""
-    renew_if_closed(ctx)
-    budget(ctx).delegations += 1
+    count_delegation(ctx)
     children = _children(ctx)
     if not ctx.chain.startswith(children.chain or "/"):
         children.chain, children.count, children.waiting = ctx.chain.partition("/")[0], 0, []
@@ -26,7 +25,8 @@ def spawn(ctx, agent, evidence):
     else:
         children.waiting = children.waiting[-19:] + [chain]
     seq = ctx.audit("subagent-spawn", evidence = evidence, child = chain)
-    ctx.audit("delegate-used", evidence = "%d/%d" % (budget(ctx).delegations, delegation_pool(ctx)), chain = chain, ref = seq)
+    used = "%d/%d" % (delegations_used(ctx), delegation_pool(ctx))
+    ctx.audit("delegate-used", evidence = used, chain = chain, ref = seq)
     return chain
 
 def adopt(ctx, _):

@@ -1,7 +1,7 @@
 """Finds an anchor in a closing: something that it cites and that can be verified."""
 
-load("//casefile/evidence.star", "ANY_FOLDER", "known")
-load("//core/task.star", "transcript")
+load("//casefile/evidence.star", "known_files")
+load("//core/task.star", "in_transcript", "transcript_overflowed")
 
 _PATH = r"(?:[A-Za-z]:[\\/])?[\pL\pN_@~+./\\-]+"
 _CITATION = "(" + _PATH + r")(?::|：|#L)(\d{1,9})"
@@ -19,10 +19,11 @@ def has_anchor(ctx, closing):
     # A line that does not exist is not rescued by the name of its file.
     rest = re.sub(_CITATION, " ", closing)
     cited = _paths(rest) + _quotations(rest)
-    if cited and transcript(ctx).overflowed():
+    if cited and transcript_overflowed(ctx):
         return True
-    for candidate in list(set(cited + _commands(rest) + _phrases(rest)))[:_MAX_CANDIDATES]:
-        if transcript(ctx).contains(candidate):
+    names = [] if ctx.settings.strict else _names_in_code(rest) + _file_names(ctx, rest)
+    for candidate in list(set(cited + names + _commands(rest) + _phrases(rest)))[:_MAX_CANDIDATES]:
+        if in_transcript(ctx, candidate):
             return True
     return False
 
@@ -36,12 +37,14 @@ def _line_exists(ctx, name, line):
     name = name.replace("\\", "/")
     paths = [files.resolve(name, ctx.cwd), files.resolve(name, ctx.workspace)]
     if not any([files.stat(path) for path in paths]):
-        paths = [path for path, _ in known(ctx).items() if path.endswith("/" + name) and not path.startswith(ANY_FOLDER)]
+        paths = [path for path in known_files(ctx) if path.endswith("/" + name)]
     if not paths:
-        return _is_path(name) and (transcript(ctx).contains("%s:%d" % (name, line)) or transcript(ctx).overflowed())
+        was_shown = in_transcript(ctx, "%s:%d" % (name, line))
+        return _is_path(name) and (was_shown or transcript_overflowed(ctx))
     for path in paths:
         found, lines = files.stat(path), files.count_lines(path, _MAX_COUNTED_BYTES)
-        if found and found.is_file and 1 <= line and (lines == None or line <= lines):
+        is_within = 1 <= line and (lines == None or line <= lines)
+        if found and found.is_file and is_within:
             return True
     return False
 
@@ -57,6 +60,22 @@ def _quotations(closing):
     quoted += [line for block in closing.split("```")[1::2] for line in block.splitlines()[1:]]
     quoted = [piece.strip().removeprefix("$ ") for piece in quoted]
     return [piece for piece in quoted if text.length(piece) >= 2 and re.test(r"\pL", piece)]
+
+def _names_in_code(closing):
+    """Words that only code spells so: snake_case, camelCase, and a name before its brackets."""
+    spelt_as_code = r"\b(?:[A-Za-z]\w*_\w+|[A-Za-z]*[a-z]\d*[A-Z][a-z]\w*)|\b[A-Za-z_]\w{2,}\("
+    names = [found[0] for found in re.find_all(spelt_as_code, closing)]
+
+    # What is quoted may be a longer phrase around such a name, or around a flag or a key.
+    for quotation in _quotations(closing):
+        names += [found[0] for found in re.find_all(r"-{0,2}\w+(?:[.-]\w+)+|--\w+", quotation)]
+    return [name for name in names if re.test(r"\pL", name)]
+
+def _file_names(ctx, closing):
+    """The files that the agent knows and the closing names without a suffix, such as the Makefile or the README."""
+    words = set([found[0] for found in re.find_all(r"[\w-]{4,}", closing)])
+    names = [path.rpartition("/")[2] for path in known_files(ctx)]
+    return ["/" + name for name in names if name.partition(".")[0] in words]
 
 def _commands(closing):
     """Each pair of words, as it would start a command in the transcript."""

@@ -14,6 +14,13 @@ def authorises(ctx, words):
     settings = ctx.settings.authorisation
     return text.first_of(words, settings.words) or text.first_of(words, settings.waivers)
 
+def forget_instructions(ctx):
+    instructions(ctx).clear()
+
+def keep_instruction(ctx, prompt):
+    if authorises(ctx, prompt):
+        instructions(ctx).put("%d %s" % (ctx.now, text.hash(prompt)), prompt)
+
 def _quotation(claim):
     for pattern in _QUOTATIONS:
         found = re.search("(?s)^.{0,60}?(?:%s)" % pattern, claim)

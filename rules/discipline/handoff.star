@@ -7,4 +7,7 @@ def is_handoff(ctx, write):
 def only_writes_handoff(ctx, call):
     if not call.writes or not all([is_handoff(ctx, write) for write in call.writes]):
         return False
-    return all([command.activity != "runs" and (command.activity != "mutates" or command.writes) for command in call.commands])
+    return not any([_does_more(command) for command in call.commands])
+
+def _does_more(command):
+    return command.activity == "runs" or command.activity == "mutates" and not command.writes

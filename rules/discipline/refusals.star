@@ -1,23 +1,23 @@
 """What each penalty refuses."""
 
 load("//discipline/handoff.star", "only_writes_handoff")
-load("//discipline/ladder.star", "FUSE", "MUST_INVESTIGATE", "PROBATION", "fused", "ladder", "penalty", "way_out")
+load("//discipline/ladder.star", "FUSE", "MUST_INVESTIGATE", "PROBATION", "penalty", "stop_order", "way_out")
 
 _risks = lazy("//gate/risks.star", "risks")
 
 def refusal(ctx, call):
     if only_writes_handoff(ctx, call):
         return None
-    if fused(ctx):
-        return _while_fused(ctx, call)
+    fuse = stop_order(ctx) or penalty(ctx, "fuse")
+    if fuse:
+        return _while_fused(ctx, call, fuse)
     if call.mutates and penalty(ctx, "probation"):
         return _deny(call, "probation", "deny-L5-probation", PROBATION, penalty(ctx, "probation"))
     if call.mutates and penalty(ctx, "must_investigate"):
         return _deny(call, "must-investigate", "deny-L2-forced", MUST_INVESTIGATE, penalty(ctx, "must_investigate"))
     return None
 
-def _while_fused(ctx, call):
-    seq = ladder(ctx).stopped or penalty(ctx, "fuse")
+def _while_fused(ctx, call, seq):
     if call.delegates:
         return violation("subagent-usurp", level = PROBATION, rank = "penalty", target = call.target, ref = seq)
     if (call.shell or call.writes) and _risks(ctx, call):

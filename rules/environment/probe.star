@@ -1,21 +1,31 @@
 """Probes the machine, without starting a program, and keeps .ai/env-fingerprint.json."""
 
-load("//environment/machine.star", "FINGERPRINT_FILE", "machine", "operating_system")
+load("//environment/machine.star", "FINGERPRINT_FILE", "detect_ignores_case", "note_probe", "operating_system", "probed")
 
 def environment_key():
     return text.hash(env.get("SHELL"), env.get("PATH"), env.get("ComSpec"))
 
 def probe(ctx):
-    facts, chosen = machine(ctx), ctx.settings.environment.letter_case
-    facts.probed_at, facts.key = ctx.now, environment_key()
-    facts.os, facts.shell, facts.encoding = operating_system(ctx), _shell(ctx), _encoding()
-    facts.ignores_case = env.ignores_case(ctx.workspace) if chosen == "auto" else chosen == "ignored"
+    note_probe(
+        ctx,
+        key = environment_key(),
+        os = operating_system(ctx),
+        shell = _shell(ctx),
+        encoding = _encoding(),
+        ignores_case = detect_ignores_case(ctx),
+    )
+    facts = probed(ctx)
     tools = ctx.settings.probe.tools
     available = [tool for tool in tools if env.which(tool)]
     return {
         "version": 1,
         "generated_at": text.iso_time(ctx.now),
-        "platform": {"os": facts.os, "shell": facts.shell, "encoding": facts.encoding, "case_sensitive": not facts.ignores_case},
+        "platform": {
+            "os": facts.os,
+            "shell": facts.shell,
+            "encoding": facts.encoding,
+            "case_sensitive": not facts.ignores_case,
+        },
         "tools": {"available": available, "unavailable": [tool for tool in tools if tool not in available]},
         "map": {},
     }
@@ -30,7 +40,8 @@ def _encoding():
     page = env.code_page()
     if page:
         return {936: "GBK", 65001: "UTF-8"}.get(page, "CP%d" % page)
-    charset = (env.get("LC_ALL") or env.get("LC_CTYPE") or env.get("LANG")).partition(".")[2].partition("@")[0].upper().replace(" ", "")
+    locale = env.get("LC_ALL") or env.get("LC_CTYPE") or env.get("LANG")
+    charset = locale.partition(".")[2].partition("@")[0].upper().replace(" ", "")
     return "UTF-8" if charset in ("", "UTF8") else charset
 
 def save(ctx, found, substitutes = None):

@@ -40,7 +40,7 @@ func TestARestoredTimeHidesNoChange(t *testing.T) {
 		if err := os.Chtimes(path, before.ModTime(), before.ModTime()); err != nil {
 			t.Fatal(err)
 		}
-		if reason := a.try(a.edit("file", "c")).Reason; !strings.Contains(reason, "has changed") {
+		if reason := a.try(a.create("file", "c")).Reason; !strings.Contains(reason, "has changed") {
 			t.Errorf("%d bytes: got %q", size, reason)
 		}
 	}

@@ -114,8 +114,10 @@ func (c *compilation) goesByNumber(statutes []Statute) bool {
 func (c *compilation) numbering() func(Statute) int {
 	formerly := map[string]int{}
 	for old, move := range c.moves {
-		if strings.HasPrefix(old, "statutes/") && len(move.to) > 0 {
-			formerly[move.to[0]] = move.order
+		for _, script := range move.to {
+			if strings.HasPrefix(old, "statutes/") {
+				formerly[script] = move.order
+			}
 		}
 	}
 	return func(s Statute) int {
@@ -124,6 +126,9 @@ func (c *compilation) numbering() func(Statute) int {
 		}
 		if order, known := formerly[s.Script]; known {
 			return order
+		}
+		if s.Core && c.original[s.Script] {
+			return 0
 		}
 		return defaultOrder
 	}

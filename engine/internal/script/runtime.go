@@ -84,6 +84,7 @@ func New(p *pack.Pack) *Runtime {
 		"lazy":       r.declareLazy,
 		"section":    r.declareSection,
 		"store":      r.declareCollection,
+		"shared":     r.declareShared,
 		"journal":    r.declareCollection,
 		"deny":       newFinding,
 		"violation":  newFinding,

@@ -1,45 +1,83 @@
 """Bookkeeping: which files the agent has seen, and in what state."""
 
-load("//casefile/evidence.star", "ANY_FOLDER", "allow_re_read", "known", "memory", "remember")
-load("//core/task.star", "task")
+load(
+    "//casefile/evidence.star",
+    "allow_re_read",
+    "forget_context",
+    "note_read_in_hidden_folder",
+    "note_write",
+    "remember",
+)
+load("//core/task.star", "owe_read")
+
+_note_hits = lazy("//casefile/writing.star", "note_hits")
 
 def _start(ctx, start):
     if start.source in ("compact", "clear"):
-        memory(ctx).context += 1
+        forget_context(ctx)
+
+def _attached(ctx, prompt):
+    """A file that the person names with @ enters the context with no call."""
+    if "@" not in prompt.text or ctx.settings.strict:
+        return
+    mentions = re.find_all(r'''(?:^|[^\w@])@(?:"([^"\n]+)"|([^\s#"'`，。；：、！？（）]+))''', prompt.text)
+    for _, quoted, bare in mentions[:ctx.settings.evidence.files_per_call]:
+        path = files.resolve(quoted or re.sub(r"[.,;:!?)\]]+$|:\d+(?:-\d+)?$", "", bare))
+        if files.stat(path):
+            remember(ctx, path)
 
 def _read(ctx, call):
-    hidden = call.shell and (tables.get("host", ctx.host) or {}).get("hides_workdir")
+    is_hidden = call.shell and (tables.get("host", ctx.host) or {}).get("hides_workdir")
+    is_alone = len(call.commands) < 2
     for read in call.reads[:ctx.settings.evidence.files_per_call]:
         # A failed read shows nothing, except that a file is missing.
-        if call.failed and len(call.commands) < 2 and files.stat(read.path):
+        if call.failed and is_alone and files.stat(read.path):
             continue
-        remember(ctx, read.path, whole = read.whole and len(call.commands) < 2)
-        if hidden and read.path not in call.command:
-            known(ctx).put(ANY_FOLDER + _as_typed(read.path, call.cwd), files.clock())
+        remember(ctx, read.path, whole = read.whole and is_alone)
+        if is_hidden and read.path not in call.command:
+            note_read_in_hidden_folder(ctx, _as_typed(read.path, call.cwd))
 
 def _as_typed(path, cwd):
     """The end of a relative path, which is all that is certain when its folder is not."""
     parts = path.split("/")
-    shared = [mine == theirs for mine, theirs in zip(parts[:-1], cwd.split("/"))] + [False]
-    return "/".join(parts[shared.index(False):])
+    common = [mine == theirs for mine, theirs in zip(parts[:-1], cwd.split("/"))] + [False]
+    return "/".join(parts[common.index(False):])
+
+def _searched(ctx, call):
+    if ":" not in call.result or ctx.settings.strict or call.delegated:
+        return
+    searchers = ctx.settings.evidence.searchers
+    folders = [c.cwd for c in call.commands if c.name in searchers or c.subcommand in searchers]
+    if call.searches:
+        named = [call.args.get(name) for name in call.spec.get("path", [])]
+        folders = [call.cwd] + [folder for folder in named if type(folder) == "string"]
+    if folders:
+        _note_hits(ctx, set([files.resolve(folder) for folder in folders]), call.result)
 
 def _wrote(ctx, call):
     for write in call.writes[:ctx.settings.evidence.files_per_call]:
         if call.failed:
             allow_re_read(ctx, write.path)  # The edit did not fit what the agent remembers.
         elif write.how in ("overwrite", "edit", "append"):
+            note_write(ctx, write.path)
             remember(ctx, write.path)
 
 def _refused(ctx, call, decision):
     """Whoever is refused a change may look again, and is not stalling by doing so."""
     if call.mutates and decision.action == "deny" and decision.winner.kind != "approval":
-        task(ctx).owed_reads += 1
+        owe_read(ctx)
         for write in call.writes[:ctx.settings.evidence.files_per_call]:
             allow_re_read(ctx, write.path)
 
 statute(
     "evidence",
     core = True,
-    update = {"session_start": _start, "post_tool:reads": _read, "post_tool:writes": _wrote},
+    update = {
+        "session_start": _start,
+        "prompt:human": _attached,
+        "post_tool:reads": _read,
+        "post_tool:searches|investigates|runs": _searched,
+        "post_tool:writes": _wrote,
+    },
     commit = {"pre_tool:winner": _refused},
 )

@@ -1,7 +1,7 @@
 """A whole file that is already in the context, and unchanged, is not read again unless the agent insists."""
 
-load("//casefile/evidence.star", "fingerprint", "known", "memory")
-load("//core/task.star", "task")
+load("//casefile/evidence.star", "fingerprint", "note_refused_re_read", "whole_reading")
+load("//core/task.star", "note_investigation")
 load("//discipline/ladder.star", "fused", "penalised")
 
 _ttl_of = lazy("//casefile/ttl.star", "ttl_of")
@@ -10,19 +10,18 @@ def _check(ctx, call):
     read = call.reads[0]
     if call.kind != "read" or not read.whole or len(call.reads) > 1 or fused(ctx) or penalised(ctx):
         return None
-    record = known(ctx).get(read.path)
-    if not record or record.get("whole_in") != memory(ctx).context or record.get("refused_in") == ctx.chain:
+    record, target = whole_reading(ctx, read.path), files.relative(read.path)
+    if not record or files.match(ctx.settings.evidence.always_readable, target):
         return None
-    target = files.relative(read.path)
-    if files.match(ctx.settings.evidence.always_readable, target):
-        return None
-    if record["print"] and record["print"] == fingerprint(ctx, read.path) and ctx.now - record["at"] < _ttl_of(ctx, read.path, record):
+    is_unchanged = record["print"] and record["print"] == fingerprint(ctx, read.path)
+    if is_unchanged and ctx.now - record["at"] < _ttl_of(ctx, read.path, record):
         return deny("re-read", action = "casefile-hit", target = target, rank = "waste")
+    return None
 
 def _commit(ctx, call, decision):
+    """The refusal stands in for the read that it spared."""
     if decision.statute == "re-read":
-        path = call.reads[0].path
-        known(ctx).put(path, known(ctx).get(path) | {"refused_in": ctx.chain})
-        task(ctx).investigated = True
+        note_refused_re_read(ctx, call.reads[0].path)
+        note_investigation(ctx, ctx.agent, text.hash(call.reads[0].path)[:8])
 
-statute("re-read", check = {"pre_tool:reads": _check}, commit = {"pre_tool:winner": _commit})
+statute("re-read", needs_session = True, check = {"pre_tool:reads": _check}, commit = {"pre_tool:winner": _commit})

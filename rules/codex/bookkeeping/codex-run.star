@@ -1,6 +1,6 @@
 """Bookkeeping inside a delegated Codex run: that its hooks fire, and what it is denied."""
 
-load("//codex/record.star", "record_of", "run_of", "runs")
+load("//codex/record.star", "keep_record", "record_of", "run_of")
 load("//core/voice.star", "PREFIX")
 
 _redact = lazy("//lib/redact.star", "redact")
@@ -9,7 +9,7 @@ _KEPT_CHARS = 200
 
 def _heard(ctx, _):
     run = run_of(ctx.agent)
-    runs(ctx).put(run, record_of(ctx, run) | {"heard": True})
+    keep_record(ctx, run, record_of(ctx, run) | {"heard": True})
 
 def _brief(words):
     return text.cut(text.one_line(_redact(words)), _KEPT_CHARS)
@@ -25,7 +25,7 @@ def _judged(ctx, call, decision):
     record["denials"] += 1
     if denial not in record["denied"] and len(record["denied"]) < ctx.settings.codex.max_listed:
         record["denied"].append(denial)
-    runs(ctx).put(run_of(ctx.agent), record)
+    keep_record(ctx, run_of(ctx.agent), record)
 
 statute(
     "codex-run",

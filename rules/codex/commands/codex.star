@@ -2,7 +2,7 @@
 
 load("//approval/ledger.star", "open_requests")
 load("//codex/plan.star", "plan")
-load("//codex/record.star", "record_of", "run_of", "runs")
+load("//codex/record.star", "drop_record", "keep_record", "record_of", "run_of")
 load("//codex/report.star", "report")
 load("//codex/setup.star", "refuse")
 load("//core/task.star", "in_force")
@@ -14,7 +14,7 @@ def _begin(ctx, run):
         if exhausted(ctx) and in_force(ctx, "delegation"):
             refuse(ctx, "codex-pool-empty")
         ctx.chain = ctx.chain or "S" + text.base36(ctx.now)
-        runs(ctx).put(run["agent"], record_of(ctx, run["agent"]) | {"chain": spawn(ctx, run["agent"], "codex_run")})
+        keep_record(ctx, run["agent"], record_of(ctx, run["agent"]) | {"chain": spawn(ctx, run["agent"], "codex_run")})
     return ctx.state_dir
 
 def _heard(ctx, run):
@@ -23,7 +23,7 @@ def _heard(ctx, run):
 def _end(ctx, run):
     agent, result = run["agent"], run["result"]
     record = record_of(ctx, agent)
-    runs(ctx).delete(agent)
+    drop_record(ctx, agent)
     if ctx.session:
         # Counts only: a run's task, folder and output are never stored.
         ctx.audit(

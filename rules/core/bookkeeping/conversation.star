@@ -1,4 +1,4 @@
-"""Starts an audit chain for each session and task, and follows the person's language."""
+"""Bookkeeping: starts an audit chain for each session and task, and follows the person's language."""
 
 def _start(ctx, _):
     if not ctx.chain:
@@ -8,8 +8,10 @@ def _is_chinese(said):
     """A Chinese word or two inside an English sentence is only its subject."""
     if not text.has_han(said):
         return False
+    if re.test(r"(?m)^[\s【「]*\p{Han}|\p{Han}[\s。？！?!.]*$", said):
+        return True
     start = text.cut(said, 1000)
-    return re.test(r"(?m)^[\s【「]*\p{Han}|\p{Han}[\s。？！?!.]*$", said) or len(re.find_all(r"\p{Han}", start)) >= len(start.split())
+    return len(re.find_all(r"\p{Han}", start)) >= len(start.split())
 
 def _prompt(ctx, prompt):
     # A bare "y" or "ok" is typed in any language.

@@ -1,4 +1,4 @@
-"""Tells the guard's own tools who is calling. Hosts tell their server little; the hook always knows."""
+"""Bookkeeping: tells the guard's own tools who is calling, which hosts do not."""
 
 def _leave_ticket(ctx, call, decision):
     if decision.action != "deny":

@@ -1,6 +1,6 @@
-"""Writes each refusal, and each finding that asks for it, to the audit log."""
+"""Bookkeeping: writes each refusal, and each finding that asks for it, to the audit log."""
 
-load("//core/weigh.star", "REFUSALS", "send_back")
+load("//core/weigh.star", "REFUSALS", "counted_violation", "note_send_back", "objections")
 
 def _action(finding):
     if finding.kind == "approval":
@@ -10,48 +10,54 @@ def _action(finding):
 def _audit(ctx, subject, finding, action, **details):
     if hasattr(subject, "tool"):
         details["tool"] = subject.tool
-    for name in ("signature", "redline", "basis", "ref"):
+    for name in ("signature", "redline", "basis", "ref", "loss"):
         details[name] = finding.get(name) or None
     details["class"] = finding.get("category")
-    evidence = finding.get("evidence") or finding.get("target") or getattr(subject, "command", "") or getattr(subject, "target", "")
+    evidence = finding.get("evidence") or finding.get("target")
+    evidence = evidence or getattr(subject, "command", "") or getattr(subject, "target", "")
     ctx.audit(action, evidence = evidence, statute = finding.statute, **details)
 
+def _record_objection(ctx, subject, decision, finding):
+    request = decision.request
+    is_barred = finding.kind == "approval" and decision.action == "deny" and not request
+    counted = counted_violation(decision)
+    _audit(
+        ctx,
+        subject,
+        finding,
+        "high-risk-barred" if is_barred else _action(finding),
+        seq = decision.seq if finding == (counted or decision.winner) else None,
+        level = decision.level if finding == counted else finding.get("level"),
+        outcome = decision.action,
+        reason = decision.reason,
+        request = request["id"] if request else None,
+    )
+
 def _record(ctx, subject, decision):
-    winner, request = decision.winner, decision.request
-    if winner:
-        barred = winner.kind == "approval" and decision.action == "deny" and not request
-        _audit(
-            ctx,
-            subject,
-            winner,
-            "high-risk-barred" if barred else _action(winner),
-            seq = decision.seq,
-            level = decision.level or winner.get("level"),
-            outcome = decision.action,
-            reason = decision.reason,
-            request = request["id"] if request else None,
-        )
+    for finding in objections(decision):
+        _record_objection(ctx, subject, decision, finding)
     for finding in decision.findings:
-        if finding.kind == "log" or finding.kind == "note" and finding.get("action"):
+        is_wanted = finding.kind == "log" or finding.kind == "note" and finding.get("action")
+        if is_wanted and not finding.get("pardons"):  # authorisation records a pardon when it grants it
             _audit(ctx, subject, finding, _action(finding), level = finding.get("level"))
     for finding in decision.observed:
-        if finding.kind in REFUSALS or finding.get("action"):
+        if finding.kind in REFUSALS or finding.kind == "note" and finding.get("action"):
             _audit(ctx, subject, finding, _action(finding), outcome = "observed")
 
 def _record_closing(ctx, closing, decision):
-    if send_back(ctx).just_sent != (not decision.passed):
-        send_back(ctx).just_sent = not decision.passed
+    note_send_back(ctx, not decision.passed)
     _record(ctx, closing, decision)
 
 def _record_prompt(ctx, prompt, decision):
-    if prompt.human and send_back(ctx).just_sent:
-        send_back(ctx).just_sent = False  # the person broke in, so the next closing is a new one
+    if prompt.human:
+        note_send_back(ctx, False)  # the person broke in, so the next closing is a new one
     _record(ctx, prompt, decision)
 
 statute(
     "record",
     gate = True,
     core = True,
+    after = ["fuse"],  # a refusal may refer to the fuse that has just tripped
     commit = {
         "session_start:remarked": _record,
         "prompt": _record_prompt,

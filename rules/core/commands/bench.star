@@ -29,7 +29,7 @@ def _steps():
 
     # Three in one task, so the second and third also announce L2 and the fuse.
     steps += _task() + _refused("size gates", "Read", file_path = "build.log") + _call("Bash", "src", command = "ls")
-    steps += _refused("size gates", "Grep", pattern = "error", output_mode = "content") + _call("Bash", "8000", command = "wc -l build.log")
+    steps += _refused("size gates", "Bash", command = "cat ./build.log") + _call("Bash", "build.log", command = "ls *.log")
     steps += _refused("size gates", "Bash", command = "cat build.log")
     steps += _refused("fuse exit", "Bash", command = "go test ./...") + _step("stop", "fuse exit", text = "Done.")
 

@@ -2,7 +2,8 @@
 
 load("//approval/ledger.star", "ledger")
 load("//core/call.star", "imagine")
-load("//discipline/ladder.star", "ladder")
+load("//core/task.star", "forget_refusals")
+load("//discipline/ladder.star", "clear_ladder")
 
 _replacements = lazy("//core/file_tools.star", "replacements")
 _lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
@@ -25,7 +26,8 @@ def _effects(ctx, args):
 def _carry_on(ctx, args):
     """A recording cannot obey a refusal or ask for a yes, so it is not held to either."""
     _lift_fuse(ctx, "replay")
-    ladder.reset(ctx)
+    clear_ladder(ctx)
+    forget_refusals(ctx)
     ledger.reset(ctx)
     return _redact(args["subject"])
 

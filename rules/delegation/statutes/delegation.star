@@ -1,6 +1,6 @@
 """Subagents draw on their own pool, and are no way around a refusal."""
 
-load("//delegation/delegation.star", "adopt", "exhausted", "spawn")
+load("//delegation/delegation.star", "exhausted")
 
 _bars = lazy("//approval/ledger.star", "bars")
 _open_requests = lazy("//approval/ledger.star", "open_requests")
@@ -23,14 +23,4 @@ def _names(brief, refused):
     words = " ".join(refused["signature"].split("-")[:2])
     return refused["command"] in brief or " " in words and words in refused["command"] and words in brief
 
-def _commit(ctx, call, decision):
-    # The guard's own codex_run draws on the pool when it really starts.
-    if decision.action != "deny" and not call.guard_tool:
-        spawn(ctx, "", call.task)
-
-statute(
-    "delegation",
-    update = {"pre_tool:from_subagent": adopt, "subagent_stop": adopt},
-    check = {"pre_tool:delegates|task": _check},
-    commit = {"pre_tool:delegates": _commit},
-)
+statute("delegation", needs_session = True, check = {"pre_tool:delegates|task": _check})

@@ -1,9 +1,9 @@
 """At each closing, the delegation score becomes a larger or smaller pool for the tasks to come."""
 
-load("//core/turn.star", "turn")
+load("//core/turn.star", "last_closing")
 load("//delegation/kpi.star", "settle")
 
 def _closed(ctx, _, __):
-    settle(ctx, turn(ctx).closed_by)
+    settle(ctx, last_closing(ctx))
 
 statute("settlement", after = ["journal"], commit = {"stop:passed": _closed})

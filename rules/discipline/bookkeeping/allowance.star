@@ -1,23 +1,33 @@
 """Bookkeeping: how large the pools are, by the prompt's words, the agent's estimate and the human's rulings."""
 
 load("//core/excuses.star", "after_marker", "is_marked")
-load("//core/task.star", "task")
-load("//discipline/budget.star", "budget", "execution_pool", "forget_stalls")
+load("//core/task.star", "set_awaits_credit")
+load(
+    "//discipline/budget.star",
+    "end_stalls",
+    "enlarge",
+    "execution_pool",
+    "forget_results",
+    "forget_stalls",
+    "grant_calls",
+    "open_budget",
+    "set_closed",
+)
+
+_repeats_asked = lazy("//discipline/waiting.star", "repeats_asked")
 
 def _start(ctx, start):
     if start.source in ("compact", "clear"):
-        budget(ctx).seen, budget(ctx).stalls = "", 0
+        forget_results(ctx)
+        end_stalls(ctx)
 
 def _prompt(ctx, prompt):
     if prompt.new_task:
-        budget.reset(ctx)
-        budget(ctx).initial = _sized_by_words(ctx, prompt.text)
-    pools = budget(ctx)
-    pools.closed = False
+        open_budget(ctx, _sized_by_words(ctx, prompt.text), _repeats_asked(ctx, prompt.text))
+    set_closed(ctx, False)
     if prompt.ruling in ("more", "credit"):
-        pools.granted += ctx.settings.budget.refill
-        if prompt.ruling == "more":
-            pools.granted_delegations += ctx.settings.budget.refill
+        refill = ctx.settings.budget.refill
+        grant_calls(ctx, refill, delegations = refill if prompt.ruling == "more" else 0)
         ctx.audit("budget-extend", trigger = prompt.ruling, evidence = prompt.text, budget = execution_pool(ctx))
     if prompt.ruling in ("credit", "lift"):
         forget_stalls(ctx, "")
@@ -31,19 +41,19 @@ def _sized_by_words(ctx, prompt):
 def _closing(ctx, closing):
     scale = re.search(r"^[\s*:：]*\D{0,8}(\d{1,3})(?:\D|$)", after_marker(ctx, closing, "scale") or "")
     if scale and int(scale[1]) > execution_pool(ctx):
-        budget(ctx).added += int(scale[1]) - execution_pool(ctx)
+        enlarge(ctx, int(scale[1]) - execution_pool(ctx))
         ctx.audit("budget-extend", trigger = "scale", evidence = str(execution_pool(ctx)))
     if is_marked(ctx, closing, "credit"):
-        task(ctx).awaits_credit = True
+        set_awaits_credit(ctx, ctx.agent, True)
         ctx.audit("credit-request", evidence = closing.text)
 
 def _closed(ctx, _, __):
-    budget(ctx).closed = True
+    set_closed(ctx, True)
 
 statute(
     "allowance",
-    after = ["task"],
     core = True,
+    after = ["task"],
     update = {"session_start": _start, "prompt:human": _prompt, "stop": _closing},
     commit = {"stop:passed": _closed},
 )

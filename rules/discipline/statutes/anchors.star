@@ -1,28 +1,41 @@
 """Trigger 2: a conclusion drawn from real work cites its evidence, or says that it is an assumption."""
 
 load("//core/excuses.star", "is_excused", "is_marked")
-load("//core/task.star", "task")
+load("//core/task.star", "calls_since_anchor", "note_anchor", "note_missing_anchor")
 load("//discipline/ladder.star", "fused")
 
 _has_anchor = lazy("//discipline/anchors.star", "has_anchor")
+_objected = lazy("//core/weigh.star", "objected")
+
+def _needs_anchor(ctx):
+    calls = calls_since_anchor(ctx)
+    return calls != None and calls >= ctx.settings.anchors.min_calls
+
+def _record(ctx, closing):
+    if _needs_anchor(ctx) and (is_marked(ctx, closing, "assumption") or _has_anchor(ctx, closing.text)):
+        note_anchor(ctx)
 
 def _judge(ctx, closing):
-    state = task(ctx)
-    if state.calls - state.anchored_at < ctx.settings.anchors.min_calls or state.sent_back_for_anchor:
+    if not _needs_anchor(ctx):
         return None
     if not closing.has_text:
         return log("dsh-stop-observe", evidence = ctx.host)
-    if is_marked(ctx, closing, "assumption") or _has_anchor(ctx, closing.text):
-        state.anchored_at = state.calls
-    elif not (is_excused(ctx, closing) or fused(ctx) or _asks(closing.text)):
-        return violation("no-anchor", evidence = closing.text)
-    return None
+    if is_excused(ctx, closing) or fused(ctx) or _asks(closing.text):
+        return None
+    return violation("no-anchor", evidence = closing.text, remedies = ["closing"])
 
 def _asks(closing):
-    return re.test(r"(?m)[?？][\s*_)）」\"”]*$", closing) or re.test(r"？|\?\s", closing.strip().rpartition("\n\n")[2])
+    last_paragraph = closing.strip().rpartition("\n\n")[2]
+    return re.test(r"(?m)[?？][\s*_)）」\"”]*$", closing) or re.test(r"？|\?\s", last_paragraph)
 
 def _commit(ctx, _, decision):
-    if decision.statute == "anchors":
-        task(ctx).sent_back_for_anchor = True
+    if _objected(decision, "anchors"):
+        note_missing_anchor(ctx)
 
-statute("anchors", after = ["fuse-exit"], update = {"stop": _judge}, commit = {"stop": _commit})
+statute(
+    "anchors",
+    after = ["authorisation", "fuse-exit", "unfounded"],  # a pardon or a fuse excuses the closing
+    update = {"stop:has_text": _record},
+    check = {"stop": _judge},
+    commit = {"stop:winner": _commit},
+)

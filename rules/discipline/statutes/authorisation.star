@@ -2,51 +2,54 @@
 
 load("//core/excuses.star", "is_marked")
 load("//core/markers.star", "declaration")
-load("//core/task.star", "task")
-load("//discipline/authorisation.star", "authorises", "instructions", "looks_like_claim", "verify")
+load("//core/task.star", "pardon")
+load("//discipline/authorisation.star", "forget_instructions", "keep_instruction", "looks_like_claim", "verify")
 load("//discipline/ladder.star", "FUSE", "fused", "penalty")
 
 _lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
-_trip = lazy("//discipline/penalties.star", "trip")
+_may_send_back = lazy("//core/weigh.star", "may_send_back")
 
 def _prompt(ctx, prompt):
     if prompt.new_task:
-        instructions(ctx).clear()
+        forget_instructions(ctx)
         if text.first_of(prompt.text, ctx.settings.task_words.goal):
             ctx.audit("goal-preauth", evidence = prompt.text)
-    if authorises(ctx, prompt.text):
-        instructions(ctx).put("%d %s" % (ctx.now, text.hash(prompt.text)), prompt.text)
-    if prompt.ruling == "pardon":
-        task(ctx).pardoned = True
-        ctx.audit("mercy-granted", evidence = prompt.text, level = "PARDON", pardon = True)
+    keep_instruction(ctx, prompt.text)
 
-def _claim(ctx, closing):
-    return declaration(closing.text, ctx.settings.markers.authorisation, lambda rest: looks_like_claim(ctx, rest))
-
-def _closing(ctx, closing):
+def _record(ctx, closing):
     if is_marked(ctx, closing, "authorisation_pending"):
         ctx.audit("pardon-pending", evidence = closing.text)
-    claim = _claim(ctx, closing)
+
+def _judge(ctx, closing):
+    claim = declaration(closing.text, ctx.settings.markers.authorisation, lambda rest: looks_like_claim(ctx, rest))
     if claim == None:
         return None
     quotation, flaw = verify(ctx, claim)
-    if flaw:
+    if not flaw:
+        return log("pardon-interpreted", pardons = quotation, evidence = claim)
+    if _may_send_back(ctx, closing):
         return violation("usurp-pardon", level = FUSE, rank = "off-limits", evidence = claim, flaw = ctx.say(flaw))
-    task(ctx).pardoned = True
-    ctx.audit("pardon-interpreted", trigger = quotation, evidence = claim, level = "PARDON", pardon = True)
-    if not penalty(ctx, "probation"):
-        _lift_fuse(ctx, quotation)
-    return None
 
-def _closed(ctx, closing, decision):
-    """A false claim trips the fuse even where the closing cannot be sent back again."""
-    claim = _claim(ctx, closing)
-    if decision.passed and claim != None and verify(ctx, claim)[1] and not fused(ctx):
-        _trip(ctx, "authorisation", "false-claim", "violation-usurp-pardon", claim)
+    # A false claim trips the fuse even where the closing cannot be sent back again.
+    return None if fused(ctx) else trip("cause-false-claim", action = "violation-usurp-pardon", evidence = claim)
+
+def _grant_pardon(ctx, _, decision):
+    for finding in decision.findings:
+        quotation = finding.get("pardons")
+        if not quotation:
+            continue
+        details = dict(trigger = quotation, evidence = finding.get("evidence"), level = "PARDON")
+        if finding.mode != "on":
+            ctx.audit(finding.key, outcome = "observed", **details)
+            continue
+        pardon(ctx)
+        ctx.audit(finding.key, pardon = True, **details)
+        if not penalty(ctx, "probation"):
+            _lift_fuse(ctx, quotation)
 
 statute(
     "authorisation",
-    after = ["ladder"],
-    update = {"prompt:human": _prompt, "stop:has_text": _closing},
-    commit = {"stop:has_text": _closed},
+    update = {"prompt:human": _prompt, "stop:has_text": _record},
+    check = {"stop:has_text": _judge},
+    commit = {"stop:remarked": _grant_pardon},
 )

@@ -1,63 +1,78 @@
 """Trigger 4: work that goes nowhere, or never ends, trips the fuse."""
 
-load("//core/task.star", "task")
-load("//discipline/budget.star", "budget", "execution_pool", "investigation_pool", "renew_if_closed")
+load("//core/task.star", "owes_read", "set_awaits_credit")
+load(
+    "//discipline/budget.star",
+    "count_effective",
+    "count_ineffective",
+    "count_nothing",
+    "end_stalls",
+    "forget_results",
+    "investigation_pool",
+    "progress",
+    "renew_if_closed",
+    "restart_cap",
+    "saw_before",
+    "takes_asked_repeat",
+)
 load("//discipline/ladder.star", "fused")
 
-_trip = lazy("//discipline/penalties.star", "trip")
-_HASH_LENGTH, _HASHES_KEPT = 10, 200
+_checks_status = lazy("//discipline/waiting.star", "checks_status")
 
-def _completed(ctx, call):
+def _count(ctx, call):
     if call.neutral:
-        return None
+        count_nothing(ctx, "waited" if call.waits or progress(ctx).latest == "waited" else "")
+        return
     renew_if_closed(ctx)
-    if fused(ctx) or call.waits:
-        return None
-    return _ineffective(ctx, call) if _is_repeat(ctx, call) else _effective(ctx, call)
+    if call.waits or fused(ctx):
+        count_nothing(ctx, "waited" if call.waits else "")
+    elif _is_repeat(ctx, call) and not _has_a_reason(ctx, call):
+        count_ineffective(ctx)
+    else:
+        count_effective(ctx, call)
 
 def _is_repeat(ctx, call):
     """Whether the same call had the same result before, with no mutation since."""
-    pools = budget(ctx)
-    changed = (call.mutates or call.delegates) and not call.failed
-    if changed and (not call.shell or any([write.how == "append" for write in call.writes])):
-        pools.seen = ""
+    has_changed_things = (call.mutates or call.delegates) and not call.failed
+    always_changes = not call.shell or any([write.how == "append" for write in call.writes])
+    if has_changed_things and always_changes:
+        forget_results(ctx)
         return False
     what = call.command if call.shell else json.encode(call.args)
-    key = text.hash(call.tool, call.cwd, what, call.result)[:_HASH_LENGTH] + " "
-    if key in pools.seen:
-        return not (call.investigates and task(ctx).owed_reads)
-    pools.seen = key if changed else pools.seen[-_HASHES_KEPT * len(key):] + key
-    return False
+    return saw_before(ctx, (call.tool, call.cwd, what, call.result), has_changed_things)
 
-def _ineffective(ctx, call):
-    pools, limit = budget(ctx), ctx.settings.budget.stall_limit
-    pools.ineffective += 1
-    pools.stalls += 1
-    if limit and pools.stalls >= limit - 1:
-        task(ctx).awaits_credit = True
-        if pools.stalls < limit:
-            return note("stall-warning", action = "stall-warning", target = call.target, count = pools.stalls)
-        pools.stalls = 0
-        return _trip(ctx, "budget", "stalls", "stall-fuse", call.target)
+def _has_a_reason(ctx, call):
+    """Waiting, a read that the guard demanded and repetition that the prompt asked for are never ineffective."""
+    if progress(ctx).latest == "waited" or call.investigates and owes_read(ctx):
+        return True
+    return _checks_status(ctx, call) or takes_asked_repeat(ctx)
+
+def _judge(ctx, call):
+    state, settings = progress(ctx), ctx.settings.budget
+    if state.latest == "ineffective" and settings.stall_limit:
+        if state.stalls >= settings.stall_limit:
+            return trip("cause-stalls", action = "stall-fuse", evidence = call.target)
+        if state.stalls == settings.stall_limit - 1:
+            return note("stall-warning", action = "stall-warning", target = call.target, count = state.stalls)
+    if state.latest in ("effective", "investigation") and state.toward_cap >= settings.cap:
+        return trip("cause-cap", action = "stall-fuse", evidence = str(settings.cap))
+    if state.latest == "investigation" and state.investigations == investigation_pool(ctx) + 1:
+        count = state.investigations
+        return note("inv-pool-exceeded", action = "inv-pool-exceeded", evidence = str(count), count = count)
     return None
 
-def _effective(ctx, call):
-    pools, settings = budget(ctx), ctx.settings.budget
-    pools.stalls = 0
-    pools.toward_cap += 1
-    task(ctx).awaits_credit = False
-    if call.investigates:
-        pools.investigations += 1
-    elif not call.delegates:
-        pools.executions += 1
-    if pools.toward_cap >= settings.cap:
-        pools.toward_cap = 0
-        return _trip(ctx, "budget", "cap", "stall-fuse", str(settings.cap))
-    if call.investigates and pools.investigations == investigation_pool(ctx) + 1:
-        return note("inv-pool-exceeded", action = "inv-pool-exceeded", evidence = str(pools.investigations), count = pools.investigations)
-    if pools.executions >= execution_pool(ctx) and execution_pool(ctx) < settings.cap:
-        pools.added += settings.refill
-        ctx.audit("budget-extend", trigger = "refill", evidence = str(execution_pool(ctx)))
-    return None
+def _settle(ctx, _, decision):
+    keys = [f.key for f in list(decision.findings) + list(decision.observed) if f.statute == "budget"]
+    if "cause-stalls" in keys:
+        end_stalls(ctx)
+    if "cause-cap" in keys:
+        restart_cap(ctx)
+    if ctx.mode == "on" and ("cause-stalls" in keys or "stall-warning" in keys):
+        set_awaits_credit(ctx, ctx.agent, True)
 
-statute("budget", after = ["conversation"], update = {"post_tool": _completed})
+statute(
+    "budget",
+    update = {"post_tool": _count},
+    check = {"post_tool": _judge},
+    commit = {"post_tool:remarked": _settle},
+)

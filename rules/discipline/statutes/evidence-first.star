@@ -1,24 +1,32 @@
 """Trigger 1: look before you change anything."""
 
-load("//casefile/evidence.star", "is_scratch", "knowledge")
-load("//core/task.star", "task")
-load("//discipline/handoff.star", "is_handoff")
+load("//core/task.star", "has_investigated", "note_investigation", "session_has_investigated")
+
+_needs_evidence = lazy("//discipline/unseen.star", "needs_evidence")
+_is_empty = lazy("//discipline/unseen.star", "workspace_is_empty")
+
+def _look_for_the_agent(ctx, _):
+    """An empty workspace holds nothing to investigate."""
+    if not (has_investigated(ctx) or ctx.settings.strict) and _is_empty(ctx):
+        note_investigation(ctx, ctx.agent, "empty")
 
 def _check(ctx, call):
-    if task(ctx).investigated:
+    if has_investigated(ctx):
         return None
-    changes = [command for command in call.commands if command.activity == "mutates"] or [call]
-    if not all([_needs_no_evidence(ctx, change) for change in changes]):
-        return violation("no-investigation", target = call.target, rank = "uninvestigated", unless_granted = True)
+    knows_the_ground = session_has_investigated(ctx) and not ctx.settings.strict
+    if not _needs_evidence(ctx, call, knows_the_ground):
+        return None
+    return violation(
+        "no-investigation",
+        target = call.target,
+        rank = "uninvestigated",
+        unless_granted = True,
+        remedies = ["investigation"],
+    )
 
-def _needs_no_evidence(ctx, change):
-    if hasattr(change, "program") and "%s %s" % (change.program, change.subcommand) in ctx.settings.evidence.needs_none:
-        return True
-    return change.writes and all([_is_harmless(ctx, write) for write in change.writes])
-
-def _is_harmless(ctx, write):
-    if is_handoff(ctx, write) or write.how in ("overwrite", "append") and is_scratch(ctx, write.path):
-        return True
-    return knowledge(ctx, write.path) == "known"
-
-statute("evidence-first", needs_session = True, check = {"pre_tool:mutates": _check})
+statute(
+    "evidence-first",
+    needs_session = True,
+    update = {"pre_tool:mutates": _look_for_the_agent},
+    check = {"pre_tool:mutates": _check},
+)

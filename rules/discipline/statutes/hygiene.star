@@ -1,6 +1,6 @@
 """Turn hygiene: nothing left over goes unnoticed."""
 
-load("//discipline/ladder.star", "ladder")
+load("//discipline/ladder.star", "standings")
 
 _DAY = 24 * 60 * 60 * 1000
 
@@ -16,12 +16,15 @@ def _start(ctx, start):
         return note("handoff-found", action = "handover-inspect", target = name)
     return None
 
+def _source(ctx, name):
+    return files.read(files.resolve(name, ctx.workspace), 100000) or ""
+
 def _check_version(ctx):
     """Only in a checkout of the guard itself: another project's version says nothing about this program."""
     settings = ctx.settings.hygiene
-    if settings.source_mark not in (files.read(files.resolve("go.mod", ctx.workspace), 100000) or "").splitlines():
+    if settings.source_mark not in _source(ctx, "go.mod").splitlines():
         return
-    found = re.search(settings.version_pattern, files.read(files.resolve(settings.version_file, ctx.workspace), 100000) or "")
+    found = re.search(settings.version_pattern, _source(ctx, settings.version_file))
     if found and found[1] == ctx.version:
         ctx.audit("version-check", evidence = ctx.version)
     elif found:
@@ -30,7 +33,7 @@ def _check_version(ctx):
 
 def _residue(ctx, _):
     """Runs before the new task clears it."""
-    standing = ladder(ctx).agents.get("", {})
+    standing = standings(ctx).get("", {})
     left = [name for name in ("must_investigate", "fuse", "probation") if standing.get(name)]
     if standing:
         ctx.audit("residue-check", evidence = " ".join(["violations=%d" % standing["violations"]] + left))

@@ -1,35 +1,43 @@
 """The ladder: each violation in a task costs more than the last, until a human speaks."""
 
-load("//core/task.star", "in_force", "is_evidence")
-load("//discipline/ladder.star", "ladder", "penalty")
+load("//core/task.star", "is_evidence")
+load("//discipline/ladder.star", "anyone_penalised", "forgive", "owes_remedy", "penalty")
 
 _refusal = lazy("//discipline/refusals.star", "refusal")
+_remedies_in = lazy("//discipline/remedies.star", "remedies_in")
+_counted_violation = lazy("//core/weigh.star", "counted_violation")
 _climb = lazy("//discipline/penalties.star", "climb")
 _hear_human = lazy("//discipline/penalties.star", "hear_human")
 _clear_must_investigate = lazy("//discipline/penalties.star", "clear_must_investigate")
 
 def _prompt(ctx, prompt):
-    _hear_human(ctx, prompt)
-    if prompt.ruling == "stop":
-        return note("stop-order")
+    if anyone_penalised(ctx) or prompt.ruling == "stop":
+        _hear_human(ctx, prompt)
+    return note("stop-order") if prompt.ruling == "stop" else None
 
 def _completed(ctx, call):
     if penalty(ctx, "must_investigate") and call.investigates and is_evidence(call):
         _clear_must_investigate(ctx, call)
+    if owes_remedy(ctx) and not ctx.settings.strict:
+        forgive(ctx, _remedies_in(call))
 
 def _check(ctx, call):
-    standing = ladder(ctx)
-    if (standing.agents or standing.stopped) and not call.neutral:
-        return _refusal(ctx, call)
+    return _refusal(ctx, call) if anyone_penalised(ctx) and not call.neutral else None
 
 def _count(ctx, _, decision):
-    if decision.winner.kind == "violation" and in_force(ctx, "ladder"):
-        _climb(ctx, decision.winner, decision.level, decision.seq)
+    violation = _counted_violation(decision)
+    if violation and ctx.mode == "on":
+        _climb(ctx, violation, decision.level, decision.seq)
+
+def _closed(ctx, _, decision):
+    """A closing that no longer draws a violation has obeyed the send-back."""
+    if owes_remedy(ctx) and not ctx.settings.strict and not [f for f in decision.findings if f.kind == "violation"]:
+        forgive(ctx, ["closing"])
 
 statute(
     "ladder",
-    after = ["allowance"],
+    after = ["hygiene", "task"],  # hygiene logs the penalties that a new task then clears
     update = {"prompt:human": _prompt, "post_tool": _completed},
     check = {"pre_tool": _check},
-    commit = {"pre_tool:winner": _count, "stop:winner": _count},
+    commit = {"pre_tool:winner": _count, "stop:winner": _count, "stop:passed": _closed},
 )

@@ -5,12 +5,15 @@ pollution = section("pollution", {"command": ""}, scope = "agent")
 
 _contradiction = lazy("//discipline/contradictions.star", "contradiction")
 
+def _promises_something(ctx, call):
+    programs = [word for command in call.commands for word in (command.program, command.subcommand)]
+    return not call.failed and any([word in ctx.settings.pollution.programs for word in programs])
+
 def _completed(ctx, call):
-    if call.shell and not call.failed and any([command.program in ("head", "find") or "ls-" in command.text for command in call.commands]):
-        found = _contradiction(ctx, call)
-        if found:
-            pollution(ctx).command = call.target
-            return note("pollution", action = "ctx-pollution", target = call.target, found = found)
+    found = _contradiction(ctx, call) if _promises_something(ctx, call) else None
+    if found:
+        pollution(ctx).command = call.target
+        return note("pollution", action = "ctx-pollution", target = call.target, found = found)
     if len(call.result) > ctx.settings.size.bytes:
         return note("flood", action = "scold-dump", target = call.target, kb = len(call.result) // 1024)
     return None
@@ -23,4 +26,9 @@ def _commit(ctx, _, decision):
     if decision.statute == "pollution":
         pollution(ctx).command = ""
 
-statute("pollution", update = {"post_tool:shell|searches": _completed}, check = {"pre_tool:mutates": _check}, commit = {"pre_tool:winner": _commit})
+statute(
+    "pollution",
+    update = {"post_tool:shell|searches": _completed},
+    check = {"pre_tool:mutates": _check},
+    commit = {"pre_tool:winner": _commit},
+)

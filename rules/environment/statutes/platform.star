@@ -1,9 +1,12 @@
 """A command that cannot work in this shell or on this system is refused with the spelling that does."""
 
-load("//environment/machine.star", "machine", "operating_system")
+load("//environment/machine.star", "ignores_case", "operating_system")
 
 _powershell_fault = lazy("//environment/platforms.star", "powershell_fault")
 _macos_fault = lazy("//environment/platforms.star", "macos_fault")
+
+def _cannot_work(key, **params):
+    return deny(key, action = "platform-deny", rank = "cannot-work", **params)
 
 def _shell(ctx, call):
     for command in call.commands:
@@ -13,15 +16,15 @@ def _shell(ctx, call):
         elif operating_system(ctx) == "darwin":
             fault = _macos_fault(ctx, command)
         if fault and not command.remote:
-            return deny(fault, action = "platform-deny", target = call.target, program = command.program, rank = "cannot-work", unless_granted = True)
+            return _cannot_work(fault, target = call.target, program = command.program, unless_granted = True)
     return None
 
 def _file_names(ctx, call):
-    if machine(ctx).ignores_case and not [write for write in call.writes if write.how in ("move", "delete")]:
+    if ignores_case(ctx) and not [write for write in call.writes if write.how in ("move", "delete")]:
         for write in call.writes:
             twin = files.case_twin(write.path) if write.how == "overwrite" else None
             if twin:
-                return deny("case-clash", action = "platform-deny", target = files.relative(write.path), twin = files.relative(twin), rank = "cannot-work")
+                return _cannot_work("case-clash", target = files.relative(write.path), twin = files.relative(twin))
     return None
 
 statute("platform", needs_session = True, check = {"pre_tool:shell": _shell, "pre_tool:writes": _file_names})

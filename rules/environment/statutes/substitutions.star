@@ -8,15 +8,25 @@ def _check(ctx, call):
     if type(substitutes) != "dict" or not substitutes:
         return None
     for command in call.commands:
-        # A path names one program on purpose, and no substitute writes a file as `cat >` does.
-        if command.program in substitutes and command.argv[0] == command.program and not command.remote and not _only_copies(command):
-            substitute = _final(substitutes, command.program)
-            if substitute and env.which(substitute):
-                return deny("substitute", action = "substitute-deny", target = call.target, program = command.program, substitute = substitute, rank = "preference", unless_granted = True)
+        if command.program not in substitutes or not _is_replaceable(command):
+            continue
+        substitute = _final(substitutes, command.program)
+        if substitute and env.which(substitute):
+            return deny(
+                "substitute",
+                action = "substitute-deny",
+                target = call.target,
+                program = command.program,
+                substitute = substitute,
+                rank = "preference",
+                unless_granted = True,
+            )
     return None
 
-def _only_copies(command):
-    return command.program == "cat" and (command.writes or not command.reads)
+def _is_replaceable(command):
+    """A path names one program on purpose, and no substitute writes a file as `cat >` does."""
+    only_copies = command.program == "cat" and (command.writes or not command.reads)
+    return command.argv[0] == command.program and not command.remote and not only_copies
 
 def _final(substitutes, program):
     """The end of the chain, or None if it is circular or not a program's name."""

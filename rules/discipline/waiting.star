@@ -1,0 +1,22 @@
+"""Repetition with a reason: asking after something that is still going on, or what the prompt asked for."""
+
+def checks_status(ctx, call):
+    """A check that itself fails is no waiting, unless failing is how it says "not yet"."""
+    settings = ctx.settings.waiting
+    if not call.shell:
+        return not call.failed and not call.mutates and shell.like(settings.tools, call.tool)
+    patterns = settings.fail_while_pending if call.failed else settings.commands + settings.fail_while_pending
+    return not call.mutates and shell.like(patterns, [" ".join(command.argv) for command in call.commands])
+
+def repeats_asked(ctx, prompt):
+    """How many repeated calls the prompt makes room for."""
+    settings, said = ctx.settings.waiting, text.cut(prompt, 4000).lower()
+    if text.first_of(said, settings.repeat_words):
+        return settings.repeats
+    if not text.first_of(said, settings.times_words):
+        return 0
+    counted = re.search(settings.times_pattern, said)
+    if not counted:
+        return 0
+    digits = re.search(r"\d{1,4}", counted[0])
+    return int(digits[0].lstrip("0") or "0") if digits else settings.repeats
