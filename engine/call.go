@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"go.starlark.net/starlark"
+
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 )
@@ -37,20 +39,17 @@ func (e *Engine) Call(caller Caller, command string, args, result any) error {
 	if err != nil {
 		return fmt.Errorf("cannot open the session: %w", err)
 	}
-	ctx, err := r.newContext(r.layers(r.workspace))
-	if err != nil {
-		return err
+	var ctx *script.Context
+	var value starlark.Value
+	var callErr error
+	err = r.saveAfter(func() error {
+		ctx, value, callErr = r.call(command, decoded)
+		return callErr
+	})
+	if callErr != nil {
+		return callErr
 	}
-	function, err := ctx.Runtime.Command(command)
 	if err != nil {
-		return err
-	}
-	job := script.Job{MayChange: true, Deadline: time.Now().Add(commandTime)}
-	value, err := ctx.Run(job, function, ctx, script.Import(decoded))
-	if err != nil {
-		return commandError(err)
-	}
-	if err := r.session.Save(); err != nil {
 		return fmt.Errorf("cannot save the session: %w", err)
 	}
 	if notice := r.writeAudit(ctx); notice != "" && e.options.Warn != nil {
@@ -60,6 +59,23 @@ func (e *Engine) Call(caller Caller, command string, args, result any) error {
 		return nil
 	}
 	return script.Export(value, result)
+}
+
+func (r *run) call(command string, args any) (*script.Context, starlark.Value, error) {
+	ctx, err := r.newContext(r.layersInForce())
+	if err != nil {
+		return nil, nil, err
+	}
+	function, err := ctx.Runtime.Command(command)
+	if err != nil {
+		return nil, nil, err
+	}
+	job := script.Job{MayChange: true, Deadline: time.Now().Add(commandTime)}
+	value, err := ctx.Run(job, function, ctx, script.Import(args))
+	if err != nil {
+		return nil, nil, commandError(err)
+	}
+	return ctx, value, nil
 }
 
 func (e *Engine) beginFor(caller Caller) (*run, error) {

@@ -56,7 +56,7 @@ func (e *Engine) answerAfterFault(fallback *Decision, event Event, fault error) 
 	logged := make(chan error, 1)
 	go func() {
 		now := e.options.Now()
-		logged <- audit.Append(Workspace(event.Cwd), audit.Record{
+		logged <- audit.Append(e.lastResortStorage(Workspace(event.Cwd)), audit.Record{
 			Time: now, Session: event.Session, Seq: audit.NewSeq(now), Action: gateFailed, Trigger: gateFailed, Evidence: fault.Error(),
 		})
 	}()
@@ -94,14 +94,19 @@ func (e *Engine) decideAndRecord(event Event, w *watchdog) Decision {
 	w.watch(r.session)
 	var result outcome
 	if stateErr == nil {
-		if earlier, delivered := r.alreadyDelivered(); delivered {
-			r.session.Save()
+		var earlier Decision
+		var delivered bool
+		stateErr = r.saveAfter(func() error {
+			if earlier, delivered = r.alreadyDelivered(); !delivered {
+				result = r.evaluate(deadline, false, onGates)
+				result.recordFailure(event)
+				r.noteDelivery(result.Decision)
+			}
+			return nil
+		})
+		if delivered {
 			return earlier
 		}
-		result = r.evaluate(deadline, false, onGates)
-		result.recordFailure(event)
-		r.noteDelivery(result.Decision)
-		stateErr = r.session.Save()
 	}
 	if w.hasGivenUp() {
 		return Decision{} // Handle has answered, and has logged why
@@ -109,7 +114,7 @@ func (e *Engine) decideAndRecord(event Event, w *watchdog) Decision {
 	if stateErr != nil {
 		// What was decided on state that is not kept cannot stand: a grant
 		// would be spent for ever, and a send-back repeated for ever.
-		r.session = r.statelessSession()
+		r.session, r.notices = r.statelessSession(), nil
 		result = r.evaluate(deadline, true, onGates)
 		result.recordFailure(event)
 		r.withoutState(&result, stateErr)

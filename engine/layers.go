@@ -12,7 +12,8 @@ import (
 // layers returns the layers in force in a workspace, lowest first.
 func (e *Engine) layers(workspace string) []pack.Layer {
 	trusted := func() pack.Layer { return pack.Trusted(e.options.Home, workspace) }
-	return pack.Stack(!e.options.NoBuiltin, e.options.Home, trusted, e.options.Rules)
+	o := e.options
+	return pack.Stack(pack.Places{NoBuiltin: o.NoBuiltin, Home: o.Home, Rules: o.Rules, Organisation: o.Organisation}, trusted)
 }
 
 // untrusted returns a workspace's own layer if it differs from the trusted one
@@ -20,7 +21,8 @@ func (e *Engine) layers(workspace string) []pack.Layer {
 func (e *Engine) untrusted(workspace string, layers []pack.Layer) (layer pack.Layer, differs bool) {
 	layer = pack.ReadWorkspace(workspace)
 	if at := slices.IndexFunc(layers, func(l pack.Layer) bool { return l.Name == layer.Name }); at >= 0 {
-		return layer, layer.Digest() != layers[at].Digest()
+		onlyInherits := layers[at].Inherited && layer.Empty()
+		return layer, !onlyInherits && layer.Digest() != layers[at].Digest()
 	}
 	return layer, !layer.Empty() && e.options.Home != "" && !sameFile(pack.WorkspaceDir(workspace), e.options.Home)
 }
@@ -31,10 +33,13 @@ func sameFile(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// borrow returns the rules of layers for one event's use. A dry run reads the
-// cache but leaves it as it is.
-func (e *Engine) borrow(layers []pack.Layer, dryRun bool) (runtime *script.Runtime, giveBack func()) {
-	source := pack.Source{Layers: layers, Language: script.Language{}, CacheDir: inside(e.options.Home, "cache"), ReadOnly: dryRun}
+// source describes the pack of layers. A dry run reads the cache but leaves it as it is.
+func (e *Engine) source(layers []pack.Layer, dryRun bool) pack.Source {
+	return pack.Source{Layers: layers, Language: script.Language{}, CacheDir: inside(e.options.Home, "cache"), ReadOnly: dryRun}
+}
+
+// borrow returns a pack's rules for one event's use.
+func (e *Engine) borrow(source pack.Source) (runtime *script.Runtime, giveBack func()) {
 	key := source.Key()
 	if runtime = e.idle.take(key); runtime == nil {
 		runtime = script.New(pack.Open(source))
@@ -42,21 +47,10 @@ func (e *Engine) borrow(layers []pack.Layer, dryRun bool) (runtime *script.Runti
 	return runtime, func() { e.idle.put(key, runtime) }
 }
 
-// withoutTopRules drops the highest layer, above the lowest, that can change
-// what rules do.
-func withoutTopRules(layers []pack.Layer) (rest []pack.Layer, dropped pack.Layer, ok bool) {
-	for i := len(layers) - 1; i > 0; i-- {
-		if layers[i].HasRules() {
-			return append(layers[:i:i], layers[i+1:]...), layers[i], true
-		}
-	}
-	return nil, pack.Layer{}, false
-}
-
 // Load returns what is wrong with the layers in force in the workspace of cwd,
-// if any does not load. Handle goes on without such a layer.
+// if a file of any does not load. Handle goes on without such a file.
 func (e *Engine) Load(cwd string) (err error) {
-	runtime, giveBack := e.borrow(e.layers(Workspace(cwd)), true)
+	runtime, giveBack := e.borrow(e.source(e.layers(Workspace(cwd)), true))
 	defer giveBack()
 	for _, rejection := range runtime.Pack.Rejections() {
 		for _, problem := range rejection.Problems {

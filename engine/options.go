@@ -16,6 +16,8 @@ type Options struct {
 	Rules []string
 	// NoBuiltin leaves out the built-in rule pack.
 	NoBuiltin bool
+	// Organisation replaces the system's folder of the organisation's layer. No flag sets it.
+	Organisation string
 	// LongLived is for an engine that decides many events, and may outlive its program's file.
 	LongLived bool
 

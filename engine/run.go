@@ -30,6 +30,14 @@ type run struct {
 	notices []string
 	// returns gives back the rules that were borrowed.
 	returns []func()
+
+	// These last through every attempt at the event.
+	now    time.Time
+	slow   starlib.SlowWork
+	firsts []string
+	// atHome is the setting, and root the folder of the workspace's files once that is known.
+	atHome bool
+	root   string
 }
 
 // begin opens the event's session. On an error the run has an empty one.
@@ -44,9 +52,17 @@ func (e *Engine) begin(event Event) (*run, error) {
 	return e.beginWith(event, opened), err
 }
 
-// beginWith fixes a session's host and workspace at its first event, because a
-// host's cwd follows the agent's cd.
 func (e *Engine) beginWith(event Event, s *session.Session) *run {
+	r := &run{Engine: e, event: event, session: s, now: e.options.Now()}
+	r.slow.Unlock = s.Lend
+	r.noteEvent()
+	return r
+}
+
+// noteEvent fixes a session's host and workspace at its first event, because a
+// host's cwd follows the agent's cd.
+func (r *run) noteEvent() {
+	event, s := &r.event, r.session
 	if event.Cwd == "" {
 		event.Cwd = cmp.Or(s.Fact("workspace"), absolute("."))
 	}
@@ -60,8 +76,24 @@ func (e *Engine) beginWith(event Event, s *session.Session) *run {
 	} else {
 		event.Model = cmp.Or(s.Fact("model/"+event.Agent), s.Fact("model/"))
 	}
-	noteClock(s, e.options.Now())
-	return &run{Engine: e, event: event, session: s, workspace: s.Fact("workspace")}
+	noteClock(s, r.options.Now())
+	r.workspace = s.Fact("workspace")
+}
+
+// saveAfter does work and saves the session. Slow work gives up the session's
+// lock; if another process then changes what it read, it is done again.
+func (r *run) saveAfter(work func() error) error {
+	for {
+		if err := work(); err != nil {
+			return err
+		}
+		if err := r.session.Save(); !errors.Is(err, session.ErrOvertaken) {
+			return err
+		}
+		r.notices = nil
+		r.slow.StartOver()
+		r.noteEvent()
+	}
 }
 
 func (r *run) close() {
@@ -72,14 +104,16 @@ func (r *run) close() {
 }
 
 func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
-	rules, giveBack := r.borrow(layers, r.dryRun)
+	source := r.source(layers, r.dryRun)
+	source.BeforeCompiling = r.session.Lend
+	rules, giveBack := r.borrow(source)
 	r.returns = append(r.returns, giveBack)
 	situation := script.Situation{
 		Runtime: rules,
 		Session: r.session,
 		World: starlib.World{
 			Workspace: r.workspace, Cwd: r.event.Cwd, UserHome: r.userHome,
-			Now: r.options.Now(), Getenv: r.getenv,
+			Now: r.now, Getenv: r.getenv, Slow: &r.slow, FindStorage: r.storageRoot,
 		},
 		Event: string(r.event.Kind), Host: r.event.Host, SessionID: r.event.Session, Agent: r.event.Agent,
 		Model: r.event.Model, PermissionMode: r.event.PermissionMode,
@@ -89,7 +123,9 @@ func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
 	if r.replay != nil {
 		r.replay.relocate(&situation)
 	}
-	return script.NewContext(situation)
+	ctx, err := script.NewContext(situation)
+	r.atHome = err == nil && ctx.StoresAtHome()
+	return ctx, err
 }
 
 func (r *run) getenv(name string) string {
@@ -113,15 +149,14 @@ type outcome struct {
 }
 
 // evaluate tries the event until a pack gets through it. When what the gates rest
-// on fails, it drops the highest layer of rules and starts again: an author's
+// on fails, it leaves out the file to blame and starts again: an author's
 // slip then neither locks the agent out nor lets a call through.
 func (r *run) evaluate(deadline time.Time, gatesOnly bool, onGates func(cleared bool)) outcome {
 	inForce := r.layersInForce()
 	layers := inForce
-	var first error
-	var blamed pack.Layer
+	var faults []fault
 	for {
-		rest, dropped, canRetry := withoutTopRules(layers)
+		canRetry := pack.CanReduce(layers)
 		ctx, err := r.newContext(layers)
 		result := outcome{evaluation: &evaluation{ctx: ctx, deadline: deadline, gatesOnly: gatesOnly, onGates: onGates}, err: err}
 		result.commitsDry = r.replay != nil
@@ -133,18 +168,22 @@ func (r *run) evaluate(deadline time.Time, gatesOnly bool, onGates func(cleared 
 			result.Decision, result.err = result.decide(r.event)
 		}
 		if result.err == nil {
-			if first != nil {
-				r.reportFault(ctx, "layer-failed", script.Locate(first).Error(), blamed.Digest(),
-					fmt.Sprintf("The %s rules failed, so the rules beneath them decided", blamed.Name))
+			for _, f := range faults {
+				r.reportFault(ctx, inForce, f)
 			}
 			r.reportRules(result.evaluation, inForce)
 			return result
 		}
 		undo()
+		r.slow.StartOver()
 		ctx.Records, ctx.Notices = nil, nil
 		if !canRetry {
 			return result
 		}
-		layers, blamed, first = rest, dropped, result.err
+		problem := script.Locate(result.err)
+		var leftOut []string
+		layers, leftOut = pack.Reduce(layers, append([]string{problem.File}, ctx.Running...))
+		summary := fmt.Sprintf("A rule failed, so this event was decided without %s", strings.Join(leftOut, ", "))
+		faults = append(faults, fault{layerFailed, summary, problem.Error(), problem.Position.String()})
 	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -8,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
 )
 
 // stateDirsFile lists, one a line, the folders that --state-dir has named.
@@ -23,19 +26,83 @@ type SessionInfo struct {
 	Updated   time.Time `json:"updated"`
 }
 
-// Sessions returns the sessions of every known state folder, newest first.
+func infoOf(s session.Saved) SessionInfo {
+	return SessionInfo{s.Fact("id"), s.Fact("host"), s.Fact("workspace"), s.Updated}
+}
+
+// Sessions returns the sessions of every known state folder, newest first. It
+// reads them all, which Session, Latest and Requests do not.
 func (e *Engine) Sessions() (sessions []SessionInfo, err error) {
 	for _, dir := range e.stateDirs() {
 		saved, listErr := session.List(dir)
 		err = errors.Join(err, listErr)
 		for _, s := range saved {
-			if workspace := s.Fact("workspace"); workspace != "" {
-				sessions = append(sessions, SessionInfo{s.Fact("id"), s.Fact("host"), workspace, s.Updated})
+			if info := infoOf(s); info.Workspace != "" {
+				sessions = append(sessions, info)
 			}
 		}
 	}
 	slices.SortStableFunc(sessions, func(a, b SessionInfo) int { return b.Updated.Compare(a.Updated) })
 	return sessions, err
+}
+
+// Session returns the session with that id. Its Workspace is "" if there is none.
+func (e *Engine) Session(id string) SessionInfo {
+	for _, dir := range e.stateDirs() {
+		if s, found := session.Find(dir, id); found && s.Fact("workspace") != "" {
+			return infoOf(s)
+		}
+	}
+	return SessionInfo{}
+}
+
+// Latest returns a workspace's newest session. Its Workspace is "" if there is none.
+func (e *Engine) Latest(workspace string) (latest SessionInfo, err error) {
+	for _, dir := range e.stateDirs() {
+		s, found, listErr := session.Latest(dir, workspace)
+		if err = errors.Join(err, listErr); found && s.Updated.After(latest.Updated) {
+			latest = infoOf(s)
+		}
+	}
+	return latest, err
+}
+
+// OpenRequest is an entry of a session's ledger, as the rules' command "requests" gives it.
+type OpenRequest struct {
+	Session SessionInfo
+	Entry   json.RawMessage
+}
+
+// Requests returns the live requests, grants and bars of a workspace's sessions,
+// or of all sessions if workspace is "". It changes no session.
+func (e *Engine) Requests(workspace string) (open []OpenRequest, err error) {
+	for _, dir := range e.stateDirs() {
+		waiting, listErr := session.Waiting(dir, workspace)
+		err = errors.Join(err, listErr)
+		for _, s := range waiting {
+			entries, callErr := e.requestsOf(s)
+			if callErr != nil {
+				err = callErr
+			} else if len(entries) == 0 {
+				s.Unlist()
+			}
+			for _, entry := range entries {
+				open = append(open, OpenRequest{infoOf(s), entry})
+			}
+		}
+	}
+	return open, err
+}
+
+func (e *Engine) requestsOf(s session.Saved) (entries []json.RawMessage, err error) {
+	r := e.beginWith(Event{Kind: "command", Host: s.Fact("host"), Session: s.Fact("id")}, s.Session)
+	defer r.close()
+	_, value, err := r.call("requests", map[string]any{})
+	if err != nil {
+		return nil, err
+	}
+	err = script.Export(value, &entries)
+	return entries, err
 }
 
 // AddStateDir lets Sessions, Call and Claim find the state that hooks keep
@@ -51,6 +118,7 @@ func (e *Engine) AddStateDir(dir string) error {
 	if err := os.MkdirAll(e.options.Home, 0o700); err != nil {
 		return err
 	}
+	gitignore.Ensure(e.options.Home, "/"+stateDirsFile)
 	return atomicfile.Write(filepath.Join(e.options.Home, stateDirsFile), []byte(strings.Join(append(listed, dir), "\n")+"\n"), 0o600)
 }
 

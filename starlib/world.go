@@ -34,6 +34,17 @@ type World struct {
 	Effects  Effects
 	// StandIns is set where the world is a recorded one, which is not on this disk.
 	StandIns StandIns
+	// Slow is nil where no lock is held, and FindStorage where the workspace holds the guard's files.
+	Slow        *SlowWork
+	FindStorage func() string
+}
+
+// Storage returns the folder that holds the workspace's .ai folder.
+func (w *World) Storage() string {
+	if w.FindStorage == nil {
+		return w.Workspace
+	}
+	return w.FindStorage()
 }
 
 const worldKey = "starlib.world"

@@ -28,8 +28,9 @@ func TestMain(m *testing.M) {
 
 // These reach only the test's own mains: the real programs have no such variables.
 const (
-	clockVariable = "SCRIPT_CLOCK"
-	stdinVariable = "SCRIPT_STDIN"
+	clockVariable        = "SCRIPT_CLOCK"
+	stdinVariable        = "SCRIPT_STDIN"
+	organisationVariable = "SCRIPT_ORGANISATION"
 )
 
 func scriptedApp() *app.App {
@@ -38,6 +39,7 @@ func scriptedApp() *app.App {
 	}
 	ahead, _ := time.ParseDuration(os.Getenv(clockVariable))
 	a := &app.App{}
+	a.Organisation = os.Getenv(organisationVariable)
 	a.Now = func() time.Time { return time.Now().Add(ahead) }
 	return a
 }
@@ -62,6 +64,7 @@ func TestScripts(t *testing.T) {
 				Setup: func(env *testscript.Env) error {
 					home := t.TempDir()
 					env.Setenv("HOME", home)
+					env.Setenv(organisationVariable, filepath.Join(t.TempDir(), "organisation"))
 					env.Setenv("USERPROFILE", home)
 					env.Values[speakerKey{}] = &speaker{host: "claude", settings: map[string]string{}, scratch: t.TempDir()}
 					return nil

@@ -10,6 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/focus-guard/focus-guard/engine"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
@@ -21,6 +24,8 @@ type Rules struct {
 	options   engine.Options
 	workspace string
 	layers    []pack.Layer
+	diff      string
+	pack      *pack.Pack
 }
 
 // Open reads the layers that an engine with these options uses in cwd.
@@ -41,7 +46,12 @@ func Open(options engine.Options, cwd string) (*Rules, error) {
 
 // stack returns the layers with a given version of the workspace's among them.
 func (r *Rules) stack(workspace func() pack.Layer) []pack.Layer {
-	return pack.Stack(!r.options.NoBuiltin, r.options.Home, workspace, r.options.Rules)
+	return pack.Stack(r.places(), workspace)
+}
+
+func (r *Rules) places() pack.Places {
+	o := r.options
+	return pack.Places{NoBuiltin: o.NoBuiltin, Home: o.Home, Rules: o.Rules, Organisation: o.Organisation}
 }
 
 func (r *Rules) workspaceIsHome() bool {
@@ -53,8 +63,11 @@ func (r *Rules) workspaceIsHome() bool {
 // Untrusted returns the folder of the workspace's layer if what it holds is not
 // the version in force, and else "".
 func (r *Rules) Untrusted() string {
-	if r.options.Home == "" || r.workspaceIsHome() ||
-		pack.ReadWorkspace(r.workspace).Digest() == pack.Trusted(r.options.Home, r.workspace).Digest() {
+	if r.options.Home == "" || r.workspaceIsHome() {
+		return ""
+	}
+	now, trusted := pack.ReadWorkspace(r.workspace), pack.Trusted(r.options.Home, r.workspace)
+	if now.Digest() == trusted.Digest() || now.Empty() && trusted.Inherited {
 		return ""
 	}
 	return pack.WorkspaceDir(r.workspace)
@@ -84,18 +97,29 @@ func (r *Rules) Trust() (changes [][2]string, err error) {
 		return nil, fmt.Errorf("%s is your own layer, which needs no trust", r.options.Home)
 	}
 	now, before := pack.ReadWorkspace(r.workspace), pack.Trusted(r.options.Home, r.workspace)
-	if now.Empty() && before.Empty() {
+	if now.Empty() && (before.Empty() || before.Inherited) {
 		return nil, fmt.Errorf("%s has no config.toml, rules or profiles to trust", pack.WorkspaceDir(r.workspace))
 	}
 	if _, err := inspect(r.stack(func() pack.Layer { return now })); err != nil {
 		return nil, fmt.Errorf("nothing was trusted, because the rules do not load:\n%w", err)
 	}
+	r.diff = ""
 	both := maps.Clone(before.Files)
 	maps.Copy(both, now.Files)
 	for _, name := range slices.Sorted(maps.Keys(both)) {
+		r.diff += unifiedDiff(name, before.Files[name], now.Files[name])
 		changes = append(changes, [2]string{change(before.Files[name], now.Files[name]), name})
 	}
 	return changes, pack.Trust(r.options.Home, r.workspace, now)
+}
+
+// Diff returns what the last Trust put in force, as a unified diff.
+func (r *Rules) Diff() string { return r.diff }
+
+// unifiedDiff shows no change of line ends, which changes no rule.
+func unifiedDiff(name string, before, now pack.File) string {
+	lines := func(file pack.File) []byte { return []byte(strings.ReplaceAll(file.Text, "\r\n", "\n")) }
+	return string(diff.Diff("trusted/"+name, lines(before), "now/"+name, lines(now)))
 }
 
 func change(before, now pack.File) string {

@@ -52,7 +52,9 @@ func (b *bench) newPlayer(config string, env map[string]string) (player, error) 
 	}
 	s.engine = engine.New(engine.Options{
 		Home: filepath.Join(b.scratch, "home"), StateDir: filepath.Join(dir, "state"), Rules: layers, NoBuiltin: b.noBuiltin,
-		Now: func() time.Time { return time.Now().Add(s.ahead) },
+		// The layers under test are all among Rules, and a test may give any setting.
+		Organisation: filepath.Join(b.scratch, "no-organisation"),
+		Now:          func() time.Time { return time.Now().Add(s.ahead) },
 		Getenv: func(name string) string {
 			if value, given := env[name]; given || name != "PATH" {
 				return value

@@ -43,3 +43,16 @@ func Ensure(dir string, patterns ...string) error {
 	_, err = file.WriteString(missing)
 	return errors.Join(err, file.Close())
 }
+
+// Private creates a folder that only its owner can enter, and that git ignores
+// whole: a home folder may be a repository of dotfiles.
+func Private(dir string) error {
+	path := filepath.Join(dir, ".gitignore")
+	if _, err := os.Lstat(path); err == nil {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte("*\n"), 0o600)
+}

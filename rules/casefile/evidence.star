@@ -25,6 +25,8 @@ def fingerprint(ctx, path):
 
 def same_content(old, new):
     """A hash settles it, whatever the file's time says."""
+    if old and new and not (old[METHOD] and new[METHOD]):
+        return old[:METHOD] == new[:METHOD]  # There was no time to hash one of them.
     if old and new and new[METHOD] in ("sha", "xxhash"):
         return old[DIGEST] == new[DIGEST]
     return old == new

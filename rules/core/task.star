@@ -16,7 +16,7 @@ task = section("task", {
 }, scope = "agent")
 
 # The task's calls and results, against which a closing's anchors are verified.
-transcript = journal("transcript", limit = 1024 * 1024)
+transcript = journal("transcript", limit = 1024 * 1024, hashed = True)
 
 _LOOKS_KEPT, _REFUSED_KEPT, _HASH_LENGTH, _READS_LOOKED_AT = 6, 8, 8, 20
 

@@ -1,5 +1,9 @@
 """Checks an agent's claim that the human authorised something."""
 
+_redact = lazy("//lib/redact.star", "redact")
+
+_LONGEST_WHOLE = 8192
+
 # This task's human prompts that hold an authorising word.
 instructions = store("instructions", limit = 20)
 
@@ -17,9 +21,15 @@ def authorises(ctx, words):
 def forget_instructions(ctx):
     instructions(ctx).clear()
 
+def _without_secrets(ctx, prompt):
+    """Redacting cuts a long text, so of such a prompt only the lines that authorise are kept."""
+    if len(prompt) <= _LONGEST_WHOLE:
+        return _redact(prompt)
+    return "\n".join([_redact(line) for line in prompt.splitlines() if authorises(ctx, line)])
+
 def keep_instruction(ctx, prompt):
     if authorises(ctx, prompt):
-        instructions(ctx).put("%d %s" % (ctx.now, text.hash(prompt)), prompt)
+        instructions(ctx).put("%d %s" % (ctx.now, text.hash(prompt)), _without_secrets(ctx, prompt))
 
 def _quotation(claim):
     for pattern in _QUOTATIONS:

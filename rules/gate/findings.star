@@ -4,13 +4,15 @@ load("//approval/ledger.star", "barring", "was_refused")
 load("//approval/requests.star", "action_keys")
 load("//core/voice.star", "clauses")
 
+_may_excuse = lazy("//gate/locks.star", "may_excuse")
 _risks = lazy("//gate/risks.star", "risks")
 
 def _excuse(ctx, call, risk):
     """The basis on which a risk passes, or "". Nothing excuses a red line."""
-    for excuse in [] if risk.redline else extensions("excuse").values():
+    is_organisations = ctx.locked("signature." + risk.signature)
+    for name, excuse in [] if risk.redline else extensions("excuse").items():
         basis = excuse(ctx, call, risk)
-        if basis:
+        if basis and (not is_organisations or _may_excuse(ctx, name, basis)):
             return basis
     return ""
 

@@ -14,7 +14,7 @@ def match_command(ctx, command, signatures):
         if operands == None or not _fits(ctx, command, signature, operands):
             continue
         if _harmless(command, signature):
-            return None
+            return found
         risk = risk_of(ctx, command, signature, operands)
         if not found or risk.redline and not found.redline:
             found = risk

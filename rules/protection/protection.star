@@ -18,9 +18,14 @@ def _guards_own(ctx):
 
     def is_the_guards(path):
         lower = path.lower()
-        return lower in programs or _matches(protection.paths, path) or any([files.within(lower, f) for f in folders])
+        found = lower in programs or _matches(protection.paths, path) or any([files.within(lower, f) for f in folders])
+        return found and not _is_case_paper(ctx, path)
 
     return is_the_guards
+
+def _is_case_paper(ctx, path):
+    """The case file and the lessons are the agent's to add to, also where they are kept in the guard's home."""
+    return path.endswith(".md") and path.rpartition("/")[0] == files.resolve(".ai", ctx.storage)
 
 def _matches(patterns, path):
     lower = path.lower()

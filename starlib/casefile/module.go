@@ -70,7 +70,7 @@ func Module() *starlarkstruct.Module {
 }
 
 func read(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	data, err := load(filepath.Join(w.Workspace, aidir.Name, fileName))
+	data, err := load(filepath.Join(w.Storage(), aidir.Name, fileName))
 	var doc *document
 	if err == nil {
 		doc, err = parse(data)
@@ -87,8 +87,8 @@ func edit(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	if err := unpack("entry", &entry, "file", &file); err != nil {
 		return nil, err
 	}
-	return attempt(w, func() error {
-		pending, err := openQueue(w.Workspace)
+	return attempt(w, "casefile.edit "+entry, func() error {
+		pending, err := openQueue(w.Storage())
 		if err == nil {
 			err = pending.add(entry)
 		}
@@ -96,7 +96,7 @@ func edit(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 			return err
 		}
 		return pending.drain(func(entries []string) error {
-			return rewrite(filepath.Join(w.Workspace, aidir.Name, fileName), func(data []byte) ([]byte, error) {
+			return rewrite(filepath.Join(w.Storage(), aidir.Name, fileName), func(data []byte) ([]byte, error) {
 				doc, err := parse(data)
 				if err == nil {
 					_, err = callBack(w, file, documentValue(doc), starlib.List(entries))
@@ -119,8 +119,8 @@ func update(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	if !filepath.IsLocal(name) || strings.HasPrefix(name, ".") || strings.ContainsAny(name, "/\\ \r\n") {
 		return nil, fmt.Errorf("casefile.update: %q is not a plain file name", name)
 	}
-	return attempt(w, func() error {
-		dir, err := aidir.Prepare(w.Workspace, name)
+	return attempt(w, "casefile.update "+name, func() error {
+		dir, err := aidir.Prepare(w.Storage(), name)
 		if err != nil {
 			return err
 		}
@@ -155,9 +155,9 @@ func callBack(w *starlib.World, function starlark.Callable, args ...starlark.Val
 
 // attempt tells a fault in the rule's own function, which is an error, from
 // any other failure, which is a problem for the rule to report.
-func attempt(w *starlib.World, change func() error) (starlark.Value, error) {
+func attempt(w *starlib.World, key string, change func() error) (starlark.Value, error) {
 	var fault *starlark.EvalError
-	problem, err := w.Attempt(func() error {
+	problem, err := w.AttemptUnlocked(key, func() error {
 		err := change()
 		errors.As(err, &fault)
 		return err

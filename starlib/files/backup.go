@@ -72,8 +72,8 @@ func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	if err := unpack("paths", &paths, "keep", &keep); err != nil {
 		return nil, err
 	}
-	return w.Attempt(func() error {
-		dir, err := aidir.Prepare(w.Workspace, backupDir+"/")
+	return w.AttemptUnlocked("backup "+strings.Join(paths, "\x00"), func() error {
+		dir, err := aidir.Prepare(w.Storage(), backupDir+"/")
 		if err != nil {
 			return err
 		}
@@ -82,7 +82,7 @@ func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 			return err
 		}
 		defer release()
-		root, copies := listCopies(w.Workspace)
+		root, copies := listCopies(w.Storage())
 		for _, name := range paths {
 			made := backupCopy{micros: w.Now.UnixMicro()}
 			if len(copies) > 0 {
@@ -137,7 +137,7 @@ func prune(root string, copies []backupCopy) error {
 }
 
 func backups(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	_, copies := listCopies(w.Workspace)
+	_, copies := listCopies(w.Storage())
 	values := make([]starlark.Value, len(copies))
 	for i, found := range copies {
 		values[i] = starlib.Struct(starlark.StringDict{
@@ -155,7 +155,7 @@ func restore(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return w.Attempt(func() error {
-		root, copies := listCopies(w.Workspace)
+		root, copies := listCopies(w.Storage())
 		at := slices.IndexFunc(copies, func(c backupCopy) bool { return c.id() == id })
 		if at < 0 {
 			return fmt.Errorf("there is no backup %s", id)

@@ -7,13 +7,16 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"go.starlark.net/starlark"
 
+	"github.com/focus-guard/focus-guard/internal/pace"
 	"github.com/focus-guard/focus-guard/internal/plaintext"
 	"github.com/focus-guard/focus-guard/internal/regularfile"
 	"github.com/focus-guard/focus-guard/starlib"
@@ -22,7 +25,11 @@ import (
 // sniffBytes is as much as git reads to tell text from binary.
 const sniffBytes = 8000
 
-func fingerprint(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+// hashingTime is what one event may spend on digests. The host is waiting, so
+// the files that remain are known by their size and time alone.
+const hashingTime = 2 * time.Second * pace.Slowdown
+
+func fingerprint(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var name string
 	var shaLimit, hashLimit int64
 	if err := unpack("path", &name, "sha_limit", &shaLimit, "hash_limit", &hashLimit); err != nil {
@@ -33,29 +40,45 @@ func fingerprint(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error
 		return starlark.None, nil
 	}
 	defer file.Close()
-	var method, digest string
-	switch size := info.Size(); {
-	case size <= shaLimit:
-		method = "sha"
-		digest, err = sum(sha256.New(), file, size)
-	case size <= hashLimit:
-		method = "xxhash"
-		digest, err = sum(xxhash.New(), file, size)
-	default:
-		if digest = gitState(name); digest != "" {
-			method = "git"
+	key := fmt.Sprintln("fingerprint", name, info.Size(), info.ModTime().UnixNano(), shaLimit, hashLimit)
+	return w.Unlocked(key, func() (starlark.Value, error) {
+		if w.Slow != nil {
+			if w.Slow.Hashing > hashingTime {
+				return printOf(info, "", ""), nil
+			}
+			defer func(began time.Time) { w.Slow.Hashing += time.Since(began) }(time.Now())
 		}
+		method, digest, err := digestOf(file, info.Size(), shaLimit, hashLimit)
+		if err != nil {
+			return starlark.None, nil
+		}
+		return printOf(info, method, digest), nil
+	})
+}
+
+func digestOf(file *os.File, size, shaLimit, hashLimit int64) (method, digest string, err error) {
+	switch {
+	case size <= shaLimit:
+		digest, err = sum(sha256.New(), file, size)
+		return "sha", digest, err
+	case size <= hashLimit:
+		digest, err = sum(xxhash.New(), file, size)
+		return "xxhash", digest, err
 	}
-	if err != nil {
-		return starlark.None, nil
+	if digest = gitState(file.Name()); digest != "" {
+		method = "git"
 	}
+	return method, digest, nil
+}
+
+func printOf(info fs.FileInfo, method, digest string) starlark.Value {
 	micros := max(0, info.ModTime().UnixMicro())
 	return starlib.Struct(starlark.StringDict{
 		"size":   starlark.MakeInt64(info.Size()),
 		"mtime":  starlark.String(fmt.Sprintf("%d.%03d", micros/1000, micros%1000)),
 		"method": starlark.String(method),
 		"digest": starlark.String(digest),
-	}), nil
+	})
 }
 
 // sum stops at size, because a log may grow as fast as it is read.

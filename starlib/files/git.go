@@ -16,12 +16,12 @@ import (
 
 const gitPatience = 1500 * time.Millisecond
 
-func trackedUnchanged(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+func trackedUnchanged(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var path string
 	if err := unpack("path", &path); err != nil {
 		return nil, err
 	}
-	return starlark.Bool(gitState(path) == "clean"), nil
+	return w.Unlocked("tracked "+path, func() (starlark.Value, error) { return starlark.Bool(gitState(path) == "clean"), nil })
 }
 
 // gitState is "clean" or "dirty" for a file that git tracks, and otherwise "".

@@ -49,12 +49,15 @@ func Module(program func(*starlark.Thread) []string) *starlarkstruct.Module {
 		if err != nil {
 			return nil, err
 		}
-		var answer starlark.Value = starlark.None
-		output, err := run(world, program(thread), string(input.(starlark.String))+"\n", min(time.Duration(milliseconds)*time.Millisecond, longest))
-		if err == nil {
-			answer, err = lastObject(thread, output)
-		}
-		return starlark.Tuple{answer, starlib.Problem(err)}, nil
+		line := string(input.(starlark.String)) + "\n"
+		return world.Unlocked("judge "+line, func() (starlark.Value, error) {
+			var answer starlark.Value = starlark.None
+			output, err := run(world, program(thread), line, min(time.Duration(milliseconds)*time.Millisecond, longest))
+			if err == nil {
+				answer, err = lastObject(thread, output)
+			}
+			return starlark.Tuple{answer, starlib.Problem(err)}, nil
+		})
 	}
 	return starlib.NewModule("judge", map[string]starlib.Func{"ask": ask})
 }

@@ -5,6 +5,7 @@ package app
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -32,26 +33,34 @@ func (a *App) Engine() *engine.Engine {
 // Caller returns the session whose id is, begins with or ends with id: the log
 // shows the end. For an empty id it is the current workspace's newest session.
 func (a *App) Caller(id string) (engine.Caller, error) {
-	sessions, err := a.Engine().Sessions()
-	workspace := engine.Workspace(".")
-	var found []engine.SessionInfo
-	for _, session := range sessions {
-		if id == "" && session.Workspace == workspace || id != "" && session.ID == id {
-			return CallerOf(session), nil
-		}
-		if id != "" && (strings.HasPrefix(session.ID, id) || strings.HasSuffix(session.ID, id)) {
-			found = append(found, session)
-		}
+	if id == "" {
+		return a.callerHere()
 	}
+	if session := a.Engine().Session(id); session.Workspace != "" {
+		return CallerOf(session), nil
+	}
+	sessions, err := a.Engine().Sessions()
+	found := slices.DeleteFunc(sessions, func(session engine.SessionInfo) bool {
+		return !strings.HasPrefix(session.ID, id) && !strings.HasSuffix(session.ID, id)
+	})
 	switch {
 	case len(found) == 1:
 		return CallerOf(found[0]), nil
 	case len(found) > 1:
 		err = fmt.Errorf("%d sessions begin or end with %q; give more of the id", len(found), id)
-	case err != nil:
-	case id != "":
+	case err == nil:
 		err = fmt.Errorf("there is no session %q", id)
-	default:
+	}
+	return engine.Caller{}, err
+}
+
+func (a *App) callerHere() (engine.Caller, error) {
+	workspace := engine.Workspace(".")
+	latest, err := a.Engine().Latest(workspace)
+	switch {
+	case latest.Workspace != "":
+		return CallerOf(latest), nil
+	case err == nil:
 		err = fmt.Errorf("no session has run in %s", workspace)
 	}
 	return engine.Caller{}, err

@@ -62,7 +62,8 @@ func trustCommand(a *app.App) *cobra.Command {
 
 Read them first: they can switch any statute off and name programs for the guard
 to run. After an edit, the version that you trusted stays in force until you
-trust the new one.`,
+trust the new one. What changed is shown as a diff. The trust holds in the
+repository's worktrees too.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			rules, err := author.Open(a.Options, ".")
@@ -75,6 +76,9 @@ trust the new one.`,
 			changes, err := rules.Trust()
 			for _, change := range changes {
 				fmt.Printf("%-9s %s\n", change[0], printable(change[1]))
+			}
+			for line := range strings.Lines(rules.Diff()) {
+				fmt.Println(printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
 			}
 			return sayUnless(err, "Trusted. It takes effect at the next event.")
 		},

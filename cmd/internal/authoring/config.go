@@ -37,11 +37,17 @@ func configCommand(a *app.App) *cobra.Command {
 			if !wantJSON {
 				fmt.Println("# profile:", profile)
 			}
-			for _, s := range settings {
+			for _, setting := range settings {
+				s := shownSetting{setting, rules.Locked(setting.Keys)}
 				if wantJSON {
 					fmt.Println(asJSON(s))
 				} else {
-					fmt.Printf("%s = %s  # %s: %s\n", toml.Key(s.Keys), asJSON(s.Value), s.Layer, printable(s.Source))
+					fmt.Printf("%s = %s  # %s\n", toml.Key(s.Keys), asJSON(s.Value), origin(s))
+				}
+			}
+			if !wantJSON && len(names) == 0 {
+				for _, line := range rules.Organisation() {
+					fmt.Println("#", printable(line))
 				}
 			}
 			return nil
@@ -50,6 +56,19 @@ func configCommand(a *app.App) *cobra.Command {
 	command.Flags().StringVar(&model, "model", "", "apply the profile of the model `ID`")
 	command.Flags().BoolVar(&wantJSON, "json", false, "print a line of JSON for each setting")
 	return command
+}
+
+type shownSetting struct {
+	author.Setting
+	Locked bool `json:"locked,omitempty"`
+}
+
+func origin(s shownSetting) string {
+	origin := s.Layer + ": " + printable(s.Source)
+	if s.Locked {
+		origin += " (locked)"
+	}
+	return origin
 }
 
 func named(settings []author.Setting, name string) (found []author.Setting, err error) {

@@ -18,9 +18,9 @@ import (
 )
 
 // Commands returns this package's part of the command line.
-func Commands(*app.App) []*cobra.Command {
+func Commands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{trail.Group("bridge", "Connect to OpenViking, Semantica or Needle",
-		vikingCommand(), semanticaCommand(), needleCommand())}
+		vikingCommand(a), semanticaCommand(a), needleCommand())}
 }
 
 const maxReply = 4 << 20

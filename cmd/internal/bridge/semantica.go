@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 )
 
@@ -40,7 +41,7 @@ type edge struct {
 	Type   string `json:"type"`
 }
 
-func semanticaCommand() *cobra.Command {
+func semanticaCommand(a *app.App) *cobra.Command {
 	var chain, address string
 	var replace bool
 	var filter trail.Filter
@@ -53,7 +54,7 @@ func semanticaCommand() *cobra.Command {
 			if replace && address == "" {
 				return errors.New("--replace needs --push")
 			}
-			events, _, err := trail.Load(trail.LogPath(args), &filter, nil, cmd.ErrOrStderr())
+			events, _, err := trail.Load(trail.LogPath(a.Engine(), args), &filter, nil, cmd.ErrOrStderr())
 			if err == nil {
 				events, err = trail.InChain(events, chain)
 			}

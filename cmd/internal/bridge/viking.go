@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/library"
 	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
@@ -57,7 +58,7 @@ type vikingWrite struct {
 	Mode    string `json:"mode"`
 }
 
-func vikingCommand() *cobra.Command {
+func vikingCommand(a *app.App) *cobra.Command {
 	var folder, out string
 	var push bool
 	var timeout time.Duration
@@ -68,7 +69,10 @@ func vikingCommand() *cobra.Command {
 			"$OPENVIKING_URL (default http://localhost:1933) with the key in $OPENVIKING_API_KEY.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			plan, err := planUpload(cmp.Or(folder, library.DefaultFolder()))
+			if folder == "" {
+				folder = library.Built(a)
+			}
+			plan, err := planUpload(folder)
 			if err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -52,7 +53,14 @@ func rulingCommand(a *app.App, name, short string, otherState string) *cobra.Com
 // chooseRequest never guesses: without an id there must be just one request
 // here. One in otherState counts only when none is pending.
 func chooseRequest(e *engine.Engine, ids []string, otherState string) (request, error) {
-	all, err := listRequests(e)
+	workspace := engine.Workspace(".")
+	all, err := listRequests(e, workspace)
+	isMeant := func(r request) bool {
+		return slices.Contains(ids, r.ID) || len(ids) == 0 && (r.State == "pending" || r.State == otherState)
+	}
+	if !slices.ContainsFunc(all, isMeant) {
+		all, err = listRequests(e, "")
+	}
 	if err != nil {
 		return request{}, err
 	}
@@ -65,7 +73,6 @@ func chooseRequest(e *engine.Engine, ids []string, otherState string) (request, 
 		}
 		return request{}, fmt.Errorf("there is no request %q; it may have expired", ids[0])
 	}
-	workspace := engine.Workspace(".")
 	choices := where(func(r request) bool { return r.session.Workspace == workspace && r.State == "pending" })
 	if len(choices) == 0 {
 		choices = where(func(r request) bool { return r.session.Workspace == workspace && r.State == otherState })
@@ -85,17 +92,15 @@ func chooseRequest(e *engine.Engine, ids []string, otherState string) (request, 
 	return request{}, errors.New("name the request by its ID")
 }
 
-func listRequests(e *engine.Engine) (all []request, err error) {
-	sessions, err := e.Sessions()
-	for _, session := range sessions {
-		var requests []request
-		if callErr := e.Call(app.CallerOf(session), "requests", nil, &requests); callErr != nil {
-			err = callErr
+// listRequests returns those of a workspace, or all if it is "".
+func listRequests(e *engine.Engine, workspace string) (all []request, err error) {
+	open, err := e.Requests(workspace)
+	for _, each := range open {
+		r := request{session: each.Session}
+		if err := json.Unmarshal(each.Entry, &r); err != nil {
+			return nil, err
 		}
-		for _, r := range requests {
-			r.session = session
-			all = append(all, r)
-		}
+		all = append(all, r)
 	}
 	if len(all) > 0 {
 		return all, nil // one unreadable session does not hold up another's request

@@ -4,7 +4,9 @@ package library
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,14 +16,31 @@ import (
 )
 
 // Commands returns this package's part of the command line.
-func Commands(*app.App) []*cobra.Command {
-	return []*cobra.Command{trail.Group("library", "Work with the library of lessons", buildCommand())}
+func Commands(a *app.App) []*cobra.Command {
+	return []*cobra.Command{trail.Group("library", "Work with the library of lessons", buildCommand(a))}
 }
 
-// DefaultFolder is where the current workspace keeps its built library.
-func DefaultFolder() string { return filepath.Join(trail.Workspace(), ".ai", "output", "library") }
+const notesDir, blocksDir = ".ai/library", ".ai/output/library"
 
-func buildCommand() *cobra.Command {
+// Built returns where the current workspace's library has been built.
+func Built(a *app.App) string { return existing(a, blocksDir)[0] }
+
+// existing returns the folders of that name in the guard's storage and in the
+// workspace, which differ under storage = "home". If neither exists it names the first.
+func existing(a *app.App, name string) (found []string) {
+	roots := slices.Compact([]string{a.Engine().Storage(trail.Workspace()), trail.Workspace()})
+	for _, root := range roots {
+		if _, err := os.Stat(filepath.Join(root, name)); err == nil {
+			found = append(found, filepath.Join(root, name))
+		}
+	}
+	if len(found) == 0 {
+		return []string{filepath.Join(roots[0], name)}
+	}
+	return found
+}
+
+func buildCommand(a *app.App) *cobra.Command {
 	var sources []string
 	var out, tag string
 	cmd := &cobra.Command{
@@ -30,10 +49,10 @@ func buildCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if len(sources) == 0 {
-				sources = []string{filepath.Join(trail.Workspace(), ".ai", "library")}
+				sources = existing(a, notesDir)
 			}
 			if out == "" {
-				out = DefaultFolder()
+				out = filepath.Join(a.Engine().Storage(trail.Workspace()), blocksDir)
 			}
 			passages, err := readSources(sources, tag, out)
 			if err != nil {

@@ -23,7 +23,7 @@ func chainCommand(a *app.App) *cobra.Command {
 		Short: "Draw which event led to which",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			events, _, err := trail.Load(trail.LogPath(args), &filter, trail.LoadMeanings(a, cmd.ErrOrStderr()), cmd.ErrOrStderr())
+			events, _, err := trail.Load(trail.LogPath(a.Engine(), args), &filter, trail.LoadMeanings(a, cmd.ErrOrStderr()), cmd.ErrOrStderr())
 			if err == nil {
 				events, err = trail.InChain(events, id)
 			}

@@ -13,7 +13,7 @@ import (
 
 // Commands returns this package's part of the command line.
 func Commands(a *app.App) []*cobra.Command {
-	return []*cobra.Command{logCommand(a), chainCommand(a), trail.Group("audit", "Check the audit log", verifyCommand())}
+	return []*cobra.Command{logCommand(a), chainCommand(a), trail.Group("audit", "Check the audit log", verifyCommand(a))}
 }
 
 // summary is an event in one line: what happened, to what, and what that means.

@@ -30,7 +30,7 @@ func logCommand(a *app.App) *cobra.Command {
 		Short: "List what the agent tried and what the guard did",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return options.run(cmd, trail.LogPath(args), trail.LoadMeanings(a, cmd.ErrOrStderr()))
+			return options.run(cmd, trail.LogPath(a.Engine(), args), trail.LoadMeanings(a, cmd.ErrOrStderr()))
 		},
 	}
 	options.filter.AddFlags(cmd)

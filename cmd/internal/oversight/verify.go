@@ -15,7 +15,7 @@ import (
 	"github.com/focus-guard/focus-guard/engine/audit"
 )
 
-func verifyCommand() *cobra.Command {
+func verifyCommand(a *app.App) *cobra.Command {
 	var options audit.VerifyOptions
 	cmd := &cobra.Command{
 		Use:   "verify [LOG]",
@@ -27,7 +27,7 @@ func verifyCommand() *cobra.Command {
 			if hash, err := hex.DecodeString(options.Anchor); cmd.Flags().Changed("anchor") && (err != nil || len(hash) != sha256.Size) {
 				return fmt.Errorf("--anchor is %q; want the 64 hex digits of a \"last hash\"", options.Anchor)
 			}
-			log, skips := trail.LogPath(args), trail.Skips{To: cmd.ErrOrStderr()}
+			log, skips := trail.LogPath(a.Engine(), args), trail.Skips{To: cmd.ErrOrStderr()}
 			options.OnSkip = func(place audit.Place) { skips.Report(place, errors.New("torn or foreign line")) }
 			verdict, err := audit.Verify(log, options)
 			if err != nil {

@@ -31,7 +31,7 @@ func Commands(a *app.App) []*cobra.Command {
 		Use:   "report [LOG] -o FILE",
 		Short: "Write the audit log as one web page",
 		Args:  cobra.MaximumNArgs(1),
-		RunE:  func(cmd *cobra.Command, args []string) error { return o.run(cmd, a, trail.LogPath(args)) },
+		RunE:  func(cmd *cobra.Command, args []string) error { return o.run(cmd, a, trail.LogPath(a.Engine(), args)) },
 	}
 	o.filter.AddFlags(cmd)
 	cmd.Flags().StringVarP(&o.out, "output", "o", "", "write the page to `FILE`, or with - to standard output")

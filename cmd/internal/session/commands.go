@@ -41,6 +41,9 @@ func sessionCommand(a *app.App, name, short string) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			caller, err := a.Caller(id)
+			if name == "status" {
+				defer printFaults(command, a.Engine().Faults(caller), asJSON)
+			}
 			if err != nil {
 				return err
 			}
@@ -54,6 +57,17 @@ func sessionCommand(a *app.App, name, short string) *cobra.Command {
 	command.Flags().StringVar(&id, "session", "", "the session's `ID`, or either end of it (default: this workspace's newest)")
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
+}
+
+// printFaults keeps its sentences out of JSON.
+func printFaults(command *cobra.Command, faults []string, asJSON bool) {
+	out := command.OutOrStdout()
+	if asJSON {
+		out = command.ErrOrStderr()
+	}
+	for _, fault := range faults {
+		fmt.Fprintln(out, trail.Printable(fault))
+	}
 }
 
 func restoreCommand(a *app.App) *cobra.Command {

@@ -23,16 +23,16 @@ func Workspace() string {
 
 // LogPath returns the log that a command's arguments name: a file, a folder of
 // a workspace, or with no argument the current workspace.
-func LogPath(args []string) string {
+func LogPath(e *engine.Engine, args []string) string {
 	if len(args) == 0 {
-		return audit.Path(Workspace())
+		return e.AuditLog(Workspace())
 	}
 	if info, err := os.Stat(args[0]); err != nil || !info.IsDir() {
 		return args[0]
 	}
 	own := audit.Path(args[0])
 	if _, err := os.Stat(own); errors.Is(err, fs.ErrNotExist) {
-		return audit.Path(engine.Workspace(args[0]))
+		return e.AuditLog(engine.Workspace(args[0]))
 	}
 	return own
 }

@@ -40,24 +40,11 @@ type compilation struct {
 	moves    map[string]move
 	// extensions lists the names declared at each point.
 	extensions map[string][]string
-}
 
-// compileLayers leaves out each layer that does not load on those beneath it.
-func compileLayers(layers []Layer, language Language) (*compilation, []Rejection) {
-	if whole := compile(layers, language); len(whole.found) == 0 {
-		return whole, nil
-	}
-	var accepted []Layer
-	var rejections []Rejection
-	standing := compile(nil, language)
-	for _, layer := range layers {
-		if attempt := compile(append(accepted, layer), language); len(attempt.found) > 0 {
-			rejections = append(rejections, Rejection{layer.Name, layer.Digest(), attempt.found.sorted()})
-		} else {
-			accepted, standing = append(accepted, layer), attempt
-		}
-	}
-	return standing, rejections
+	// lacking is set where a script was left out, whose names others may still use.
+	lacking bool
+	// authority is nil where there is no organisation's layer.
+	authority *authority
 }
 
 func compile(layers []Layer, language Language) *compilation {
@@ -73,8 +60,15 @@ func compile(layers []Layer, language Language) *compilation {
 		messages:   newTable(nowhere),
 		tables:     newTable(nowhere),
 	}
-	for height, layer := range layers {
+	for height, layer := range inMergeOrder(layers) {
+		c.lacking = c.lacking || layer.lacksScript
+		if layer.IsOrganisation() {
+			c.authority = &authority{height: height, messages: newTable(nowhere)}
+		}
 		c.addLayer(layer, height)
+		if layer.IsOrganisation() {
+			c.takeCharge(layer)
+		}
 	}
 	c.compileScripts()
 	c.compileMoves()
@@ -84,41 +78,88 @@ func compile(layers []Layer, language Language) *compilation {
 		c.compileDeclarations()
 	}
 	c.checkChoicesOfRows()
+	if c.authority != nil {
+		c.addSubjectSettings()
+	}
 	c.compileSettings()
 	return c
 }
 
 func (c *compilation) addLayer(layer Layer, height int) {
-	if layer.unreadable != nil {
-		c.found.add(Position{}, "%v", layer.unreadable)
-	}
+	c.found = slices.AppendSeq(c.found, maps.Values(layer.unreadable))
 	files := layer.Contents()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		file := files[name]
-		inRules, isRule := strings.CutPrefix(name, rulesDir+"/")
 		if path.Ext(name) == ".star" {
-			if isRule && !strings.HasSuffix(name, "_test.star") {
-				c.scripts[inRules], c.height[inRules] = file, height
-				c.original[inRules] = c.original[inRules] || height == 0
-			}
+			c.addScript(name, files[name], height)
 			continue
 		}
-		document := parseTOML(file, &c.found)
-		stem := strings.TrimSuffix(path.Base(name), ".toml")
+		document := parseTOML(files[name], &c.found)
+		kind, stem := kindOf(name)
 		switch {
-		case name == configFile:
-			c.configs = append(c.configs, document)
-		case !isRule:
-			c.profiles.children[stem] = c.profiles.children[stem].overlaid(document)
-		case inRules == movedFile:
+		case kind == movesDocument:
 			c.addMoves(document, height)
-		case stem == "settings" || liesIn(inRules, "settings"):
-			c.addDefaults(document, height == 0)
-		case liesIn(inRules, "messages"):
-			c.messages.children[stem] = c.messages.children[stem].overlaid(document)
+		case c.isSubject(height):
+			c.addSubjectDocument(kind, stem, document)
+		case layer.IsOrganisation():
+			c.authority.note(kind, stem, document)
+			fallthrough
 		default:
-			c.addRows(document)
+			c.addDocument(kind, stem, document, height == 0)
 		}
+	}
+}
+
+func (c *compilation) addScript(name string, file File, height int) {
+	name, isRule := strings.CutPrefix(name, rulesDir+"/")
+	if !isRule || strings.HasSuffix(name, "_test.star") || c.isSubject(height) && !c.admitsScript(name, file) {
+		return
+	}
+	c.scripts[name], c.height[name] = file, height
+	c.original[name] = c.original[name] || height == 0
+}
+
+// documentKind is what a TOML file holds, which its name tells.
+type documentKind int
+
+const (
+	configDocument documentKind = iota
+	profileDocument
+	movesDocument
+	defaultsDocument
+	messagesDocument
+	rowsDocument
+)
+
+func kindOf(name string) (kind documentKind, stem string) {
+	inRules, isRule := strings.CutPrefix(name, rulesDir+"/")
+	stem = strings.TrimSuffix(path.Base(name), ".toml")
+	switch {
+	case name == configFile:
+		return configDocument, stem
+	case !isRule:
+		return profileDocument, stem
+	case inRules == movedFile:
+		return movesDocument, stem
+	case stem == "settings" || liesIn(inRules, "settings"):
+		return defaultsDocument, stem
+	case liesIn(inRules, "messages"):
+		return messagesDocument, stem
+	}
+	return rowsDocument, stem
+}
+
+func (c *compilation) addDocument(kind documentKind, stem string, document *node, lowest bool) {
+	switch kind {
+	case configDocument:
+		c.configs = append(c.configs, document)
+	case profileDocument:
+		c.profiles.children[stem] = c.profiles.children[stem].overlaid(document)
+	case defaultsDocument:
+		c.addDefaults(document, lowest)
+	case messagesDocument:
+		c.messages.children[stem] = c.messages.children[stem].overlaid(document)
+	case rowsDocument:
+		c.addRows(document)
 	}
 }
 

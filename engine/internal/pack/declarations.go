@@ -37,6 +37,9 @@ func (c *compilation) compileDeclarations() {
 	if c.found = append(c.found, declared.Problems...); len(c.found) > 0 {
 		return
 	}
+	if c.authority != nil {
+		c.siftDeclarations(&declared)
+	}
 	c.compileStatutes(declared.Statutes)
 	itself := func(d Declared) Declared { return d }
 	for _, command := range inForce(c, declared.Commands, itself) {

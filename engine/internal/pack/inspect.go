@@ -10,6 +10,9 @@ type Inspection struct {
 	Statutes []Statute
 	// Scripts maps names under rules/ to the files in force.
 	Scripts map[string]File
+	// Locks and Overruled are empty where there is no organisation's layer.
+	Locks     Locks
+	Overruled []Problem
 
 	merged *compilation
 }
@@ -24,7 +27,11 @@ type Entry struct {
 // Inspect merges layers and writes no cache.
 func Inspect(layers []Layer, language Language) *Inspection {
 	c := compile(layers, language)
-	return &Inspection{Problems: c.found.sorted(), Statutes: c.statutes, Scripts: c.scripts, merged: c}
+	inspection := &Inspection{Problems: c.found.sorted(), Statutes: c.statutes, Scripts: c.scripts, merged: c}
+	if c.authority != nil {
+		inspection.Locks, inspection.Overruled = c.authority.locks, c.authority.overruled.sorted()
+	}
+	return inspection
 }
 
 // Sorted orders problems by file and line, and drops repeats.

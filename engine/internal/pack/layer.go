@@ -33,8 +33,13 @@ type Layer struct {
 	// Files maps "config.toml", "rules/…" and "profiles/…" to their content. It
 	// is nil for the built-in layer, which is read only to compile it.
 	Files map[string]File
-	// unreadable says why Files is incomplete.
-	unreadable error
+	// unreadable says, by name, why Files lacks a file or a folder.
+	unreadable   map[string]Problem
+	organisation bool
+	// Inherited is set for a worktree's layer that was trusted in its repository.
+	Inherited bool
+	// altered is set once a file was replaced or left out, and lacksScript if a script was left out.
+	altered, lacksScript bool
 }
 
 // File is a file of a layer.
@@ -45,9 +50,34 @@ type File struct {
 }
 
 // Builtin returns the layer that is embedded in the program.
-func Builtin() Layer { return Layer{Name: "built-in"} }
+func Builtin() Layer { return Layer{Name: builtinLayer} }
 
 func (l Layer) isBuiltin() bool { return l.Files == nil }
+
+// IsOrganisation reports whether the layer lies over all others.
+func (l Layer) IsOrganisation() bool { return l.organisation }
+
+func (l Layer) without(name string) Layer {
+	l.Files, l.unreadable = maps.Clone(l.Files), maps.Clone(l.unreadable)
+	delete(l.Files, name)
+	delete(l.unreadable, name)
+	l.altered, l.lacksScript = true, l.lacksScript || path.Ext(name) != ".toml"
+	return l
+}
+
+func (l Layer) with(name string, file File) Layer {
+	l = l.without(name)
+	l.Files[name] = file
+	return l
+}
+
+// readError joins the reasons why files could not be read.
+func (l Layer) readError() (err error) {
+	for _, name := range slices.Sorted(maps.Keys(l.unreadable)) {
+		err = errors.Join(err, l.unreadable[name])
+	}
+	return err
+}
 
 // Contents returns the files of any layer, the built-in one too.
 func (l Layer) Contents() map[string]File {
@@ -89,7 +119,9 @@ func ReadRulesDir(dir string) Layer {
 			layer.Files[name] = file
 		}
 	}
-	layer.unreadable = errors.Join(layer.unreadable, loose.unreadable)
+	for name, problem := range loose.unreadable {
+		layer.fail(name, problem.File, errors.New(problem.Message))
+	}
 	return layer
 }
 
@@ -103,10 +135,10 @@ func (l *Layer) addTree(tree fs.FS, root, prefix string) {
 	if root == "" {
 		root = prefix
 	}
-	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+	fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			return err
+			l.fail(path.Join(prefix, name), path.Join(filepath.ToSlash(root), name), err)
 		case name != "." && strings.HasPrefix(entry.Name(), "."):
 			if entry.IsDir() {
 				return fs.SkipDir
@@ -116,26 +148,26 @@ func (l *Layer) addTree(tree fs.FS, root, prefix string) {
 		}
 		return nil
 	})
-	if err != nil {
-		l.fail(root, err)
-	}
 }
 
 func (l *Layer) addFile(tree fs.FS, name, root, as string) {
 	shown := path.Join(filepath.ToSlash(root), name)
 	text, err := readText(tree, name)
 	if err != nil {
-		l.fail(shown, err)
+		l.fail(as, shown, err)
 		return
 	}
 	l.Files[as] = File{shown, text}
 }
 
-func (l *Layer) fail(file string, err error) {
+func (l *Layer) fail(name, shown string, err error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	l.unreadable = errors.Join(l.unreadable, fmt.Errorf("%s: %w", file, err))
+	if l.unreadable == nil {
+		l.unreadable = map[string]Problem{}
+	}
+	l.unreadable[name] = Problem{Position: Position{File: shown}, Message: err.Error()}
 }
 
 func readText(tree fs.FS, name string) (string, error) {
@@ -154,7 +186,7 @@ func readText(tree fs.FS, name string) (string, error) {
 }
 
 // Empty reports whether the layer has nothing to say.
-func (l Layer) Empty() bool { return !l.isBuiltin() && len(l.Files) == 0 && l.unreadable == nil }
+func (l Layer) Empty() bool { return !l.isBuiltin() && len(l.Files) == 0 && len(l.unreadable) == 0 }
 
 // HasRules reports whether the layer can change what rules do, not only their settings.
 func (l Layer) HasRules() bool {
@@ -172,8 +204,8 @@ func (l Layer) Digest() string {
 	for _, name := range slices.Sorted(maps.Keys(l.Files)) {
 		fmt.Fprintf(sum, "%q %d\n%s", name, len(l.Files[name].Text), l.Files[name].Text)
 	}
-	if l.unreadable != nil {
-		fmt.Fprint(sum, l.unreadable)
+	if err := l.readError(); err != nil {
+		fmt.Fprint(sum, err)
 	}
 	return hex.EncodeToString(sum.Sum(nil))
 }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
 	"github.com/focus-guard/focus-guard/internal/filelock"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
 )
 
 // The names, or the prefixes of the names, of a pack's blobs.
@@ -37,6 +38,8 @@ const (
 	indexBlob      = "index:"
 	tableBlob      = "table:"
 	rejectionsBlob = "rejections"
+	locksBlob      = "locks"
+	overruledBlob  = "overruled"
 )
 
 const (
@@ -59,6 +62,8 @@ type Source struct {
 	// CacheDir is "" where there is nowhere to keep a cache.
 	CacheDir string
 	ReadOnly bool
+	// BeforeCompiling, if set, is called when the pack is not in the cache.
+	BeforeCompiling func()
 }
 
 // Pack is compiled rules. It is not safe for concurrent use.
@@ -85,8 +90,11 @@ func (s Source) Key() string {
 	sum.WriteString(build())
 	for _, layer := range s.Layers {
 		sum.WriteString("\x00\x00" + layer.Name)
-		if layer.unreadable != nil {
-			sum.WriteString(layer.unreadable.Error())
+		if err := layer.readError(); err != nil {
+			sum.WriteString(err.Error())
+		}
+		if layer.altered {
+			sum.WriteString("\x00altered")
 		}
 		for _, name := range slices.Sorted(maps.Keys(layer.Files)) {
 			sum.WriteString("\x00" + layer.Files[name].Path + "\x00")
@@ -98,12 +106,16 @@ func (s Source) Key() string {
 
 func (s Source) cachePath() string { return filepath.Join(s.CacheDir, s.Key()+cacheSuffix) }
 
-// Open returns the pack, from the cache if it is there. A layer that does not
-// load is left out; see Rejections.
+// Open returns the pack, from the cache if it is there. It goes on without
+// a file that does not load; see Rejections.
 func Open(source Source) *Pack {
 	p := &Pack{source: source}
+	p.source.BeforeCompiling = nil // the pack outlives its caller
 	if p.openCache() {
 		return p
+	}
+	if source.BeforeCompiling != nil {
+		source.BeforeCompiling()
 	}
 	// After an edit or an upgrade, one of many racing hooks compiles for all.
 	// They wait twice, since on a busy machine it is worse if all start compiling.
@@ -139,23 +151,29 @@ func (p *Pack) openCache() bool {
 }
 
 func (s Source) mayWriteCache() bool {
-	return s.CacheDir != "" && !s.ReadOnly && os.MkdirAll(s.CacheDir, 0o700) == nil
+	return s.CacheDir != "" && !s.ReadOnly && gitignore.Private(s.CacheDir) == nil
 }
 
 func (p *Pack) recompile() {
-	compiled, rejections := compileLayers(p.source.Layers, p.source.Language)
+	lastGood := p.source.lastGood()
+	compiled, rejections := compileLayers(p.source.Layers, p.source.Language, lastGood)
 	p.cache, p.blobs = nil, compiled.blobs
 	if len(rejections) > 0 {
 		p.blobs[rejectionsBlob] = encode(rejections)
 	}
 	// A cache that cannot be written costs only time.
 	if p.source.mayWriteCache() {
+		kept := keptCaches - 1
+		if p.source.keepLastGood(lastGood, rejections) {
+			kept = 0 // or a return to an earlier version would go unrecorded
+		}
+		pruneCaches(p.source.CacheDir, kept)
 		atomicfile.Write(p.source.cachePath(), encodeArchive(p.blobs), 0o600)
-		pruneCaches(p.source.CacheDir)
 	}
 }
 
-func pruneCaches(dir string) {
+func pruneCaches(dir string, kept int) {
+	atomicfile.Sweep(dir)
 	entries, _ := os.ReadDir(dir)
 	written := map[string]time.Time{}
 	for _, entry := range entries {
@@ -164,7 +182,7 @@ func pruneCaches(dir string) {
 		}
 	}
 	newestFirst := slices.SortedFunc(maps.Keys(written), func(a, b string) int { return written[b].Compare(written[a]) })
-	for _, name := range newestFirst[min(keptCaches, len(newestFirst)):] {
+	for _, name := range newestFirst[min(kept, len(newestFirst)):] {
 		os.Remove(filepath.Join(dir, name))
 	}
 }
@@ -179,7 +197,7 @@ func (p *Pack) blob(name string) []byte {
 	return p.blobs[name]
 }
 
-// Rejections lists the layers that were left out.
+// Rejections lists the files that do not load.
 func (p *Pack) Rejections() (rejections []Rejection) {
 	if encoded := p.blob(rejectionsBlob); encoded != nil {
 		json.Unmarshal(encoded, &rejections)

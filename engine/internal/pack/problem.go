@@ -23,6 +23,8 @@ func (p Position) String() string {
 type Problem struct {
 	Position
 	Message string `json:"message"`
+	// orphan is set for a row that names an extension of a file which was left out.
+	orphan bool
 }
 
 func (p Problem) Error() string {
@@ -32,17 +34,43 @@ func (p Problem) Error() string {
 	return fmt.Sprintf("%s: %s", p.Position, p.Message)
 }
 
-// Rejection says why a layer was left out of a pack.
+// Rejection says why a file of a layer is not in force as it stands.
 type Rejection struct {
 	Layer    string    `json:"layer"`
-	Digest   string    `json:"digest"`
+	File     string    `json:"file"`
+	Outcome  Outcome   `json:"outcome"`
 	Problems []Problem `json:"problems"`
+}
+
+// Outcome is what became of a file that does not load.
+type Outcome string
+
+// The outcomes, in the words that a person is told.
+const (
+	LeftOut  Outcome = "it is left out"
+	LastGood Outcome = "its last good version stays in force"
+	Salvaged Outcome = "only the rest of it is in force"
+)
+
+// IsOrganisations reports whether the file is the organisation's.
+func (r Rejection) IsOrganisations() bool { return r.Layer == organisationLayer }
+
+// Summary says what happened, without the cause.
+func (r Rejection) Summary() string {
+	if r.IsOrganisations() {
+		return fmt.Sprintf("THE ORGANISATION'S POLICY IS BROKEN, so no other layer may loosen anything. "+
+			"Tell whoever keeps it that its %s does not load, and that %s", r.File, r.Outcome)
+	}
+	if r.File == "" {
+		return fmt.Sprintf("The %s rules do not load", r.Layer)
+	}
+	return fmt.Sprintf("The %s %s does not load, so %s", r.Layer, r.File, r.Outcome)
 }
 
 type problems []Problem
 
 func (list *problems) add(at Position, format string, args ...any) {
-	*list = append(*list, Problem{at, fmt.Sprintf(format, args...)})
+	*list = append(*list, Problem{Position: at, Message: fmt.Sprintf(format, args...)})
 }
 
 func (list problems) sorted() []Problem {

@@ -136,7 +136,7 @@ func (c *compilation) checkValues(settings *node) {
 		return // the rule files did not load, so their names are unknown
 	}
 	for name, mode := range settings.child(statutesKey).all() {
-		if statute, ok := c.statute(name); !ok {
+		if statute, ok := c.statute(name); !ok && !c.lacking {
 			c.found.add(mode.at(), "unknown statute %s%s", name, spelling.Suggest(name, c.statuteNames()))
 		} else if statute.Core {
 			c.found.add(mode.at(), "%s is bookkeeping that other statutes need, and has no switch", name)

@@ -1,22 +1,65 @@
 package pack
 
-// Stack returns the layers that have something to say, lowest first. Without a
-// home there is neither a user's layer nor anywhere to record a workspace's trust.
-func Stack(builtin bool, home string, workspace func() Layer, dirs []string) (layers []Layer) {
+import "os"
+
+const (
+	builtinLayer      = "built-in"
+	userLayer         = "user"
+	workspaceLayer    = "workspace"
+	organisationLayer = "organisation"
+)
+
+// Places says where the layers are.
+type Places struct {
+	NoBuiltin bool
+	// Without a Home there is neither a user's layer nor anywhere to record a workspace's trust.
+	Home  string
+	Rules []string
+	// Organisation is "" for the system's own folder.
+	Organisation string
+}
+
+// OrganisationDir returns the folder of the organisation's layer.
+func (p Places) OrganisationDir() string {
+	if p.Organisation != "" {
+		return p.Organisation
+	}
+	return systemOrganisationDir()
+}
+
+// Stack returns the layers that have something to say, lowest first. The
+// organisation's rests on the built-in one, which no flag then leaves out.
+func Stack(places Places, workspace func() Layer) (layers []Layer) {
 	add := func(layer Layer) {
 		if !layer.Empty() {
 			layers = append(layers, layer)
 		}
 	}
-	if builtin {
+	organisation := readOrganisation(places.OrganisationDir())
+	if !places.NoBuiltin || !organisation.Empty() {
 		add(Builtin())
 	}
-	if home != "" {
-		add(ReadLayer("user", home))
+	if places.Home != "" {
+		add(ReadLayer(userLayer, places.Home))
 		add(workspace())
 	}
-	for _, dir := range dirs {
+	for _, dir := range places.Rules {
 		add(ReadRulesDir(dir))
 	}
+	add(organisation)
 	return layers
+}
+
+// readOrganisation costs a machine that has no such layer one look.
+func readOrganisation(dir string) Layer {
+	layer := Layer{Files: map[string]File{}}
+	if _, err := os.Lstat(dir); !isAbsent(err) {
+		layer = ReadLayer(organisationLayer, dir)
+		// A link to a share that is not mounted must not pass for no policy.
+		if _, err := os.Stat(dir + "/."); isAbsent(err) {
+			layer.fail(configFile, dir, err)
+		}
+	}
+	layer.organisation = true
+	return layer
 }

@@ -29,6 +29,10 @@ type Statute struct {
 	Handlers []Handler
 }
 
+func (s Statute) declared() Declared {
+	return Declared{Kind: "statute", Name: s.Name, Script: s.Script, Source: s.Source}
+}
+
 // Handler is one of a statute's functions.
 type Handler struct {
 	// Phase is "update", "check" or "commit".
@@ -48,9 +52,7 @@ type Registered struct {
 // the files that it needs.
 func (c *compilation) compileStatutes(declared []Statute) {
 	c.checkPredecessors(declared)
-	c.statutes = c.inOrder(inForce(c, declared, func(s Statute) Declared {
-		return Declared{Kind: "statute", Name: s.Name, Script: s.Script, Source: s.Source}
-	}))
+	c.statutes = c.inOrder(inForce(c, declared, Statute.declared))
 	for _, s := range c.statutes {
 		for _, h := range s.Handlers {
 			blob := handlersBlob + h.Event

@@ -51,7 +51,8 @@ func (c *compilation) compileRows(kind string, rows, schema *node) {
 	indexed, _ := schema.child("index").strings()
 	index := map[string][]map[string]any{}
 	all := []map[string]any{}
-	for id, row := range rows.all() {
+	for _, id := range c.inPrecedence(kind, rows.keys()) {
+		row := rows.child(id)
 		if !c.checkRow(kind+" "+id, row, schema, types) {
 			continue
 		}
@@ -72,6 +73,22 @@ func (c *compilation) compileRows(kind string, rows, schema *node) {
 	for name, found := range index {
 		c.blobs[name] = encode(found)
 	}
+}
+
+// inPrecedence puts the organisation's rows first, so that no other row can match in their place.
+func (c *compilation) inPrecedence(kind string, ids []string) []string {
+	if c.authority == nil {
+		return ids
+	}
+	var own, others []string
+	for _, id := range ids {
+		if c.authority.locks.lists(kind + "." + id) {
+			own = append(own, id)
+		} else {
+			others = append(others, id)
+		}
+	}
+	return append(own, others...)
 }
 
 // checkRow reports what is wrong with a row, and whether it is enabled.
@@ -102,10 +119,14 @@ func (c *compilation) checkChoicesOfRows() {
 			for _, point := range points {
 				choices = append(choices, c.extensions[point]...)
 			}
+			earlier := len(c.found)
 			for _, row := range c.tables.child(kind).all() {
 				if isEnabled(row) {
 					c.checkChoice(key, row.child(key), choices)
 				}
+			}
+			for i := earlier; i < len(c.found); i++ {
+				c.found[i].orphan = c.lacking && len(points) > 0
 			}
 		}
 	}

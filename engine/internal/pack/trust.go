@@ -10,12 +10,10 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
 )
 
-const (
-	workspaceLayer = "workspace"
-	trustVersion   = 1
-)
+const trustVersion = 1
 
 // trustRecord holds the files themselves, so that the version which a person
 // trusted stays in force while the workspace's copy differs.
@@ -37,13 +35,25 @@ func WorkspaceDir(workspace string) string { return filepath.Join(workspace, ".f
 func ReadWorkspace(workspace string) Layer { return ReadLayer(workspaceLayer, WorkspaceDir(workspace)) }
 
 // Trusted returns the version of a workspace's layer that was last trusted,
-// which is empty if none was.
+// which is empty if none was. A worktree with no record of its own has its repository's.
 func Trusted(home, workspace string) Layer {
-	layer := Layer{Name: workspaceLayer, Files: map[string]File{}}
+	layer, recorded := readTrust(home, workspace)
+	if recorded {
+		return layer
+	}
+	if repository, _ := repositoryOf(workspace); repository != "" {
+		layer, recorded = readTrust(home, repository)
+		layer.Inherited = recorded
+	}
+	return layer
+}
+
+func readTrust(home, workspace string) (layer Layer, recorded bool) {
+	layer = Layer{Name: workspaceLayer, Files: map[string]File{}}
 	path := trustPath(home, workspace)
 	encoded, err := os.ReadFile(path)
 	if isAbsent(err) {
-		return layer
+		return layer, false
 	}
 	var record trustRecord
 	if err == nil {
@@ -54,27 +64,37 @@ func Trusted(home, workspace string) Layer {
 		err = fmt.Errorf("it does not hold what was trusted; run `focus-guard trust` again")
 	}
 	if err != nil {
-		layer.fail(path, err)
-		return layer
+		layer.fail("trust record", path, err)
+		return layer, true
 	}
 	layer.Files = record.Files
-	return layer
+	return layer, true
 }
 
 // Trust puts layer in force in workspace. An empty layer withdraws the trust.
 func Trust(home, workspace string, layer Layer) error {
-	path := trustPath(home, workspace)
-	if layer.unreadable != nil {
-		return layer.unreadable
+	if err := layer.readError(); err != nil {
+		return err
 	}
-	if len(layer.Files) == 0 {
+	repository, bare := repositoryOf(workspace)
+	// A bare repository has no checkout in which to trust it for all its worktrees.
+	if bare {
+		os.Remove(trustPath(home, workspace))
+		workspace, repository = repository, ""
+	}
+	path := trustPath(home, workspace)
+	if len(layer.Files) == 0 && repository == "" {
 		if err := os.Remove(path); !isAbsent(err) {
 			return err
 		}
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if layer.Files == nil {
+		layer.Files = map[string]File{} // an empty record keeps the repository's out
+	}
+	if err := gitignore.Private(filepath.Dir(path)); err != nil {
 		return err
 	}
+	atomicfile.Sweep(filepath.Dir(path))
 	return atomicfile.Write(path, encode(trustRecord{trustVersion, workspace, layer.Digest(), layer.Files}), 0o600)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/engine/audit"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
+	"github.com/focus-guard/focus-guard/engine/internal/storage"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
@@ -36,6 +37,7 @@ var members = map[string]func(*Context) starlark.Value{
 	"host":             func(c *Context) starlark.Value { return starlark.String(c.Host) },
 	"language":         func(c *Context) starlark.Value { return starlark.String(c.language()) },
 	"leave_ticket":     func(c *Context) starlark.Value { return c.changer("leave_ticket", c.leaveTicket) },
+	"locked":           func(c *Context) starlark.Value { return method("locked", c.locked) },
 	"mode":             func(c *Context) starlark.Value { return starlark.String(c.job.Mode) },
 	"model":            func(c *Context) starlark.Value { return starlark.String(c.Model) },
 	"new_seq":          func(c *Context) starlark.Value { return method("new_seq", c.newSeq) },
@@ -52,6 +54,7 @@ var members = map[string]func(*Context) starlark.Value{
 	"set_chain":        func(c *Context) starlark.Value { return c.changer("set_chain", c.setChain) },
 	"settings":         func(c *Context) starlark.Value { return c.settings },
 	"state_dir":        func(c *Context) starlark.Value { return pathValue(c.StateDir) },
+	"storage":          func(c *Context) starlark.Value { return pathValue(c.World.Storage()) },
 	"sweep_sessions":   func(c *Context) starlark.Value { return method("sweep_sessions", c.sweepSessions) },
 	"tell":             func(c *Context) starlark.Value { return c.withText("tell", c.tell) },
 	"user_home":        func(c *Context) starlark.Value { return pathValue(c.World.UserHome) },
@@ -211,6 +214,7 @@ func (c *Context) sweepSessions(unpack starlib.Unpack) (starlark.Value, error) {
 	if err := c.mustChange(); err != nil || c.DryRun || c.StateDir == "" {
 		return starlark.MakeInt(0), err
 	}
-	swept, err := session.Sweep(c.StateDir, c.Session, c.World.Now.Add(-time.Duration(age)*time.Millisecond))
-	return starlark.MakeInt(swept), err
+	storage.Sweep(c.World.Storage())
+	swept := session.Sweep(c.StateDir, c.Session, c.World.Now.Add(-time.Duration(age)*time.Millisecond))
+	return starlark.MakeInt(swept), nil
 }

@@ -20,6 +20,8 @@ const (
 type collection struct {
 	stateName
 	limit int
+	// hashed is set for a journal that keeps none of its text.
+	hashed bool
 }
 
 func (r *Runtime) declareCollection(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
@@ -28,7 +30,11 @@ func (r *Runtime) declareCollection(thread *starlark.Thread, b *starlark.Builtin
 		c.limit = journalBytes
 	}
 	name, scope := "", "session"
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "limit?", &c.limit, "scope?", &scope); err != nil {
+	parameters := []any{"name", &name, "limit?", &c.limit, "scope?", &scope}
+	if b.Name() == "journal" {
+		parameters = append(parameters, "hashed?", &c.hashed)
+	}
+	if err := starlark.UnpackArgs(b.Name(), args, kwargs, parameters...); err != nil {
 		return nil, err
 	}
 	if c.limit < 1 {
@@ -42,6 +48,9 @@ func (c *collection) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwarg
 	ctx, key, err := c.locate(args, kwargs)
 	if err != nil {
 		return nil, err
+	}
+	if c.hashed {
+		return &openJournal{c.stateName, ctx, ctx.Session.HashedJournal(key, c.limit)}, nil
 	}
 	if c.kind == "journal" {
 		return &openJournal{c.stateName, ctx, ctx.Session.Journal(key, c.limit)}, nil
@@ -87,6 +96,9 @@ type openStore struct {
 func (s *openStore) AttrNames() []string { return []string{"clear", "delete", "get", "items", "put"} }
 
 func (s *openStore) Attr(name string) (starlark.Value, error) {
+	if err := s.ctx.mustNotBeConfinedFrom(s.stateName); err != nil && name != "get" && name != "items" {
+		return nil, err
+	}
 	switch name {
 	case "get":
 		return getter(s.get), nil
@@ -145,6 +157,9 @@ func (j *openJournal) AttrNames() []string {
 }
 
 func (j *openJournal) Attr(name string) (starlark.Value, error) {
+	if err := j.ctx.mustNotBeConfinedFrom(j.stateName); err != nil && name != "contains" && name != "overflowed" {
+		return nil, err
+	}
 	switch name {
 	case "append":
 		return j.ctx.withText(name, j.journal.Append), nil

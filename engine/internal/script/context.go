@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.starlark.net/starlark"
@@ -42,6 +43,8 @@ type Context struct {
 	Notices []string
 	// Findings holds what the handlers have returned so far.
 	Findings []starlark.Value
+	// Running holds the paths of the files that were running when a job last failed, innermost first.
+	Running []string
 
 	settings *settings
 	records  map[string]*fieldValues
@@ -80,6 +83,7 @@ func (c *Context) enforceLimits(thread *starlark.Thread) {
 	case time.Until(job.Deadline) < 0:
 		thread.Cancel("it ran out of time")
 	default:
+		c.Session.LendIfSlow()
 		thread.SetMaxExecutionSteps(thread.Steps + stepsPerLook)
 	}
 }
@@ -117,6 +121,7 @@ func (c *Context) Run(job Job, function starlark.Callable, args ...starlark.Valu
 		}
 		if err != nil {
 			undo()
+			c.Running = runningFiles(function, err)
 			c.thread = nil
 			clear(c.records)
 			c.Records, c.Notices = c.Records[:records], c.Notices[:notices]
@@ -127,6 +132,21 @@ func (c *Context) Run(job Job, function starlark.Callable, args ...starlark.Valu
 	}
 	return result, c.flush()
 }
+
+func runningFiles(function starlark.Callable, err error) (paths []string) {
+	if failure, ok := errors.AsType[*starlark.EvalError](err); ok {
+		for _, frame := range slices.Backward(failure.CallStack) {
+			paths = append(paths, frame.Pos.Filename())
+		}
+	}
+	if defined, ok := function.(*starlark.Function); ok {
+		paths = append(paths, defined.Position().Filename())
+	}
+	return paths
+}
+
+// StoresAtHome reports whether the settings keep the guard's files out of the workspace.
+func (c *Context) StoresAtHome() bool { return c.settings.text("storage") == "home" }
 
 func (c *Context) mustChange() error {
 	if !c.job.MayChange {

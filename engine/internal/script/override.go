@@ -27,7 +27,8 @@ func (c *Context) activeOverride() (o override, active bool) {
 		return o, false
 	}
 	fmt.Sscanf(stored, overrideFormat, &o.setting, &o.value, &o.until, &o.clockSteps)
-	return o, c.World.Now.UnixMilli() < o.until && o.clockSteps == c.ClockSteps
+	inTime := c.World.Now.UnixMilli() < o.until && o.clockSteps == c.ClockSteps
+	return o, inTime && !c.Runtime.locks.Forbids(o.setting, o.value)
 }
 
 func (c *Context) applyOverride() {

@@ -35,6 +35,7 @@ type Runtime struct {
 	declaring bool
 	declared  declarations
 	links     pack.Links
+	locks     pack.Locks
 	handlers  map[string][]pack.Registered
 	// decoded memoises frozen settings and table rows.
 	decoded map[dataKey]starlark.Value
@@ -68,7 +69,7 @@ func New(p *pack.Pack) *Runtime {
 		misses:   memo.Map[dataKey, struct{}]{Limit: missBytes},
 	}
 	if p != nil {
-		r.links = p.Links()
+		r.links, r.locks = p.Links(), p.Locks()
 	}
 	r.predeclared = libraries()
 	r.predeclared["json"] = json.Module

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ type stateName struct {
 	// stored is the name, unless a lower layer's state has it.
 	stored   string
 	perAgent bool
+	// shared is set where an organisation lets any layer's statute change it.
+	shared bool
 }
 
 func (r *Runtime) newStateName(thread *starlark.Thread, b *starlark.Builtin, name, scope string) (stateName, error) {
@@ -30,7 +33,8 @@ func (r *Runtime) newStateName(thread *starlark.Thread, b *starlark.Builtin, nam
 	if slices.Contains(r.links.Apart[claimed.Script], b.Name()+" "+name) {
 		stored += "@" + strings.ReplaceAll(claimed.Script, "/", ":")
 	}
-	return stateName{kind: b.Name(), name: name, stored: stored, perAgent: scope == "agent"}, err
+	shared := r.locks.Shared(claimed.Script, name)
+	return stateName{kind: b.Name(), name: name, stored: stored, perAgent: scope == "agent", shared: shared}, err
 }
 
 func (n stateName) Name() string   { return n.name }
@@ -82,8 +86,9 @@ func (s *section) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs [
 	if err != nil {
 		return nil, err
 	}
-	if open := ctx.records[key]; open != nil && !(open.frozen && ctx.job.MayChange) {
-		if !ctx.job.MayChange {
+	mayChange := ctx.job.MayChange && !ctx.isConfinedFrom(s.stateName)
+	if open := ctx.records[key]; open != nil && !(open.frozen && mayChange) {
+		if !mayChange {
 			open.freeze()
 		}
 		return record{s, open}, nil
@@ -96,7 +101,7 @@ func (s *section) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs [
 		}
 		opened.fields = fields.(*starlark.Dict)
 	}
-	if !ctx.job.MayChange {
+	if !mayChange {
 		opened.freeze()
 	}
 	ctx.records[key] = opened
@@ -114,7 +119,7 @@ func (s *section) Attr(name string) (starlark.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := ctx.mustChange(); err != nil {
+		if err := cmp.Or(ctx.mustChange(), ctx.mustNotBeConfinedFrom(s.stateName)); err != nil {
 			return nil, err
 		}
 		ctx.Session.Put(key, "")

@@ -1,9 +1,9 @@
 package session
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 )
 
@@ -11,41 +11,68 @@ import (
 type Journal struct {
 	session *Session
 	file    string
+	// sizeKey holds how much was offered until the limit was passed, and how much was stored.
+	sizeKey string
 	limit   int
+	// hashed is set where only hashes of the words are stored.
+	hashed bool
+	// plain is what a hashed journal held while it was not one.
+	plain *Journal
 }
 
 // Journal returns the journal of that name, which holds at most limit bytes.
 func (s *Session) Journal(name string, limit int) Journal {
-	return Journal{s, "journal-" + hashed(name), limit}
+	file := "journal-" + hashed(name)
+	return Journal{session: s, file: file, sizeKey: "@" + file, limit: limit}
 }
 
-// size counts all that was offered until the limit was passed.
-func (j Journal) size() int {
-	size, _ := strconv.Atoi(j.session.Get("@" + j.file))
-	return size
+// HashedJournal returns a journal that keeps none of its text, and so finds whole words only.
+func (s *Session) HashedJournal(name string, limit int) Journal {
+	plain, file := s.Journal(name, limit), "words-"+hashed(name)
+	return Journal{session: s, file: file, sizeKey: "@" + file + "/" + agentOf(name), limit: limit, hashed: true, plain: &plain}
+}
+
+func (j Journal) sizes() (offered, stored int) {
+	if count, _ := fmt.Sscan(j.session.Get(j.sizeKey), &offered, &stored); count < 2 {
+		stored = offered
+	}
+	return offered, stored
+}
+
+func (j Journal) encode(text string) string {
+	if j.hashed {
+		return hashWords(text)
+	}
+	return text
 }
 
 // Append adds as much of text, and a newline, as there is room for.
 func (j Journal) Append(text string) {
-	size := j.size()
-	if size > j.limit {
+	offered, stored := j.sizes()
+	if offered > j.limit {
 		return
 	}
-	j.session.Put("@"+j.file, strconv.Itoa(size+len(text)+1))
-	kept := text[:min(len(text), j.limit-size)] + "\n"
+	kept := j.encode(text[:min(len(text), j.limit-offered)]) + "\n"
+	j.session.Put(j.sizeKey, fmt.Sprint(offered+len(text)+1, stored+len(kept)))
 	j.session.changes = append(j.session.changes, change{operation: appendText, file: j.file, Entry: Entry{Value: kept}})
 }
 
 // Overflowed reports whether anything was dropped. Text that cannot be read
 // back counts as dropped.
 func (j Journal) Overflowed() bool {
-	return j.size() > j.limit || len(j.text()) < j.size()
+	offered, stored := j.sizes()
+	return offered > j.limit || len(j.text()) < stored || j.hasPlain() && j.plain.Overflowed()
 }
 
 // Contains reports whether text was appended.
-func (j Journal) Contains(text string) bool { return strings.Contains(j.text(), text) }
+func (j Journal) Contains(text string) bool {
+	return strings.Contains(j.text(), j.encode(text)) || j.hasPlain() && j.plain.Contains(text)
+}
+
+func (j Journal) hasPlain() bool { return j.plain != nil && j.session.Get(j.plain.sizeKey) != "" }
 
 func (j Journal) text() string {
+	j.session.Get(j.sizeKey) // so that another's append counts as a change to what was read
 	changes, emptied := j.session.pending(j.file)
 	if emptied || j.session.dir == "" {
 		return joinValues(changes)
@@ -56,7 +83,10 @@ func (j Journal) text() string {
 
 // Clear empties the journal.
 func (j Journal) Clear() {
-	j.session.Put("@"+j.file, "")
+	if j.hasPlain() {
+		j.plain.Clear()
+	}
+	j.session.Put(j.sizeKey, "")
 	j.session.changes = append(j.session.changes, change{operation: removeFile, file: j.file})
 }
 

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -15,7 +16,7 @@ type Saved struct {
 	Updated time.Time
 }
 
-// List returns the sessions in stateDir.
+// List returns every session in stateDir, newest first.
 func List(stateDir string) ([]Saved, error) {
 	entries, err := os.ReadDir(sessionsDir(stateDir))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -23,36 +24,42 @@ func List(stateDir string) ([]Saved, error) {
 	}
 	var saved []Saved
 	for _, entry := range entries {
-		if _, err := strconv.ParseUint(entry.Name(), 16, 64); err != nil {
-			continue // not ours
-		}
-		s := Scratch()
-		s.dir = filepath.Join(sessionsDir(stateDir), entry.Name())
-		info, err := os.Stat(filepath.Join(s.dir, mainFile))
-		if err != nil {
-			info, err = entry.Info()
-		}
-		if err == nil {
-			saved = append(saved, Saved{s, info.ModTime()})
+		if s, ok := savedAt(stateDir, entry.Name()); ok {
+			saved = append(saved, s)
 		}
 	}
+	sortNewestFirst(saved)
 	return saved, err
 }
 
-// Sweep deletes the sessions, other than keep, and the tickets that were last
-// changed before cutoff, and returns how many sessions that was.
-func Sweep(stateDir string, keep *Session, cutoff time.Time) (int, error) {
-	saved, err := List(stateDir)
-	swept := 0
-	for _, s := range saved {
-		if s.dir != keep.dir && s.Updated.Before(cutoff) && os.RemoveAll(s.dir) == nil {
-			swept++
+// Find returns the session with that id.
+func Find(stateDir, id string) (Saved, bool) { return savedAt(stateDir, hashed(id)) }
+
+func savedAt(stateDir, name string) (Saved, bool) {
+	if _, err := strconv.ParseUint(name, 16, 64); err != nil {
+		return Saved{}, false // not ours
+	}
+	s := peekAt(stateDir, name)
+	info, err := os.Stat(filepath.Join(s.dir, mainFile))
+	if err != nil {
+		if info, err = os.Stat(s.dir); err != nil {
+			return Saved{}, false
 		}
 	}
-	for _, ticket := range tickets(stateDir, "") {
-		if ticket.left.Before(cutoff) {
-			os.Remove(ticket.path)
-		}
+	return Saved{s, info.ModTime()}, true
+}
+
+func sortNewestFirst(saved []Saved) {
+	slices.SortStableFunc(saved, func(a, b Saved) int { return b.Updated.Compare(a.Updated) })
+}
+
+// namesIn lists a folder in no order. One that cannot be read is empty.
+func namesIn(dir string) []string {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil
 	}
-	return swept, err
+	defer folder.Close()
+	names, _ := folder.Readdirnames(-1)
+	return names
 }

@@ -11,31 +11,43 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/focus-guard/focus-guard/internal/filelock"
 )
 
-const mainFile = "state"
+const (
+	mainFile = "state"
+	lockFile = "lock"
+)
 
 // Session is the state of one session.
 type Session struct {
 	// Troubles describes each file that could not be read and was passed over.
 	Troubles []string
 
-	dir     string
+	stateDir, dir string
+	files         map[string]*keyFile
+	changes       []change
+
+	// release is set while the lock is held, which it has been since locked.
 	release func()
-	files   map[string]*keyFile
-	changes []change
+	locked  time.Time
+	// lent is set while the lock is given up, and lends counts those times.
+	lent     bool
+	lends    int
+	readings []reading
 
 	// saving keeps Revoke from giving the lock away in the middle of a write.
 	saving  sync.Mutex
 	revoked atomic.Bool
-	// unlock is the first release, which Revoke may call at any time.
-	unlock func()
+	// unlock is the latest release, which Revoke may call at any time.
+	unlock atomic.Pointer[func()]
 }
 
 type operation int
@@ -62,40 +74,51 @@ func sessionsDir(stateDir string) string { return filepath.Join(stateDir, "sessi
 func Scratch() *Session { return &Session{files: map[string]*keyFile{}} }
 
 // Peek returns a session as it was last saved, for reading without the lock.
-func Peek(stateDir, id string) *Session {
+func Peek(stateDir, id string) *Session { return peekAt(stateDir, hashed(id)) }
+
+func peekAt(stateDir, name string) *Session {
 	s := Scratch()
-	s.dir = filepath.Join(sessionsDir(stateDir), hashed(id))
+	s.stateDir, s.dir = stateDir, filepath.Join(sessionsDir(stateDir), name)
 	return s
 }
 
 // Open locks a session, creating it if it is new.
 func Open(stateDir, id string) (*Session, error) {
 	s := Peek(stateDir, id)
-	lock := filepath.Join(s.dir, "lock")
+	if err := s.lock(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// lock also forgets what was read without it.
+func (s *Session) lock() error {
+	lock := filepath.Join(s.dir, lockFile)
 	release, err := filelock.Acquire(lock)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(s.dir, 0o700); err == nil {
+		if err = keepingIndex(s.stateDir, func() error { return os.MkdirAll(s.dir, 0o700) }); err == nil {
 			release, err = filelock.Acquire(lock)
 		}
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.unlock = sync.OnceFunc(release)
-	s.release = s.unlock
-	if err := s.load(mainFile); err != nil {
-		release()
-		return nil, err
+	release = sync.OnceFunc(release)
+	s.unlock.Store(&release)
+	s.release, s.locked = release, time.Now()
+	clear(s.files)
+	if err = s.load(mainFile); err != nil {
+		s.Close()
 	}
-	return s, nil
+	return err
 }
 
 // Close releases the lock, dropping whatever was not saved.
 func (s *Session) Close() {
 	if s.release != nil {
 		s.release()
-		s.release = nil
 	}
+	s.release, s.lent = nil, false
 }
 
 var errRevoked = errors.New("the session was taken from an event that ran out of time")
@@ -104,9 +127,9 @@ var errRevoked = errors.New("the session was taken from an event that ran out of
 // goroutine uses the session. A Save that is under way keeps the lock until it ends.
 func (s *Session) Revoke() {
 	s.revoked.Store(true)
-	if s.unlock != nil && s.saving.TryLock() {
+	if unlock := s.unlock.Load(); unlock != nil && s.saving.TryLock() {
 		defer s.saving.Unlock()
-		s.unlock()
+		(*unlock)()
 	}
 }
 
@@ -162,16 +185,54 @@ func (s *Session) get(file, key string) string {
 			return c.Value
 		}
 	}
-	return s.file(file).get(key)
+	value := s.file(file).get(key)
+	s.noteReading(reading{file: file, Entry: Entry{key, value}})
+	return value
+}
+
+func (s *Session) noteReading(seen reading) {
+	if s.release != nil || s.lent {
+		s.readings = append(s.readings, seen)
+	}
+}
+
+// agentOf returns the subagent that a key such as "task/a1" belongs to, or "".
+func agentOf(key string) string {
+	_, agent, _ := strings.Cut(key, "/")
+	return agent
+}
+
+// fileOf gives each subagent a file of its own, so that those which have
+// finished cost later events nothing.
+func fileOf(key string) string {
+	if agent := agentOf(key); agent != "" {
+		return "agent-" + hashed(agent)
+	}
+	return mainFile
 }
 
 // Get returns the value of key, or "".
-func (s *Session) Get(key string) string { return s.get(mainFile, key) }
+func (s *Session) Get(key string) string {
+	file := fileOf(key)
+	value := s.get(file, key)
+	if value == "" && file != mainFile {
+		return s.get(mainFile, key) // where 0.1.0 kept it
+	}
+	return value
+}
 
 // Put sets key to one line of text with no tab. An empty value deletes the key.
 func (s *Session) Put(key, value string) {
-	if s.Get(key) != value {
-		s.changes = append(s.changes, change{operation: putEntry, file: mainFile, Entry: Entry{key, value}})
+	file := fileOf(key)
+	s.put(file, key, value)
+	if file != mainFile {
+		s.put(mainFile, key, "")
+	}
+}
+
+func (s *Session) put(file, key, value string) {
+	if s.get(file, key) != value {
+		s.changes = append(s.changes, change{operation: putEntry, file: file, Entry: Entry{key, value}})
 	}
 }
 
@@ -191,8 +252,14 @@ func (s *Session) Checkpoint() (undo func()) {
 }
 
 // Save writes the changes, if the session was opened with its lock. The main
-// file goes last, so that after an error it is as it was.
+// file goes last, so that after an error it is as it was. After Lend the error
+// may be ErrOvertaken.
 func (s *Session) Save() error {
+	if s.lent && len(s.changes) > 0 {
+		if err := s.reclaim(); err != nil {
+			return err
+		}
+	}
 	if s.release == nil {
 		return nil
 	}
@@ -213,11 +280,13 @@ func (s *Session) Save() error {
 		}
 	}
 	if c, changed := last[mainFile]; changed {
+		saved := s.index()
 		if err := s.saveFile(c); err != nil {
 			return err
 		}
+		saved()
 	}
-	s.changes = nil
+	s.changes, s.readings = nil, nil
 	clear(s.files)
 	return nil
 }

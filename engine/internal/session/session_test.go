@@ -175,8 +175,8 @@ func TestSweepDeletesOnlyOldSessions(t *testing.T) {
 		cutoff time.Duration
 		want   int
 	}{{-time.Hour, 0}, {time.Hour, 1}} {
-		if swept, err := Sweep(dir, current, time.Now().Add(c.cutoff)); swept != c.want || err != nil {
-			t.Errorf("Sweep = %d, %v; want %d", swept, err, c.want)
+		if swept := Sweep(dir, current, time.Now().Add(c.cutoff)); swept != c.want {
+			t.Errorf("Sweep = %d; want %d", swept, c.want)
 		}
 	}
 	if _, err := os.Stat(foreign); err != nil {

@@ -49,6 +49,7 @@ func (st Store) Entries() (entries []Entry) {
 		saved := &keyFile{}
 		if !emptied {
 			saved = st.session.file(st.shard(index))
+			st.session.noteReading(reading{file: st.shard(index), Entry: Entry{Value: string(saved.lines)}, whole: true})
 		}
 		entries = append(entries, saved.entries(changes)...)
 	}

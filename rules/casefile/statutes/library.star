@@ -1,7 +1,8 @@
 """The library holds other people's texts and the blocks built from them. An agent writes to neither."""
 
 def _check(ctx, call):
-    for folder in [files.resolve(name, ctx.workspace) for name in ctx.settings.library_ban.folders]:
+    roots = set([ctx.workspace, ctx.storage])
+    for folder in [files.resolve(name, root) for name in ctx.settings.library_ban.folders for root in roots]:
         for write in call.writes:
             if files.within(write.path, folder):
                 return deny("library-write", action = "library-write-deny", target = files.relative(write.path), rank = "off-limits")

@@ -11,7 +11,7 @@ def _check(ctx, call):
     if call.kind != "read" or not read.whole or len(call.reads) > 1 or fused(ctx) or penalised(ctx):
         return None
     record, target = whole_reading(ctx, read.path), files.relative(read.path)
-    if not record or files.match(ctx.settings.evidence.always_readable, target):
+    if not record or files.match(ctx.settings.evidence.always_readable, target.removeprefix(ctx.storage + "/")):
         return None
     is_unchanged = record["print"] and record["print"] == fingerprint(ctx, read.path)
     if is_unchanged and ctx.now - record["at"] < _ttl_of(ctx, read.path, record):

@@ -3,7 +3,7 @@
 load("//environment/machine.star", "FINGERPRINT_FILE")
 
 def _check(ctx, call):
-    saved = json.decode(files.read(ctx.workspace + "/.ai/" + FINGERPRINT_FILE, 65536) or "{}", default = None)
+    saved = json.decode(files.read(ctx.storage + "/.ai/" + FINGERPRINT_FILE, 65536) or "{}", default = None)
     substitutes = saved.get("map") if type(saved) == "dict" else None
     if type(substitutes) != "dict" or not substitutes:
         return None

@@ -1,0 +1,64 @@
+package pack
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/focus-guard/focus-guard/internal/atomicfile"
+)
+
+const (
+	lastGoodFile    = "last-good.json"
+	lastGoodVersion = 1
+)
+
+// goodFiles holds, by layer and name, the last version of each file that loaded.
+// A workspace needs none, as its trusted copy loaded, and --rules is for trials.
+type goodFiles map[string]map[string]File
+
+type lastGoodRecord struct {
+	Version int       `json:"version"`
+	Layers  goodFiles `json:"layers"`
+}
+
+func (s Source) lastGood() goodFiles {
+	record := lastGoodRecord{Layers: goodFiles{}}
+	if s.CacheDir != "" {
+		encoded, _ := os.ReadFile(filepath.Join(s.CacheDir, lastGoodFile))
+		json.Unmarshal(encoded, &record)
+	}
+	if record.Version != lastGoodVersion {
+		return goodFiles{}
+	}
+	return record.Layers
+}
+
+// keepLastGood reports whether the record changed.
+func (s Source) keepLastGood(before goodFiles, rejections []Rejection) bool {
+	now := goodFiles{}
+	for _, layer := range s.Layers {
+		if layer.altered {
+			return false // these are not the files on disk
+		}
+		if layer.Name != userLayer && !layer.IsOrganisation() {
+			continue
+		}
+		now[layer.Name] = map[string]File{}
+		for name, file := range layer.Files {
+			now[layer.Name][name] = file
+		}
+	}
+	for _, rejection := range rejections {
+		delete(now[rejection.Layer], rejection.File)
+		if good, had := before[rejection.Layer][rejection.File]; had && now[rejection.Layer] != nil {
+			now[rejection.Layer][rejection.File] = good
+		}
+	}
+	if !slices.ContainsFunc(s.Layers, Layer.isBuiltin) || bytes.Equal(encode(now), encode(before)) {
+		return false
+	}
+	return atomicfile.Write(filepath.Join(s.CacheDir, lastGoodFile), encode(lastGoodRecord{lastGoodVersion, now}), 0o600) == nil
+}

@@ -1,0 +1,12 @@
+//go:build !windows
+
+package pack
+
+import "runtime"
+
+func systemOrganisationDir() string {
+	if runtime.GOOS == "darwin" {
+		return "/Library/Application Support/focus-guard"
+	}
+	return "/etc/focus-guard"
+}

@@ -1,0 +1,203 @@
+package session
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/focus-guard/focus-guard/internal/filelock"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
+)
+
+// The index spares a person's commands the reading of every session. It says
+// nothing that the sessions do not, and is rebuilt from them when in doubt.
+//
+//	latest/WORKSPACE            the folder of the session that changed last
+//	waiting/WORKSPACE-SESSION   exists while that session's ledger has entries
+//	stamp                       the time of the sessions folder, when the index last covered it
+const (
+	latestDir  = "index/latest"
+	waitingDir = "index/waiting"
+	stampFile  = "index/stamp"
+	indexLock  = "index/lock"
+	// ledgerKey is the section in which the rules keep requests, grants and bars.
+	ledgerKey = "ledger"
+)
+
+func stampOf(stateDir string) string {
+	info, err := os.Stat(sessionsDir(stateDir))
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%d %020d\n", formatVersion, info.ModTime().UnixNano())
+}
+
+// isIndexed is false once something that keeps no index, as 0.1.0 did not, has added a session.
+func isIndexed(stateDir string) bool {
+	stamp, _ := os.ReadFile(filepath.Join(stateDir, stampFile))
+	return string(stamp) == stampOf(stateDir)
+}
+
+func lockIndex(stateDir string) (release func(), err error) {
+	release, err = filelock.Acquire(filepath.Join(stateDir, indexLock))
+	if !errors.Is(err, fs.ErrNotExist) {
+		return release, err
+	}
+	for _, dir := range []string{latestDir, waitingDir} {
+		if err := os.MkdirAll(filepath.Join(stateDir, dir), 0o700); err != nil {
+			return nil, err
+		}
+	}
+	if release, err = filelock.Acquire(filepath.Join(stateDir, indexLock)); err == nil {
+		gitignore.Ensure(stateDir, "/index/", "/sessions/", "/tickets/", "/told/", "/workspaces/")
+	}
+	return release, err
+}
+
+// keepingIndex adds or removes sessions without casting doubt on the index.
+func keepingIndex(stateDir string, change func() error) error {
+	release, err := lockIndex(stateDir)
+	if err != nil {
+		return change()
+	}
+	defer release()
+	wasIndexed := isIndexed(stateDir)
+	if err = change(); wasIndexed {
+		overwrite(filepath.Join(stateDir, stampFile), stampOf(stateDir))
+	}
+	return err
+}
+
+// overwrite is for a few bytes of a fixed width, which one write replaces.
+func overwrite(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}
+
+func latestPath(stateDir, workspace string) string {
+	return filepath.Join(stateDir, latestDir, hashed(workspace))
+}
+
+func (s *Session) markLatest() error {
+	return overwrite(latestPath(s.stateDir, s.Fact("workspace")), fmt.Sprintf("%-16s\n", filepath.Base(s.dir)))
+}
+
+func (s *Session) waitingPath() string {
+	return filepath.Join(s.stateDir, waitingDir, hashed(s.Fact("workspace"))+"-"+filepath.Base(s.dir))
+}
+
+func (s *Session) isWaiting() bool {
+	var ledger struct{ Entries []json.RawMessage }
+	stored := s.Get(ledgerKey)
+	return stored != "" && json.Unmarshal([]byte(stored), &ledger) == nil && len(ledger.Entries) > 0
+}
+
+// index marks before the main file is saved and unmarks after, so that a kill
+// leaves a mark too many and never one too few.
+func (s *Session) index() (saved func()) {
+	err, saved := s.markLatest(), func() {}
+	if slices.ContainsFunc(s.changes, func(c change) bool { return c.Key == ledgerKey }) {
+		if mark := s.waitingPath(); s.isWaiting() {
+			err = errors.Join(err, overwrite(mark, "\n"))
+		} else {
+			saved = func() { os.Remove(mark) }
+		}
+	}
+	if err != nil {
+		os.Remove(filepath.Join(s.stateDir, stampFile))
+	}
+	return saved
+}
+
+// Unlist takes a session that was read, and had no live request, off the list
+// of those that wait, unless its ledger has changed since.
+func (s Saved) Unlist() {
+	release, err := filelock.Acquire(filepath.Join(s.dir, lockFile))
+	if err != nil {
+		return
+	}
+	defer release()
+	if s.file(mainFile).get(ledgerKey) == peekAt(s.stateDir, filepath.Base(s.dir)).Get(ledgerKey) {
+		os.Remove(s.waitingPath())
+	}
+}
+
+// reindex makes sure that the index covers every session.
+func reindex(stateDir string) error {
+	if isIndexed(stateDir) {
+		return nil
+	}
+	release, err := lockIndex(stateDir)
+	if err != nil {
+		return err
+	}
+	stamp := stampOf(stateDir)
+	release() // reading thousands of sessions must not hold up a new one
+	all, err := List(stateDir)
+	seen := map[string]bool{}
+	for _, s := range all {
+		if workspace := s.Fact("workspace"); workspace != "" && !seen[workspace] {
+			seen[workspace] = true
+			err = errors.Join(err, s.markLatest())
+		}
+		if s.isWaiting() {
+			err = errors.Join(err, overwrite(s.waitingPath(), "\n"))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return overwrite(filepath.Join(stateDir, stampFile), stamp)
+}
+
+// Latest returns the session of a workspace that changed last.
+func Latest(stateDir, workspace string) (latest Saved, found bool, err error) {
+	if reindex(stateDir) == nil {
+		name, err := os.ReadFile(latestPath(stateDir, workspace))
+		if errors.Is(err, fs.ErrNotExist) {
+			return Saved{}, false, nil
+		}
+		if s, ok := savedAt(stateDir, strings.TrimSpace(string(name))); ok && s.Fact("workspace") == workspace {
+			return s, true, nil
+		}
+	}
+	all, err := List(stateDir)
+	if at := slices.IndexFunc(all, func(s Saved) bool { return s.Fact("workspace") == workspace }); at >= 0 {
+		return all[at], true, nil
+	}
+	return Saved{}, false, err
+}
+
+// Waiting returns the sessions that may hold a request, a grant or a bar, newest
+// first: those of one workspace, or of all if it is "".
+func Waiting(stateDir, workspace string) (waiting []Saved, err error) {
+	if reindex(stateDir) != nil {
+		all, err := List(stateDir)
+		return slices.DeleteFunc(all, func(s Saved) bool {
+			return workspace != "" && s.Fact("workspace") != workspace || !s.isWaiting()
+		}), err
+	}
+	for _, mark := range namesIn(filepath.Join(stateDir, waitingDir)) {
+		if place, name, _ := strings.Cut(mark, "-"); workspace == "" || place == hashed(workspace) {
+			if s, ok := savedAt(stateDir, name); ok {
+				waiting = append(waiting, s)
+			}
+		}
+	}
+	// A hook of 0.1.0 that is still installed marks nothing.
+	latest, found, _ := Latest(stateDir, workspace)
+	if found && latest.isWaiting() && !slices.ContainsFunc(waiting, func(s Saved) bool { return s.dir == latest.dir }) {
+		waiting = append(waiting, latest)
+	}
+	sortNewestFirst(waiting)
+	return waiting, nil
+}

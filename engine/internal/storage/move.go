@@ -1,0 +1,223 @@
+package storage
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
+)
+
+const (
+	aiDir      = ".ai"
+	ignoreFile = ".gitignore"
+	// largestFile is far above any backup or archive of the log.
+	largestFile = 1 << 30
+)
+
+// ignoredIn returns the names that a root's .ai/.gitignore lists, as it does
+// each that the guard generates there.
+func ignoredIn(root string) (names []string) {
+	if !isPlainBelow(root, aiDir) {
+		return nil
+	}
+	ignored, _ := regularfile.Read(filepath.Join(root, aiDir, ignoreFile), 1<<20)
+	for line := range strings.FieldsSeq(string(ignored)) {
+		if name, anchored := strings.CutPrefix(line, "/"); anchored && name != ignoreFile {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// generated returns what the guard made in a workspace's .ai folder. The library
+// is not among it: people write its notes, and may commit its blocks.
+func generated(workspace string) []string {
+	ours := []string{"CASE_FILE.md", "PATTERNS.md", "env-fingerprint.json", "backup/", ".pending/"}
+	return slices.DeleteFunc(ignoredIn(workspace), func(name string) bool {
+		return !slices.Contains(ours, name) || !isPlainBelow(workspace, path.Join(aiDir, name))
+	})
+}
+
+func holdsGenerated(workspace string) bool {
+	return len(logFiles(workspace))+len(generated(workspace)) > 0
+}
+
+func vacateWorkspace(workspace, standIn string) error {
+	names := generated(workspace)
+	err := errors.Join(moveLog(workspace, standIn), ignoreIn(standIn, names))
+	for _, name := range names {
+		err = errors.Join(err, moveTree(workspace, standIn, path.Join(aiDir, name)))
+	}
+	if err != nil {
+		return err
+	}
+	if len(names) > 0 {
+		os.Remove(filepath.Join(workspace, aiDir, ".lock"))
+	}
+	removeIfBare(workspace, aiDir)
+	removeIfBare(workspace, logDir)
+	return nil
+}
+
+func vacateStandIn(standIn, root string) error {
+	if !exists(standIn) {
+		return nil // another process was first
+	}
+	if err := errors.Join(moveLog(standIn, root), ignoreIn(root, ignoredIn(standIn))); err != nil {
+		return err
+	}
+	entries, _ := os.ReadDir(filepath.Join(standIn, aiDir))
+	for _, entry := range entries {
+		if entry.Name() == ignoreFile {
+			continue
+		}
+		if err := moveTree(standIn, root, path.Join(aiDir, entry.Name())); err != nil {
+			return err
+		}
+	}
+	removeIfBare(standIn, aiDir)
+	removeIfBare(standIn, logDir)
+	if !exists(filepath.Join(standIn, aiDir)) && !exists(filepath.Join(standIn, logDir)) {
+		os.Remove(filepath.Join(standIn, ownerFile))
+		os.Remove(standIn)
+	}
+	return nil
+}
+
+// ignoreIn has git ignore the names before they arrive.
+func ignoreIn(root string, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	patterns := []string{"/.lock", atomicfile.TempPattern}
+	for _, name := range names {
+		patterns = append(patterns, "/"+name)
+	}
+	return ignoreBelow(root, aiDir, patterns...)
+}
+
+func ignoreBelow(root, dir string, patterns ...string) error {
+	if err := makeBelow(root, dir, 0o755); err != nil {
+		return err
+	}
+	if file := path.Join(dir, ignoreFile); exists(filepath.Join(root, file)) && !isPlainBelow(root, file) {
+		return nil // git disregards a link
+	}
+	return gitignore.Ensure(filepath.Join(root, dir), patterns...)
+}
+
+// removeIfBare removes a folder that holds no more than a .gitignore of the guard's making.
+func removeIfBare(root, dir string) {
+	if !isPlainBelow(root, dir) {
+		return
+	}
+	dir = filepath.Join(root, dir)
+	entries, _ := os.ReadDir(dir)
+	if head, _ := regularfile.Head(filepath.Join(dir, ignoreFile), 64); len(entries) == 1 && bytes.HasPrefix(head, []byte("/"+ignoreFile)) {
+		os.Remove(filepath.Join(dir, ignoreFile))
+	}
+	os.Remove(dir)
+}
+
+// moveTree moves a slash-separated name from one root to another. Links and
+// special files stay where they are.
+func moveTree(from, to, name string) error {
+	if !isPlainBelow(from, name) {
+		return nil
+	}
+	source := filepath.Join(from, name)
+	info, err := os.Lstat(source)
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		return moveKeepingBoth(from, to, name)
+	}
+	entries, err := os.ReadDir(source)
+	if err = errors.Join(err, makeBelow(to, path.Dir(name), 0o755), makeBelow(to, name, info.Mode().Perm())); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		err = errors.Join(err, moveTree(from, to, path.Join(name, entry.Name())))
+	}
+	os.Remove(source)
+	return err
+}
+
+// moveKeepingBoth never replaces a file: one that differs arrives as NAME.kept-N.
+func moveKeepingBoth(from, to, name string) error {
+	source, target := filepath.Join(from, name), filepath.Join(to, name)
+	if err := makeBelow(to, path.Dir(name), 0o755); err != nil {
+		return err
+	}
+	for n := 1; exists(target); n++ {
+		if sameContent(source, target) {
+			return os.Remove(source)
+		}
+		if err := ignoreBelow(to, aiDir, "*.kept-*"); err != nil {
+			return err
+		}
+		target = fmt.Sprintf("%s.kept-%d", filepath.Join(to, name), n)
+	}
+	return moveFile(source, target)
+}
+
+// moveFile removes the source only once the target is whole.
+func moveFile(source, target string) error {
+	if os.Rename(source, target) == nil {
+		return nil
+	}
+	info, err := os.Lstat(source)
+	if err != nil {
+		return err
+	}
+	data, err := regularfile.Read(source, largestFile)
+	if err == nil {
+		err = atomicfile.Write(target, data, info.Mode().Perm())
+	}
+	if err != nil {
+		return err
+	}
+	os.Chtimes(target, info.ModTime(), info.ModTime())
+	return os.Remove(source)
+}
+
+func sameContent(a, b string) bool {
+	first, firstErr := regularfile.Read(a, largestFile)
+	second, secondErr := regularfile.Read(b, largestFile)
+	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
+}
+
+// isPlainBelow reports whether a slash-separated name is a file or a folder that
+// is reached through no link: a cloned repository could aim one anywhere.
+func isPlainBelow(root, name string) bool {
+	for part := range strings.SplitSeq(path.Clean(name), "/") {
+		root = filepath.Join(root, part)
+		if info, err := os.Lstat(root); err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+			return false
+		}
+	}
+	return true
+}
+
+func makeBelow(root, name string, perm fs.FileMode) error {
+	for part := range strings.SplitSeq(path.Clean(name), "/") {
+		root = filepath.Join(root, part)
+		if err := os.Mkdir(root, perm); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		if info, err := os.Lstat(root); err != nil || !info.IsDir() {
+			return fmt.Errorf("%s is a link or a file, not a folder", root)
+		}
+	}
+	return nil
+}

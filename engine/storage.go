@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/engine/internal/script"
+	"github.com/focus-guard/focus-guard/engine/internal/session"
+	"github.com/focus-guard/focus-guard/engine/internal/storage"
+)
+
+// Storage returns the folder that holds a workspace's .focus-guard/AUDIT.log and
+// .ai, having gathered them there. It is the workspace itself, unless that is
+// empty or the setting storage is "home".
+func (e *Engine) Storage(workspace string) string {
+	root, err := e.placesOf(workspace).Settle(e.storesAtHome(workspace), func() {})
+	if err != nil && e.options.Warn != nil {
+		e.options.Warn(prefix + notMoved + err.Error())
+	}
+	return root
+}
+
+// AuditLog returns the path of a workspace's log, for reading. It takes no log
+// out of a workspace in which the guard has not run since the setting changed.
+func (e *Engine) AuditLog(workspace string) string {
+	places := e.placesOf(workspace)
+	if len(places.StandIns()) > 0 {
+		return audit.Path(e.Storage(workspace))
+	}
+	if _, err := os.Lstat(audit.Path(workspace)); err == nil {
+		return audit.Path(workspace)
+	}
+	return audit.Path(places.Root(e.storesAtHome(workspace)))
+}
+
+// StoredWorkspaces returns the workspaces whose files are kept outside them.
+func (e *Engine) StoredWorkspaces() (workspaces []string) {
+	for _, home := range e.placesOf("").Homes {
+		workspaces = append(workspaces, storage.Workspaces(home)...)
+	}
+	slices.Sort(workspaces)
+	return slices.Compact(workspaces)
+}
+
+const notMoved = "The guard's files could not all be moved to where they now belong: "
+
+func (e *Engine) placesOf(workspace string) storage.Places {
+	places := storage.Places{Workspace: workspace}
+	if e.options.Home != "" {
+		moved := slices.DeleteFunc(e.stateDirs(), func(dir string) bool { return dir == inside(e.options.Home, "state") })
+		places.Homes = append([]string{e.options.Home}, moved...)
+	}
+	return places
+}
+
+func (e *Engine) storesAtHome(workspace string) bool {
+	rules, giveBack := e.borrow(e.source(e.layers(workspace), false))
+	defer giveBack()
+	ctx, err := script.NewContext(script.Situation{Runtime: rules, Session: session.Scratch()})
+	return err == nil && ctx.StoresAtHome()
+}
+
+// storageRoot is Storage for one event, most of which never ask.
+func (r *run) storageRoot() string {
+	switch {
+	case r.root != "":
+	case r.replay != nil:
+		r.root = r.workspace
+	case r.dryRun:
+		r.root = r.placesOf(r.workspace).Root(r.atHome)
+	default:
+		var err error
+		r.root, err = r.placesOf(r.workspace).Settle(r.atHome, r.session.Lend)
+		if err != nil && r.firstTime("not-moved"+r.workspace+r.event.Session) {
+			r.notices = append(r.notices, notMoved+err.Error())
+		}
+	}
+	return r.root
+}
+
+func (r *run) appendRecords(records []audit.Record) error {
+	err := audit.Append(r.storageRoot(), records...)
+	if errors.Is(err, fs.ErrNotExist) {
+		r.root = "" // another process has just moved the log
+		err = audit.Append(r.storageRoot(), records...)
+	}
+	return err
+}
+
+// lastResortStorage serves an event whose rules cannot be asked.
+func (e *Engine) lastResortStorage(workspace string) string {
+	places := e.placesOf(workspace)
+	if standIns := places.StandIns(); len(standIns) > 0 {
+		return standIns[0]
+	}
+	root, _ := places.Settle(false, func() {})
+	return root
+}
