@@ -170,3 +170,12 @@ func TestClaudeCodeHasNoComplaintAboutItsSettings(t *testing.T) {
 		})
 	}
 }
+
+// A head_limit of 0 lifts Claude Code's own cap.
+func TestClaudeCodeRunsASearchAsTheGuardLimitedIt(t *testing.T) {
+	search := move{tool: "Grep", args: object{"pattern": "hit", "path": "hits.txt", "output_mode": "content", "head_limit": 0}}
+	s := claudeCode.start(t, []move{search, closing("See hits.txt:1.")})
+	s.write("hits.txt", "first hit\n"+strings.Repeat("hit\n", 1000)+"last hit\n")
+	s.run(s.claude("claude", "-p", "Find the hits.", "--allowedTools", "Grep"))
+	s.wantTold(0, 1, "first hit", "!last hit", "This search was limited")
+}
