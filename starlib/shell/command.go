@@ -65,7 +65,8 @@ func (c *command) SetField(name string, value starlark.Value) error {
 }
 
 func (c *command) AttrNames() []string {
-	names := strings.Fields("argv captured cwd dialect env input output parent piped_from piped_in piped_to program redirects remote script text to_terminal")
+	names := strings.Fields(`argv captured cwd dialect env input output parent piped_from piped_in piped_to program
+		redirects remote script text to_terminal`)
 	for _, f := range c.fields {
 		names = append(names, f.name)
 	}
@@ -124,16 +125,24 @@ func (c *command) inShell() bool {
 	return c.Dialect == "posix" || c.Dialect == "powershell" || c.Dialect == "cmd"
 }
 
-// program is the command's base name in lower case, since two of the three
-// systems ignore case, and without the suffix of a Windows executable.
+func (c *command) arguments() []string { return c.Argv[min(1, len(c.Argv)):] }
+
+// program is the name of the program, or the last name of a call, in lower case.
 func (c *command) program() string {
 	if len(c.Argv) == 0 {
 		return ""
 	}
-	name := strings.ToLower(c.Argv[0])
-	if !c.inShell() {
-		return name[strings.LastIndexByte(name[:max(0, len(name)-1)], '.')+1:]
+	if c.inShell() {
+		return programName(c.Argv[0])
 	}
+	name := strings.ToLower(c.Argv[0])
+	return name[strings.LastIndexByte(name[:max(0, len(name)-1)], '.')+1:]
+}
+
+// programName is a word's base name in lower case, since two of the three
+// systems ignore case, and without the suffix of a Windows executable.
+func programName(word string) string {
+	name := strings.ToLower(word)
 	name = strings.TrimPrefix(name[strings.LastIndexAny(name, `/\`)+1:], "=") // zsh's =name is its path
 	for _, suffix := range [...]string{".exe", ".cmd", ".com"} {
 		name = strings.TrimSuffix(name, suffix)
@@ -152,7 +161,9 @@ func (c *command) env() starlark.Value {
 func (c *command) redirects() starlark.Value {
 	values := make(starlark.Tuple, len(c.Redirects))
 	for i, r := range c.Redirects {
-		values[i] = starlib.Struct(starlark.StringDict{"op": starlark.String(r.Op), "target": starlark.String(r.Target), "stdout": starlark.Bool(r.Stdout)})
+		values[i] = starlib.Struct(starlark.StringDict{
+			"op": starlark.String(r.Op), "target": starlark.String(r.Target), "stdout": starlark.Bool(r.Stdout),
+		})
 	}
 	return values
 }

@@ -18,8 +18,14 @@
 //	shell.options(command, grammar=None, subcommand=None) -> options
 //
 // takes a command's words apart. subcommand(parent_id, word) returns the
-// grammar of a subcommand, or None.
+// grammar of a subcommand, or None. If options.doubtful, a flag that the grammar
+// does not list may take the next word as its value, and
 //
+//	shell.readings(command, grammar=None, subcommand=None) -> [options]
+//
+// returns the ways to read the words, the presumed one first.
+//
+//	shell.program(word)        the program that word names: its base name in lower case, without .exe
 //	shell.known(word)          whether no part of word is left to run time
 //	shell.like(patterns, word) whether word matches a glob, ignoring case
 //	shell.join(dir, path)      path resolved by its spelling alone
@@ -48,9 +54,15 @@ import (
 // Module returns the module.
 func Module() *starlarkstruct.Module {
 	return starlib.NewModule("shell", map[string]starlib.Func{
-		"walk": walk, "runs": runs, "options": parseOptions,
+		"walk": walk, "runs": runs, "options": parseOptions, "readings": readings, "program": program,
 		"known": known, "like": like, "join": join, "quote": quote, "split": split, "decode": decode,
 	})
+}
+
+func program(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var word string
+	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &word)
+	return starlark.String(programName(word)), err
 }
 
 func known(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -9,50 +10,70 @@ import (
 	"github.com/focus-guard/focus-guard/starlib/shell/internal/options"
 )
 
-// parsed is a command line taken apart, as rules see it.
+// parsed is one reading of a command line, as rules see it.
 type parsed struct {
 	opaque
 	*options.Parsed
-	// grammar is the row of the innermost subcommand.
-	grammar starlark.Value
 }
 
-func parseOptions(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+// grammars turns rows into grammars, and asks the rules for those of subcommands.
+type grammars struct {
+	thread     *starlark.Thread
+	subcommand starlark.Callable
+	err        error
+}
+
+func (gs *grammars) describe(r row) *options.Grammar {
+	g := grammarOf(r)
+	if gs.subcommand == nil || !r.flag("subcommands") {
+		return g
+	}
+	g.Sub = func(word string) (*options.Grammar, string) {
+		found, err := starlark.Call(gs.thread, gs.subcommand, starlark.Tuple{r.get("id"), starlark.String(word)}, nil)
+		if dict, ok := found.(*starlark.Dict); ok {
+			return gs.describe(row{dict}), usualName(row{dict}, word)
+		}
+		gs.err = cmp.Or(gs.err, err)
+		return nil, ""
+	}
+	return g
+}
+
+// unpack reads the arguments that options and readings share.
+func (gs *grammars) unpack(name string, args starlark.Tuple, kwargs []starlark.Tuple) (*command, *options.Grammar, error) {
 	var c *command
 	var top *starlark.Dict
-	var subcommand starlark.Callable
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "command", &c, "grammar??", &top, "subcommand??", &subcommand); err != nil {
-		return nil, err
-	}
+	err := starlark.UnpackArgs(name, args, kwargs, "command", &c, "grammar??", &top, "subcommand??", &gs.subcommand)
 	if top == nil {
 		top = new(starlark.Dict)
 	}
-	p := &parsed{opaque: "options", grammar: top}
-	words := c.Argv[min(1, len(c.Argv)):]
+	return c, gs.describe(row{top}), err
+}
+
+func parseOptions(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	gs := grammars{thread: thread}
+	c, grammar, err := gs.unpack(b.Name(), args, kwargs)
+	if err != nil {
+		return nil, err
+	}
 	if !c.inShell() {
-		p.Parsed = options.Named(words, c.Named)
-		return p, nil
+		return &parsed{opaque: "options", Parsed: options.Named(c.arguments(), c.Named, grammar)}, nil
 	}
-	var failure error
-	var describe func(r row) *options.Grammar
-	describe = func(r row) *options.Grammar {
-		p.grammar = r.Dict
-		g := grammarOf(r)
-		if subcommand == nil || !r.flag("subcommands") {
-			return g
-		}
-		g.Sub = func(word string) (*options.Grammar, string) {
-			found, err := starlark.Call(thread, subcommand, starlark.Tuple{r.get("id"), starlark.String(word)}, nil)
-			if dict, ok := found.(*starlark.Dict); ok {
-				return describe(row{dict}), usualName(row{dict}, word)
-			}
-			failure = err
-			return nil, ""
-		}
-		return g
+	p := options.Parse(c.arguments(), grammar)
+	return &parsed{opaque: "options", Parsed: p}, gs.err
+}
+
+func readings(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	gs := grammars{thread: thread}
+	c, grammar, err := gs.unpack(b.Name(), args, kwargs)
+	if err != nil {
+		return nil, err
 	}
-	p.Parsed = options.Parse(words, describe(row{top}))
-	return p, failure
+	var values []starlark.Value
+	for _, p := range options.Readings(c.arguments(), grammar) {
+		values = append(values, &parsed{opaque: "options", Parsed: p})
+	}
+	return starlark.NewList(values), gs.err
 }
 
 // usualName is the last word of a row's id, unless the row serves several names.
@@ -68,6 +89,7 @@ func grammarOf(r row) *options.Grammar {
 	g := &options.Grammar{
 		Style: options.Style(r.text("style")), Valued: r.text("valued"), Attached: r.text("attached"),
 		Plain: r.text("plain"), Final: r.text("final"), Abbreviates: r.flag("abbreviates"), Plus: r.flag("plus_flags"),
+		Source: r.Dict,
 	}
 	if own, ok := r.get("own_operands").(starlark.Int); ok {
 		count, _ := own.Int64()
@@ -77,7 +99,7 @@ func grammarOf(r row) *options.Grammar {
 }
 
 func (p *parsed) AttrNames() []string {
-	return []string{"after", "dash", "flags", "grammar", "has", "operands", "subcommands", "value", "values", "words"}
+	return strings.Fields("after dash depth doubtful flags grammar has operands subcommands value values words")
 }
 
 func (p *parsed) Attr(name string) (starlark.Value, error) {
@@ -94,14 +116,16 @@ func (p *parsed) Attr(name string) (starlark.Value, error) {
 		}
 		return starlark.MakeInt(p.Dash - p.Subcommands), nil
 	case "grammar":
-		return p.grammar, nil
+		return p.Grammar().Source.(*starlark.Dict), nil
+	case "doubtful":
+		return starlark.Bool(p.Doubts > 0), nil
 	case "flags":
 		names := make([]string, len(p.Flags))
 		for i, flag := range p.Flags {
 			names[i] = flag.Name
 		}
 		return starlib.List(names), nil
-	case "after", "has", "value", "values":
+	case "after", "depth", "has", "value", "values":
 		return starlark.NewBuiltin(name, query).BindReceiver(p), nil
 	}
 	return nil, nil
@@ -115,6 +139,8 @@ func query(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs 
 	}
 	p := b.Receiver().(*parsed)
 	switch b.Name() {
+	case "depth":
+		return starlark.MakeInt(p.Depth(names)), nil
 	case "has":
 		return starlark.Bool(p.Has(strings.Join(names, " "))), nil
 	case "values":

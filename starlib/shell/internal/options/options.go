@@ -26,7 +26,7 @@ const (
 // separated by blanks.
 type Grammar struct {
 	Style Style
-	// Valued flags take a value. "--*" stands for each long flag not in Plain.
+	// Valued flags take a value. "--*" presumes that of each unlisted long flag.
 	Valued string
 	// Attached short flags take a value only in the same word (-i.bak).
 	Attached string
@@ -42,6 +42,8 @@ type Grammar struct {
 	Own     int
 	// Sub returns the grammar of a subcommand and its usual name, or nil.
 	Sub func(word string) (*Grammar, string)
+	// Source is for the caller's use.
+	Source any
 }
 
 // Flag is one flag as given.
@@ -59,42 +61,83 @@ type Parsed struct {
 	Subcommands int
 	// Dash is the number of operands before "--", or -1.
 	Dash int
+	// Doubts counts the unlisted flags that may or may not take the next word
+	// as their value, among those that stand early enough to hide something.
+	Doubts int
 
 	style    Style
 	grammars []*Grammar // innermost first
+	guess    guess
 }
 
-// Parse reads words, which do not include the program's name.
+// arity says whether a flag takes the next word as its value.
+type arity int
+
+const (
+	plain arity = iota
+	valued
+	presumedPlain
+	presumedValued
+)
+
+// Parse reads words, which do not include the program's name, in the way that
+// the grammar presumes. Readings gives the other ways.
 func Parse(words []string, grammar *Grammar) *Parsed {
-	p := &Parsed{Dash: -1, style: grammar.Style, grammars: []*Grammar{grammar}}
-	for len(words) > 0 {
-		word, g := words[0], p.grammars[0]
-		if words = words[1:]; word == "--" && g.Sub != nil && len(p.Operands) == 0 {
-			continue
-		} else if word == "--" {
-			p.Dash = len(p.Operands)
-			break
-		}
-		if !p.isFlag(word) {
-			if p.operand(word); g == p.grammars[0] && g.Ordered && len(p.Operands) > p.Subcommands+g.Own {
-				break
+	return parse(words, grammar, presume)
+}
+
+func parse(words []string, grammar *Grammar, guess guess) *Parsed {
+	p := &Parsed{Dash: -1, style: grammar.Style, grammars: []*Grammar{grammar}, guess: guess}
+	for ended := false; len(words) > 0 && !ended; {
+		word := words[0]
+		words = words[1:]
+		switch {
+		case word == "--":
+			ended = p.dashes()
+		case !p.isFlag(word):
+			ended = p.operand(word)
+		default:
+			if arity := p.flag(word); len(words) > 0 && p.takes(arity, words[0]) {
+				p.last().Value, words = words[0], words[1:]
 			}
-			continue
-		}
-		if p.flag(word) && len(words) > 0 {
-			p.Flags[len(p.Flags)-1].Value, words = words[0], words[1:]
-		}
-		if g.Final != "" && len(p.Flags) > 0 && p.listed(g.Final, p.Flags[len(p.Flags)-1]) {
-			break
+			ended = p.listed(p.Grammar().Final, *p.last())
 		}
 	}
 	p.Operands = append(p.Operands, words...)
 	return p
 }
 
+// Grammar returns the grammar of the innermost subcommand.
+func (p *Parsed) Grammar() *Grammar { return p.grammars[0] }
+
+func (p *Parsed) last() *Flag { return &p.Flags[len(p.Flags)-1] }
+
+// dashes records a "--" and reports whether it ends the options.
+func (p *Parsed) dashes() bool {
+	if beforeSubcommand := p.Grammar().Sub != nil && len(p.Operands) == 0; beforeSubcommand {
+		return false
+	}
+	p.Dash = len(p.Operands)
+	return true
+}
+
+// takes reports whether the latest flag takes next as its value.
+func (p *Parsed) takes(a arity, next string) bool {
+	switch {
+	case a == plain || a == valued:
+		return a == valued
+	case p.isFlag(next):
+		return false
+	case len(p.Operands) >= horizon:
+		return a == presumedValued
+	}
+	p.Doubts++
+	return p.guess(p.Doubts-1, a == presumedValued)
+}
+
 // Named returns a call's arguments as if its keywords were long flags.
-func Named(operands []string, keywords map[string]string) *Parsed {
-	p := &Parsed{Dash: -1, Operands: operands}
+func Named(operands []string, keywords map[string]string, grammar *Grammar) *Parsed {
+	p := &Parsed{Dash: -1, Operands: operands, grammars: []*Grammar{grammar}}
 	for name, value := range keywords {
 		p.Flags = append(p.Flags, Flag{Name: "--" + name, Value: value, exact: true})
 	}
@@ -102,15 +145,19 @@ func Named(operands []string, keywords map[string]string) *Parsed {
 	return p
 }
 
-func (p *Parsed) operand(word string) {
-	if g := p.grammars[0]; g.Sub != nil && len(p.Operands) == p.Subcommands {
+// operand records an operand and reports whether it ends the options.
+func (p *Parsed) operand(word string) bool {
+	g := p.Grammar()
+	if g.Sub != nil && len(p.Operands) == p.Subcommands {
 		if sub, name := g.Sub(word); sub != nil {
 			p.grammars = slices.Insert(p.grammars, 0, sub)
 			p.Subcommands++
-			word = name
+			p.Operands = append(p.Operands, name)
+			return false
 		}
 	}
 	p.Operands = append(p.Operands, word)
+	return g.Ordered && len(p.Operands) > p.Subcommands+g.Own
 }
 
 func (p *Parsed) isFlag(word string) bool {
@@ -118,56 +165,92 @@ func (p *Parsed) isFlag(word string) bool {
 		return false
 	}
 	if p.style != Slash || word[0] != '/' {
-		return word[0] == '-' || word[0] == '+' && p.grammars[0].Plus
+		return word[0] == '-' || word[0] == '+' && p.Grammar().Plus
 	}
 	// /s/q is two switches, but /srv/data is a path.
 	name, _, _ := strings.Cut(strings.TrimLeft(word, "/"), ":")
 	parts := strings.Split(name, "/")
-	return name != "" && (len(parts) == 1 || !slices.ContainsFunc(parts, func(part string) bool { return len(part) != 1 }))
+	allLetters := !slices.ContainsFunc(parts, func(part string) bool { return len(part) != 1 })
+	return name != "" && (len(parts) == 1 || allLetters)
 }
 
-// flag records the flags in word and reports whether the next word is a value.
-func (p *Parsed) flag(word string) bool {
+// flag records the flags in word and returns the arity of the last.
+func (p *Parsed) flag(word string) arity {
+	var a arity
+	var name, value string
+	var attached bool
 	switch {
 	case p.style == Slash && word[0] == '/':
-		names, value, attached := strings.Cut(strings.TrimLeft(word, "/"), ":")
-		wants := false
-		for name := range strings.SplitSeq(names, "/") {
-			wants = p.add("/"+name, value)
+		name, value, attached = strings.Cut(strings.TrimLeft(word, "/"), ":")
+		for letter := range strings.SplitSeq(name, "/") {
+			a = p.add("/"+letter, value)
 		}
-		return wants && !attached
 	case p.style == PowerShell:
-		name, value, attached := strings.Cut(word, ":")
-		return p.add(name, value) && !attached
+		name, value, attached = strings.Cut(word, ":")
+		a = p.add(name, value)
 	case p.style != Getopt || word[1] == '-':
-		name, value, attached := strings.Cut(word, "=")
-		return p.add(name, value) && !attached
+		name, value, attached = strings.Cut(word, "=")
+		a = p.add(name, value)
+	default:
+		return p.bundle(word)
 	}
-	for i := 1; i < len(word); i++ {
-		valued := p.add(word[:1]+word[i:i+1], "")
-		if last := &p.Flags[len(p.Flags)-1]; valued || p.listed(p.grammars[0].Attached, *last) {
-			last.Value = strings.TrimPrefix(word[i+1:], "=")
-			return valued && i+1 == len(word)
-		}
+	if attached {
+		return plain
 	}
-	return false
+	return a
 }
 
-// add records a flag and reports whether it takes a value.
-func (p *Parsed) add(name, value string) (valued bool) {
+// bundle records short flags that share a dash.
+func (p *Parsed) bundle(word string) (a arity) {
+	for i := 1; i < len(word); i++ {
+		a = p.add(word[:1]+word[i:i+1], "")
+		if a != valued && !p.listed(p.Grammar().Attached, *p.last()) {
+			continue
+		}
+		rest := word[i+1:]
+		p.last().Value = strings.TrimPrefix(rest, "=")
+		if a == valued && rest == "" {
+			return valued
+		}
+		return plain
+	}
+	return a
+}
+
+// add records a flag and returns its arity.
+func (p *Parsed) add(name, value string) arity {
 	flag := Flag{Name: name, Value: value, exact: true}
-	declared := slices.IndexFunc(p.grammars, func(g *Grammar) bool { return p.listed(g.Plain, flag) || p.listed(g.Valued, flag) })
-	if declared >= 0 {
-		valued = !p.listed(p.grammars[declared].Plain, flag)
-	} else {
-		long := strings.HasPrefix(name, "--")
-		flag.exact = p.style != PowerShell && !(long && p.grammars[len(p.grammars)-1].Abbreviates)
-		valued = slices.ContainsFunc(p.grammars, func(g *Grammar) bool {
-			return !p.listed(g.Plain, flag) && (p.listed(g.Valued, flag) || long && strings.Contains(g.Valued, "--*") && !strings.HasPrefix(name, "--no-"))
-		})
+	long := strings.HasPrefix(name, "--")
+	a, declared := p.declared(flag)
+	if !declared && (p.style == PowerShell || long && p.grammars[len(p.grammars)-1].Abbreviates) {
+		flag.exact = false
+		a, declared = p.declared(flag)
 	}
 	p.Flags = append(p.Flags, flag)
-	return valued
+	switch {
+	case declared:
+		return a
+	case strings.HasPrefix(name, "--no-"):
+		return plain
+	case long && slices.ContainsFunc(p.grammars, presumesValues):
+		return presumedValued
+	}
+	return presumedPlain
+}
+
+func presumesValues(g *Grammar) bool { return strings.Contains(g.Valued, "--*") }
+
+// declared returns the arity that the innermost grammar to list flag gives it.
+func (p *Parsed) declared(flag Flag) (a arity, found bool) {
+	for _, g := range p.grammars {
+		if p.listed(g.Plain, flag) {
+			return plain, true
+		}
+		if p.listed(g.Valued, flag) {
+			return valued, true
+		}
+	}
+	return plain, false
 }
 
 // listed reports whether flag spells one of names.

@@ -15,6 +15,16 @@ func (p *Parsed) After(phrase string) (rest []string, ok bool) {
 	return rest, ok
 }
 
+// Depth returns how many operands the longest of the phrases that fit covers.
+func (p *Parsed) Depth(phrases []string) (depth int) {
+	for _, phrase := range phrases {
+		if rest, ok := p.After(phrase); ok {
+			depth = max(depth, len(p.Operands)-len(rest))
+		}
+	}
+	return depth
+}
+
 func cutPhrase(operands []string, phrase string) ([]string, bool) {
 	for pattern := range strings.FieldsSeq(phrase) {
 		if len(operands) == 0 || !Like(pattern, operands[0]) {
