@@ -9,19 +9,34 @@ load("//shell/programs.star", "SHELLS", "describe")
 run_file = lazy("//shell/scripts.star", "run_file")
 run_input = lazy("//shell/scripts.star", "run_input")
 launch = lazy("//shell/launchers.star", "launch")
+_other_readings = lazy("//shell/readings.star", "other_readings")
 
 def unwrap(disk, command):
     """Returns the steps that command takes."""
     spec, options = command.spec, command.options
-    how = spec.get("runs")
-    if not how and "code" not in spec:
+    if "runs" not in spec and "code" not in spec:
         return _unlisted(disk, command)
     if options.has(spec.get("harmless", "--help")):
         command.activity = "investigates"
         return []
+    steps = _steps(disk, command)
+    if options.doubtful and _runs_by_position(spec):
+        for reading in _other_readings(disk.ctx, command):
+            command.options = reading
+            steps += _steps(disk, command)
+        command.options = options
+    return steps
+
+def _runs_by_position(spec):
+    """Whether what it runs begins at a certain operand, so that a flag's value could be taken for that."""
+    return spec.get("runs") in ("text", "binary") or "runs" in spec and "own_operands" in spec
+
+def _steps(disk, command):
+    spec, options = command.spec, command.options
+    how, language = spec.get("runs"), spec.get("language", "posix")
     steps = [step(command, code) for code in options.values(spec.get("code"))]
     for path in options.values(spec.get("file")):
-        steps += run_file(disk, command, path, spec.get("language", "posix"))
+        steps += run_file(disk, command, path, language)
     if how == "script":
         return steps or _interpret(disk, command)
     if how in _PLAIN:
@@ -29,8 +44,9 @@ def unwrap(disk, command):
     elif how:
         steps += launch(disk, command)
     if not steps and spec.get("stdin"):
-        steps = run_input(disk, command, spec.get("language", "posix"))
-    if steps and command.activity == "runs" and "activity" not in spec and spec.get("language", "posix") in SHELLS:
+        steps = run_input(disk, command, language)
+    only_wraps = command.activity == "runs" and "activity" not in spec and language in SHELLS
+    if steps and only_wraps:
         command.activity = "neutral"  # What it runs is listed, and speaks for itself.
     return steps
 
@@ -88,8 +104,9 @@ def _interpret(disk, command):
         return _hand_over(command, [module] + words)
     if not words or options.has(spec.get("from_input")):
         return run_input(disk, command, language)
-    name = words[0].partition("node_modules/")[2].removeprefix(".bin/").partition("/")[0] or words[0].rpartition("/")[2]
-    if "node_modules/" in words[0] or describe("posix", name)[1].get("interpreted"):
+    package = words[0].partition("node_modules/")[2].removeprefix(".bin/").partition("/")[0]
+    name = package or shell.program(words[0])
+    if package or describe("posix", name)[1].get("interpreted"):
         return _hand_over(command, [name] + words[1:])
     return run_file(disk, command, words[0], language, words)
 
@@ -107,13 +124,26 @@ def _unlisted(disk, command):
     if "/" in first or "\\" in first or "." in first:
         return run_file(disk, command, first, None, command.argv)
 
-    # TOOL git push, TOOL -- COMMAND and TOOL exec ... -- COMMAND.
-    if len(rest) > 1 and not command.spec and shell.like(describe("posix", rest[0])[1].get("conspicuous", []), rest[1]):
-        return [step(command, rest)]
-    words, dash = command.options.operands, command.options.dash
-    if dash == None or command.spec or dash > 0 and not shell.like("exec|run|ssh|shell", words[:dash]):
+    if command.spec:
         return []
-    return [step(command, words[dash:])] if len(words) > dash + 1 else []
+    if _is_conspicuous(rest):
+        return [step(command, rest)]
+    wrapped = _after_dashes(command.options)
+    return [step(command, wrapped)] if len(wrapped) > 1 else []
+
+def _is_conspicuous(words):
+    """TOOL git push: the words begin in a way that no argument does."""
+    if len(words) < 2:
+        return False
+    row = describe("posix", shell.program(words[0]))[1] if "/" not in words[0] else {}
+    return shell.like(row.get("conspicuous", []), words[1])
+
+def _after_dashes(options):
+    """The command in TOOL -- COMMAND and TOOL exec ... -- COMMAND."""
+    if options.dash == None:
+        return []
+    before, after = options.operands[:options.dash], options.operands[options.dash:]
+    return after if not before or shell.like("exec|run|ssh|shell", before) else []
 
 def _guess(command, rest):
     """$GIT is probably git, and $SUDO may be nothing at all."""

@@ -12,38 +12,19 @@ powershell_method = lazy("//gate/network.star", "powershell_method")
 all_rows = lazy("//gate/rows.star", "all_rows")
 drops_column = lazy("//gate/rows.star", "drops_column")
 is_statement = lazy("//gate/rows.star", "is_statement")
+_checks_out_paths = lazy("//gate/checkout.star", "checks_out_paths")
 
 def holds(ctx, name, command, operands):
     return _CONDITIONS[name](ctx, command, operands)
 
-def _checks_out_paths(ctx, command, operands):
-    """git checkout takes a branch or paths, and git itself tells them apart by looking."""
-    options = command.options
-    if options.dash != None and (options.dash < len(operands) or not operands and not options.flags) or options.has("--pathspec-from-file --ours --theirs -p --patch"):
-        return True
-    if options.dash != None or options.has("-b -B --orphan -t --track -d --detach") or len(operands) != 1:
-        return len(operands) > 1 and not options.has("-b -B --orphan")
-    word = operands[0]
-    if shell.like("/*|*/|:*|.*", word) or "*" in word:
-        return True
-    if command.remote or not shell.known(word):
-        return False
-    folder = shell.join(command.cwd, "/".join(options.values("-C")) or ".")
-    if files.stat(ctx.workspace + "/.git/refs/heads/" + word):
-        return False
-    if files.stat(shell.join(folder, word)):
-        return "refs/heads/%s\n" % word not in (files.read(ctx.workspace + "/.git/packed-refs", 1 << 22) or "")
-    if files.stat(ctx.workspace + "/.git/refs/remotes/origin/" + word) or shell.like(ctx.settings.risk.branch_names, word):
-        return False
-    folder, _, name = word.rpartition("/")
-    suffix = name.rpartition(".")[2] if "." in name else ""
-    return shell.like(ctx.settings.risk.file_names, [name, word]) or folder != "" and suffix.isalpha() and suffix != "x"
-
 def _world_writable(_ctx, command, operands):
-    mode = command.options.value("-m --mode") or "".join(operands[:1] if command.name == "chmod" else operands[1:2] if ":" in command.name else [])
+    in_code = ":" in command.name
+    mode = command.options.value("-m --mode") or ""
+    if not mode and (in_code or command.name == "chmod"):
+        mode = "".join(operands[1:2] if in_code else operands[:1])
     mode = mode.removeprefix("0o")
     if mode.lstrip("=+").isdigit():
-        return mode[-1] in "2367" and (len(mode) > 2 or ":" not in command.name)
+        return mode[-1] in "2367" and (len(mode) > 2 or not in_code)
     return re.test(r"(^|,)[ugo]*[oa][ugoa]*([-+=][rwxXst]*)*[+=]([rxXst]*w|[ug])", mode)
 
 def find_roots(command):
@@ -67,13 +48,13 @@ def _own_words(command):
     return words
 
 def _find_deletes(_ctx, command, _operands):
-    words = _own_words(command)
-    return any([word == "-delete" and words[i - 1] not in command.spec["valued"][0].split() for i, word in enumerate(words)])
+    words, valued = _own_words(command), command.spec["valued"][0].split()
+    return any([word == "-delete" and words[i - 1] not in valued for i, word in enumerate(words)])
 
 def _unfiltered(_ctx, command, _operands):
     """Whether find takes every file below its roots."""
-    words = _own_words(command)
-    tests = [word for i, word in enumerate(words) if word in command.spec["filters"][0].split() and words[i + 1:i + 2] != ["*"]]
+    words, filters = _own_words(command), command.spec["filters"][0].split()
+    tests = [word for i, word in enumerate(words) if word in filters and words[i + 1:i + 2] != ["*"]]
     return not tests and "-type l" not in " ".join(words)
 
 def _under_whole_find(ctx, command, _operands):
@@ -124,9 +105,21 @@ def _changes_account(_ctx, command, operands):
 
 def _walks_tree(_ctx, command, operands):
     """Whether inline code that goes through a whole tree deletes what it finds."""
-    if command.script or not command.owner or operands and shell.known(operands[0]) or command.options.has("--self"):
+    names_its_file = operands and shell.known(operands[0]) or command.options.has("--self")
+    if command.script or not command.owner or names_its_file:
         return False
     return any([other.spec.get("lists") and other.parent == command.parent for other in command.owner.inner])
+
+def _no_arguments(_ctx, command, operands):
+    return not operands and not [flag for flag in command.options.flags if flag != "--self"]
+
+def _no_filter(_ctx, command, _operands):
+    """Whether a call's first argument is {}, which selects every document."""
+    method = command.argv[0].rpartition(".")[2]
+    return command.text.replace(" ", "").partition(method + "(")[2].startswith("{}")
+
+def _restores(_ctx, command, operands):
+    return bool(operands) or command.options.has("-p --patch --pathspec-from-file")
 
 _CONDITIONS = {
     "all-rows": all_rows,
@@ -142,11 +135,12 @@ _CONDITIONS = {
     "has-body": has_body,
     "in-registry": _in_registry,
     "leaves-machine": leaves_machine,
+    "more-than-version": lambda _ctx, command, _: command.argv[1:] != ["-V"],
     "named": _named,
-    "no-arguments": lambda _ctx, command, operands: not operands and not [flag for flag in command.options.flags if flag != "--self"],
-    "no-filter": lambda _ctx, command, _: command.text.replace(" ", "").partition(command.argv[0].rpartition(".")[2] + "(")[2].startswith("{}"),
+    "no-arguments": _no_arguments,
+    "no-filter": _no_filter,
     "powershell-method": powershell_method,
-    "restores": lambda _ctx, command, operands: bool(operands) or command.options.has("-p --patch --pathspec-from-file"),
+    "restores": _restores,
     "sends": sends,
     "statement": is_statement,
     "under-whole-find": _under_whole_find,

@@ -55,9 +55,14 @@ def _paths(command, operands):
     words = command.options.values(command.spec.get("paths")) + operands
     feeder = command.piped_from
     if not words and feeder and feeder.spec.get("lists"):
-        filtered = feeder.options.has("-Filter -Include")
-        words = [word + ("/${_}" if filtered else "/*") for word in feeder.options.values(feeder.spec.get("paths")) + feeder.options.operands or ["."]]
+        folders = feeder.options.values(feeder.spec.get("paths")) + feeder.options.operands or ["."]
+        listed = "/${_}" if feeder.options.has("-Filter -Include") else "/*"
+        words = [folder + listed for folder in folders]
     return [word for word in words if word] or ["${_}"]
+
+def _names(_command, operands):
+    """The names in a statement, without its filler words."""
+    return [word.lower().strip('"') for word in operands if word.lower() not in ("if", "exists", "table", "from")]
 
 _PATHS = ("paths", "first-path", "last-path", "find-roots")
 
@@ -69,5 +74,5 @@ _TARGETS = {
     "operands": lambda _, operands: operands,
     "paths": _paths,
     "urls": urls,
-    "words": lambda _, operands: [word.lower().strip('"') for word in operands if word.lower() not in ("if", "exists", "table", "from")],
+    "words": _names,
 }

@@ -31,6 +31,10 @@ def _harmless(command, signature):
     by_name_alone = not [key for key in ("subcommand", "flag", "operand", "when") if key in signature]
     return by_name_alone and first.startswith(("./", "../")) and "bin/" not in first
 
+def _settings(options):
+    """Each flag that was given, as FLAG=VALUE."""
+    return [flag + "=" + value for flag in set(options.flags) for value in options.values(flag)]
+
 def _fits(ctx, command, signature, operands):
     options = command.options
     for key in ("flag", "also_flag"):
@@ -44,7 +48,11 @@ def _fits(ctx, command, signature, operands):
         return False
     if "value" in signature and not shell.like(signature["value"], options.values(signature["flag"])):
         return False
-    if "env" in signature and not [name for name, value in command.env.items() if shell.like(signature["env"], name + "=" + value)]:
+    if "also_operand" in signature and not shell.like(signature["also_operand"], operands):
+        return False
+    if "unless_value" in signature and shell.like(signature["unless_value"], _settings(options)):
+        return False
+    if "env" in signature and not shell.like(signature["env"], ["=".join(pair) for pair in command.env.items()]):
         return False
     if "written_as" in signature and not shell.like(signature["written_as"], command.argv[0]):
         return False

@@ -29,7 +29,8 @@ def _host(url):
 
 def _loopback(ctx, host):
     """HTTPie reads ":3000" as localhost, so no host at all is loopback too."""
-    return not host or host.startswith("127.") and host.replace(".", "").isdigit() or shell.like(ctx.settings.risk.loopback, host)
+    in_loopback_net = host.startswith("127.") and host.replace(".", "").isdigit()
+    return not host or in_loopback_net or shell.like(ctx.settings.risk.loopback, host)
 
 def has_body(_ctx, command, operands):
     """HTTPie sends data when given a method that does, a data item or input."""

@@ -23,7 +23,9 @@ def risks(ctx, call):
 def _gather(ctx, found, command, own):
     """Adds each risk once. A delete in a system path is one risk, not two."""
     more = match_writes(ctx, command.touches, command.text, command.cwd, command) if command.touches else []
-    for risk in ([own] if own else []) + [risk for risk in more if not own or not set(risk.targets).issubset(own.targets)]:
+    if own:
+        more = [own] + [risk for risk in more if not set(risk.targets).issubset(own.targets)]
+    for risk in more:
         found.setdefault((risk.signature, tuple(risk.targets), risk.script and risk.script.path), risk)
 
 def judge_command(ctx, command):

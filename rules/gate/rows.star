@@ -11,7 +11,9 @@ def all_rows(_ctx, command, _operands):
     verbs = [i for i, word in enumerate(words) if word in ("select", "insert", "merge", "delete", "update")]
     verb = words[verbs[0]] if verbs else ""
     words = words[verbs[0] + 1:] if verbs else []
-    if not words or verb not in ("delete", "update") or verb == "update" and "set" not in words:
+    if not words or verb not in ("delete", "update"):
+        return False
+    if verb == "update" and "set" not in words:
         return False
     if verb == "delete" and "from" not in words[:4] and (len(words) > 1 or not words[0][0].isalpha()):
         return False  # A sentence or an expression that begins with "delete".
@@ -28,7 +30,9 @@ def all_rows(_ctx, command, _operands):
 def _always(words):
     """WHERE true and WHERE 1 = 1 select nothing out."""
     words = [word.strip("()") for word in words]
-    return words in (["true"], ["1"]) or len(words) == 3 and words[1] == "=" and words[0] == words[2] and words[0] not in ("", "?", "${_}")
+    if len(words) == 3 and words[1] == "=":
+        return words[0] == words[2] and words[0] not in ("", "?", "${_}")
+    return words in (["true"], ["1"])
 
 def is_statement(_ctx, _command, operands):
     """Tells TRUNCATE from the function of that name."""
@@ -37,4 +41,5 @@ def is_statement(_ctx, _command, operands):
 _HOLDS_NO_DATA = "default|not|constraint|index|key|foreign|primary|check|identity|expression"
 
 def drops_column(_ctx, _command, operands):
-    return any([word.lower() == "drop" and not shell.like(_HOLDS_NO_DATA, operands[i + 1]) for i, word in enumerate(operands[:-1])])
+    dropped = [operands[i + 1] for i, word in enumerate(operands[:-1]) if word.lower() == "drop"]
+    return any([not shell.like(_HOLDS_NO_DATA, word) for word in dropped])

@@ -12,6 +12,7 @@ unwrap = lazy("//wrappers.star", "unwrap")
 configured = lazy("//shell/launchers.star", "configured")
 effects = lazy("//shell/effects.star", "effects")
 redirect = lazy("//shell/paths.star", "redirect")
+_likeliest = lazy("//shell/readings.star", "likeliest")
 
 _STRENGTH = {"neutral": 0, "investigates": 1, "runs": 2, "mutates": 3}
 
@@ -47,12 +48,15 @@ def walk(ctx, text, dialect, cwd, script = None):
 
 def _enter(disk, command):
     name, row = describe(command.dialect, command.program)
-    if "on" in row and not shell.like(row["on"], command.argv[0]) or "not_on" in row and shell.like(row["not_on"], command.argv[0]):
+    if ("on" in row or "not_on" in row) and not _is_called_on(row, command.argv[0]):
         row = {}
+    command.name = name
     options = shell.options(command, row, subcommand_of)
+    if options.doubtful and _has_subcommands(name, row):
+        options = _likeliest(disk.ctx, command, row)
     spec = options.grammar
-    command.name, command.spec, command.options = name, spec, options
-    command.subcommand = "".join(options.words[:1]) if "subcommands" in row else ""
+    command.spec, command.options = spec, options
+    command.subcommand = _subcommand(options)
     command.reads, command.writes, command.touches = [], [], []
     command.inner, command.owner = [], None
     command.activity = _activity(row, spec, options) if name else "neutral"
@@ -62,23 +66,44 @@ def _enter(disk, command):
         command.activity = "runs"
     if "configured_by" in row and (options.has(row["configured_by"]) or command.env or disk.settings):
         return configured(disk, command, row) + unwrap(disk, command)
-    return unwrap(disk, command) if name and _may_run_more(command, spec, options) else None
+    return unwrap(disk, command) if name and _may_run_more(command, spec) else None
 
-def _may_run_more(command, spec, options):
+def _is_called_on(row, dotted_name):
+    return shell.like(row.get("on", "*"), dotted_name) and not shell.like(row.get("not_on", []), dotted_name)
+
+def _has_subcommands(name, row):
+    if "subcommands" in row or "looks" in row:
+        return True
+    return any(["subcommand" in signature for signature in tables.find("signature", "program", name)])
+
+def _subcommand(options):
+    """The first operand, but for a count or an assignment, as in `make -j 4 CC=clang test`."""
+    for word in options.words[:8]:
+        if "=" not in word and not word.isdigit():
+            return word
+    return ""
+
+def _may_run_more(command, spec):
     if "runs" in spec or "code" in spec:
         cues = spec.get("exec") or spec.get("only_with")
         return not cues or shell.like(cues, command.argv)
     if command.dialect not in SHELLS:
         return False
     first = command.argv[0]
-    return "/" in first or "\\" in first or not spec and ("." in first or "${" in first or len(command.argv) > 2)
+    if "/" in first or "\\" in first:
+        return True
+
+    # An unknown name may be a script, a variable or an unheard-of wrapper.
+    return not spec and ("." in first or "${" in first or len(command.argv) > 2)
 
 def _activity(row, spec, options):
     if options.has("--help --version") and (options.has("--help") or not options.words):
         return "investigates"
     if "mutating_flags" in spec and options.has(spec["mutating_flags"]):
         return "mutates"
-    if "looking_flags" in spec and options.has(spec["looking_flags"]) or spec.get("looks_when_bare") and not options.operands:
+    if "looking_flags" in spec and options.has(spec["looking_flags"]):
+        return "investigates"
+    if "looks_when_bare" in spec and spec["looks_when_bare"] and not options.operands:
         return "investigates"
     if "looks" in row and options.after(row["looks"]) != None:
         return "investigates"

@@ -21,7 +21,7 @@ def _spawn(_disk, command):
         words = words[1:]  # The first argument is the mode.
     if words[:1] == [_UNKNOWN] and words[1:2] in (["-m"], ["-c"]):
         words[0] = command.dialect  # sys.executable
-    if len(words) > 1 and words[0] == words[1] or len(words) > 1 and words[0].endswith("/" + words[1]):
+    if len(words) > 1 and ("/" + words[0]).endswith("/" + words[1]):
         words = words[1:]  # execv(path, argv) names the program twice.
     if words == [_UNKNOWN] and command.parent and "argv" in command.text:
         return [step(command, word, "posix") for word in command.parent.options.operands]
@@ -31,7 +31,8 @@ def _spawn(_disk, command):
         return []
 
     # Many objects have a run or a call; a lone word given to one is seldom a program.
-    if len(words) == 1 and " " not in words[0] and not shell.like(_PROCESS_MODULES, command.argv[0]) and "." in command.argv[0]:
+    on_any_object = "." in command.argv[0] and not shell.like(_PROCESS_MODULES, command.argv[0])
+    if on_any_object and len(words) == 1 and " " not in words[0]:
         return []
     given = command.options.value("--input")
     if len(words) == 1 or " " in words[0]:
@@ -45,7 +46,8 @@ def _evaluate(_disk, command):
 
 def _spawn_or_query(disk, command):
     """exec and run start a process in some libraries, and run SQL in others."""
-    if len(command.argv) > 1 and shell.like(command.spec["queries"], command.argv[1].lstrip()[:16].replace("\n", " ")):
+    opening = "".join(command.argv[1:2]).lstrip()[:16].replace("\n", " ")
+    if shell.like(command.spec["queries"], opening):
         return [step(command, command.argv[1], "sql")]
     return _spawn(disk, command)
 

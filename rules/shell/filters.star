@@ -17,7 +17,10 @@ def _substitute(command, words):
 def _print(_command, words):
     """awk: the string constants of its print, around unknown fields."""
     printed = re.search(r'printf?\b((?:"[^"]*"|[^";}])*)', "".join(words[:1]))
-    return printed and "${_}".join([match[1].replace("\\n", "\n") for match in re.find_all(r'"([^"]*)"', printed[1])]) + "${_}"
+    if not printed:
+        return None
+    constants = [match[1].replace("\\n", "\n") for match in re.find_all(r'"([^"]*)"', printed[1])]
+    return "${_}".join(constants) + "${_}"
 
 def _reverse(command, _words):
     return command.input and "\n".join([line[::-1] for line in command.input.splitlines()])

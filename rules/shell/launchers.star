@@ -42,7 +42,8 @@ def _xargs(_disk, command):
     words = options.operands or ["echo"]
     mark = options.value("-I -i -J --replace")
     if mark == None:
-        return [step(command, words + (given.splitlines() if options.has("-0 -d") and given else _items(shell.split(given))), input = None)]
+        items = given.splitlines() if options.has("-0 -d") and given else _items(shell.split(given))
+        return [step(command, words + items, input = None)]
     return [step(command, _fill(words, [mark or "{}"], item), input = None) for item in _items(given.splitlines())]
 
 def _parallel(_disk, command):
@@ -51,7 +52,8 @@ def _parallel(_disk, command):
     cut = ([i for i, word in enumerate(words) if word.startswith(":::")] + [len(words)])[0]
 
     # Without -q the quotes of `sh -c '…'` are lost, but that is a slip: judge what was meant.
-    is_quoted = command.options.has("-q --quote") or shell.like("-*c", words[1:max(1, cut - 1)]) and " " not in words[0]
+    nests_a_shell = shell.like("-*c", words[1:max(1, cut - 1)]) and " " not in words[0]
+    is_quoted = command.options.has("-q --quote") or nests_a_shell
     template = shell.quote(words[:cut]) if is_quoted else " ".join(words[:cut])
     items = [word for word in words[cut:] if not word.startswith(":::")] or (command.input or "").splitlines()
     if template in ("", "{}"):
@@ -66,7 +68,8 @@ def configured(disk, command, row):
     """The commands that git is told to run by -c or by its environment, aliases included."""
     words = command.options.words
     steps = [step(command, value) for name, value in command.env.items() if shell.like(row["hooks"], name)]
-    for setting in command.options.values(row["configured_by"]) + (disk.settings if not command.parent or command.parent.name != command.name else []):
+    is_expanded_alias = command.parent and command.parent.name == command.name
+    for setting in command.options.values(row["configured_by"]) + ([] if is_expanded_alias else disk.settings):
         name, _, meaning = setting.partition("=")
         if shell.like(row["hooks"], name):
             steps.append(step(command, meaning.removeprefix("!")))
@@ -83,25 +86,33 @@ def _dashed(_disk, command):
 _INTRODUCERS = ("--", "-c", "-s", "-qc", "--command", "--exec", "--run", "run", "exec")
 
 def _search(_disk, command):
-    """A wrapper whose own options are not described: the command begins at the first word that the rules know."""
+    """A wrapper whose own options are not described: the command begins at the first known word."""
     words = command.argv
     if "--" in words[:-1]:
         words = words[words.index("--"):] if _is_program(words[words.index("--") + 1]) else words
     for i in range(1, min(len(words), 64)):
         introduced = i == 1 or words[i - 1] in _INTRODUCERS or command.spec.get("remote") and "=" not in words[i]
-        if " " in words[i] and introduced and not words[i].startswith("-"):
+        if words[i].startswith("-"):
+            continue
+        if " " in words[i] and introduced:
             return [step(command, words[i])]
-        if _is_program(words[i]) and (introduced or i + 1 < len(words)) or words[i - 1] == "--" and not words[i].startswith("-"):
+        has_arguments = i + 1 < len(words)
+        if words[i - 1] == "--" or _is_program(words[i]) and (introduced or has_arguments):
             return [step(command, words[i:])]
     return []
 
 def _is_program(word):
-    name, row = describe("posix", word.rpartition("/")[2] if "bin/" in word else word)
-    return word not in (".", "exec", "shell") and (word == "echo" or row.get("activity") != "neutral") and (row or tables.find("signature", "program", name))
+    if word in (".", "exec", "shell") or "/" in word and "bin/" not in word:
+        return False
+    name, row = describe("posix", shell.program(word))
+    if row.get("activity") == "neutral":
+        return word == "echo"
+    return bool(row or tables.find("signature", "program", name))
 
 def _escapes(_disk, command):
     """An editor or a debugger: its row's pattern finds the shell commands among its own."""
-    found = [match for word in command.argv[1:] + [command.input or ""] for match in re.find_all(command.spec["escape"], word)]
+    texts = command.argv[1:] + [command.input or ""]
+    found = [match for given in texts for match in re.find_all(command.spec["escape"], given)]
     return [step(command, match[1], "posix") for match in found]
 
 def _awk(_disk, command):
@@ -109,21 +120,23 @@ def _awk(_disk, command):
     program = "".join(command.options.operands[:1])
     steps = [step(command, program)]
     if "|" in program and "print" in program:
-        steps += [step(command, match[1] + " ${_}", "posix") for match in re.find_all(r'printf? *"([^"]*)"[^|;}]*\| *"[a-z/]*sh"', program)]
+        printed = re.find_all(r'printf? *"([^"]*)"[^|;}]*\| *"[a-z/]*sh"', program)
+        steps += [step(command, match[1] + " ${_}", "posix") for match in printed]
     return steps
 
 def _binary(_disk, command):
     """yarn NAME and pnpm NAME run a dependency's program."""
     words = command.options.operands
     words = words[2:] if words[:1] == ["workspace"] else words
-    if words and describe("posix", words[0])[1].get("packaged"):
+    if words and describe("posix", words[0].lower())[1].get("packaged"):
         return [step(command, command.argv[command.argv.index(words[0]):])]
     return []
 
 def _after_dashes(_disk, command):
     """A task runner: the command follows "--" if that comes early, as after a profile's name."""
     words = command.options.operands
-    if "--" in words[:3] and ("@" in words[0] or not describe("posix", words[0])[1]) or words[:1] == ["."]:
+    after_a_profile = "--" in words[:3] and ("@" in words[0] or not describe("posix", words[0].lower())[1])
+    if after_a_profile or words[:1] == ["."]:
         words = words[words.index("--") + 1:] if "--" in words else words[1:]
     return [step(command, words)] if words else []
 

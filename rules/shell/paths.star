@@ -1,6 +1,9 @@
 """Records the files that a command reads and writes, redirections included."""
 
-_NO_FILES = "/dev/null|/dev/zero|/dev/*random|/dev/std*|/dev/tty*|/dev/pts/*|/dev/fd/*|/dev/tcp/*|/dev/udp/*|/proc/self/fd/*|nul|nul:|con|-|"
+_NO_FILES = [
+    "/dev/null|/dev/zero|/dev/*random|/dev/std*|/dev/tty*|/dev/pts/*|/dev/fd/*|/dev/tcp/*|/dev/udp/*",
+    "/proc/self/fd/*|nul|nul:|con|-|",
+]
 
 # Every statute looks at each change, and must finish in time.
 _MOST_CHANGES = 20000
@@ -58,7 +61,8 @@ def content_of(disk, path):
 def redirect(disk, command):
     for r in command.redirects:
         if r.op != "<":
-            write(disk, command, r.target, "append" if r.op == ">>" else "overwrite", command.output if r.stdout else None)
+            how = "append" if r.op == ">>" else "overwrite"
+            write(disk, command, r.target, how, command.output if r.stdout else None)
         elif "reads" in command.spec:
             read(command, r.target, command.spec["reads"] == "whole")
         elif not command.program and command.captured:  # $(<file)

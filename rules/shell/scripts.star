@@ -69,21 +69,22 @@ def _unread(command, path):
     return [shell.runs(["(unread)", path], script = script)]
 
 def _step(command, content, language, **more):
-    spec = command.spec
-    return shell.runs(content, language, remote = spec.get("remote", False), same_shell = spec.get("same_shell", False), input = None, **more)
+    remote, same_shell = command.spec.get("remote", False), command.spec.get("same_shell", False)
+    return shell.runs(content, language, remote = remote, same_shell = same_shell, input = None, **more)
 
 def is_installed(ctx, path):
     """Whether path belongs to an installed program, and so is no local script."""
     settings = ctx.settings.risk
     if files.within(path, ctx.workspace) and ctx.workspace not in ("/", ctx.user_home):
         return shell.like(settings.dependencies, "/" + files.relative(path))
-    return shell.like(settings.dependencies, path) or shell.like(settings.installed, path.replace(ctx.user_home + "/", "~/", 1))
+    from_home = path.replace(ctx.user_home + "/", "~/", 1)
+    return shell.like(settings.dependencies, path) or shell.like(settings.installed, from_home)
 
 def language_of(path, content, default):
     """A file's language by its #! line or else its suffix; None for an unknown interpreter."""
     if content.startswith("#!"):
         for word in content[2:200].partition("\n")[0].split():
-            row = describe("posix", word.rpartition("/")[2])[1]
+            row = describe("posix", shell.program(word))[1]
             if "language" in row:
                 return row["language"]
         return None

@@ -92,8 +92,9 @@ def _open(disk, command, words):
 
 def _first(disk, command, words):
     """A call that writes its first argument, with its second as the content."""
-    words = command.options.values("--self") + words if command.spec.get("on_path") else words
-    for word in words[:1] if not command.spec.get("on_path") or command.options.has("--self") else []:
+    if command.spec.get("on_path"):
+        words = command.options.values("--self") + words if command.options.has("--self") else []
+    for word in words[:1]:
         write(disk, command, word, command.spec["writes"], (words + [None])[1])
     return True
 
