@@ -50,3 +50,37 @@ def powershell_method(_ctx, command, _operands):
     """In Windows PowerShell, curl and wget are Invoke-WebRequest."""
     argv = command.argv
     return any([word.lower() == "-method" and shell.like(_CHANGING, argv[i + 1]) for i, word in enumerate(argv[:-1])])
+
+def copies_away(ctx, _command, operands):
+    """Whether the last operand is on another machine, as in host:path."""
+    target = operands[-1] if len(operands) > 1 else ""
+    is_remote = ":" in target[2:].partition("/")[0]
+    return is_remote and not _loopback(ctx, _host(target))
+
+def names_hosted(ctx, command, _operands):
+    """Whether a word or an assignment holds the URL of a database that is not on this machine."""
+    words = command.argv + command.env.values()
+    addresses = re.find_all(r"(?i)\b(?:postgres(?:ql)?|mysql|mariadb|sqlserver|mongodb|libsql)[\w+]*://\S+", " ".join(words))
+
+    # A name without a dot is a container or a service beside this one.
+    hosts = [_host(address[0]) for address in addresses]
+    return any(["." in host and not _loopback(ctx, host) for host in hosts])
+
+_DOWNLOADERS = ("curl", "wget", "http", "invoke-webrequest")
+_SUBSTITUTED_DOWNLOAD = r"""(?i)^(\S+\s+)(-\S*\s+)*["']?[$<]?\(+\s*(curl|wget|iwr|irm|invoke-(web|rest)|new-object)"""
+
+def runs_download(_ctx, command, operands):
+    """Whether an interpreter's code is a download, piped in or substituted."""
+    spec, options = command.spec, command.options
+    for holder in (command, command.parent):
+        if holder and re.test(_SUBSTITUTED_DOWNLOAD, holder.text.removeprefix("sudo ")):
+            return True
+    has_own_code = options.has(spec.get("code")) or options.has(spec.get("module")) or operands[:1] not in ([], ["-"])
+    if has_own_code and not options.has(spec.get("from_input")):
+        return False
+    feeder = command.piped_from
+    for _ in range(32):
+        if not feeder or feeder.name in _DOWNLOADERS:
+            break
+        feeder = feeder.piped_from
+    return bool(feeder)

@@ -30,8 +30,15 @@ def _gather(ctx, found, command, own):
 
 def judge_command(ctx, command):
     """The strongest risk of one command, or None."""
-    signatures = tables.find("signature", "program", command.name)
+    signatures = signatures_of(ctx, command.name)
     return match_command(ctx, command, signatures) if signatures else None
+
+def is_switched_on(ctx, signature):
+    """A signature of a group counts unless the group's setting is false."""
+    return "group" not in signature or ctx.settings.optional.get(signature["group"], True)
+
+def signatures_of(ctx, program):
+    return [row for row in tables.find("signature", "program", program) if is_switched_on(ctx, row)]
 
 def quoted_red_lines(ctx, call):
     """The red lines that a call only names: struct(redline, basis, text)."""

@@ -4,6 +4,7 @@ new_risk = lazy("//gate/describe.star", "new_risk")
 language_of = lazy("//shell/scripts.star", "language_of")
 walk = lazy("//shell/analyse.star", "walk")
 judge_command = lazy("//gate/risks.star", "judge_command")
+_signatures_of = lazy("//gate/risks.star", "signatures_of")
 
 def match_writes(ctx, writes, shown, cwd, command = None):
     found = _places(ctx, writes, shown, command and command.script)
@@ -18,7 +19,7 @@ def match_writes(ctx, writes, shown, cwd, command = None):
 
 def _places(ctx, writes, shown, script):
     found = []
-    for signature in tables.find("signature", "program", "(write)"):
+    for signature in _signatures_of(ctx, "(write)"):
         paths = [write.path for write in writes if _guarded(ctx, signature, write)]
         if paths:
             found.append(new_risk(signature, shown, paths, script))
