@@ -70,7 +70,11 @@ func (r *Rules) List() (items []Item, err error) {
 		add("statute", s.Name, s.Default, s.Source, firstDocLine(inspection.Scripts[s.Script]))
 	}
 	for _, row := range inspection.Rows("signature") {
-		add("signature", row.Keys[0], "off", row.At, cell(row, "class")+": "+cell(row, "reason"))
+		summary := cell(row, "class") + ": " + cell(row, "reason")
+		if group := cell(row, "group"); group != "" {
+			summary += " (setting optional." + group + ")"
+		}
+		add("signature", row.Keys[0], "off", row.At, summary)
 	}
 	for _, profile := range inspection.Profiles() {
 		add("profile", profile.Keys[0], "-", profile.At, cell(profile, "description"))

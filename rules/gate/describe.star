@@ -17,7 +17,11 @@ def risk_of(ctx, command, signature, operands):
             redline = ""
     if redline and not all([meets(ctx, name, command, operands) for name in signature.get("redline_when", [])]):
         redline = ""
-    return new_risk(signature, command.text, words, command.script, redline)
+    return new_risk(in_language(ctx, signature), command.text, words, command.script, redline)
+
+def in_language(ctx, signature):
+    """The signature, with its reason in the session's language if it has one."""
+    return signature | {"reason": signature.get("reason_" + ctx.language, signature["reason"])}
 
 def new_risk(signature, shown, targets, script, redline = ""):
     return struct(

@@ -1,6 +1,7 @@
 """The risks in what a call writes: where it goes, and what a script holds."""
 
 new_risk = lazy("//gate/describe.star", "new_risk")
+_in_language = lazy("//gate/describe.star", "in_language")
 language_of = lazy("//shell/scripts.star", "language_of")
 walk = lazy("//shell/analyse.star", "walk")
 judge_command = lazy("//gate/risks.star", "judge_command")
@@ -22,7 +23,7 @@ def _places(ctx, writes, shown, script):
     for signature in _signatures_of(ctx, "(write)"):
         paths = [write.path for write in writes if _guarded(ctx, signature, write)]
         if paths:
-            found.append(new_risk(signature, shown, paths, script))
+            found.append(new_risk(_in_language(ctx, signature), shown, paths, script))
     return found
 
 def _guarded(ctx, signature, write):

@@ -61,18 +61,23 @@ def _runs_known(ctx, options):
         return _interprets(options)
     if options.has(spec.get("code")) or options.has(spec.get("final")):
         return True
-    program = shell.program(_lead(options).strip().partition(" ")[0])
-    if not program or _is_common_value(ctx, program):
-        return False
-    language = spec.get("language", "posix")
-    name, row = describe(language, program)
+    return _is_known(options) and not _is_common_value(ctx, _program(options))
+
+def _program(options):
+    return shell.program(_lead(options).strip().partition(" ")[0])
+
+def _is_known(options):
+    language = options.grammar.get("language", "posix")
+    name, row = describe(language, _program(options))
     return bool(row or tables.find("signature", "program", name) or name and language not in SHELLS)
 
 def _may_run(command, options):
-    """A command line in one word, a local program, or else the input."""
+    """A known or local program, a command line in one word, or else the input."""
     lead = _lead(options)
     if not lead:
         return command.piped_in or len(command.redirects) > 0
+    if options.grammar["runs"] != "script" and _is_known(options):
+        return True
     return " " in lead or lead.startswith(("./", "../", "/"))
 
 def other_readings(ctx, command):

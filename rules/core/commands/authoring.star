@@ -3,12 +3,14 @@
 load("//core/call.star", "imagine")
 load("//decide.star", "mode_of")
 load("//gate/match.star", "match_command")
-load("//gate/risks.star", "risks")
+load("//gate/risks.star", "is_switched_on", "risks")
 load("//sentinel/signals.star", "signals_in")
 
 _TOOLS = {"posix": "Bash", "powershell": "PowerShell", "cmd": "cmd"}
 
 def _signature_mode(ctx, row, gate):
+    if not is_switched_on(ctx, row):
+        return "off"
     if gate != "on":
         return gate
     excused = row["id"] in ctx.settings.allow or ctx.settings.gate.scope == "irreversible" and row.get("reversible")
