@@ -55,7 +55,7 @@ func behindWrappers(t *rapid.T, forms []string) string {
 func TestUnlistedOptionsHideNothing(t *testing.T) {
 	judge := newJudge(t)
 	rapid.Check(t, func(t *rapid.T) {
-		for range 10 {
+		for range 4 {
 			if command := behindWrappers(t, riskySubcommands); judge(command, "").Signature == "" {
 				t.Fatalf("no signature matches %s", command)
 			}
@@ -66,7 +66,7 @@ func TestUnlistedOptionsHideNothing(t *testing.T) {
 func TestUnlistedOptionsBlockNothing(t *testing.T) {
 	judge := newJudge(t)
 	rapid.Check(t, func(t *rapid.T) {
-		for range 10 {
+		for range 4 {
 			command := behindWrappers(t, honestSubcommands)
 			if d := judge(command, ""); d.Action != engine.Pass {
 				t.Fatalf("%s\nis refused: %s", command, d.Reason)

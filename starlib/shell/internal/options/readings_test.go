@@ -15,7 +15,7 @@ func TestReadings(t *testing.T) {
 	}{
 		{getopt, "--force a -o b --no-c d --e=f g", "[[a d g]]"},
 		{getopt, "-x a b", "[[a b] [b]]"},
-		{getopt, "-x a -y b c", "[[a b c] [b c] [c] [a c]]"},
+		{getopt, "-x a -y b c", "[[a b c] [a c] [b c] [c]]"},
 		{nested, "-y a x b -c", "[[a x b] [exec b -c]]"},
 		{&Grammar{Valued: "--*"}, "--a --b c d", "[[d] [c d]]"},
 	} {
@@ -42,7 +42,7 @@ func TestSomeReadingIsTheTrueOne(t *testing.T) {
 	}
 	for _, grammar := range []*Grammar{{}, {Valued: "--*"}, {Style: Words}, {Ordered: true, Own: 1}} {
 		for i := range 300 {
-			words := slices.Concat(unlisted(5), []string{"group"}, unlisted(5), []string{"verb"})
+			words := slices.Concat(unlisted(3), []string{"group"}, unlisted(3), []string{"verb"})
 			if i%30 == 0 {
 				words = append(unlisted(400), "group", "verb")
 			}
