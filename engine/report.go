@@ -20,6 +20,7 @@ func (r *run) writeAudit(ctx *script.Context) (notice string) {
 		if err := r.appendRecords(redacted(ctx)); err != nil {
 			r.notices = append(r.notices, "The audit log cannot be written: "+err.Error())
 		}
+		r.pruneLog(ctx)
 	}
 	if (r.event.Kind == PostTool || r.event.Kind == Prompt) && !r.atHome {
 		r.storageRoot() // a folder that was empty may now have content, and gets its log

@@ -57,7 +57,10 @@ func appendBodies(log string, bodies [][]byte, limit int64) error {
 	if plainFile(filepath.Join(dir, ".gitignore")) == nil {
 		_ = gitignore.Ensure(dir, "/"+filepath.Base(log)+"*")
 	}
+	return appendLocked(log, bodies, limit)
+}
 
+func appendLocked(log string, bodies [][]byte, limit int64) error {
 	end, err := endOf(log)
 	if err != nil {
 		return err

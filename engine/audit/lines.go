@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/focus-guard/focus-guard/internal/plaintext"
 	"github.com/focus-guard/focus-guard/internal/regularfile"
@@ -21,6 +22,9 @@ import (
 
 // maxLine is far above any record. The rest of a longer line is passed over.
 const maxLine = 1 << 20
+
+// readers spares each file of a log a buffer of its own.
+var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, maxLine) }}
 
 // Place is where a line stands.
 type Place struct {
@@ -66,7 +70,7 @@ func eachLine(log string, visit lineFunc) error {
 	}
 	defer live.Close()
 	for _, path := range older {
-		if err := eachLineOf(path, visit); err != nil {
+		if err := ignoreMissing(eachLineOf(path, visit)); err != nil {
 			return err
 		}
 	}
@@ -116,7 +120,9 @@ func eachLineOf(path string, visit lineFunc) error {
 
 // scanLines visits the lines of r that are not blank.
 func scanLines(path string, r io.Reader, visit lineFunc) error {
-	reader := bufio.NewReaderSize(plaintext.NewReader(r), maxLine)
+	reader := readers.Get().(*bufio.Reader)
+	defer readers.Put(reader)
+	reader.Reset(plaintext.NewReader(r))
 	for place := (Place{path, 1}); ; place.Line++ {
 		line, err := reader.ReadSlice('\n')
 		if line = bytes.TrimSpace(line); len(line) > 0 {

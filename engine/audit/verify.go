@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"hash"
 	"io/fs"
+	"slices"
 )
 
 // Verdict is what Verify found.
 type Verdict struct {
 	First, Last int64  // the numbers of the records that hold; 0 if there are none
 	Hash        string // of record Last
+	Pruned      bool   // the records before First were deleted by Prune
 	Earlier     int    // lines before the chain began, which record 1 vouches for as a whole
 	Skipped     int    // torn or foreign lines inside the chain
 	EndKnown    bool   // a head file shows that the end was not cut off
@@ -45,8 +47,17 @@ type VerifyOptions struct {
 // Verify checks a log and its archives in one pass and constant memory. The
 // error is about reading; a broken chain is the verdict's Fault.
 func Verify(log string, options VerifyOptions) (Verdict, error) {
+	before, _ := archives(log)
+	verdict, err := verifyOnce(log, options)
+	if after, _ := archives(log); verdict.Fault != nil && len(before) > 0 && !slices.Contains(after, before[0]) {
+		return verifyOnce(log, options) // It was pruned meanwhile.
+	}
+	return verdict, err
+}
+
+func verifyOnce(log string, options VerifyOptions) (Verdict, error) {
 	// The head is read first: writers update it last, so it cannot be ahead.
-	v := verifier{options: options, head: readHead(log), earlier: sha256.New(), place: Place{log, 0}}
+	v := verifier{log: log, options: options, head: readHead(log), earlier: sha256.New(), place: Place{log, 0}}
 	err := eachLine(log, v.visit)
 	if errors.Is(err, fs.ErrNotExist) && v.head.n > 0 {
 		err = nil // the whole log was removed, and finish says so
@@ -66,6 +77,7 @@ func Verify(log string, options VerifyOptions) (Verdict, error) {
 
 type verifier struct {
 	Verdict
+	log      string
 	options  VerifyOptions
 	head     link
 	earlier  hash.Hash
@@ -89,10 +101,8 @@ func (v *verifier) visit(place Place, line []byte) error {
 		return v.unsealed(place, line)
 	case !s.intact:
 		return &Fault{"altered", v.expected(s), place, "it does not match its own hash"}
-	case v.last.n == 0 && s.n > 1 && v.options.Partial:
-		v.last = link{s.n - 1, s.prev}
 	case v.last.n == 0:
-		v.last.hash = digestOf(v.earlier.Sum(nil))
+		v.begin(place, s)
 	}
 	if fault := v.check(place, s); fault != nil {
 		return fault
@@ -103,12 +113,32 @@ func (v *verifier) visit(place Place, line []byte) error {
 	return nil
 }
 
+// begin works out what must have come before the first record that the log has.
+func (v *verifier) begin(place Place, s seal) {
+	var pruned link
+	if s.n > 1 {
+		pruned = lastPruned(v.log, link{s.n - 1, s.prev})
+	}
+	// Where a kill cut pruning short, or a partial log is accepted, the record's own word is all there is.
+	if v.Pruned = pruned.n > 0 && pruned.n >= s.n-1; pruned.n >= s.n || s.n > 1 && v.options.Partial {
+		v.last = link{s.n - 1, s.prev}
+	} else if pruned.n > 0 {
+		v.last, v.place = pruned, place
+		v.anchored = string(pruned.hash[:]) == v.options.Anchor
+	} else {
+		v.last.hash = digestOf(v.earlier.Sum(nil))
+	}
+}
+
 // expected is the number that s ought to have.
 func (v *verifier) expected(s seal) int64 {
-	if v.last.n == 0 && v.options.Partial {
+	switch {
+	case v.last.n > 0:
+		return v.last.n + 1
+	case v.options.Partial:
 		return s.n
 	}
-	return v.last.n + 1
+	return lastPruned(v.log, link{s.n - 1, s.prev}).n + 1
 }
 
 func (v *verifier) check(place Place, s seal) *Fault {
@@ -187,6 +217,8 @@ func (v *verifier) finish() error {
 		return v.missing(end, fmt.Sprintf("the head file counts %d records", v.head.n))
 	case v.intruder.Line > 0:
 		return v.intrusion()
+	case v.options.Anchor != "" && !v.anchored && v.Pruned:
+		return &Fault{"removed", 0, end, "no record has the anchor's hash, so it was pruned, or the log was cut or rewritten"}
 	case v.options.Anchor != "" && !v.anchored:
 		return &Fault{"removed", 0, end, "no record has the anchor's hash, so the log was cut or rewritten"}
 	}
