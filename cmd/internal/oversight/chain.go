@@ -33,9 +33,10 @@ func chainCommand(a *app.App) *cobra.Command {
 			if tail > 0 && tail < uint(len(events)) {
 				events = events[len(events)-int(tail):]
 			}
-			draw, out := drawTrees, bufio.NewWriter(cmd.OutOrStdout())
+			words := wordingFor(cmd.OutOrStdout())
+			draw, out := words.drawTrees, bufio.NewWriter(cmd.OutOrStdout())
 			if mermaid {
-				draw = drawMermaid
+				draw = words.drawMermaid
 			}
 			draw(out, trail.Chains(events))
 			return out.Flush()
@@ -62,7 +63,7 @@ func (b *branch) add(text string) *branch {
 
 // drawTrees hangs each event under its cause, and each delegation under the
 // event that started it.
-func drawTrees(out io.Writer, chains []*trail.Chain) {
+func (w wording) drawTrees(out io.Writer, chains []*trail.Chain) {
 	var forest branch
 	branches := map[*trail.Event]*branch{}
 	for _, chain := range chains {
@@ -73,14 +74,14 @@ func drawTrees(out io.Writer, chains []*trail.Chain) {
 			trunk = forest.add(fmt.Sprintf("%s  session %s  %s", chainName(chain), trail.Printable(cmp.Or(chain.Session, "(none)")), clock(chain.Events[0].Time, time.DateOnly)))
 		}
 		for _, event := range chain.Events {
-			text := clock(event.Time, time.TimeOnly) + " " + summary(event)
+			text := clock(event.Time, time.TimeOnly) + " " + w.summary(event)
 			switch {
 			case chain.Holds(event.Cause):
 				branches[event] = branches[event.Cause].add(text)
 			case event.Cause != nil && event.Cause == chain.Origin:
 				branches[event] = trunk.add(text)
 			default:
-				branches[event] = trunk.add(text + distantCause(event))
+				branches[event] = trunk.add(text + w.distantCause(event))
 			}
 		}
 	}
@@ -96,10 +97,10 @@ func drawTrees(out io.Writer, chains []*trail.Chain) {
 func chainName(chain *trail.Chain) string { return trail.Printable(cmp.Or(chain.ID, "(no chain)")) }
 
 // distantCause names a cause that is not drawn above its effect.
-func distantCause(e *trail.Event) string {
+func (w wording) distantCause(e *trail.Event) string {
 	switch {
 	case e.Cause != nil:
-		return trail.Printable(fmt.Sprintf("  ← %s in %s", e.Cause.Action, cmp.Or(e.Cause.Chain, "no chain")))
+		return trail.Printable(fmt.Sprintf("  ← %s in %s", w.name(e.Cause), cmp.Or(e.Cause.Chain, "no chain")))
 	case e.Ref != "":
 		return trail.Printable(fmt.Sprintf("  ← %s, which is not among these records", e.Ref))
 	}

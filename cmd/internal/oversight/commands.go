@@ -16,24 +16,6 @@ func Commands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{logCommand(a), chainCommand(a), trail.Group("audit", "Check the audit log", verifyCommand(a))}
 }
 
-// summary is an event in one line: what happened, to what, and what that means.
-func summary(e *trail.Event) string {
-	line := e.Action
-	if e.Level != "" {
-		line += " " + e.Level
-	}
-	if e.Outcome == "observed" {
-		line += " (observed only)"
-	}
-	if e.Evidence != "" {
-		line += "  " + e.Evidence
-	}
-	if e.Meaning.En != "" {
-		line += fmt.Sprintf("  — %s", e.Meaning.En)
-	}
-	return trail.Printable(line)
-}
-
 // clock formats a time locally, keeping columns straight when a record has none.
 func clock(t time.Time, layout string) string {
 	if t.IsZero() {

@@ -2,6 +2,7 @@ package oversight
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -21,16 +23,19 @@ import (
 type logOptions struct {
 	filter                  trail.Filter
 	follow, asJSON, verbose bool
+
+	words     wording
+	several   bool
+	nameWidth int
 }
 
 func logCommand(a *app.App) *cobra.Command {
 	var options logOptions
 	cmd := &cobra.Command{
-		Use:   "log [LOG]",
+		Use:   "log [LOG...]",
 		Short: "List what the agent tried and what the guard did",
-		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return options.run(cmd, trail.LogPath(a.Engine(), args), trail.LoadMeanings(a, cmd.ErrOrStderr()))
+			return options.run(cmd, trail.Logs(a.Engine(), args), trail.LoadMeanings(a, cmd.ErrOrStderr()))
 		},
 	}
 	options.filter.AddFlags(cmd)
@@ -41,44 +46,42 @@ func logCommand(a *app.App) *cobra.Command {
 	return cmd
 }
 
-func (o *logOptions) run(cmd *cobra.Command, log string, meanings trail.Meanings) error {
-	out := bufio.NewWriter(cmd.OutOrStdout())
-	skips, records, kept := trail.Skips{To: cmd.ErrOrStderr()}, 0, 0
-	show := func(entry audit.Entry) error {
-		if entry.Err != nil {
-			skips.Report(entry.Place, entry.Err)
-			return nil
-		}
-		records++
-		if event := trail.NewEvent(entry, meanings); o.filter.Keeps(event) {
-			kept++
-			if _, err := out.WriteString(o.format(entry, event)); err != nil || !o.follow {
-				return err
-			}
-			return out.Flush()
-		}
-		return nil
+func (o *logOptions) run(cmd *cobra.Command, logs []trail.Log, meanings trail.Meanings) error {
+	o.words, o.several = wordingFor(cmd.OutOrStdout()), len(logs) > 1
+	for _, log := range logs {
+		o.nameWidth = max(o.nameWidth, utf8.RuneCountInString(trail.Printable(log.Name)))
 	}
+	reader := &trail.Reader{Filter: &o.filter, Meanings: meanings, Skips: trail.Skips{To: cmd.ErrOrStderr()}, Several: o.several}
 	if o.follow {
-		return audit.Follow(cmd.Context(), log, show)
+		return followAll(cmd.Context(), logs, reader, o.format, cmd.OutOrStdout())
 	}
-	err := audit.Read(log, show)
-	if err == nil {
-		err = skips.CheckSomeRecord(log, records)
-		trail.SayIfNoneKept(cmd.ErrOrStderr(), records, kept)
-	}
-	return errors.Join(trail.Explain(log, err), out.Flush())
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	err := printByTime(logs, reader, o.format, out)
+	reader.SayIfNoneKept()
+	return errors.Join(err, out.Flush())
 }
 
-func (o *logOptions) format(entry audit.Entry, e *trail.Event) string {
-	if o.asJSON {
-		return printableJSON(string(entry.Line)) + "\n"
+func (o *logOptions) format(log trail.Log, entry audit.Entry, e *trail.Event) string {
+	line := string(entry.Line)
+	if o.asJSON && o.several {
+		name, _ := json.Marshal(log.Name)
+		line = fmt.Sprintf(`{"log":%s,%s`, name, line[1:])
 	}
-	line := fmt.Sprintf("%s  %s  %s\n", clock(e.Time, time.DateTime), trail.Printable(trail.ShortSession(e.Session)), summary(e))
+	if o.asJSON {
+		return printableJSON(line) + "\n"
+	}
+	line = clock(e.Time, time.DateTime)
+	if o.several {
+		line += fmt.Sprintf("  %-*s", o.nameWidth, trail.Printable(log.Name))
+	}
+	line += fmt.Sprintf("  %s  %s\n", trail.Printable(trail.ShortSession(e.Session)), o.words.summary(e))
 	if !o.verbose {
 		return line
 	}
 	fields := map[string]string{"seq": e.Seq, "chain": e.Chain, "ref": e.Ref}
+	if o.words.plain {
+		fields["action"] = e.Action
+	}
 	if entry.Trigger != e.Action {
 		fields["trigger"] = entry.Trigger
 	}

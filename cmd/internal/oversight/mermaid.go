@@ -11,13 +11,13 @@ import (
 
 // drawMermaid draws a box for each chain, a solid arrow from cause to effect,
 // and a dotted one to each delegation.
-func drawMermaid(out io.Writer, chains []*trail.Chain) {
+func (w wording) drawMermaid(out io.Writer, chains []*trail.Chain) {
 	fmt.Fprintln(out, "flowchart TD")
 	drawn := map[*trail.Event]bool{}
 	for i, chain := range chains {
 		fmt.Fprintf(out, "  subgraph c%d[\"%s\"]\n    direction TB\n", i+1, mermaidText(chainName(chain)))
 		for _, event := range chain.Events {
-			label := mermaidText(strings.TrimSpace(event.Action + " " + event.Level))
+			label := mermaidText(w.heading(event))
 			if event.Evidence != "" {
 				label += "<br/>" + mermaidText(event.Evidence)
 			}

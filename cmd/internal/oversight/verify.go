@@ -18,20 +18,21 @@ import (
 func verifyCommand(a *app.App) *cobra.Command {
 	var options audit.VerifyOptions
 	cmd := &cobra.Command{
-		Use:   "verify [LOG]",
+		Use:   "verify [LOG...]",
 		Short: "Name the first record that was altered, removed or reordered",
-		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// A mistyped anchor must not read as a rewritten log.
 			options.Anchor = strings.ToLower(options.Anchor)
 			if hash, err := hex.DecodeString(options.Anchor); cmd.Flags().Changed("anchor") && (err != nil || len(hash) != sha256.Size) {
 				return fmt.Errorf("--anchor is %q; want the 64 hex digits of a \"last hash\"", options.Anchor)
 			}
-			log, skips := trail.LogPath(a.Engine(), args), trail.Skips{To: cmd.ErrOrStderr()}
-			options.OnSkip = func(place audit.Place) { skips.Report(place, errors.New("torn or foreign line")) }
-			verdict, err := audit.Verify(log, options)
+			logs := trail.Logs(a.Engine(), args)
+			if len(logs) > 1 {
+				return verifyEach(cmd, logs, options)
+			}
+			verdict, err := verify(cmd, logs[0], options, "torn or foreign line")
 			if err != nil {
-				return trail.Explain(log, err)
+				return err
 			}
 			return announce(cmd.OutOrStdout(), verdict)
 		},
@@ -39,6 +40,38 @@ func verifyCommand(a *app.App) *cobra.Command {
 	cmd.Flags().BoolVar(&options.Partial, "partial", false, "accept a log whose oldest records were deleted")
 	cmd.Flags().StringVar(&options.Anchor, "anchor", "", "require the record with this `HASH`, noted down after an earlier check")
 	return cmd
+}
+
+func verify(cmd *cobra.Command, log trail.Log, options audit.VerifyOptions, skipped string) (audit.Verdict, error) {
+	skips := trail.Skips{To: cmd.ErrOrStderr()}
+	options.OnSkip = func(place audit.Place) { skips.Report(place, errors.New(skipped)) }
+	verdict, err := audit.Verify(log.Path, options)
+	return verdict, trail.Explain(log.Path, err)
+}
+
+// verifyEach goes on after a log that fails, so that one cannot hide the others.
+func verifyEach(cmd *cobra.Command, logs []trail.Log, options audit.VerifyOptions) error {
+	if options.Anchor != "" {
+		return fmt.Errorf("--anchor is the hash of one log's record, and %d logs were named", len(logs))
+	}
+	out, intact := cmd.OutOrStdout(), 0
+	for _, log := range logs {
+		var said strings.Builder
+		name := trail.Printable(log.Name)
+		verdict, err := verify(cmd, log, options, "torn or foreign line, in "+name)
+		if err != nil {
+			fmt.Fprintln(&said, "unreadable:", trail.Printable(err.Error()))
+		} else if announce(&said, verdict) == nil {
+			intact++
+		}
+		fmt.Fprintf(out, "%s: %s\n", name, strings.ReplaceAll(strings.TrimSpace(said.String()), "\n", "\n  "))
+	}
+	if intact < len(logs) {
+		fmt.Fprintf(out, "%d of %d logs failed the check\n", len(logs)-intact, len(logs))
+		return app.Exit(1)
+	}
+	fmt.Fprintf(out, "all %d logs are intact\n", len(logs))
+	return nil
 }
 
 func announce(out io.Writer, verdict audit.Verdict) error {
@@ -56,6 +89,9 @@ func announce(out io.Writer, verdict audit.Verdict) error {
 	fmt.Fprintf(out, "intact: records %d to %d\nlast hash: %s\n", verdict.First, verdict.Last, verdict.Hash)
 	if verdict.Earlier > 0 && verdict.First == 1 {
 		fmt.Fprintf(out, "Before the chain: %s, unchanged since it began.\n", trail.Count(verdict.Earlier, "line"))
+	}
+	if verdict.Pruned {
+		fmt.Fprintf(out, "The guard pruned the %s before them, as the setting audit.keep_archives says.\n", trail.Count(verdict.First-1, "record"))
 	}
 	if !verdict.EndKnown {
 		fmt.Fprintln(out, "There is no head file, so records cut off the end would not show.")

@@ -1,13 +1,13 @@
-// Package report turns an audit log into one self-contained web page.
+// Package report turns audit logs into one self-contained web page.
 package report
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +15,6 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine/audit"
-	"github.com/focus-guard/focus-guard/internal/atomicfile"
 )
 
 type options struct {
@@ -28,10 +27,9 @@ type options struct {
 func Commands(a *app.App) []*cobra.Command {
 	var o options
 	cmd := &cobra.Command{
-		Use:   "report [LOG] -o FILE",
+		Use:   "report [LOG...] -o FILE",
 		Short: "Write the audit log as one web page",
-		Args:  cobra.MaximumNArgs(1),
-		RunE:  func(cmd *cobra.Command, args []string) error { return o.run(cmd, a, trail.LogPath(a.Engine(), args)) },
+		RunE:  func(cmd *cobra.Command, args []string) error { return o.run(cmd, a, trail.Logs(a.Engine(), args)) },
 	}
 	o.filter.AddFlags(cmd)
 	cmd.Flags().StringVarP(&o.out, "output", "o", "", "write the page to `FILE`, or with - to standard output")
@@ -40,38 +38,57 @@ func Commands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{cmd}
 }
 
-func (o *options) run(cmd *cobra.Command, a *app.App, log string) error {
-	if err := o.check(log); err != nil {
+// memoryGoal has the collector work harder before the largest of logs takes more than this.
+const memoryGoal = 150 << 20
+
+func (o *options) run(cmd *cobra.Command, a *app.App, logs []trail.Log) error {
+	if err := o.check(logs); err != nil {
 		return err
 	}
-	events, skipped, err := trail.Load(log, &o.filter, trail.LoadMeanings(a, cmd.ErrOrStderr()), cmd.ErrOrStderr())
-	if err != nil {
-		return err
+	debug.SetMemoryLimit(memoryGoal)
+	warnings := cmd.ErrOrStderr()
+	reader := &trail.Reader{Filter: &o.filter, Meanings: trail.LoadMeanings(a, warnings), Skips: trail.Skips{To: warnings}, Several: len(logs) > 1}
+	p := NewPage(int(min(o.tasks, math.MaxInt)))
+	var failures []error
+	for _, log := range logs {
+		if err := p.read(reader, log); err != nil {
+			failures = append(failures, err)
+		}
 	}
-	p := newPage(events, int(min(o.tasks, math.MaxInt)))
-	p.Skipped = skipped
-	if o.language != "auto" {
+	// A log that cannot be read is named on the page, and does not cost the others theirs.
+	if len(failures) == len(logs) {
+		return errors.Join(failures...)
+	}
+	reader.SayIfNoneKept()
+	if p.Skipped = reader.Skips.Count; o.language != "auto" {
 		p.Language = o.language
 	}
-	if p.Verdict, err = audit.Verify(log, audit.VerifyOptions{}); err != nil {
+	if err := p.Save(o.out, cmd.OutOrStdout()); err != nil {
 		return err
 	}
-	var html bytes.Buffer
-	if err := p.render(&html); err != nil {
-		return err
+	if o.out != "-" {
+		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s, %s\n", o.out, trail.Count(p.TaskCount, "task"), trail.Count(p.Records, "record"))
 	}
-	if o.out == "-" {
-		_, err = html.WriteTo(cmd.OutOrStdout())
-		return err
+	return errors.Join(failures...)
+}
+
+func (p *Page) read(reader *trail.Reader, log trail.Log) error {
+	from := &source{Name: log.Name}
+	p.Sources = append(p.Sources, from)
+	err := reader.Read(log, func(_ audit.Entry, e *trail.Event) error {
+		p.Add(e)
+		return nil
+	})
+	if err == nil {
+		from.Verdict, err = audit.Verify(log.Path, audit.VerifyOptions{})
 	}
-	if err := atomicfile.Write(o.out, html.Bytes(), 0o600); err != nil {
-		return fmt.Errorf("cannot write %s: %w", o.out, err)
+	if err != nil {
+		from.Problem = err.Error()
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s, %s\n", o.out, trail.Count(p.TaskCount, "task"), trail.Count(p.Records, "record"))
 	return err
 }
 
-func (o *options) check(log string) error {
+func (o *options) check(logs []trail.Log) error {
 	if o.out == "" {
 		return errors.New("name the page to write with -o FILE")
 	}
@@ -82,9 +99,11 @@ func (o *options) check(log string) error {
 	if err != nil {
 		return nil
 	}
-	source, _ := os.Stat(log)
-	if !target.Mode().IsRegular() || os.SameFile(target, source) || strings.HasPrefix(target.Name(), filepath.Base(log)+".0") {
-		return fmt.Errorf("%s is a folder, a device or part of the log; write the page elsewhere", o.out)
+	for _, log := range logs {
+		source, _ := os.Stat(log.Path)
+		if os.SameFile(target, source) || strings.HasPrefix(target.Name(), filepath.Base(log.Path)+".0") {
+			return fmt.Errorf("%s is part of the log; write the page elsewhere", o.out)
+		}
 	}
-	return nil
+	return CheckTarget(o.out)
 }

@@ -2,92 +2,99 @@ package report
 
 import (
 	"cmp"
-	"maps"
-	"slices"
+	"hash/maphash"
 	"time"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine/audit"
 )
 
-// page is everything that the template shows.
-type page struct {
+// Page is everything that the template shows. It takes events one at a time,
+// and keeps only those that it lists.
+type Page struct {
 	Language string
-	Verdict  audit.Verdict
+	// Replayed is set where the events did not happen, but would have.
+	Replayed bool
+	Sources  []*source
 	From, To time.Time
 
 	Records, Skipped, Sessions int
-	TaskCount, QuietTasks      int
 	Total                      tally
-	KPI                        float64
-	Settlements                int
-	RequestCount, Granted      int
+	tasks
+	approvals
+	permissions
+	Undos newest[undo]
 
-	Statutes, Causes []*tally
-	Approvals        []*approval // newest first, like Tasks
-	Tasks            []*task
-	OlderApprovals   int
-	OlderTasks       int
+	statutes, causes map[string]*tally
+	// Sessions and chains are remembered by a hash of their names.
+	seed     maphash.Seed
+	sessions map[uint64]struct{}
+	bySeq    recent[name, *trail.Event]
 }
 
-// tally counts what the guard answered, under one statute or for one cause.
-type tally struct {
-	Name                              string
-	Example                           *trail.Event
-	Denied, SentBack, Asked, Observed int
+// source is one log.
+type source struct {
+	Name    string
+	Verdict audit.Verdict
+	// Problem says why it could not be read to its end.
+	Problem        string
+	Records, Tasks int
+	Total          tally
 }
 
-// RoundTrips is how often the model or the person had to answer the guard.
-func (t *tally) RoundTrips() int { return t.Denied + t.SentBack + t.Asked }
+// Holds reports whether the log was read, and its chain verified.
+func (s *source) Holds() bool { return s.Problem == "" && s.Verdict.Fault == nil && s.Verdict.Last > 0 }
 
-// All includes what would have cost a round trip had it been enforced.
-func (t *tally) All() int { return t.RoundTrips() + t.Observed }
-
-func (t *tally) count(e *trail.Event) {
-	switch e.Outcome {
-	case "deny":
-		t.Denied++
-	case "send_back":
-		t.SentBack++
-	case "ask":
-		t.Asked++
-	case "observed":
-		t.Observed++
-	}
+// name is something that is unique only within a session of a log.
+type name struct {
+	source        *source
+	session, name string
 }
 
-const causesShown = 6
-
-func newPage(events []*trail.Event, limit int) *page {
-	p := &page{Records: len(events)}
-	sessions := map[string]bool{}
-	for _, e := range events {
-		sessions[e.Session] = true
-		p.Total.count(e)
-		p.widen(e.Time)
-	}
-	p.Sessions = len(sessions)
-	p.Statutes = rank(events, func(e *trail.Event) string { return e.Statute })
-	p.Causes, _ = first(rank(events, func(e *trail.Event) string { return e.Action }), causesShown)
-
-	approvals := approvalsOf(events)
-	p.RequestCount = len(approvals)
-	for _, a := range approvals {
-		if a.Granted() {
-			p.Granted++
-		}
-	}
-	slices.Reverse(approvals)
-	p.Approvals, p.OlderApprovals = first(approvals, limit)
-
-	tasks := tasksOf(events)
-	p.sumUp(tasks)
-	slices.Reverse(tasks)
-	p.Tasks, p.OlderTasks = first(tasks, limit)
+// NewPage returns a page that lists the newest limit tasks, requests, undos and permissions.
+func NewPage(limit int) *Page {
+	p := &Page{statutes: map[string]*tally{}, causes: map[string]*tally{}, seed: maphash.MakeSeed(), sessions: map[uint64]struct{}{}}
+	p.Tasks.limit, p.Approvals.limit, p.Permissions.limit, p.Undos.limit = limit, limit, limit, limit
+	p.chains, p.listed = map[uint64]chainFacts{}, map[uint64]*task{}
 	return p
 }
 
-func (p *page) widen(at time.Time) {
+// Add takes the next event of the latest source.
+func (p *Page) Add(e *trail.Event) {
+	if len(p.Sources) == 0 {
+		p.Sources = []*source{{}}
+	}
+	from := p.Sources[len(p.Sources)-1]
+	p.Records, from.Records = p.Records+1, from.Records+1
+	e.Number = p.Records
+	p.widen(e.Time)
+	if e.Session != "" {
+		p.sessions[maphash.Comparable(p.seed, name{from, e.Session, ""})] = struct{}{}
+		p.Sessions = len(p.sessions)
+	}
+	p.link(from, e)
+	if asks := p.addStep(from, e); asks {
+		e.Outcome, e.Statute = "ask", cmp.Or(e.Statute, e.Meaning.Statute)
+	}
+	p.count(from, e)
+	p.addToTask(p.seed, from, e)
+	p.addToPermission(from, e)
+	if e.Meaning.Kind == "undo" {
+		p.Undos.add(undo{e, from})
+	}
+}
+
+// link remembers a copy without its own cause, or one event could hold a whole log in memory.
+func (p *Page) link(from *source, e *trail.Event) {
+	if e.Seq != "" {
+		alone := *e
+		alone.Reason = ""
+		defer p.bySeq.put(name{from, e.Session, e.Seq}, &alone)
+	}
+	e.Cause = p.bySeq.get(name{from, e.Session, e.Ref})
+}
+
+func (p *Page) widen(at time.Time) {
 	if !at.IsZero() && (p.From.IsZero() || at.Before(p.From)) {
 		p.From = at
 	}
@@ -96,52 +103,43 @@ func (p *page) widen(at time.Time) {
 	}
 }
 
-func (p *page) sumUp(tasks []*task) {
-	chinese := 0
-	for _, t := range tasks {
-		p.KPI, p.Settlements = p.KPI+t.KPI, p.Settlements+t.Settlements
-		if !t.Begun {
-			continue
-		}
-		if p.TaskCount++; t.RoundTrips() == 0 {
-			p.QuietTasks++
-		}
-		if t.inChinese() {
-			chinese++
-		}
+func (p *Page) count(from *source, e *trail.Event) {
+	if !e.CostARoundTrip() && e.Outcome != "observed" {
+		return
 	}
-	if p.Language = "en"; 2*chinese > p.TaskCount {
-		p.Language = "zh"
+	for _, t := range []*tally{&p.Total, &from.Total, tallyOf(p.statutes, e.Statute), tallyOf(p.causes, e.Action)} {
+		t.count(e)
+		if t.Example == nil || !e.Time.Before(t.Example.Time) {
+			t.Example = e
+		}
 	}
 }
 
-// rank tallies the guard's answers by name, costliest first.
-func rank(events []*trail.Event, nameOf func(*trail.Event) string) []*tally {
-	byName := map[string]*tally{}
-	for _, e := range events {
-		if e.CostARoundTrip() || e.Outcome == "observed" {
-			name := nameOf(e)
-			if byName[name] == nil {
-				byName[name] = &tally{Name: name}
-			}
-			byName[name].Example = e
-			byName[name].count(e)
+// Several reports whether rows must say which log they come from.
+func (p *Page) Several() bool { return len(p.Sources) > 1 }
+
+// Unverified counts the logs that do not hold.
+func (p *Page) Unverified() (count int) {
+	for _, s := range p.Sources {
+		if !s.Holds() {
+			count++
 		}
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b *tally) int {
-		return cmp.Or(b.RoundTrips()-a.RoundTrips(), b.Observed-a.Observed, cmp.Compare(a.Name, b.Name))
-	})
+	return count
 }
+
+// Statutes returns the guard's answers by statute.
+func (p *Page) Statutes() []*tally { return ranked(p.statutes) }
+
+const causesShown = 6
+
+// Causes returns the commonest actions among the guard's answers.
+func (p *Page) Causes() []*tally { return ranked(p.causes)[:min(causesShown, len(p.causes))] }
 
 // Longest is the count that fills a statute's bar.
-func (p *page) Longest() (longest int) {
-	for _, t := range p.Statutes {
+func (p *Page) Longest() (longest int) {
+	for _, t := range p.statutes {
 		longest = max(longest, t.All())
 	}
 	return longest
-}
-
-func first[T any](all []T, limit int) (shown []T, rest int) {
-	limit = min(limit, len(all))
-	return all[:limit], len(all) - limit
 }

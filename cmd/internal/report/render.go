@@ -27,7 +27,12 @@ var (
 // vocabulary holds the page's own words, by language and then by key.
 type vocabulary map[string]map[string]string
 
-func (p *page) render(out io.Writer) error {
+func (p *Page) render(out io.Writer) error {
+	if p.Language == "" {
+		if p.Language = "en"; 2*p.inChinese > p.TaskCount {
+			p.Language = "zh"
+		}
+	}
 	var words vocabulary
 	if _, err := toml.Decode(wordsFile, &words); err != nil {
 		return err
@@ -42,6 +47,7 @@ func (p *page) render(out io.Writer) error {
 		"when":    when,
 		"percent": percent,
 		"shown":   p.shown(),
+		"several": p.Several,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
@@ -61,7 +67,7 @@ func say(words map[string]string, key string, args []any) (string, error) {
 	return fmt.Sprintf(format, args...), nil
 }
 
-func (p *page) label(e *trail.Event) string {
+func (p *Page) label(e *trail.Event) string {
 	words := e.Meaning.En
 	if p.Language == "zh" {
 		words = e.Meaning.Zh
@@ -74,14 +80,14 @@ func (p *page) label(e *trail.Event) string {
 }
 
 // shown tells the template which events have a row that a link can lead to.
-func (p *page) shown() func(*trail.Event) bool {
-	rows := map[*trail.Event]bool{}
-	for _, t := range p.Tasks {
-		for _, e := range t.Rows() {
-			rows[e] = true
+func (p *Page) shown() func(*trail.Event) bool {
+	rows := map[int]bool{}
+	for _, t := range p.Tasks.items {
+		for _, e := range t.Rows {
+			rows[e.Number] = true
 		}
 	}
-	return func(e *trail.Event) bool { return rows[e] }
+	return func(e *trail.Event) bool { return rows[e.Number] }
 }
 
 // tone is the class that colours an event.
@@ -95,9 +101,9 @@ func tone(e *trail.Event) string {
 		return "warned"
 	case e.CostARoundTrip(), kind == "refusal", kind == "rejection", kind == "penalty":
 		return "stopped"
-	case kind == "grant", kind == "execution", kind == "lifting":
+	case kind == "grant", kind == "execution", kind == "lifting", kind == "standing-grant", kind == "standing-use":
 		return "cleared"
-	case kind == "warning":
+	case kind == "warning", kind == "undo":
 		return "warned"
 	case kind == "delegation":
 		return "delegated"

@@ -32,6 +32,25 @@ func steps(list string) (events []*trail.Event) {
 	return events
 }
 
+func pageOf(events []*trail.Event, limit int) *Page {
+	p := NewPage(limit)
+	for _, e := range events {
+		p.Add(e)
+	}
+	return p
+}
+
+func TestARequestThatIsSentAgainIsAskedOnce(t *testing.T) {
+	events := steps("ask:request ask:request yes:grant run:execution ask:request ask:request")
+	for i, outcome := range []string{"deny", "deny", "", "", "deny", "observed"} {
+		events[i].Outcome = outcome
+	}
+	p := pageOf(events, 10)
+	if got := fmt.Sprint(p.RequestCount, p.Granted, p.Total.Asked, p.Total.Denied, p.Total.Observed); got != "2 1 2 1 1" {
+		t.Errorf("requests, granted, asked, denied and observed are %s", got)
+	}
+}
+
 func TestApprovalsJoinTheirSteps(t *testing.T) {
 	for list, want := range map[string]string{
 		"ask:request ask:request yes:grant run:execution": "[true]",
@@ -41,7 +60,7 @@ func TestApprovalsJoinTheirSteps(t *testing.T) {
 		"run:execution":                                   "[true]",
 	} {
 		var granted []bool
-		for _, a := range approvalsOf(steps(list)) {
+		for _, a := range pageOf(steps(list), 10).Approvals.items {
 			granted = append(granted, a.Granted())
 		}
 		if got := fmt.Sprint(granted); got != want {
@@ -56,7 +75,7 @@ func TestTotalsCountWhatThePageLeavesOut(t *testing.T) {
 		e.Chain, e.Outcome = fmt.Sprint("T", i/3), []string{"", "deny", "observed"}[i%3]
 	}
 	var html strings.Builder
-	if err := newPage(events, 1).render(&html); err != nil {
+	if err := pageOf(events, 1).render(&html); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{"<b>3</b><p>3 denied", `3 <span class="muted">+3</span>`, "2 older ones are counted"} {

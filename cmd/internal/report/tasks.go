@@ -1,6 +1,7 @@
 package report
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 	"time"
@@ -9,50 +10,103 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 )
 
+// tasks is the page's totals over all tasks, and the newest of them in full.
+type tasks struct {
+	TaskCount, QuietTasks, Settlements int
+	KPI                                float64
+	Tasks                              newest[*task]
+
+	inChinese int
+	chains    map[uint64]chainFacts
+	listed    map[uint64]*task
+}
+
+// chainFacts is all that the totals need of a task that is no longer listed.
+type chainFacts struct{ begun, interrupted bool }
+
+func (f chainFacts) quiet() int {
+	if f.begun && !f.interrupted {
+		return 1
+	}
+	return 0
+}
+
+func (all *tasks) addToTask(seed maphash.Seed, from *source, e *trail.Event) {
+	// A delegation belongs to its task, if the log has that.
+	id, _, _ := strings.Cut(e.Chain, "/")
+	key := maphash.Comparable(seed, name{from, e.Session, id})
+	before, known := all.chains[key]
+	if !known {
+		id, key = e.Chain, maphash.Comparable(seed, name{from, e.Session, e.Chain})
+		before, known = all.chains[key]
+	}
+	if !known {
+		all.list(&task{Source: from, Session: e.Session, ID: id, start: e.Time, key: key})
+	}
+	own := e.Chain == id // A subagent has its own title and budget.
+	after := chainFacts{before.begun || own && e.Meaning.Kind == "task", before.interrupted || e.CostARoundTrip()}
+	all.chains[key], all.QuietTasks = after, all.QuietTasks+after.quiet()-before.quiet()
+	if after.begun && !before.begun {
+		all.TaskCount, from.Tasks = all.TaskCount+1, from.Tasks+1
+		if strings.ContainsFunc(e.Evidence, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+			all.inChinese++
+		}
+	}
+	if own && e.Meaning.Kind == "score" && e.Account != nil {
+		all.KPI, all.Settlements = all.KPI+e.Account.KPI, all.Settlements+1
+	}
+	if t := all.listed[key]; t != nil {
+		t.absorb(e)
+	}
+}
+
+func (all *tasks) list(t *task) {
+	all.listed[t.key] = t
+	if dropped, full := all.Tasks.add(t); full {
+		delete(all.listed, dropped.key)
+	}
+}
+
 // task is a top-level chain with its delegations. Some are only a session's start.
 type task struct {
 	tally
-	Chain  *trail.Chain
-	Begun  bool // it has the record that starts a task
-	Title  string
-	Events []*trail.Event
+	Source      *source
+	Session, ID string
+	Begun       bool // it has the record that starts a task
+	Title       string
+	// Rows holds the newest events, and OlderRows counts the others.
+	Rows      []*trail.Event
+	OlderRows int
 
 	HighestRung  int
 	Used, Budget float64
 	KPI          float64
 	Grade        string
 	Settlements  int
+
+	key     uint64
+	start   time.Time
+	notable bool
 }
 
-func tasksOf(events []*trail.Event) (tasks []*task) {
-	owner := map[*trail.Chain]*task{}
-	for _, chain := range trail.Chains(events) {
-		t := owner[chain.Parent]
-		if t == nil {
-			t = &task{Chain: chain}
-			tasks = append(tasks, t)
-		}
-		owner[chain] = t
-		t.Events = append(t.Events, chain.Events...)
-	}
-	for _, t := range tasks {
-		slices.SortFunc(t.Events, func(a, b *trail.Event) int { return a.Number - b.Number })
-		for _, e := range t.Events {
-			t.absorb(e)
-		}
-	}
-	return tasks
-}
+// A page with more rows than this for each task is slow to open.
+const (
+	rowsShown  = 400
+	marksShown = 24
+)
 
 func (t *task) absorb(e *trail.Event) {
+	if t.Rows = append(t.Rows, e); len(t.Rows) > rowsShown {
+		t.Rows[0] = nil
+		t.Rows, t.OlderRows = t.Rows[1:], t.OlderRows+1
+	}
 	t.count(e)
+	t.notable = t.notable || tone(e) != "routine"
 	if rung, ok := trail.Rung(e.Level); ok && e.Outcome != "observed" {
 		t.HighestRung = max(t.HighestRung, rung)
 	}
-	if !t.Chain.Holds(e) {
-		return // a subagent has its own title and budget
-	}
 	switch kind, account := e.Meaning.Kind, e.Account; {
+	case e.Chain != t.ID:
 	case kind == "task":
 		t.Begun, t.Title = true, e.Evidence
 	case kind == "closing" && account != nil:
@@ -63,44 +117,26 @@ func (t *task) absorb(e *trail.Event) {
 }
 
 // Start is the time of the first event.
-func (t *task) Start() time.Time { return t.Events[0].Time }
+func (t *task) Start() time.Time { return t.start }
 
 // Length is the time from the first event to the last, if both are known.
 func (t *task) Length() time.Duration {
-	if t.Start().IsZero() {
+	if t.start.IsZero() {
 		return 0
 	}
-	return max(0, t.Events[len(t.Events)-1].Time.Sub(t.Start())).Round(time.Second)
+	return max(0, t.Rows[len(t.Rows)-1].Time.Sub(t.start)).Round(time.Second)
 }
 
 // Routine reports whether there is nothing in it to look at.
-func (t *task) Routine() bool {
-	return !t.Begun && !slices.ContainsFunc(t.Events, func(e *trail.Event) bool { return tone(e) != "routine" })
-}
-
-// A page with more rows than this for each task is slow to open.
-const (
-	rowsShown  = 400
-	marksShown = 24
-)
-
-// Rows returns the newest events that the timeline has room for.
-func (t *task) Rows() []*trail.Event { return t.Events[t.OlderRows():] }
-
-// OlderRows counts the events that Rows leaves out.
-func (t *task) OlderRows() int { return max(0, len(t.Events)-rowsShown) }
+func (t *task) Routine() bool { return !t.Begun && !t.notable }
 
 // Marks returns the events that the task's heading sums up as dots.
 func (t *task) Marks() []*trail.Event {
-	marks := slices.DeleteFunc(slices.Clone(t.Events), func(e *trail.Event) bool { return tone(e) == "routine" || tone(e) == "plain" })
+	marks := slices.DeleteFunc(slices.Clone(t.Rows), func(e *trail.Event) bool { return tone(e) == "routine" || tone(e) == "plain" })
 	return marks[max(0, len(marks)-marksShown):]
 }
 
 // Delegation names the sub-chain that e belongs to, such as "d1", or is "".
 func (t *task) Delegation(e *trail.Event) string {
-	return strings.TrimPrefix(strings.TrimPrefix(e.Chain, t.Chain.ID), "/")
-}
-
-func (t *task) inChinese() bool {
-	return strings.ContainsFunc(t.Title, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+	return strings.TrimPrefix(strings.TrimPrefix(e.Chain, t.ID), "/")
 }

@@ -62,50 +62,22 @@ func (s *Skips) Report(place audit.Place, why error) {
 	}
 }
 
-// CheckSomeRecord fails if every line was skipped.
-func (s *Skips) CheckSomeRecord(log string, records int) error {
-	if records == 0 && s.Count > 0 {
-		return fmt.Errorf("%s is not an audit log: no line of it is a record", log)
-	}
-	return nil
-}
-
-// SayIfNoneKept keeps a mistyped filter from looking like a quiet session.
-func SayIfNoneKept(warnings io.Writer, records, kept int) {
-	if records > 0 && kept == 0 {
-		fmt.Fprintf(warnings, "focus-guard: the filters keep none of the log's %s\n", Count(records, "record"))
-	}
-}
-
 // Load returns the events that the filter keeps, each linked to its cause. A
 // cause always comes first, so the links cannot form a loop.
 func Load(log string, filter *Filter, meanings Meanings, warnings io.Writer) (events []*Event, skipped int, err error) {
-	skips, records := Skips{To: warnings}, 0
+	reader := Reader{Filter: filter, Meanings: meanings, Skips: Skips{To: warnings}}
 	type key struct{ session, seq string } // the original's seqs collide
 	bySeq := map[key]*Event{}
-	err = audit.Read(log, func(entry audit.Entry) error {
-		if entry.Err != nil {
-			skips.Report(entry.Place, entry.Err)
-			return nil
-		}
-		records++
-		event := NewEvent(entry, meanings)
-		if !filter.Keeps(event) {
-			return nil
-		}
+	err = reader.Read(Log{Path: log}, func(_ audit.Entry, event *Event) error {
 		event.Cause = bySeq[key{event.Session, event.Ref}]
 		if event.Seq != "" {
 			bySeq[key{event.Session, event.Seq}] = event
 		}
 		events = append(events, event)
-		event.Number = records
 		return nil
 	})
-	if err == nil {
-		err = skips.CheckSomeRecord(log, records)
-		SayIfNoneKept(warnings, records, len(events))
-	}
-	return events, skips.Count, Explain(log, err)
+	reader.SayIfNoneKept()
+	return events, reader.Skips.Count, err
 }
 
 // InChain returns the events of a chain and its delegations; "" means all.

@@ -5,6 +5,7 @@ package trail
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/focus-guard/focus-guard/engine/audit"
@@ -19,6 +20,8 @@ type Event struct {
 	Statute, Reason          string
 	Outcome                  string // "deny", "ask", "send_back", "observed" or ""
 	Class, Request           string // of a risk, and its id in the ledger
+	Loss                     string // what the guard measured that a request would cost
+	Permission               string // the id of a standing permission
 	Child                    string // the chain that a delegation starts
 	Account                  *Account
 
@@ -41,10 +44,16 @@ func (e *Event) CostARoundTrip() bool {
 
 // Detail returns one of a record's further fields as text, or "".
 func Detail(entry audit.Entry, name string) string {
-	if value := entry.Details[name]; value != nil {
+	switch value := entry.Details[name].(type) {
+	case nil:
+		return ""
+	case string:
+		return value
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	default:
 		return fmt.Sprint(value)
 	}
-	return ""
 }
 
 // NewEvent interprets one record. It does not look for the cause.
@@ -55,6 +64,7 @@ func NewEvent(entry audit.Entry, meanings Meanings) *Event {
 		Action: entry.Action, Evidence: cmp.Or(entry.Evidence, text("command")),
 		Statute: text("statute"), Reason: text("reason"), Outcome: text("outcome"),
 		Class: text("class"), Request: text("request"), Child: text("child"),
+		Loss: text("loss"), Permission: text("permission"),
 		Account: accountOf(entry), Meaning: meanings.Of(entry.Action),
 	}
 	if entry.Version == 0 {

@@ -1,0 +1,57 @@
+package report
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+)
+
+// permissions is the standing permissions that the log mentions.
+type permissions struct {
+	Permissions newest[*permission]
+	byID        recent[name, *permission]
+}
+
+// permission is one standing permission. Given is nil if that was before the log begins.
+type permission struct {
+	Source                         *source
+	First, Given, LastUse, Removed *trail.Event
+	Uses                           int
+}
+
+// Start is the time of its first record.
+func (p *permission) Start() time.Time { return p.First.Time }
+
+func (all *permissions) addToPermission(from *source, e *trail.Event) {
+	step, standing := strings.CutPrefix(e.Meaning.Kind, "standing-")
+	if !standing {
+		return
+	}
+	// A permission outlives its session.
+	id := name{source: from, name: cmp.Or(e.Permission, e.Evidence)}
+	p := all.byID.get(id)
+	if p == nil || p.Removed != nil {
+		p = &permission{Source: from, First: e}
+		all.Permissions.add(p)
+	}
+	all.byID.put(id, p)
+	switch step {
+	case "grant":
+		p.Given = cmp.Or(p.Given, e)
+	case "use":
+		p.LastUse, p.Uses = e, p.Uses+1
+	case "removal":
+		p.Removed = e
+	}
+}
+
+// undo is a task that a person took back.
+type undo struct {
+	Event  *trail.Event
+	Source *source
+}
+
+// Start is when they did.
+func (u undo) Start() time.Time { return u.Event.Time }
