@@ -16,9 +16,9 @@ import (
 )
 
 type options struct {
-	asJSON, notes bool
-	against       string
-	examples      uint16
+	asJSON, notes   bool
+	against, output string
+	examples        uint16
 }
 
 // Commands returns this package's part of the command line.
@@ -38,6 +38,7 @@ own folders are searched.`,
 	}
 	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print a line of JSON for each intervention, and last the totals")
 	cmd.Flags().StringVar(&o.against, "against", "", "list what the rules in `DIR`, laid over these, do differently")
+	cmd.Flags().StringVarP(&o.output, "output", "o", "", "also write the report, as a web page, to `FILE`")
 	cmd.Flags().Uint16Var(&o.examples, "examples", 3, "show `N` examples for each statute")
 	cmd.Flags().BoolVar(&o.notes, "notes", false, "also list the notes to the model, which stop nothing")
 	return []*cobra.Command{cmd}

@@ -45,9 +45,6 @@ type player struct {
 	meanings trail.Meanings
 	// rulesOf is the workspace whose rules are in force, or "" for each session's own.
 	rulesOf string
-	warn    func(error)
-	// logged, if set, is given each record.
-	logged func(audit.Record)
 }
 
 // playing is one session in a player.
@@ -61,6 +58,8 @@ type playing struct {
 
 	tasks         int
 	interventions []intervention
+	records       []audit.Record
+	faults        []error
 }
 
 func (p *player) play(session recording.Session) *playing {
@@ -117,7 +116,7 @@ func (s *playing) describeCalls() (calls []*disk.Call) {
 			open[name], calls = call, append(calls, call)
 		}
 		if s.calls[i] = call; step.Kind == engine.PostTool {
-			call.Succeeded, call.Result, call.Before = !step.Tool.Failed, step.Tool.Result, step.Before
+			call.Succeeded, call.Result, call.Before = !step.Tool.Failed && !step.FailedUnseen, step.Tool.Result, step.Before
 			delete(open, name)
 		}
 	}
@@ -148,9 +147,7 @@ func (s *playing) playStep(i int) {
 }
 
 func (s *playing) takeRecord(i int, record audit.Record) {
-	if s.logged != nil {
-		s.logged(record)
-	}
+	s.records = append(s.records, record)
 	switch kind := s.meanings.Of(record.Action).Kind; {
 	case kind == "task" && s.steps[i].Agent == "":
 		s.tasks++
@@ -158,7 +155,7 @@ func (s *playing) takeRecord(i int, record audit.Record) {
 		statute, _ := record.Details["statute"].(string)
 		s.add(i, intervention{Action: fuse, Statute: statute, Subject: record.Evidence, Record: record.Action})
 	case record.Action == "statute-failed" || record.Action == "layer-failed" || record.Action == "gate-failed":
-		s.warn(fmt.Errorf("a rule failed: %s", record.Evidence))
+		s.faults = append(s.faults, fmt.Errorf("a rule failed: %s", record.Evidence))
 	}
 }
 
@@ -176,7 +173,7 @@ func (s *playing) takeRefusal(i int, decision engine.Decision, records []audit.R
 		subject = cmp.Or(call.Command, subject)
 	}
 	if err := s.call(s.steps[i], "replay-carry-on", map[string]any{"subject": subject}, &found.Subject); err != nil {
-		s.warn(fmt.Errorf("penalties may pile up, because they cannot be reset: %w", err))
+		s.faults = append(s.faults, fmt.Errorf("penalties may pile up, because they cannot be reset: %w", err))
 	}
 	s.add(i, found)
 }

@@ -5,17 +5,26 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/replay/recording"
+	"github.com/focus-guard/focus-guard/cmd/internal/report"
 	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/engine/audit"
 )
 
-// maxWarnings bounds the different faults that are named.
-const maxWarnings = 20
+const (
+	// maxWarnings bounds the different faults that are named.
+	maxWarnings = 20
+	// gcPercent is high because rules make much garbage beside a small heap.
+	gcPercent = 300
+	// listedOnPage is how many tasks and requests the page shows in full.
+	listedOnPage = 200
+)
 
 // run is one use of the command.
 type run struct {
@@ -30,6 +39,8 @@ type run struct {
 	// totals are those of the edited rules, if there are any.
 	totals, unedited totals
 	summary          summary
+	// page is nil without -o.
+	page *report.Page
 }
 
 func (o *options) run(a *app.App, paths []string, out, warnings io.Writer) error {
@@ -42,13 +53,32 @@ func (o *options) run(a *app.App, paths []string, out, warnings io.Writer) error
 		return err
 	}
 	sources, err := find(paths, r.warn)
-	if err == nil {
-		err = r.playAll(sources)
+	if err == nil && o.output != "" {
+		err = r.preparePage()
 	}
 	if err != nil {
 		return err
 	}
+	for _, source := range sources {
+		r.progress.size += source.Size
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+	r.progress.update(&r.totals)
+	err = r.playAll(sources)
+	if r.progress.clear(); err != nil {
+		return err
+	}
 	return r.finish()
+}
+
+// preparePage refuses a bad target before the work, and never puts a page in a recording's place.
+func (r *run) preparePage() error {
+	if r.output == "-" || recording.IsNamedLikeOne(r.output) {
+		return fmt.Errorf("-o is %s; name a file for the page, such as replay.html", r.output)
+	}
+	r.page = report.NewPage(listedOnPage)
+	r.page.Replayed = true
+	return report.CheckTarget(r.output)
 }
 
 func (r *run) loadRules(options engine.Options, named bool) (err error) {
@@ -65,7 +95,7 @@ func (r *run) loadRules(options engine.Options, named bool) (err error) {
 
 // newPlayer refuses rules that do not load: totals for other rules than those asked for would mislead.
 func (r *run) newPlayer(options engine.Options, named bool) (*player, error) {
-	p, here := &player{engine: engine.New(options), warn: r.warn}, trail.Workspace()
+	p, here := &player{engine: engine.New(options)}, trail.Workspace()
 	if err := p.engine.Load(here); err != nil {
 		return nil, err
 	}
@@ -90,43 +120,29 @@ func (r *run) warn(err error) {
 	}
 }
 
-func (r *run) playAll(sources []recording.Source) error {
-	defer r.progress.clear()
-	for _, source := range sources {
-		r.progress.size += source.Size
-	}
-	r.progress.update(&r.totals)
-	for _, source := range sources {
-		var outputErr error
-		err := source.Read(&r.counts, func(session recording.Session) error {
-			outputErr = r.play(session)
-			return outputErr
-		})
-		if outputErr != nil {
-			return outputErr
-		} else if err != nil {
-			r.warn(err)
-		}
-		r.progress.done += source.Size
-	}
-	return nil
-}
-
-func (r *run) play(session recording.Session) error {
-	if len(session.Steps) == 0 {
+// take counts and lists what became of a session.
+func (r *run) take(played result) error {
+	if r.progress.done = played.done; played.err != nil {
+		r.warn(played.err)
 		return nil
 	}
-	played := r.current.play(session)
-	listed := played.interventions
-	if r.edited != nil {
-		r.unedited.add(played)
-		played = r.edited.play(session)
-		listed = differences(listed, played.interventions)
+	last, listed := played.current, played.current.interventions
+	if played.edited != nil {
+		r.unedited.add(played.current)
+		last, listed = played.edited, differences(listed, played.edited.interventions)
 	}
-	r.totals.add(played)
+	r.totals.add(last)
+	for _, fault := range last.faults {
+		r.warn(fault)
+	}
 	for _, found := range listed {
 		if err := r.list(found); err != nil {
 			return err
+		}
+	}
+	if r.page != nil {
+		for _, record := range last.records {
+			r.page.Add(trail.NewEvent(audit.Entry{Record: record, Version: 1}, last.meanings))
 		}
 	}
 	r.progress.update(&r.totals)
@@ -170,6 +186,11 @@ func (r *run) finish() error {
 	if r.totals.Sessions == 0 && first.Line > 0 {
 		return fmt.Errorf("no session was found: %s:%d is no line of a transcript, a rollout, a DSH log or a file of payloads", first.File, first.Line)
 	}
+	if r.page != nil {
+		if err := r.page.Save(r.output, nil); err != nil {
+			return err
+		}
+	}
 	if r.asJSON {
 		return printJSON(r.out, r.totals)
 	}
@@ -177,9 +198,12 @@ func (r *run) finish() error {
 	r.totals.printPlayed(r.out)
 	if r.edited == nil {
 		r.totals.printVerdict(r.out, "With the guard")
-		return nil
+	} else {
+		r.unedited.printVerdict(r.out, "With the rules in force")
+		r.totals.printVerdict(r.out, "With "+r.against)
 	}
-	r.unedited.printVerdict(r.out, "With the rules in force")
-	r.totals.printVerdict(r.out, "With "+r.against)
+	if r.page != nil {
+		fmt.Fprintf(r.out, "Wrote %s.\n", r.output)
+	}
 	return nil
 }

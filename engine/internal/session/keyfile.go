@@ -39,6 +39,8 @@ type keyFile struct {
 	lines []byte
 	// room is how much may be appended before the file must be rewritten.
 	room int
+	// settled indexes lines, in a session that lives in memory only.
+	settled map[string]string
 }
 
 func readKeyFile(path string) (*keyFile, error) {
@@ -93,6 +95,9 @@ func appendLine(lines []byte, entry Entry) []byte {
 
 // get relies on neither keys nor values holding a raw tab or newline.
 func (f *keyFile) get(key string) string {
+	if f.settled != nil {
+		return f.settled[key]
+	}
 	needle := append(strconv.AppendQuote([]byte{'\t'}, key), '\t')
 	at := bytes.LastIndex(f.lines, needle)
 	if at < 0 {

@@ -22,6 +22,10 @@ func (s *Session) Settle() {
 
 // keep is save without a file, and forgets old entries at the same pace.
 func (f *keyFile) keep(entry Entry, limit int) {
+	if f.settled == nil {
+		f.settled = map[string]string{}
+	}
+	f.settled[entry.Key] = entry.Value
 	before := len(f.lines)
 	f.lines = appendLine(f.lines, entry)
 	if f.room -= len(f.lines) - before; f.room >= 0 {
@@ -29,6 +33,9 @@ func (f *keyFile) keep(entry Entry, limit int) {
 	}
 	live := f.entries(nil)
 	if limit > 0 && len(live) > limit {
+		for _, forgotten := range live[:len(live)-limit] {
+			delete(f.settled, forgotten.Key)
+		}
 		live = live[len(live)-limit:]
 	}
 	f.lines = format(live)

@@ -2,6 +2,7 @@ package disk
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"time"
 )
@@ -160,11 +161,8 @@ func (d *Disk) show(f *file, call *Call, at time.Time) {
 	f.lines = max(f.lines, view.Lines)
 }
 
-// sameText overlooks line endings, which hosts do not record faithfully.
-func sameText(a, b string) bool {
-	plain := func(text string) string { return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n") }
-	return a == b || plain(a) == plain(b)
-}
+// sameText overlooks white space, which hosts tidy as they show or edit a file.
+func sameText(a, b string) bool { return a == b || slices.Equal(strings.Fields(a), strings.Fields(b)) }
 
 // Finish makes the call's changes.
 func (d *Disk) Finish(call *Call, at time.Time) {

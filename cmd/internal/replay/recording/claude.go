@@ -23,7 +23,8 @@ const subagentsFolder = "subagents"
 func claudeAside(kind string) bool {
 	switch kind {
 	case "summary", "system", "attachment", "progress", "file-history-snapshot", "queue-operation", "permission-mode",
-		"last-prompt", "custom-title", "ai-title", "agent-name", "agent-setting", "tag", "mode", "pr-link":
+		"last-prompt", "custom-title", "ai-title", "agent-name", "agent-setting", "tag", "mode", "pr-link",
+		"api-request", "api-request-blob", "api-request-shape", "tools-used", "atis-latch", "cost-state":
 		return true
 	}
 	return false
@@ -198,7 +199,7 @@ func (t *transcript) readPrompt(agent *claudeAgent, text, origin string) {
 		return // A subagent's task reaches no hook.
 	}
 	step := t.emit(agent, "UserPromptSubmit", fields{"prompt": text})
-	if origin != "" && origin != "human" {
+	if origin != "" && origin != "human" && origin != "sdk" {
 		step.Human, step.Source = false, origin
 	}
 }

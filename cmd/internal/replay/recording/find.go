@@ -34,7 +34,7 @@ type owner struct {
 }
 
 // formats are tried in order.
-func formats() []format { return []format{payloads{}, claudeCode{}} }
+func formats() []format { return []format{payloads{}, claudeCode{}, codex{}, dsh{}} }
 
 // HostFolders returns where the hosts keep their recordings.
 func HostFolders(home string, getenv func(string) string) []string {
@@ -102,12 +102,16 @@ func (f *finder) addFolder(root string) {
 	})
 }
 
-func isRecording(path string) bool {
-	name := path
-	if isCompressed(name) {
-		name = strings.TrimSuffix(name, filepath.Ext(name))
+// IsNamedLikeOne reports whether a search of its folder would take the file for a recording.
+func IsNamedLikeOne(path string) bool {
+	if isCompressed(path) {
+		path = strings.TrimSuffix(path, filepath.Ext(path))
 	}
-	if filepath.Ext(name) != ".jsonl" {
+	return filepath.Ext(path) == ".jsonl"
+}
+
+func isRecording(path string) bool {
+	if !IsNamedLikeOne(path) {
 		return false
 	}
 	info, err := os.Stat(path)

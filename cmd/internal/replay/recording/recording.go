@@ -29,6 +29,8 @@ type Step struct {
 	Place Place
 	// Before is what a result shows of its call's file.
 	Before disk.View
+	// FailedUnseen is set where the call failed, and the host does not tell its hooks so.
+	FailedUnseen bool
 }
 
 // Place is a line of a file.
@@ -99,8 +101,9 @@ func (b *builder) addEncoded(hostName string, payload []byte) *Step {
 	return &b.steps[len(b.steps)-1]
 }
 
-// session puts the steps of all agents in the order of time.
+// session puts the steps of all agents in the order of time, without those whose kind was taken away.
 func (b *builder) session(id string) Session {
+	b.steps = slices.DeleteFunc(b.steps, func(step Step) bool { return step.Kind == "" })
 	slices.SortStableFunc(b.steps, func(x, y Step) int { return x.At.Compare(y.At) })
 	// Rules tell what happened during a call by the millisecond.
 	const tick = 2 * time.Millisecond
