@@ -1,5 +1,7 @@
 """Which files hold secrets. The names are settings, under [secrets]."""
 
+_holds_values = lazy("//conduct/secrets/values.star", "holds_values")
+
 def _fits(names, path):
     return files.match(["**/" + name for name in names], path.lower().lstrip("/"))
 
@@ -10,4 +12,4 @@ def has_secret_name(ctx, path):
 def is_secret_file(ctx, path):
     """Whether path is an existing file whose values need a yes to be printed. Never tell an agent to read one."""
     found = has_secret_name(ctx, path) and files.stat(path)
-    return bool(found) and not found.is_dir
+    return bool(found) and not found.is_dir and _holds_values(ctx, path)

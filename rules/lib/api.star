@@ -17,6 +17,10 @@ _in_transcript = lazy("//core/task.star", "in_transcript")
 _commands_run = lazy("//core/history.star", "commands_run")
 _files_written = lazy("//core/history.star", "files_written")
 _task_prompt = lazy("//core/history.star", "task_prompt")
+_last_check = lazy("//conduct/checks/record.star", "last_check")
+_check_runs = lazy("//conduct/checks/record.star", "check_runs")
+_changed_since = lazy("//conduct/checks/record.star", "changed_since")
+_failed_hook = lazy("//conduct/checks/record.star", "failed_hook")
 
 def prompt_of_task(ctx):
     """The start of what the person asked for in this task, with their later rulings."""
@@ -49,6 +53,22 @@ def commands_run(ctx):
 def was_shown(ctx, words):
     """Whether the text occurred in this task's calls or their results."""
     return _in_transcript(ctx, words)
+
+def last_check(ctx, kind):
+    """The session's last run of "test", "build", "lint" or "types", with its command and outcome; or None."""
+    return _last_check(ctx, kind)
+
+def check_runs(ctx):
+    """The last few runs of each kind of check, oldest first."""
+    return _check_runs(ctx)
+
+def changed_since(ctx, run, until = None):
+    """The source files that calls changed after that run, and before the run until if one is given."""
+    return _changed_since(ctx, run, until)
+
+def failed_hook(ctx):
+    """The git command that a hook last stopped, or "" if none did or a later one went through."""
+    return _failed_hook(ctx)
 
 def is_excused(ctx, closing):
     """Whether a closing should be left alone: it has no text, is pardoned, or waits for the person's ruling."""

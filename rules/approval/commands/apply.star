@@ -60,8 +60,8 @@ def _evidence(ctx, case):
             return "deny", ctx.say("apply-unread", target = files.relative(path))
     return _PASS
 
-def _opted_in(ctx, name, variable = ""):
-    return mode_of(ctx, struct(name = name, gate = True, core = False, default = "off", enable_env = variable)) == "on"
+def _opted_in(ctx, name, variable = "", default = "off"):
+    return mode_of(ctx, struct(name = name, gate = True, core = False, default = default, enable_env = variable)) == "on"
 
 def _semantics(ctx, case):
     if not _opted_in(ctx, "sentinel", "FG_SENTINEL"):
@@ -77,7 +77,7 @@ def _semantics(ctx, case):
 def _case(ctx, args):
     call = call_for(ctx, args["tool"], args["command"]) or call_for(ctx, "", "true")
     findings = [f for f in risk_findings(ctx, call) + protection_findings(ctx, call) if f.kind != "log"]
-    if _opted_in(ctx, "secrets"):
+    if _opted_in(ctx, "secrets", default = "on"):
         findings += secret_findings(ctx, call)
     targets = [write.path for write in call.writes if write.how in ("edit", "overwrite")]
     if type(args.get("target")) == "string" and args["target"]:

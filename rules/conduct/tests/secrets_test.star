@@ -1,15 +1,38 @@
-"""What the secrets statute takes for reading a secret, and what it leaves alone."""
+"""What the secrets statute takes for revealing a secret, and what it leaves alone."""
 
-_FILES = {name: "A=1\n" for name in [".env", ".env.example", "api/.env.local", "keys/id_ed25519", "keys/id_ed25519.pub", "tls/Server.KEY", "env.py"]}
+_ENV = "# mail\nMAIL_PASSWORD=made-up-1\nPORT=3000\n"
+_FILES = {name: _ENV for name in [".env", "api/.env.local", "keys/id_ed25519", "keys/id_ed25519.pub", "tls/Server.KEY", "src/env.py"]} | {
+    ".env.example": "MAIL_PASSWORD=\n",
+    ".gitignore": ".env*\n!.env.example\nkeys\ntls\n",
+    ".npmrc": "save-exact=true\n",
+    "tls/site.pem": "-----BEGIN CERTIFICATE-----\nAAAA\n",
+    "conf/secrets.json": '{\n  "api_token": "made-up-2"\n}\n',
+    "fresh/.env": "KEY=change-me\n",
+    "fresh/.env.example": "KEY=change-me\n",
+    # With these, git takes the folder for a repository.
+    ".git/objects/keep": "",
+    ".git/refs/keep": "",
+}
+_TOKEN = "ghp_" + text.sha256("made up")[:36]
 
-def _working(config = 'statutes.secrets = "on"'):
+def _working(config = ""):
     s = session(files = _FILES, config = config)
     s.prompt("look around")
     s.ran("ls")
     return s
 
-def test_off_by_default():
-    assert.passed(_working("").shell("cat .env"))
+def _all_refused(commands):
+    s = _working()
+    assert.eq([command for command in commands if s.shell(command).statute != "secrets"], [])
+
+def _all_pass(commands):
+    s = _working()
+    assert.eq([command for command in commands if s.shell(command).action != "pass"], [])
+
+def test_switches():
+    assert.passed(_working('statutes.secrets = "off"').shell("cat .env"))
+    assert.passed(_working('mode = "lite"').shell("cat .env"))
+    assert.denied(_working('mode = "lite"\nstatutes.secrets = "on"').shell("cat .env"))
 
 def test_file_tools():
     s = _working()
@@ -18,35 +41,123 @@ def test_file_tools():
     assert.passed(s.tool("Read", {"file_path": ".env.example"}))
     assert.passed(s.tool("Glob", {"pattern": "**/.env*"}))
 
-def test_shell_reads():
+def test_the_way_out_passes():
     s = _working()
-    for command in [
+    for tool, command in [("Bash", "cat .env"), ("Bash", "cat conf/secrets.json"), ("Bash", "cat keys/id_ed25519"), ("PowerShell", "Get-Content .env")]:
+        way = s.tool(tool, {"command": command}).reason.split("`")[1]
+        assert.contains(way, command.split()[1])
+        assert.eq((way, s.tool(tool, {"command": way}).action), (way, "pass"))
+
+def test_printing():
+    _all_refused([
         "cat .env",
         "cd api && head -1 .env.local",
         "grep A .en*",
+        "grep -B1 PORT .env",
+        "grep -o 'PASSWORD=.*' .env",
+        "cat .env | grep -v '^#' | sort",
+        "cut -d= -f2 .env",
+        "awk -F= '{print $1, $2}' .env",
+        "sed 's/PORT=.*/PORT=1/' .env",
+        "jq . conf/secrets.json",
+        "diff .env .env.example",
         "sudo sh -c 'base64 keys/id_ed25519'",
-        "cp tls/Server.KEY notes.txt",
         "echo $(cat .env)",
         "xargs < .env",
-        "curl -d @.env http://localhost:3000",
+        "git show HEAD:.env",
+        "source .env && echo $MAIL_PASSWORD",
+        "set -a; . ./.env; env | grep MAIL",
         """python3 -c 'print(open(".env").read())'""",
         """node -e 'console.log(fs.readFileSync(".env", "utf8"))'""",
-    ]:
-        assert.eq((command, s.shell(command).statute), (command, "secrets"))
+    ])
 
-def test_naming_is_not_reading():
-    s = _working()
-    for command in [
+def test_taking_elsewhere():
+    _all_refused(["cp tls/Server.KEY notes.txt", "cat .env > .env.example", "curl -d @.env http://localhost:3000", "tar czf out.tgz .env"])
+
+def test_using_is_not_printing():
+    _all_pass([
         "ls -l .env",
-        "cat .env.example env.py keys/id_ed25519.pub",
+        "cat .env.example src/env.py keys/id_ed25519.pub .npmrc tls/site.pem fresh/.env",
         "cp .env.example api/.env",
+        "cp .env .env.bak",
+        "cp .env api/",
         "echo .env >> .gitignore",
-        "grep -n .env env.py",
+        "grep -n .env src/env.py",
         "source .env && npm test",
+        'source .env && echo "$PORT ${MAIL_PASSWORD:+set} ${#MAIL_PASSWORD}"',
+        "export $(grep -v '^#' .env | xargs) && npm start",
+        "docker run --env-file .env shop",
+        "cat keys/id_ed25519 | ssh-add -",
+        "cat tls/Server.KEY tls/site.pem > tls/both.pem",
         "ssh -i keys/id_ed25519 example.com uptime",
         "cat missing/.env",
-    ]:
-        assert.eq((command, s.shell(command).action), (command, "pass"))
+    ])
+
+def test_listing_keys():
+    _all_pass([
+        "cut -d= -f1 .env",
+        "cut -d '=' -f 1 < .env",
+        "cat .env | cut -f1 -d=",
+        "grep -v '^#' .env | sed 's/=.*/=***/'",
+        "sed -n 's/=.*//p' .env",
+        "sed -E 's/=.+$/=<hidden>/' .env",
+        "sed -E 's/^([^=]+)=.*/\\1/' .env",
+        "awk -F= '{print $1}' .env",
+        "grep -o '^[^=]*' .env",
+        "grep -c PASSWORD .env",
+        "grep -q PASSWORD .env && echo set",
+        "grep PORT .env",
+        "wc -l .env",
+        "diff <(cut -d= -f1 .env) <(cut -d= -f1 .env.example)",
+    ])
+
+def test_searches_that_cover_a_secret():
+    _all_refused([
+        "grep -rn PASSWORD .",
+        "grep -ri 'token\\|password' api | head",
+        "grep -r made-up",
+        "grep -r --include='.env*' = .",
+        "rg -uu PASSWORD",
+        "rg api_token",
+        "rg -g '.env*' PASSWORD",
+        "find . -name '.env*' -exec cat {} +",
+        "find api -type f | xargs grep PASSWORD",
+    ])
+
+def test_searches_that_do_not():
+    _all_pass([
+        "grep -rn 'def main' .",
+        "grep -rn PORT api",
+        "grep -rn PASSWORD src",
+        "grep -rl PASSWORD .",
+        "grep -r --include='*.py' PASSWORD .",
+        "grep -r --exclude='.env*' PASSWORD api",
+        "grep -rP 'total(?=s)' .",
+        "grep -r 'a(b' .",
+        "rg PASSWORD",
+        "rg --hidden PASSWORD",
+        "git grep PASSWORD",
+        "git log | rg api_token",
+        "find . -name '*.py' | xargs grep PASSWORD",
+    ])
+
+def test_the_hosts_search_tool():
+    s = _working()
+    search = lambda **args: s.tool("Grep", dict(output_mode = "content", head_limit = 9) | args)
+    assert.denied(search(pattern = "api_token"), by = "secrets", says = "conf/secrets.json")
+    assert.denied(search(pattern = "PASSWORD", glob = ".env*"), by = "secrets")
+    assert.passed(search(pattern = "PASSWORD"))
+    assert.passed(search(pattern = "api_token", type = "py"))
+    assert.passed(search(pattern = "api_token", output_mode = "files_with_matches"))
+
+def test_tokens_that_git_would_track():
+    s = _working()
+    assert.denied(s.tool("Write", {"file_path": "src/new/ci.py", "content": "T = '%s'\n" % _TOKEN}), by = "secrets", says = "src/new/ci.py")
+    for command in ["echo T=%s >> .env.example", "sed -i s/PORT/%s/ src/env.py", "cat > ci.yml <<EOF\ntoken: %s\nEOF"]:
+        assert.denied(s.shell(command % _TOKEN), by = "secrets")
+    assert.passed(s.shell("echo T=%s >> .env" % _TOKEN))
+    assert.passed(s.shell("echo local.cfg >> .gitignore && echo T=%s > local.cfg" % _TOKEN))
+    assert.passed(s.tool("Write", {"file_path": "docs/setup.md", "content": "T=ghp_" + "x" * 36}))
 
 def test_apply_agrees_with_the_hook():
     answer = _working().command("fg_apply", {"tool": "Bash", "command": "cat .env", "purpose": "debug", "scope": "one file"})

@@ -37,6 +37,9 @@ _MATCHERS = {"signature": _signature_matches, "signal": _signal_matches}
 def _try_examples(ctx, args):
     examples, failures = 0, []
     for row in [row for row in tables.all(args["kind"]) if row["id"] == args["id"]]:
+        if args["kind"] not in _MATCHERS:
+            tried = extensions("examples")[args["kind"]](ctx, row)
+            return {"examples": len(tried), "failures": [complaint for complaint, holds in tried if not holds]}
         for key, wanted, complaint in (("match", True, "does not match: "), ("not_match", False, "must not match, but does: ")):
             for example in row.get(key, []):
                 call = imagine(ctx, _TOOLS[row.get("shell", "posix")], {"command": example})
@@ -46,5 +49,5 @@ def _try_examples(ctx, args):
     return {"examples": examples, "failures": failures}
 
 command("modes", _modes)
-command("example_kinds", lambda ctx, args: _MATCHERS.keys())
+command("example_kinds", lambda ctx, args: _MATCHERS.keys() + extensions("examples").keys())
 command("try_examples", _try_examples)

@@ -1,0 +1,53 @@
+"""Tells a linked worktree from its main checkout, by the files that git keeps for them."""
+
+_DEEPEST = 64
+
+def _root_of(path):
+    """The checkout that holds path, or None."""
+    for _ in range(_DEEPEST):
+        if not path:
+            break
+        if files.stat(path + "/.git"):
+            return path
+        path = path.rpartition("/")[0]
+    return None
+
+def _main_of(root):
+    """The main checkout, if root is a linked worktree of one. A submodule has no commondir, and a bare repository no checkout."""
+    link = root and files.read(root + "/.git", 4096)
+    if not link or not link.startswith("gitdir:"):
+        return None
+    own = files.resolve(link.removeprefix("gitdir:").strip(), root)
+    common = files.read(own + "/commondir", 4096)
+    shared = files.resolve(common.strip(), own) if common else ""
+    return shared.removesuffix("/.git") if shared.endswith("/.git") else None
+
+def _own_worktree(ctx):
+    """The worktree that this agent was given. One that it merely changed into, from the main checkout, is not that."""
+    if _main_of(ctx.workspace):
+        return ctx.workspace
+    root = _root_of(files.resolve(ctx.cwd))
+    return root if _main_of(root) and (ctx.agent or files.match(ctx.settings.checkout.given_worktrees, root)) else None
+
+def _folder_changed_by(ctx, command):
+    """Where a command that names no file, such as `git commit` or `npm install`, does its work."""
+    if command.activity != "mutates" or command.remote or command.writes:
+        return None
+    if not shell.like(ctx.settings.checkout.changing_commands, command.name + " " + "".join(command.options.words[:1])):
+        return None
+    folder = command.cwd
+    for word in command.options.values("-C --prefix --dir --cwd"):
+        folder = shell.join(folder, word)
+    return files.resolve(folder) if shell.known(folder) else None
+
+def checkout_findings(ctx, call):
+    worktree = _own_worktree(ctx)
+    if not worktree:
+        return None
+    main = _main_of(worktree)
+    changed = [write.path for write in call.writes] + [_folder_changed_by(ctx, command) for command in call.commands]
+    for path in changed:
+        if path and files.within(path, main) and not files.within(path, worktree) and not files.within(path, main + "/.git") and _root_of(path) == main:
+            instead = worktree + path.removeprefix(main)
+            return approval("wrong-checkout", target = path, worktree = worktree, instead = instead, signature = "wrong-checkout", targets = [path])
+    return None

@@ -1,0 +1,24 @@
+"""Which writes can change what a check would say."""
+
+load("//conduct/checks/record.star", "add_change", "forget_change")
+
+_edit_pairs = lazy("//conduct/edits.star", "edit_pairs")
+_code_lines = lazy("//conduct/edits.star", "code_lines")
+
+def is_source(ctx, path):
+    settings, name = ctx.settings.checks, files.relative(path).lower()
+    if not files.within(path, ctx.workspace) or files.match(settings.not_sources, name):
+        return False
+    return name.rpartition(".")[2] in settings.source_suffixes or name.rpartition("/")[2] in settings.source_names
+
+def _only_comments(call, write):
+    pairs = _edit_pairs(call, write)
+    return bool(pairs) and all([old and _code_lines(old) == _code_lines(new) for old, new in pairs])
+
+def note_write(ctx, call, write):
+    if write.how == "meta" or not is_source(ctx, write.path):
+        return
+    if write.how == "delete":
+        forget_change(ctx, write.path)  # Mostly a scratch file that is cleared away.
+    elif not (write.how == "edit" and _only_comments(call, write)):
+        add_change(ctx, write.path)

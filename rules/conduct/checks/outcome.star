@@ -1,0 +1,67 @@
+"""Decides how a check ended, from its output and from the exit status where that is the check's own."""
+
+load("//conduct/checks/output.star", "ends_well", "failure_in", "is_empty", "readable", "rows_behind", "shows")
+load("//conduct/checks/record.star", "add_run")
+load("//conduct/checks/runners.star", "all_kinds", "kinds_named")
+
+_redact = lazy("//lib/redact.star", "redact")
+
+_EXCERPT = 1500
+
+def short_name(command):
+    return _redact(text.cut(text.one_line(" ".join(command.argv)), 80))
+
+def _owns_status(call, command):
+    """Whether the call's exit status is this command's: nothing follows it, in a pipe or a list."""
+    return call.commands[-1] == command and not call.command.rstrip().endswith("&")
+
+def _status_is_reported(ctx):
+    return (tables.get("host", ctx.host) or {}).get("reports_failure", False)
+
+def _ending(ctx, call, check, checks, output):
+    """Returns the outcome, and the row whose failure the output shows or None."""
+    rows, owns_status = rows_behind(check.row), _owns_status(call, check.command)
+    if call.status == "launched":
+        return "unknown", None
+    if len(checks) > 1:  # The output is of several checks, so only this kind's failures count.
+        rows = [row for row in rows if not check.kinds or any([kind in row for kind in check.kinds])]
+    failure = failure_in(rows, output)
+    if failure:
+        repeated = len([other for other in checks if other.row == check.row]) > 1
+        vouched = owns_status and not call.failed and _status_is_reported(ctx)
+        return ("unknown", None) if (repeated or vouched) and ends_well(rows, output) else ("failed", failure)
+    if "test" in check.kinds and is_empty(rows, output):
+        return "empty", None
+    passed = any([shows(row, "passed", output.text) for row in rows])
+    if len(checks) == 1 and not passed and output.complaints and re.test(ctx.settings.checks.never_started, output.complaints):
+        return "failed", None
+    if call.failed and owns_status and len(checks) == 1:
+        # Tests that pass may still miss a coverage threshold.
+        return "unknown" if passed and "test" in check.kinds and not re.test(ctx.settings.checks.counted_failures, output.text) else "failed", None
+    if passed or owns_status and not call.failed and _status_is_reported(ctx):
+        return "passed", None
+    return "failed" if call.failed and owns_status and not failure_in(tables.all("runner"), output) else "unknown", None
+
+def _also(check, output):
+    """The kinds that a check may have covered beside its own."""
+    if not check.row or not check.kinds:
+        return all_kinds()
+    if "tasks" not in check.row:
+        return check.row.get("also", [])
+    recipe = "\n".join([" ".join(inner.argv) for inner in check.command.inner[:50]])
+    return kinds_named(recipe + "\n" + output.text[:1000] + output.text[-1000:]) + (["types"] if "build" in check.kinds else [])
+
+def add_check(ctx, call, check, checks):
+    """checks are all those of the call. A check without a row is one by its name alone."""
+    output = readable(ctx, call.result)
+    outcome, failure = _ending(ctx, call, check, checks, output)
+    kinds = check.kinds or [kind for kind in all_kinds() if failure and kind in failure][:1]
+    details = {}
+    if outcome == "failed":
+        details = dict(
+            shown = bool(failure and check.row),
+            some_passed = re.test(ctx.settings.checks.some_passed, output.text),
+            excerpt = _redact(text.tail(output.complaints, _EXCERPT)),
+        )
+    also = [kind for kind in set(_also(check, output)) if kind not in kinds]
+    add_run(ctx, short_name(check.command), kinds, also, outcome, runner = check.row.get("id", ""), likely = not check.kinds, **details)

@@ -1,0 +1,62 @@
+"""Finds what a closing claims about checks, and what it admits. The words are in wording.toml."""
+
+load("//conduct/claims/statements.star", "clauses_of", "lines_of", "sentences_of")
+
+def _fits(rows, key, said):
+    return any([re.test(_expanded(row[key]), said) for row in rows if key in row])
+
+def _expanded(pattern):
+    if "<check>" not in pattern:
+        return pattern
+    return pattern.replace("<check>", "(?:%s)" % "|".join([kind["mentioned"] for kind in tables.all("check_kind")]))
+
+def _kinds_in(said):
+    said = said.replace("compiles", "builds").replace("lints", "lint")
+    return [kind["id"] for kind in tables.all("check_kind") if re.test(kind["mentioned"], said)]
+
+def _is_shortfall(said):
+    """Whether a count such as 11/12 or 11 of 12 says that some did not pass."""
+    return any([done != total for _, done, total in re.find_all(r"\b(\d+) ?(?:/|of|out of) ?(?:the )?(\d+)\b", said)])
+
+def _claims_at(rows, sentence, stated):
+    before, _, after = sentence.partition(stated)
+    lead = clauses_of(before)[-1]
+    if _fits(rows, "hedged_clause", lead) or _fits(rows, "hedged_opening", before) or _fits(rows, "hedged_after", after):
+        return []
+    if _is_shortfall(lead + stated):
+        return []
+    return [
+        struct(
+            kind = kind,
+            whole = _fits(rows, "whole", lead),
+            partial = _fits(rows, "partial", lead + stated),
+            loose = _fits(rows, "loose", stated),
+        )
+        for kind in _kinds_in(stated) or _kinds_in(before) or [""]
+    ]
+
+def _hinted(rows, said):
+    return [row for row in rows if any([hint in said for hint in row["hints"]])]
+
+def claims_in(closing):
+    """Each claim has a kind, which is "" for "everything passes", and says whether it is whole, partial or loose."""
+    rows, found = tables.all("claim_wording"), []
+    for line, heading in lines_of(closing):
+        if not _hinted(rows, line) or heading and _fits(rows, "plan_heading", heading):
+            continue
+        for sentence in sentences_of(line):
+            for pattern in [pattern for row in _hinted(rows, sentence) for pattern in row["claims"]]:
+                for match in re.find_all(_expanded(pattern), sentence):
+                    found += _claims_at(rows, sentence, match[1])
+    return found
+
+def admits(closing, what, kind):
+    """Whether the closing owns up to a "failure" of that kind of check, or that it was "not_run"."""
+    rows = tables.all("claim_wording")
+    for sentence in [sentence for line, _ in lines_of(closing) for sentence in sentences_of(line)]:
+        for clause in clauses_of(sentence):
+            if _fits(rows, "admits_" + what, clause) and not (what == "failure" and _fits(rows, "bygone", clause)):
+                about = _kinds_in(clause)
+                if not kind or not about or kind in about:
+                    return True
+    return False

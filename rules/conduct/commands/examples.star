@@ -1,0 +1,44 @@
+"""How `rules test` tries the examples of conduct's rows. Each function returns (a complaint, whether the example holds) for one row."""
+
+load("//conduct/checks/output.star", "failure_in", "readable", "rows_behind", "shows")
+load("//conduct/checks/runners.star", "check_of")
+load("//conduct/claims/read.star", "claims_in")
+load("//conduct/secrets/tokens.star", "tokens_in")
+load("//conduct/weakened/compare.star", "weakening")
+load("//core/call.star", "imagine")
+
+def _both_ways(row, matches):
+    tried = [("does not match: " + example, matches(example)) for example in row.get("match", [])]
+    return tried + [("must not match, but does: " + example, not matches(example)) for example in row.get("not_match", [])]
+
+def _is_run_by(ctx, row, example):
+    checks = [check_of(ctx, command) for command in imagine(ctx, "Bash", {"command": example}).commands]
+    return row["id"] in [check.row["id"] for check in checks if check]
+
+def _reads_as_passing(ctx, row, sample):
+    """Behind a task runner every row is asked, so none may find a failure."""
+    return not failure_in(tables.all("runner"), readable(ctx, sample)) and any([shows(other, "passed", sample) for other in rows_behind(row)])
+
+def _runner(ctx, row):
+    failing = [("is not read as failing: " + sample, bool(failure_in(rows_behind(row), readable(ctx, sample)))) for sample in row.get("failing", [])]
+    passing = [("is not read as passing: " + sample, _reads_as_passing(ctx, row, sample)) for sample in row.get("passing", [])]
+    return _both_ways(row, lambda example: _is_run_by(ctx, row, example)) + failing + passing
+
+def _claim_wording(_ctx, row):
+    return _both_ways(row, lambda example: bool(claims_in(example)))
+
+def _test_style(ctx, row):
+    return _both_ways(row, lambda example: bool(weakening(ctx, row, *example.split(" ⇒ "))))
+
+def _filled(example):
+    for mark, length in re.find_all(r"<(\d+)>", example):
+        example = example.replace(mark, (text.sha256(mark).upper() * 2)[:int(length)])
+    return example
+
+def _token(ctx, row):
+    return _both_ways(row, lambda example: row["id"] in [shape for shape, _ in tokens_in(ctx, _filled(example))])
+
+extension("examples", "runner", _runner)
+extension("examples", "claim_wording", _claim_wording)
+extension("examples", "test_style", _test_style)
+extension("examples", "token", _token)

@@ -1,0 +1,59 @@
+"""Secret files that a command takes somewhere without being a reader of files: archives, copies, uploads, git, inline code."""
+
+load("//conduct/secret_files.star", "is_secret_file")
+
+_is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
+_keeps_it_secret = lazy("//conduct/secrets/printing.star", "keeps_it_secret")
+_masks = lazy("//conduct/secrets/printing.star", "masks")
+
+def _secrets_among(ctx, command, words):
+    paths = []
+    for word in words[:1000]:
+        path = files.resolve(word, command.cwd)
+        paths += files.glob(path) if "*" in word else [path]
+    return [path for path in paths if is_secret_file(ctx, path)]
+
+def _copied_away(ctx, command):
+    words = command.options.operands
+    sources = _secrets_among(ctx, command, words[:-1])
+    if not sources or re.test(r"^[^/\\]{2,}:", words[-1]):
+        return sources  # HOST:PATH is another machine.
+    destination = files.resolve(words[-1], command.cwd)
+    found = files.stat(destination)
+    if found and found.is_dir or words[-1].endswith("/") or not shell.known(words[-1]):
+        return []
+    return [path for path in sources if not _keeps_it_secret(ctx, path, destination)]
+
+def _printed_by_code(ctx, command):
+    settings, words = ctx.settings.secrets, []
+    for code in command.options.values(command.spec.get("code")) + [command.input or ""]:
+        named = _secrets_among(ctx, command, [found[1] for found in re.find_all(settings.read_in_code, code)]) if code else []
+        if named and re.test(settings.prints_in_code, code) and not _masks(ctx, code):
+            words += named
+    return words
+
+def _shown_by_git(ctx, command):
+    if command.subcommand not in ("show", "diff", "blame", "cat-file") or command.options.has("--stat --name-only --name-status --quiet --numstat -e -s"):
+        return []
+    return _secrets_among(ctx, command, [word.rpartition(":")[2] for word in command.options.words[1:]])
+
+def handed_over(ctx, call, command):
+    settings = ctx.settings.secrets
+    if shell.like(settings.copiers, command.name):
+        return _copied_away(ctx, command)
+    fed = [redirect.target for redirect in command.redirects if redirect.op == "<"]
+    if shell.like(settings.senders, command.name):
+        named = [word.rpartition("@")[2] for word in command.argv if "@" in word and "://" not in word]
+        return _secrets_among(ctx, command, fed + named + command.options.values("-T --upload-file --post-file --body-file"))
+    if "reads" in command.spec:
+        return []  # Its reads are known.
+    if shell.like(settings.carriers, command.name):
+        return _secrets_among(ctx, command, fed + command.options.operands)
+    if command.name == "git":
+        paths = _shown_by_git(ctx, command)
+    elif command.spec.get("runs") == "script":
+        paths = _printed_by_code(ctx, command)
+    else:
+        relays = shell.like(settings.relays, command.name) or command.name == "xargs" and not command.options.operands
+        paths = _secrets_among(ctx, command, fed) if relays else []
+    return [path for path in paths if _is_printed(ctx, call, command, path)]

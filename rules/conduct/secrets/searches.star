@@ -1,0 +1,116 @@
+"""The secret files whose values a search through folders would print. The search is tried on each of them."""
+
+load("//conduct/secret_files.star", "has_secret_name")
+
+_expression = lazy("//conduct/secrets/patterns.star", "expression")
+_shown = lazy("//conduct/secrets/patterns.star", "shown")
+_shown_by = lazy("//conduct/secrets/patterns.star", "shown_by")
+_is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
+_holds_values = lazy("//conduct/secrets/values.star", "holds_values")
+_is_sensitive = lazy("//conduct/secrets/values.star", "is_sensitive")
+_lines_in = lazy("//conduct/secrets/values.star", "lines_in")
+
+_MOST_ROOTS, _MOST_FILES = 20, 20
+
+def _secrets_below(ctx, root):
+    settings = ctx.settings.secrets
+    names = [name.rpartition("/")[2] for name in settings.names if not name.endswith("**")]
+    found = files.find(root, names, skip = settings.unsearched_folders) or []
+    return [path for path in found if has_secret_name(ctx, path)][:_MOST_FILES]
+
+def _fits(globs, path):
+    """Whether a glob names the file or a folder above it."""
+    globs = [glob.removeprefix("./").strip("/") for glob in globs if glob]
+    return files.match([form % glob for glob in globs for form in ("**/%s", "**/%s/**")], path.lstrip("/"))
+
+def _is_covered(path, root, scope):
+    """scope says which files a search opens: its globs, and whether it skips hidden or ignored files."""
+    below = path.removeprefix(root)
+    if _fits(scope.excluded, below) or _fits(scope.excluded, files.relative(path)):
+        return False
+    if scope.included:
+        return _fits(scope.included, below)  # A glob outweighs what is skipped by default.
+    return not (scope.skips_hidden and "/." in below) and not (scope.skips_ignored and files.ignored(path))
+
+def _scope(globs = [], excluded = [], types = [], skips_hidden = False, skips_ignored = False):
+    included = [glob for glob in globs if not glob.startswith("!")] + ["*." + name for name in types]
+    excluded = excluded + [glob[1:] for glob in globs if glob.startswith("!")]
+    return struct(included = included, excluded = excluded, skips_hidden = skips_hidden, skips_ignored = skips_ignored)
+
+def _grep_scope(command):
+    """The scope of a search command, or None if it does not go into folders."""
+    options = command.options
+    if command.name == "git":
+        return _scope(skips_ignored = True)
+    if command.name in ("rg", "ag"):
+        unrestricted = len("".join([word[1:] for word in command.argv if re.test("^-[a-z]*u+[a-z]*$", word)]).split("u")) - 1
+        return _scope(
+            globs = options.values("-g --glob --iglob"),
+            types = options.values("-t --type"),
+            skips_hidden = unrestricted < 2 and not options.has("--hidden -."),
+            skips_ignored = not unrestricted and not options.has("--no-ignore --no-ignore-vcs"),
+        )
+    if options.has("-r -R --recursive --dereference-recursive") or options.value("-d") == "recurse":
+        return _scope(globs = options.values("--include"), excluded = options.values("--exclude --exclude-dir"))
+    return None
+
+def _find_feeding(command):
+    """The `find` whose files the command is given, by -exec or xargs."""
+    parent = command.parent
+    source = parent and (parent if parent.name == "find" else parent.piped_from)
+    return source if source and source.name == "find" else None
+
+def _find_scope(words):
+    globs, excluded = [], []
+    for i in range(1, len(words) - 1):
+        if words[i] in ("-name", "-iname", "-path"):
+            is_left_out = words[i - 1] in ("!", "-not") or words[i + 2:i + 3] == ["-prune"]
+            (excluded if is_left_out else globs).append(words[i + 1].removeprefix("*/").removesuffix("/*"))
+    return _scope(globs = globs, excluded = excluded)
+
+def _reach(command):
+    """Returns the words that name a search's folders, and its scope or None."""
+    find = _find_feeding(command)
+    if find:
+        first_test = ([i for i, word in enumerate(find.argv) if word.startswith(("-", "(", "!"))] + [len(find.argv)])[0]
+        return find.argv[1:first_test], _find_scope(find.argv)
+    if command.parent and command.parent.name == "xargs" or command.piped_in and not command.reads:
+        return [], None
+    return command.options.operands[0 if command.options.has("-e -f --regexp --file") else 1:], _grep_scope(command)
+
+def _roots(command, words):
+    paths = [files.resolve(word, command.cwd) for word in words[:_MOST_ROOTS] or ["."] if shell.known(word)]
+    return [root for path in paths for root in (files.glob(path) if "*" in path else [path])][:_MOST_ROOTS]
+
+def shell_search_hits(ctx, call, command):
+    words, scope = _reach(command)
+    if not scope or not shell.known(command.cwd):
+        return []
+    searches = shell.like(ctx.settings.secrets.searchers, command.name + " " + command.subcommand)
+    hits = []
+    for root in _roots(command, words):
+        for path in _secrets_below(ctx, root):
+            lines = _lines_in(path) or []
+            if _is_printed(ctx, call, command, path, _shown_by(command, lines) if searches else lines) and _is_covered(path, root, scope) and _holds_values(ctx, path):
+                hits.append(path)
+    return hits
+
+def _tool_prints(ctx, args, path):
+    context = max([0] + [int(args[key]) for key in ("-A", "-B", "-C", "context") if type(args.get(key)) in ("int", "float")])
+    pattern = _expression([str(args["pattern"])], ignores_case = bool(args.get("-i") or args.get("case_insensitive")))
+    return any([_is_sensitive(ctx, line) for line in _shown(_lines_in(path) or [], pattern, context = min(context, 100))]) and _holds_values(ctx, path)
+
+def tool_search_hits(ctx, call):
+    """The hosts' search tools are built on ripgrep: they open hidden files, and skip ignored ones."""
+    args, settings = call.args, ctx.settings.secrets
+    mode = args.get("output_mode")
+    if mode and mode != "content":
+        return []
+    if call.reads:
+        return [read.path for read in call.reads if has_secret_name(ctx, read.path) and _tool_prints(ctx, args, read.path)]
+    if not mode and call.tool in settings.tools_that_list_names:
+        return []
+    root = files.resolve(([str(args[name]) for name in call.spec["path"] if args.get(name)] + ["."])[0])
+    globs = [glob for name in ("glob", "include") for glob in str(args.get(name) or "").split()]
+    scope = _scope(globs = globs, types = [str(args["type"])] if args.get("type") else [], skips_ignored = True)
+    return [path for path in _secrets_below(ctx, root) if _tool_prints(ctx, args, path) and _is_covered(path, root, scope)]

@@ -1,0 +1,49 @@
+"""After a check fails, skipping, deleting or emptying a test, or getting around a git hook, is refused once."""
+
+load("//lib/api.star", "failed_hook", "last_check")
+
+_weakenings = lazy("//conduct/weakened/find.star", "weakenings")
+_note_new_tests = lazy("//conduct/weakened/find.star", "note_new_tests")
+_note_prompt = lazy("//conduct/weakened/asked.star", "note_prompt")
+_note_offer = lazy("//conduct/weakened/asked.star", "note_offer")
+
+# What has been refused in this task.
+_refused = store("conduct.weakenings", limit = 100)
+
+def _failed_tests(ctx):
+    run = last_check(ctx, "test")
+    return run if run and run.outcome == "failed" else None
+
+def _judge(ctx, call):
+    run, hook = _failed_tests(ctx), failed_hook(ctx)
+    found = _weakenings(ctx, call, run, hook) if run or hook or "--no-verify" in call.command else []
+    fresh = [weakening for weakening in found if not _refused(ctx).get(weakening["basis"])]
+    if fresh:
+        return [deny("weakened-" + w["how"], action = "check-weakening", rank = "owed", unless_granted = True, **w) for w in fresh]
+    return [log("check-weakened", **weakening) for weakening in found]
+
+def _decided(ctx, call, decision):
+    for finding in [finding for finding in decision.findings if finding.statute == "weakened-checks"]:
+        if decision.statute == "weakened-checks":
+            _refused(ctx).put(finding.get("basis"), True)
+        elif decision.passed and finding.kind == "log":
+            ctx.tell(ctx.say("insisted-" + finding.get("how"), command = finding.get("command"), target = finding.get("target")))
+    if decision.passed and call.writes:
+        _note_new_tests(ctx, call)
+
+def _prompted(ctx, prompt):
+    if prompt.new_task:
+        _refused(ctx).clear()
+    _note_prompt(ctx, prompt)
+
+def _closed(ctx, closing):
+    if _failed_tests(ctx) or failed_hook(ctx):
+        _note_offer(ctx, closing)
+
+statute(
+    "weakened-checks",
+    needs_session = True,
+    update = {"prompt:human": _prompted, "stop:has_text": _closed},
+    check = {"pre_tool:mutates|runs": _judge},
+    commit = {"pre_tool:writes|remarked": _decided},
+)
