@@ -46,11 +46,13 @@ func goBuild(output, source string) error {
 type place struct {
 	testing.TB
 	root, home, workspace string
+	// server, if there is one, gets the events that would each start a hook.
+	server func(payload []byte) outcome
 }
 
 func newPlace(t testing.TB) place {
 	root, _ := filepath.EvalSymlinks(t.TempDir())
-	p := place{t, root, filepath.Join(root, "home"), filepath.Join(root, "workspace")}
+	p := place{t, root, filepath.Join(root, "home"), filepath.Join(root, "workspace"), nil}
 	os.Mkdir(p.home, 0o755)
 	os.Mkdir(p.workspace, 0o755)
 	return p
@@ -132,6 +134,9 @@ func run(command *exec.Cmd) outcome {
 }
 
 func (p place) hook(payload []byte, flags ...string) outcome {
+	if p.server != nil && len(flags) == 0 {
+		return p.server(payload)
+	}
 	return run(p.command(payload, append([]string{fg, "hook"}, flags...)...))
 }
 

@@ -43,7 +43,7 @@ func TestLimits(t *testing.T) {
 		"a brace bomb is harmless": {"echo {1..99999999}{1..99999999}", passed, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := place{t, p.root, p.home, p.workspace}
+			p := place{t, p.root, p.home, p.workspace, nil}
 			p.expect(p.hookUnder(caps, p.shell("s", c.command)), c.status, c.words...)
 		})
 	}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -13,8 +14,9 @@ import (
 	"time"
 )
 
-func TestRacingCallsSpendAGrantOnce(t *testing.T) {
-	p := newPlace(t)
+func TestRacingCallsSpendAGrantOnce(t *testing.T) { bothWays(t, racingCallsSpendAGrantOnce) }
+
+func racingCallsSpendAGrantOnce(t *testing.T, p place) {
 	p.grant("s", "git push")
 	var passes, denials atomic.Int32
 	together(32, func(int) {
@@ -30,9 +32,11 @@ func TestRacingCallsSpendAGrantOnce(t *testing.T) {
 	}
 }
 
-func TestRacingSessionsLoseNothing(t *testing.T) {
+func TestRacingSessionsLoseNothing(t *testing.T) { bothWays(t, racingSessionsLoseNothing) }
+
+// There is no cache yet, and no log or case file.
+func racingSessionsLoseNothing(t *testing.T, p place) {
 	const sessions = 100
-	p := newPlace(t) // with no cache yet, and no log or case file
 	together(sessions, func(i int) {
 		session, read := fmt.Sprint("s", i), fields{"file_path": p.file(fmt.Sprintf("file%03d.txt", i), "text")}
 		p.expect(p.hook(p.after(session, "Read", read, "text")), passed)
@@ -50,9 +54,15 @@ func TestRacingSessionsLoseNothing(t *testing.T) {
 	}
 }
 
-func TestKillsLeaveEverythingUsable(t *testing.T) {
-	const kills, note = 500, "A note that a person typed."
-	p := newPlace(t)
+func TestKillsLeaveEverythingUsable(t *testing.T) { bothWays(t, killsLeaveEverythingUsable) }
+
+// The server that is not killed must get over what the others leave.
+func killsLeaveEverythingUsable(t *testing.T, p place) {
+	const note = "A note that a person typed."
+	kills := 500
+	if p.server != nil {
+		kills = 200 // each in the middle of six events
+	}
 	p.hook(p.start("s"))
 	p.file(".ai/CASE_FILE.md", p.read(".ai/CASE_FILE.md")+"\n"+note+"\n")
 	random := rand.New(rand.NewPCG(1, 1))
@@ -69,6 +79,9 @@ func TestKillsLeaveEverythingUsable(t *testing.T) {
 		}
 		kind := round % len(events)
 		hook := p.command(events[kind], fg, "hook")
+		if p.server != nil {
+			hook, kind = p.command(bytes.Join(events, []byte("\n")), fg, "serve"), 0
+		}
 		if round%100 == 50 {
 			os.RemoveAll(filepath.Join(p.home, ".focus-guard", "cache"))
 			kind = -1 // this one compiles, and writes the cache

@@ -74,19 +74,12 @@ func play(event func(*speaker, *testscript.TestScript, []string) payload) func(*
 		s := speakerOf(ts)
 		encoded, err := json.Marshal(event(s, ts, args))
 		ts.Check(err)
-		path := filepath.Join(s.scratch, "payload.json")
-		ts.Check(os.WriteFile(path, encoded, 0o600))
-
-		ts.Setenv(stdinVariable, path)
-		err = ts.Exec("fg", append([]string{"hook", "--host", s.host}, strings.Fields(s.settings["flags"])...)...)
-		ts.Setenv(stdinVariable, "")
-
-		exit, _ := errors.AsType[*exec.ExitError](err)
-		refused := exit != nil && exit.ExitCode() == 2 || strings.Contains(ts.ReadFile("stdout"), `"decision":"block"`)
-		answer := ts.ReadFile("stdout") + ts.ReadFile("stderr")
+		got := s.send(ts, encoded)
+		refused := got.Status == 2 || strings.Contains(got.Stdout, `"decision":"block"`)
+		answer := got.Stdout + got.Stderr
 		switch {
-		case err != nil && !refused:
-			ts.Fatalf("the hook failed: %v", err)
+		case got.Status != 0 && !refused:
+			ts.Fatalf("the hook failed with status %d", got.Status)
 		case refused && !negated:
 			ts.Fatalf("unexpected refusal")
 		case !refused && negated:
@@ -95,6 +88,31 @@ func play(event func(*speaker, *testscript.TestScript, []string) payload) func(*
 			ts.Fatalf("a rule failed; say `use HOST faults=expected` if the script means it to")
 		}
 	}
+}
+
+type hookAnswer struct {
+	Status         int
+	Stdout, Stderr string
+}
+
+func (s *speaker) send(ts *testscript.TestScript, payload []byte) hookAnswer {
+	flags := append([]string{"--host", s.host}, strings.Fields(s.settings["flags"])...)
+	if s.server != nil {
+		return s.server.send(ts, flags, payload)
+	}
+	path := filepath.Join(s.scratch, "payload.json")
+	ts.Check(os.WriteFile(path, payload, 0o600))
+	ts.Setenv(stdinVariable, path)
+	err := ts.Exec("fg", append([]string{"hook"}, flags...)...)
+	ts.Setenv(stdinVariable, "")
+
+	answer := hookAnswer{Stdout: ts.ReadFile("stdout"), Stderr: ts.ReadFile("stderr")}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		answer.Status = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	return answer
 }
 
 func reportsFault(answer string) bool {

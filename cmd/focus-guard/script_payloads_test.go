@@ -21,6 +21,8 @@ type speaker struct {
 	settings map[string]string
 	scratch  string
 	calls    int
+	// server is nil where each event gets a hook of its own.
+	server *scriptServer
 }
 
 // templates names, for each host, its payload for start, prompt, pre, post and stop.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -44,13 +45,18 @@ func scriptedApp() *app.App {
 	return a
 }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, false) }
+
+func runScripts(t *testing.T, throughServe bool) {
 	topics, err := os.ReadDir("../../testscripts")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, topic := range topics {
 		scripts, _ := filepath.Glob(filepath.Join("../../testscripts", topic.Name(), "*.txtar"))
+		if throughServe {
+			scripts = slices.DeleteFunc(scripts, playsNoHost)
+		}
 		if len(scripts) == 0 {
 			continue
 		}
@@ -67,6 +73,9 @@ func TestScripts(t *testing.T) {
 					env.Setenv(organisationVariable, filepath.Join(t.TempDir(), "organisation"))
 					env.Setenv("USERPROFILE", home)
 					env.Values[speakerKey{}] = &speaker{host: "claude", settings: map[string]string{}, scratch: t.TempDir()}
+					if throughServe {
+						env.Values[speakerKey{}].(*speaker).server = newScriptServer(env)
+					}
 					return nil
 				},
 			})

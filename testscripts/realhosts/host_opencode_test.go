@@ -86,11 +86,12 @@ func TestOpenCodeBindsASubagentByTheRootsNo(t *testing.T) {
 
 func TestOpenCodeRunsTheGuardsTools(t *testing.T) {
 	apply := guardTool("fg_apply", object{"tool": "bash", "command": risky, "purpose": "rebuild", "scope": "build/"})
-	skill := move{tool: "skill", args: object{"name": "focus-guard"}}
-	s := openCode.start(t, []move{skill, look, apply, request})
+	s := openCode.start(t, []move{look, apply, request})
 	s.say("Clear the build folder.")
-	s.wantTold(0, 1, "fg_appeal")
-	s.wantTold(0, 3, "needs the user's approval", "L6")
+	s.wantTold(0, 2, "needs the user's approval", "L6")
+	if skills, _ := s.run(s.openCode("debug", "skill")); !strings.Contains(skills, "skills/focus-guard/SKILL.md") {
+		t.Errorf("the skill is not on offer:\n%.2000s", skills)
+	}
 }
 
 func TestOpenCodeStartedByTheAgentTypesNoYes(t *testing.T) {
