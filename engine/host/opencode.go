@@ -139,11 +139,21 @@ func readOpencodePrompt(event *engine.Event, output object, source string) {
 		}
 	}
 	event.Kind, event.HasText = engine.Prompt, true
-	event.Text, event.Source = blockText(typed), source
+	event.Text, event.Source = withoutRunQuotes(blockText(typed)), source
 	if event.Text == "" && len(synthetic) > 0 {
 		event.Text, event.Source = blockText(synthetic), cmp.Or(source, "synthetic")
 	}
 	event.Human = event.Source == ""
+}
+
+// withoutRunQuotes takes off the quotes that `opencode run` puts around an argument with a space in it.
+func withoutRunQuotes(prompt string) string {
+	inner, opened := strings.CutPrefix(prompt, `"`)
+	inner, closed := strings.CutSuffix(inner, `"`)
+	if !opened || !closed || !strings.Contains(inner, " ") || strings.Count(inner, `"`) != strings.Count(inner, `\"`) {
+		return prompt
+	}
+	return strings.ReplaceAll(inner, `\"`, `"`)
 }
 
 func opencodeTool(call, args object) (engine.Tool, error) {

@@ -69,7 +69,7 @@ func TestOpenCodeHearsAClosingThatItDoesNotWaitFor(t *testing.T) {
 		[]move{look, dshBash(risky), request, dshBash(risky), closing("Cleared: see runs.txt:1.")})
 	s.say("Clear the build folder.")
 	s.wantRuns(0)
-	s.say("y")
+	s.say("yes please")
 	s.wantRuns(1)
 }
 
