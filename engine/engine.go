@@ -24,7 +24,8 @@ type Engine struct {
 	options  Options
 	userHome string
 
-	idle idlePool
+	idle  idlePool
+	turns turns
 
 	mutex   sync.Mutex
 	scratch struct{ cwd, workspace string }
@@ -51,6 +52,7 @@ func New(options Options) *Engine {
 	}
 	e.options = options
 	if options.LongLived {
+		e.turns = make(turns, eventsAtOnce)
 		pack.Source{}.Key() // notes the build before an upgrade can replace the file
 	}
 	return e

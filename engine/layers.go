@@ -40,11 +40,14 @@ func (e *Engine) source(layers []pack.Layer, dryRun bool) pack.Source {
 
 // borrow returns a pack's rules for one event's use.
 func (e *Engine) borrow(source pack.Source) (runtime *script.Runtime, giveBack func()) {
-	key := source.Key()
+	key, endTurn := source.Key(), e.turns.take()
 	if runtime = e.idle.take(key); runtime == nil {
 		runtime = script.New(pack.Open(source))
 	}
-	return runtime, func() { e.idle.put(key, runtime) }
+	return runtime, func() {
+		e.idle.put(key, runtime)
+		endTurn()
+	}
 }
 
 // Load returns what is wrong with the layers in force in the workspace of cwd,
