@@ -26,6 +26,7 @@ type Engine struct {
 
 	idle  idlePool
 	turns turns
+	memo  *pack.Memo
 
 	mutex   sync.Mutex
 	scratch struct{ cwd, workspace string }
@@ -52,7 +53,7 @@ func New(options Options) *Engine {
 	}
 	e.options = options
 	if options.LongLived {
-		e.turns = make(turns, eventsAtOnce)
+		e.turns, e.memo = make(turns, eventsAtOnce), pack.NewMemo()
 		pack.Source{}.Key() // notes the build before an upgrade can replace the file
 	}
 	return e

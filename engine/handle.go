@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
@@ -38,6 +39,9 @@ func (e *Engine) Handle(event Event) Decision {
 				answers <- e.answerAfterFault(w.giveUp(), event, fmt.Errorf("internal error: %v", cause))
 			}
 		}()
+		if e.options.LongLived {
+			growStack()
+		}
 		answers <- e.decideAndRecord(event, &w)
 	}()
 	late := time.NewTimer(answerTime)
@@ -48,6 +52,15 @@ func (e *Engine) Handle(event Event) Decision {
 	case <-late.C:
 		return e.answerAfterFault(w.giveUp(), event, errors.New("it ran out of time"))
 	}
+}
+
+// growStack gives a new goroutine at once the stack that rules need. Left to
+// itself it doubles five times, and moves every frame each time.
+//
+//go:noinline
+func growStack() {
+	var room [40 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // answerAfterFault returns the answer that was ready when a fault struck, and logs

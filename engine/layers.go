@@ -11,15 +11,16 @@ import (
 
 // layers returns the layers in force in a workspace, lowest first.
 func (e *Engine) layers(workspace string) []pack.Layer {
-	trusted := func() pack.Layer { return pack.Trusted(e.options.Home, workspace) }
+	trusted := func() pack.Layer { return e.memo.Trusted(e.options.Home, workspace) }
 	o := e.options
-	return pack.Stack(pack.Places{NoBuiltin: o.NoBuiltin, Home: o.Home, Rules: o.Rules, Organisation: o.Organisation}, trusted)
+	places := pack.Places{NoBuiltin: o.NoBuiltin, Home: o.Home, Rules: o.Rules, Organisation: o.Organisation, Memo: e.memo}
+	return pack.Stack(places, trusted)
 }
 
 // untrusted returns a workspace's own layer if it differs from the trusted one
 // among layers. A layer that was deleted differs too: the trusted one stands.
 func (e *Engine) untrusted(workspace string, layers []pack.Layer) (layer pack.Layer, differs bool) {
-	layer = pack.ReadWorkspace(workspace)
+	layer = e.memo.ReadWorkspace(workspace)
 	if at := slices.IndexFunc(layers, func(l pack.Layer) bool { return l.Name == layer.Name }); at >= 0 {
 		onlyInherits := layers[at].Inherited && layer.Empty()
 		return layer, !onlyInherits && layer.Digest() != layers[at].Digest()

@@ -54,7 +54,7 @@ func newPlace(t testing.TB) place {
 	root, _ := filepath.EvalSymlinks(t.TempDir())
 	p := place{t, root, filepath.Join(root, "home"), filepath.Join(root, "workspace"), nil}
 	os.Mkdir(p.home, 0o755)
-	os.Mkdir(p.workspace, 0o755)
+	p.file("README", "An empty workspace would get no log.")
 	return p
 }
 

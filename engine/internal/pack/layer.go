@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/focus-guard/focus-guard/internal/plaintext"
 	"github.com/focus-guard/focus-guard/profiles"
 	"github.com/focus-guard/focus-guard/rules"
@@ -38,8 +40,17 @@ type Layer struct {
 	organisation bool
 	// Inherited is set for a worktree's layer that was trusted in its repository.
 	Inherited bool
+	// recorded is set for a layer that has a record of trust, be it empty or damaged.
+	recorded bool
 	// altered is set once a file was replaced or left out, and lacksScript if a script was left out.
 	altered, lacksScript bool
+	// sums is set while the layer is as a Memo keeps it.
+	sums *sums
+}
+
+type sums struct {
+	contentHash uint64
+	digest      string
 }
 
 // File is a file of a layer.
@@ -59,6 +70,7 @@ func (l Layer) IsOrganisation() bool { return l.organisation }
 
 func (l Layer) without(name string) Layer {
 	l.Files, l.unreadable = maps.Clone(l.Files), maps.Clone(l.unreadable)
+	l.sums = nil
 	delete(l.Files, name)
 	delete(l.unreadable, name)
 	l.altered, l.lacksScript = true, l.lacksScript || path.Ext(name) != ".toml"
@@ -167,6 +179,7 @@ func (l *Layer) fail(name, shown string, err error) {
 	if l.unreadable == nil {
 		l.unreadable = map[string]Problem{}
 	}
+	l.sums = nil
 	l.unreadable[name] = Problem{Position: Position{File: shown}, Message: err.Error()}
 }
 
@@ -198,8 +211,24 @@ func (l Layer) HasRules() bool {
 	return false
 }
 
+// contentHash is a quick hash of the layer's files and their paths.
+func (l Layer) contentHash() uint64 {
+	if l.sums != nil {
+		return l.sums.contentHash
+	}
+	sum := xxhash.New()
+	for _, name := range slices.Sorted(maps.Keys(l.Files)) {
+		sum.WriteString("\x00" + l.Files[name].Path + "\x00")
+		sum.WriteString(l.Files[name].Text)
+	}
+	return sum.Sum64()
+}
+
 // Digest is the SHA-256 of the layer's files and their names.
 func (l Layer) Digest() string {
+	if l.sums != nil {
+		return l.sums.digest
+	}
 	sum := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(l.Files)) {
 		fmt.Fprintf(sum, "%q %d\n%s", name, len(l.Files[name].Text), l.Files[name].Text)

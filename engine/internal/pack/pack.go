@@ -72,6 +72,8 @@ type Pack struct {
 	// A pack reads from cache until that proves damaged, then from blobs.
 	cache *archive
 	blobs map[string][]byte
+	// profiles keeps the one blob that every event reads.
+	profiles string
 }
 
 // build tells one program from another, and so one built-in layer from another.
@@ -96,10 +98,7 @@ func (s Source) Key() string {
 		if layer.altered {
 			sum.WriteString("\x00altered")
 		}
-		for _, name := range slices.Sorted(maps.Keys(layer.Files)) {
-			sum.WriteString("\x00" + layer.Files[name].Path + "\x00")
-			sum.WriteString(layer.Files[name].Text)
-		}
+		sum.WriteString("\x00" + strconv.FormatUint(layer.contentHash(), 16))
 	}
 	return strconv.FormatUint(sum.Sum64(), 16)
 }

@@ -199,11 +199,13 @@ func (c *compilation) checkProfile(profile *node) {
 // Profile returns the profile for the first of models that one matches. The
 // longest pattern wins, and a profile's name matches too.
 func (p *Pack) Profile(models ...string) string {
-	patterns := string(p.blob(profilesBlob))
+	if p.profiles == "" {
+		p.profiles = string(p.blob(profilesBlob))
+	}
 	for _, model := range models {
 		model = strings.ToLower(strings.TrimSpace(model))
 		best, longest := "", 0
-		for line := range strings.Lines(patterns) {
+		for line := range strings.Lines(p.profiles) {
 			name, pattern, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 			if model != "" && len(pattern) > longest && wildcard.Match(pattern, model) && name != defaultProfile {
 				best, longest = name, len(pattern)

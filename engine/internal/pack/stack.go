@@ -17,6 +17,8 @@ type Places struct {
 	Rules []string
 	// Organisation is "" for the system's own folder.
 	Organisation string
+	// Memo may be nil.
+	Memo *Memo
 }
 
 // OrganisationDir returns the folder of the organisation's layer.
@@ -35,26 +37,26 @@ func Stack(places Places, workspace func() Layer) (layers []Layer) {
 			layers = append(layers, layer)
 		}
 	}
-	organisation := readOrganisation(places.OrganisationDir())
+	organisation := readOrganisation(places.Memo, places.OrganisationDir())
 	if !places.NoBuiltin || !organisation.Empty() {
 		add(Builtin())
 	}
 	if places.Home != "" {
-		add(ReadLayer(userLayer, places.Home))
+		add(places.Memo.readLayer(userLayer, places.Home))
 		add(workspace())
 	}
 	for _, dir := range places.Rules {
-		add(ReadRulesDir(dir))
+		add(places.Memo.readRulesDir(dir))
 	}
 	add(organisation)
 	return layers
 }
 
 // readOrganisation costs a machine that has no such layer one look.
-func readOrganisation(dir string) Layer {
+func readOrganisation(memo *Memo, dir string) Layer {
 	layer := Layer{Files: map[string]File{}}
 	if _, err := os.Lstat(dir); !isAbsent(err) {
-		layer = ReadLayer(organisationLayer, dir)
+		layer = memo.readLayer(organisationLayer, dir)
 		// A link to a share that is not mounted must not pass for no policy.
 		if _, err := os.Stat(dir + "/."); isAbsent(err) {
 			layer.fail(configFile, dir, err)

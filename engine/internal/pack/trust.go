@@ -36,25 +36,34 @@ func ReadWorkspace(workspace string) Layer { return ReadLayer(workspaceLayer, Wo
 
 // Trusted returns the version of a workspace's layer that was last trusted,
 // which is empty if none was. A worktree with no record of its own has its repository's.
-func Trusted(home, workspace string) Layer {
-	layer, recorded := readTrust(home, workspace)
-	if recorded {
+func Trusted(home, workspace string) Layer { return (*Memo)(nil).Trusted(home, workspace) }
+
+// Trusted is the function of that name.
+func (m *Memo) Trusted(home, workspace string) Layer {
+	layer := m.readTrust(home, workspace)
+	if layer.recorded {
 		return layer
 	}
 	if repository, _ := repositoryOf(workspace); repository != "" {
-		layer, recorded = readTrust(home, repository)
-		layer.Inherited = recorded
+		layer = m.readTrust(home, repository)
+		layer.Inherited = layer.recorded
 	}
 	return layer
 }
 
-func readTrust(home, workspace string) (layer Layer, recorded bool) {
-	layer = Layer{Name: workspaceLayer, Files: map[string]File{}}
+func (m *Memo) readTrust(home, workspace string) Layer {
+	record := func() []string { return []string{trustPath(home, workspace)} }
+	return m.layer(memoKey{"trusted", workspace}, record, func() Layer { return readTrust(home, workspace) })
+}
+
+func readTrust(home, workspace string) Layer {
+	layer := Layer{Name: workspaceLayer, Files: map[string]File{}}
 	path := trustPath(home, workspace)
 	encoded, err := os.ReadFile(path)
 	if isAbsent(err) {
-		return layer, false
+		return layer
 	}
+	layer.recorded = true
 	var record trustRecord
 	if err == nil {
 		err = json.Unmarshal(encoded, &record)
@@ -65,10 +74,10 @@ func readTrust(home, workspace string) (layer Layer, recorded bool) {
 	}
 	if err != nil {
 		layer.fail("trust record", path, err)
-		return layer, true
+		return layer
 	}
 	layer.Files = record.Files
-	return layer, true
+	return layer
 }
 
 // Trust puts layer in force in workspace. An empty layer withdraws the trust.

@@ -37,6 +37,8 @@ type Entry struct{ Key, Value string }
 
 type keyFile struct {
 	lines []byte
+	// keys holds where each line's key begins.
+	keys []int32
 	// room is how much may be appended before the file must be rewritten.
 	room int
 	// settled indexes lines, in a session that lives in memory only.
@@ -69,10 +71,14 @@ func parseKeyFile(data []byte) (*keyFile, error) {
 		return nil, fmt.Errorf("a later release wrote it (format %d)", version)
 	}
 	file := &keyFile{lines: body[:bytes.LastIndexByte(body, '\n')+1]}
+	file.keys = make([]int32, 0, bytes.Count(file.lines, []byte("\n")))
+	start := 0
 	for line := range bytes.Lines(file.lines) {
 		if !intact(line) {
 			return nil, errCorrupt
 		}
+		file.keys = append(file.keys, int32(start+checksumWidth))
+		start += len(line)
 	}
 	if torn := len(file.lines) < len(body); !torn {
 		file.room = 2*compacted + compactionSlack - len(body)
@@ -98,13 +104,14 @@ func (f *keyFile) get(key string) string {
 	if f.settled != nil {
 		return f.settled[key]
 	}
-	needle := append(strconv.AppendQuote([]byte{'\t'}, key), '\t')
-	at := bytes.LastIndex(f.lines, needle)
-	if at < 0 {
-		return ""
+	needle := append(strconv.AppendQuote(append(make([]byte, 0, 64), '\t'), key), '\t')
+	for _, at := range slices.Backward(f.keys) {
+		if rest, found := bytes.CutPrefix(f.lines[at:], needle); found {
+			value, _, _ := bytes.Cut(rest, []byte("\n"))
+			return string(value)
+		}
 	}
-	value, _, _ := bytes.Cut(f.lines[at+len(needle):], []byte("\n"))
-	return string(value)
+	return ""
 }
 
 // entries returns what is live once changes are applied, oldest first.

@@ -1,0 +1,8 @@
+//go:build !unix
+
+package pack
+
+// Here an edit can keep all that a look at the file shows.
+const hasChangeTimes = false
+
+func stampOf(string) stamp { return stamp{} }
