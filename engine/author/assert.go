@@ -26,7 +26,7 @@ func (d decision) AttrNames() []string { return slices.Sorted(maps.Keys(d.fields
 func (d decision) fields() map[string]string {
 	return map[string]string{
 		"action": string(d.Action), "reason": d.Reason, "context": d.Context, "notice": d.Notice,
-		"statute": d.Statute, "category": d.Class, "signature": d.Signature,
+		"statute": d.Statute, "category": d.Class, "signature": d.Signature, "input": d.Input,
 	}
 }
 

@@ -201,20 +201,34 @@ func TestDocsNameTheWholeAPI(t *testing.T) {
 	}
 }
 
-// subjectFields reads the widest record of each file that makes a subject or a decision.
+// subjectMakers names the file that makes each event's subject, and the decision.
+var subjectMakers = map[string]string{
+	"session_start": "event.star", "prompt": "core/prompt.star", "pre_tool": "core/call.star",
+	"stop": "core/closing.star", decisionRow: "decide.star",
+}
+
+func widestRecord(file pack.File) (widest []string) {
+	for call := range nodes[*syntax.CallExpr](parse(file, nil)) {
+		if names, _ := keywords(call); len(names) > len(widest) {
+			widest = names
+		}
+	}
+	return widest
+}
+
 func subjectFields(t *testing.T) (fields []string) {
 	scripts := builtIn(t).Scripts
-	for _, name := range []string{"event.star", "decide.star", "core/call.star", "core/prompt.star", "core/closing.star"} {
-		var widest []string
-		for call := range nodes[*syntax.CallExpr](parse(scripts[name], nil)) {
-			if names, _ := keywords(call); len(names) > len(widest) {
-				widest = names
-			}
-		}
-		if widest == nil {
-			t.Errorf("rules/%s no longer makes a subject", name)
-		}
-		fields = append(fields, widest...)
+	for _, maker := range subjectMakers {
+		fields = append(fields, widestRecord(scripts[maker])...)
 	}
 	return fields
+}
+
+func TestDocsNameEveryFunctionOfTheRuleAPI(t *testing.T) {
+	page := read(t, "docs/rule-api.md")
+	for def := range nodes[*syntax.DefStmt](parse(builtIn(t).Scripts["lib/api.star"], nil)) {
+		if name := def.Name.Name; !strings.HasPrefix(name, "_") && !strings.Contains(page, "`"+name+"(") {
+			t.Errorf("docs/rule-api.md does not describe %s", name)
+		}
+	}
 }

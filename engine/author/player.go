@@ -33,7 +33,7 @@ type player struct {
 
 // newPlayer makes a session in a new, empty checkout. It sees no environment
 // variable but PATH and those given.
-func (b *bench) newPlayer(config string, env map[string]string) (player, error) {
+func (b *bench) newPlayer(config string, rules, env map[string]string) (player, error) {
 	b.sessions++
 	dir := filepath.Join(b.scratch, "session"+strconv.Itoa(b.sessions))
 	s := &stage{workspace: filepath.Join(dir, "work"), host: "claude"}
@@ -41,14 +41,12 @@ func (b *bench) newPlayer(config string, env map[string]string) (player, error) 
 		return player{}, err
 	}
 	layers := slices.Clip(b.dirs)
-	if config != "" {
-		// Sessions with the same settings share a compiled pack.
-		top := filepath.Join(b.scratch, fmt.Sprintf("config%.8x", sha256.Sum256([]byte(config))))
-		if err := create(filepath.Join(top, "config.toml"), config); err != nil && !errors.Is(err, fs.ErrExist) {
+	if config != "" || len(rules) > 0 {
+		top, err := b.topLayer(config, rules)
+		if err != nil {
 			return player{}, err
 		}
 		layers = append(layers, top)
-		b.originals = append(b.originals, filepath.ToSlash(filepath.Join(top, "config.toml")), "config", top, "test's")
 	}
 	s.engine = engine.New(engine.Options{
 		Home: filepath.Join(b.scratch, "home"), StateDir: filepath.Join(dir, "state"), Rules: layers, NoBuiltin: b.noBuiltin,
@@ -63,6 +61,25 @@ func (b *bench) newPlayer(config string, env map[string]string) (player, error) 
 		},
 	})
 	return player{stage: s}, nil
+}
+
+// topLayer writes a test's own settings and rules. Sessions with the same ones share a compiled pack.
+func (b *bench) topLayer(config string, rules map[string]string) (dir string, err error) {
+	dir = filepath.Join(b.scratch, fmt.Sprintf("layer%.8x", sha256.Sum256(fmt.Append(nil, config, rules))))
+	files := map[string]string{"config.toml": config}
+	for name, text := range rules {
+		if !filepath.IsLocal(name) {
+			return "", fmt.Errorf("%s is outside the test's rules", name)
+		}
+		files[filepath.Join("rules", name)] = text
+	}
+	for name, text := range files {
+		if err := create(filepath.Join(dir, name), text); err != nil && !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+	}
+	b.originals = append(b.originals, filepath.ToSlash(filepath.Join(dir, "config.toml")), "config", dir, "test's")
+	return dir, nil
 }
 
 func (s *stage) write(name, text string) error {

@@ -1,6 +1,8 @@
 package author
 
 import (
+	"io/fs"
+	"os"
 	"time"
 
 	"go.starlark.net/starlark"
@@ -43,12 +45,13 @@ type dict[V any] map[string]V
 func (d *dict[V]) Unpack(value starlark.Value) error { return script.Export(value, d) }
 
 func (b *bench) session(unpack starlib.Unpack) (starlark.Value, error) {
-	var files, env dict[string]
+	var files, env, rules dict[string]
 	config, host, model := "", "claude", ""
-	if err := unpack("files?", &files, "config?", &config, "env?", &env, "host?", &host, "model?", &model); err != nil {
+	err := unpack("files?", &files, "config?", &config, "env?", &env, "host?", &host, "model?", &model, "rules?", &rules)
+	if err != nil {
 		return nil, err
 	}
-	p, err := b.newPlayer(config, env)
+	p, err := b.newPlayer(config, rules, env)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +72,7 @@ func (p player) value() starlark.Value {
 		"start": decides(p.start), "prompt": decides(p.prompt), "close": decides(p.close),
 		"shell": decides(p.shell(false)), "ran": decides(p.shell(true)),
 		"tool": decides(p.tool(false)), "used": decides(p.tool(true)),
-		"write": p.writeFile, "wait": p.wait, "subagent": p.subagent, "command": p.command,
+		"read": p.readFile, "write": p.writeFile, "wait": p.wait, "subagent": p.subagent, "command": p.command,
 		"audit": func(unpack starlib.Unpack) (starlark.Value, error) { return script.Import(p.audit()), unpack() },
 	})
 }
@@ -140,6 +143,15 @@ func (p player) writeFile(unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return starlark.None, p.write(path, text)
+}
+
+func (p player) readFile(unpack starlib.Unpack) (starlark.Value, error) {
+	var path string
+	if err := unpack("path", &path); err != nil {
+		return nil, err
+	}
+	text, err := fs.ReadFile(os.DirFS(p.workspace), path)
+	return starlark.String(text), err
 }
 
 func (p player) wait(unpack starlib.Unpack) (starlark.Value, error) {

@@ -172,7 +172,7 @@ func (b *bench) testsOf(file pack.File) (tests []*starlark.Function, err error) 
 // tryExamples leaves it to the rules to say which rows have examples, and what
 // it is for one to match.
 func (b *bench) tryExamples(inspection *pack.Inspection) error {
-	p, err := b.newPlayer("", nil)
+	p, err := b.newPlayer("", nil, nil)
 	if err != nil {
 		return err
 	}

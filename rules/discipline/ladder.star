@@ -20,6 +20,11 @@ def standings(ctx):
 def anyone_penalised(ctx):
     return bool(ladder(ctx).agents or ladder(ctx).stopped)
 
+def is_on_ladder(ctx):
+    """Whether this agent has broken a rule since its last completed call."""
+    standing = ladder(ctx).agents.get(ctx.agent)
+    return bool(standing and standing["batch"]) and standing["batch_at"] == calls_made(ctx)
+
 def stop_order(ctx):
     """The seq of the person's order to stop, or ""."""
     return ladder(ctx).stopped

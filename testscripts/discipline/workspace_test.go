@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/focus-guard/focus-guard/engine"
 )
@@ -78,5 +79,33 @@ func TestTheCapTripsTheFuseOnceAndLiftsForGood(t *testing.T) {
 	}
 	if log := a.load(".focus-guard/AUDIT.log"); strings.Count(log, `"action":"stall-fuse"`) != 1 || strings.Count(log, `"trigger":"refill"`) != 19 {
 		t.Errorf("want one fuse and 19 refills in\n%s", log)
+	}
+}
+
+func TestAnotherAgentsWriteIsNoticedWhileACommandRuns(t *testing.T) {
+	w := newWorld(t)
+	for name, other := range map[string]func(*agent) *agent{
+		"subagent": func(a *agent) *agent { return a.subagent("helper") },
+		"session":  func(*agent) *agent { return w.agent(t, "claude", "another", "session") },
+	} {
+		a := w.agent(t, "claude", name, name)
+		a.layOut()
+		b := other(a)
+		a.do(a.read("a.go"), a.read("b.go"))
+
+		build := a.shell("make", "ok")
+		a.pre(&build)
+		b.do(b.read("a.go"))
+		b.do(b.edit("a.go", "// the other's work"))
+		a.save("b.go", "package formatted")
+		time.Sleep(20 * time.Millisecond) // past a tick of the file system's clock
+		a.post(build)
+
+		if reason := a.try(a.create("a.go", "package a")).Reason; !strings.Contains(reason, "has changed") {
+			t.Errorf("%s: overwriting its work met %q", name, reason)
+		}
+		a.do(a.create("b.go", "package b"))
+		a.do(a.read("a.go"))
+		a.do(a.create("a.go", "package a"))
 	}
 }

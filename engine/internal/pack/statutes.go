@@ -78,26 +78,32 @@ func (c *compilation) checkPredecessors(declared []Statute) {
 	}
 }
 
-// inOrder puts each statute after those that it names. Otherwise bookkeeping comes first, and then it goes by name.
-func (c *compilation) inOrder(waiting []Statute) (ordered []Statute) {
+// inOrder goes through the bookkeeping and then the law, each by name, and
+// brings forward the statutes that one of them comes after.
+func (c *compilation) inOrder(statutes []Statute) (ordered []Statute) {
 	number := bookkeepingFirst
-	if c.goesByNumber(waiting) {
+	if c.goesByNumber(statutes) {
 		number = c.numbering()
 	}
-	slices.SortFunc(waiting, func(a, b Statute) int {
+	slices.SortFunc(statutes, func(a, b Statute) int {
 		return cmp.Or(cmp.Compare(number(a), number(b)), cmp.Compare(a.Name, b.Name))
 	})
-	isReady := func(s Statute) bool {
-		return !slices.ContainsFunc(waiting, func(other Statute) bool { return slices.Contains(s.After, other.Name) })
-	}
-	for len(waiting) > 0 {
-		next := slices.IndexFunc(waiting, isReady)
-		if next < 0 {
-			c.reportCircle(waiting)
-			return append(ordered, waiting...)
+	var place func(s Statute, waiting []Statute)
+	place = func(s Statute, waiting []Statute) {
+		isIt := func(other Statute) bool { return other.Name == s.Name }
+		if at := slices.IndexFunc(waiting, isIt); at >= 0 {
+			c.reportCircle(waiting[at:])
+		} else if !slices.ContainsFunc(ordered, isIt) {
+			for _, other := range statutes {
+				if slices.Contains(s.After, other.Name) {
+					place(other, append(waiting, s))
+				}
+			}
+			ordered = append(ordered, s)
 		}
-		ordered = append(ordered, waiting[next])
-		waiting = slices.Delete(waiting, next, next+1)
+	}
+	for _, s := range statutes {
+		place(s, nil)
 	}
 	return ordered
 }
@@ -110,8 +116,8 @@ func bookkeepingFirst(s Statute) int {
 }
 
 // reportCircle blames the highest layer's statute among those that wait for each other.
-func (c *compilation) reportCircle(waiting []Statute) {
-	blamed := slices.MaxFunc(waiting, func(a, b Statute) int { return cmp.Compare(c.height[a.Script], c.height[b.Script]) })
+func (c *compilation) reportCircle(circle []Statute) {
+	blamed := slices.MaxFunc(circle, func(a, b Statute) int { return cmp.Compare(c.height[a.Script], c.height[b.Script]) })
 	c.found.add(blamed.Source, "%s cannot run after %s: the order goes in a circle", blamed.Name, strings.Join(blamed.After, ", "))
 }
 

@@ -63,7 +63,7 @@ def _refused(ctx, call, decision):
 statute(
     "task",
     core = True,
-    after = ["budget", "conversation"],  # budget judges a call by what came before it
+    after = ["budget"],  # budget judges a call by what came before it
     update = {"prompt": _prompt, "post_tool": _completed, "subagent_stop:has_text": _child_closed},
     commit = {"pre_tool:winner": _refused},
 )

@@ -53,7 +53,6 @@ def _closed(ctx, _, __):
 statute(
     "allowance",
     core = True,
-    after = ["task"],
     update = {"session_start": _start, "prompt:human": _prompt, "stop": _closing},
     commit = {"stop:passed": _closed},
 )

@@ -22,6 +22,8 @@ def _judge(ctx, closing):
         return log("dsh-stop-observe", evidence = ctx.host)
     if is_excused(ctx, closing) or fused(ctx) or _asks(closing.text):
         return None
+    if not ctx.settings.strict and text.first_of(closing.text, ctx.settings.anchors.no_conclusion):
+        return None
     return violation("no-anchor", evidence = closing.text, remedies = ["closing"])
 
 def _asks(closing):
@@ -34,7 +36,7 @@ def _commit(ctx, _, decision):
 
 statute(
     "anchors",
-    after = ["authorisation", "fuse-exit", "unfounded"],  # a pardon or a fuse excuses the closing
+    after = ["fuse-exit"],  # by then any pardon or fuse, which excuses the closing, has been found
     update = {"stop:has_text": _record},
     check = {"stop": _judge},
     commit = {"stop:winner": _commit},

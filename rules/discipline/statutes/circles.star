@@ -1,7 +1,7 @@
 """Trigger 4, for circles: changing files back and forth to the same failure, and resending a refused call."""
 
 load("//core/task.star", "calls_made", "set_awaits_credit")
-load("//discipline/ladder.star", "fused")
+load("//discipline/ladder.star", "fused", "is_on_ladder")
 
 _circles = section("discipline.circles", {
     "files": {},  # a hash of what each file that this task changed now holds, by a hash of its path
@@ -70,9 +70,8 @@ def _resends(ctx):
     return state.resends if state.resent_at == calls_made(ctx) else 0
 
 def _judge_resend(ctx, call):
-    """A violation that is resent climbs the ladder instead."""
-    if any([finding.kind == "violation" for finding in ctx.findings]):
-        return None
+    if is_on_ladder(ctx):
+        return None  # A violation that is resent climbs that instead.
     return _escalation(ctx, _resends(ctx) + 1, "resends", call, if_refused = True)
 
 def _settle(ctx, _, decision):
@@ -87,7 +86,7 @@ def _settle(ctx, _, decision):
 
 statute(
     "circles",
-    after = ["task", "blind-write", "evidence-first", "ladder", "size"],
+    after = ["task"],  # which counts the call
     update = {"prompt:human": _person_spoke, "post_tool:writes": _edited, "post_tool:runs|mutates": _ran},
     check = {"post_tool:runs|mutates": _judge_run, "pre_tool:resent": _judge_resend},
     commit = {"post_tool:remarked": _settle, "pre_tool:resent": _settle},

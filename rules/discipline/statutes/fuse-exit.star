@@ -37,7 +37,7 @@ def _commit(ctx, closing, _):
 
 statute(
     "fuse-exit",
-    after = ["authorisation", "unfounded"],  # one may excuse the closing, and the other trip the fuse
+    after = ["unfounded"],  # it may trip the fuse
 
     # The second handler sees the fuse that the first one trips.
     check = {"stop:has_text": _hear_declaration, "stop": _demand_account},

@@ -38,4 +38,4 @@ def _residue(ctx, _):
     if standing:
         ctx.audit("residue-check", evidence = " ".join(["violations=%d" % standing["violations"]] + left))
 
-statute("hygiene", after = ["standing-text"], update = {"session_start": _start, "prompt:new_task": _residue})
+statute("hygiene", update = {"session_start": _start, "prompt:new_task": _residue})

@@ -18,4 +18,4 @@ def _check(ctx, call):
         return _protection_findings(ctx, call)
     return None
 
-statute("self-protection", after = ["high-risk"], gate = True, check = {"pre_tool:shell|writes|guard_tool": _check})
+statute("self-protection", gate = True, check = {"pre_tool:shell|writes|guard_tool": _check})
