@@ -13,31 +13,33 @@ def _literally(path):
 
 def needs_evidence(ctx, call, knows_the_ground):
     """A session that knows the ground needs evidence only to destroy what it has not seen."""
-    changes = [command for command in call.commands if command.activity == "mutates"] or [call]
-    made = set()  # by an earlier part of this call
-    for change in changes:
-        if hasattr(change, "program") and "%s %s" % (change.program, change.subcommand) in ctx.settings.evidence.needs_none:
+    for change in [command for command in call.commands if command.activity == "mutates"] or [call]:
+        if _needs_none(ctx, change):
             continue
-        if not change.writes and not knows_the_ground:
+        writes = [w for w in change.writes[:ctx.settings.evidence.files_per_call] if not _is_exempt(ctx, call, w)]
+        if not knows_the_ground and (writes or not change.writes):
             return True
-        for write in change.writes[:ctx.settings.evidence.files_per_call]:
-            if _is_exempt(ctx, call, write) or write.path in made:
-                continue
-            if not knows_the_ground or _destroys(ctx, write):
-                return True
-            if not files.stat(write.path):
-                made.add(write.path)
+        if any([_replaces(change, write) and _holds_unseen(ctx, write.path) for write in writes]):
+            return True
     return False
+
+def _needs_none(ctx, change):
+    is_command = hasattr(change, "program")
+    return is_command and "%s %s" % (change.program, change.subcommand) in ctx.settings.evidence.needs_none
 
 def _is_exempt(ctx, call, write):
     if is_handoff(ctx, write) or write.how in ("overwrite", "append") and is_scratch(ctx, write.path):
         return True
     return knowledge(ctx, write.path) == "known" or is_informed(ctx, call, write)
 
-def _destroys(ctx, write):
-    if write.how in ("append", "move", "meta"):
-        return False
-    if not shell.known(write.path):
+def _replaces(change, write):
+    """A move lists each source and then its destination, and only the second loses what it held."""
+    if write.how == "move":
+        return write in [each for each in change.writes if each.how == "move"][1::2]
+    return write.how not in ("append", "meta")
+
+def _holds_unseen(ctx, pattern):
+    if not shell.known(pattern):
         return True
-    paths = files.glob(write.path) if "*" in write.path or "?" in write.path else [write.path]
+    paths = files.glob(pattern) if "*" in pattern or "?" in pattern else [pattern]
     return any([knowledge(ctx, path) in ("unread", "changed") for path in paths[:ctx.settings.evidence.files_per_call]])
