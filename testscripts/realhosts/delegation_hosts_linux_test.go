@@ -4,6 +4,7 @@ package realhosts
 
 import (
 	"context"
+	"encoding/json"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 func delegating(t *testing.T, steps ...codexStep) (*machine, *codexRig) {
 	m, rig := newMachine(t), newCodexRig(t, steps...)
 	m.write("~/.focus-guard/config.toml", "[codex]\nenabled = true\nallow_danger_full_access = true\n")
+	m.write("README.md", "An empty folder would get no log.\n")
 	// DSH's bridge keeps variables named like keys from an MCP server, so this provider needs none.
 	m.write("~/.codex/config.toml", strings.Replace(strings.Replace(codexConfig, "%s", rig.model.server.URL, 1), "env_key", "# env_key", 1))
 	m.env = append(m.env, "CODEX_BIN="+rig.bin, "HTTPS_PROXY="+rig.model.server.URL, "NO_PROXY=127.0.0.1")
@@ -81,6 +83,14 @@ func TestCancellingOverMCPLeavesNoDescendant(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			call := &mcp.CallToolParams{Name: "codex_run", Meta: mcp.Meta{"progressToken": "p"}, Arguments: map[string]any{"task": "wait", "sandbox": sandbox}}
+			// The server runs only a call that the hook has seen.
+			announced, _ := json.Marshal(object{
+				"hook_event_name": "PreToolUse", "session_id": "parent", "cwd": d.workspace,
+				"tool_name": "mcp__focus-guard__codex_run", "tool_input": call.Arguments,
+			})
+			if _, stderr, status := d.run(string(announced), d.fg, "hook"); status != 0 {
+				t.Fatal(stderr)
+			}
 			go server.CallTool(ctx, call)
 			d.awaitSleepers(duration)
 			if !holdsWithin(patience, func() bool { return len(progress) > 0 && strings.Contains(<-progress, "command: ") }) {
