@@ -3,7 +3,7 @@
 load("//casefile/evidence.star", "was_ever_read")
 
 # The paths of the files whose lines a search has shown, a line each.
-_hits = journal("casefile.hits", limit = 256 * 1024, scope = "agent")
+_hits = journal("casefile.hits", limit = 256 * 1024, scope = "agent", hashed = True)
 
 _MOST_LINES = 1000
 

@@ -87,7 +87,8 @@ def trip_notes(ctx, trips):
     """What the agent is told of the findings that trip the fuse."""
     if not in_force(ctx, "ladder"):
         return []
-    return [ctx.say("fuse-tripped", cause = ctx.say(trips[0].key, **trips[0].params), exit = way_out(ctx))]
+    said = ctx.say("fuse-tripped", cause = ctx.say(trips[0].key, **trips[0].params), exit = way_out(ctx))
+    return [said if ctx.storage == ctx.workspace else said.replace(".ai/", ctx.storage + "/.ai/")]
 
 def way_out(ctx):
     """How a fused agent ends its turn."""

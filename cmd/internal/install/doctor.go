@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 )
 
 func doctorCommand(a *app.App) *cobra.Command {
@@ -53,12 +52,7 @@ func doctor(out io.Writer, s *setup, names []string) error {
 		}
 		problems += reportOn(out, h, s, m)
 	}
-	// The canary cannot show this: the layers beneath a broken one still deny it.
-	if err := s.engine.Load("."); err != nil {
-		fmt.Fprintln(out, "settings and rules: not all in force")
-		printProblems(out, []problem{{what: trail.Printable(err.Error()), mend: "correct it, until `focus-guard rules check` passes"}})
-		problems++
-	}
+	problems += reportOnWorkspace(out, s)
 	if mounted == 0 {
 		fmt.Fprintln(out, "Run `focus-guard install HOST` to put the guard into one.")
 	}

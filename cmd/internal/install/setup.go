@@ -15,6 +15,7 @@ import (
 // setup is where things are on this machine. Every path is absolute.
 type setup struct {
 	engine                        *engine.Engine
+	options                       engine.Options
 	userHome, guardHome, stateDir string
 	workspace                     string
 	// hookProgram is fg, and fullProgram is focus-guard.
@@ -35,7 +36,8 @@ func newSetup(a *app.App) (*setup, error) {
 		suffix = ".exe"
 	}
 	s := &setup{
-		engine: a.Engine(), userHome: userHome, workspace: engine.Workspace(cwd), shell: hostShell(),
+		options: a.Options,
+		engine:  a.Engine(), userHome: userHome, workspace: engine.Workspace(cwd), shell: hostShell(),
 		hookProgram: filepath.Join(filepath.Dir(self), "fg"+suffix), fullProgram: self,
 	}
 	s.guardHome = absolute(s.engine.Home())

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 )
@@ -123,7 +124,12 @@ func parseTOML(file File, found *problems) *node {
 	var top map[string]toml.Primitive
 	meta, err := toml.Decode(file.Text, &top)
 	if parseErr, ok := errors.AsType[toml.ParseError](err); ok {
-		found.add(Position{file.Path, parseErr.Position.Line}, "%s", parseErr.Message)
+		line := parseErr.Position.Line
+		if strings.Contains(parseErr.Message, `'\n'`) {
+			// The library counts the unexpected line end to the line after it.
+			line = 1 + strings.Count(file.Text[:min(parseErr.Position.Start, len(file.Text))], "\n")
+		}
+		found.add(Position{file.Path, line}, "%s", parseErr.Message)
 	} else if err != nil {
 		found.add(start(), "%v", err)
 	}

@@ -14,6 +14,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
@@ -73,6 +74,9 @@ type openShared struct {
 func (s *openShared) AttrNames() []string { return []string{"delete", "get", "items", "put"} }
 
 func (s *openShared) Attr(name string) (starlark.Value, error) {
+	if err := s.ctx.mustNotBeConfinedFrom(s.stateName); err != nil && name != "get" && name != "items" {
+		return nil, err
+	}
 	switch name {
 	case "get":
 		return getter(s.get), nil
@@ -144,7 +148,7 @@ func (s *openShared) put(unpack starlib.Unpack) (starlark.Value, error) {
 		if s.dir == "" {
 			return errors.New("there is no home folder to keep it in")
 		}
-		if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		if err := cmp.Or(gitignore.Private(filepath.Dir(s.dir)), os.MkdirAll(s.dir, 0o700)); err != nil {
 			return err
 		}
 		return atomicfile.Write(s.path(key), fmt.Appendf(nil, "%s\n%q\n%s\n", sharedVersion, key, encoded), 0o600)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -213,4 +214,133 @@ func FuzzKeyFile(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALentLockServesOthersAndSaveNoticesWhatTheyChanged(t *testing.T) {
+	for changed, want := range map[string]error{"read": ErrOvertaken, "unread": nil} {
+		dir := t.TempDir()
+		slow := mustOpen(t, dir)
+		slow.Put("written", "after "+slow.Get("read"))
+		slow.Lend()
+
+		other := mustOpen(t, dir)
+		other.Put(changed, "1")
+		saveAndReopen(t, other, dir).Close()
+
+		if err := slow.Save(); err != want {
+			t.Errorf("after a change of %q, Save = %v", changed, err)
+		}
+		slow = saveAndReopen(t, slow, dir)
+		if slow.Get(changed) != "1" || (slow.Get("written") == "") != (want != nil) {
+			t.Errorf("after a change of %q the session holds %q and %q", changed, slow.Get(changed), slow.Get("written"))
+		}
+		slow.Close()
+	}
+}
+
+func TestASubagentsKeysLeaveTheMainFile(t *testing.T) {
+	dir := t.TempDir()
+	s := mustOpen(t, dir)
+	s.put(mainFile, "task/a1", "as 0.1.0 kept it")
+	if s = saveAndReopen(t, s, dir); s.Get("task/a1") != "as 0.1.0 kept it" {
+		t.Error("the old place is not read")
+	}
+	s.Put("task/a1", "new")
+	s = saveAndReopen(t, s, dir)
+	defer s.Close()
+	if s.Get("task/a1") != "new" || len(s.file(mainFile).entries(nil)) > 0 {
+		t.Errorf("got %q, and the main file holds %v", s.Get("task/a1"), s.file(mainFile).entries(nil))
+	}
+	if s.Put("task/a1", ""); s.Get("task/a1") != "" {
+		t.Error("a deleted key is back")
+	}
+}
+
+func TestAHashedJournalFindsQuotationsAndKeepsNoText(t *testing.T) {
+	dir := t.TempDir()
+	s := mustOpen(t, dir)
+	s.Journal("said", 1000).Append("from before")
+	s.HashedJournal("said", 1000).Append("$ go test ./api\nsrc/main.go:12: key=hunter2 编译失败了")
+	s = saveAndReopen(t, s, dir)
+	defer s.Close()
+	journal := s.HashedJournal("said", 1000)
+	for quoted, want := range map[string]bool{
+		"go  test": true, "main.go:12": true, "hunter2": true, "译失败": true, "from before": true,
+		"main.go:13": false, "main.go:1": false, "test go": false, "失译": false,
+	} {
+		if journal.Contains(quoted) != want {
+			t.Errorf("Contains(%q) = %v", quoted, !want)
+		}
+	}
+	if stored := journal.text(); strings.Contains(stored, "hunter") || strings.Contains(stored, "编") || journal.Overflowed() {
+		t.Errorf("it stores %q, and overflowed is %v", stored, journal.Overflowed())
+	}
+}
+
+// storeUnindexed writes a session as a release without an index did.
+func storeUnindexed(t *testing.T, dir, id, workspace, ledger string, updated time.Time) {
+	s := Peek(dir, id)
+	os.MkdirAll(s.dir, 0o700)
+	path := filepath.Join(s.dir, mainFile)
+	entries := []Entry{{"@id", strconv.Quote(id)}, {"@workspace", strconv.Quote(workspace)}, {ledgerKey, ledger}}
+	if err := (&keyFile{}).save(path, entries, 0); err != nil {
+		t.Fatal(err)
+	}
+	os.Chtimes(path, updated, updated)
+}
+
+func TestTheIndexFindsSessionsThatItDidNotSeeMade(t *testing.T) {
+	dir, now := t.TempDir(), time.Now()
+	mustOpen(t, dir).Close()
+	storeUnindexed(t, dir, "asking", "/a", `{"entries":[{}]}`, now.Add(-2*time.Hour))
+	storeUnindexed(t, dir, "newest", "/a", `{"entries":[]}`, now.Add(-time.Hour))
+	storeUnindexed(t, dir, "elsewhere", "/b", "", now)
+	os.Chtimes(sessionsDir(dir), now.Add(time.Second), now.Add(time.Second)) // past the file system's grain
+	if latest, found, err := Latest(dir, "/a"); !found || latest.Fact("id") != "newest" {
+		t.Errorf("Latest: found %v, %v", found, err)
+	}
+	if waiting, _ := Waiting(dir, "/a"); len(waiting) != 1 || waiting[0].Fact("id") != "asking" || !isIndexed(dir) {
+		t.Errorf("%d sessions wait; indexed: %v", len(waiting), isIndexed(dir))
+	}
+	s, _ := Open(dir, "asking")
+	s.Put(ledgerKey, `{"entries":[]}`)
+	s.Save()
+	s.Close()
+	latest, _, _ := Latest(dir, "/a")
+	if waiting, _ := Waiting(dir, ""); len(waiting) != 0 || latest.Fact("id") != "asking" {
+		t.Errorf("after a ruling %d sessions wait, and the latest is %q", len(waiting), latest.Fact("id"))
+	}
+}
+
+func TestSweepsDoALittleEachAndInTheEndAll(t *testing.T) {
+	dir, old := t.TempDir(), time.Now().Add(-48*time.Hour)
+	current := mustOpen(t, dir)
+	defer current.Close()
+	const sessions = 300
+	for i := range sessions {
+		storeUnindexed(t, dir, fmt.Sprint(i), "/a", "", old)
+	}
+	litter := []string{filepath.Join(dir, "told", "12ab"), filepath.Join(dir, "tickets", ".fg-1.tmp"), filepath.Join(current.dir, ".fg-2.tmp")}
+	inUse := filepath.Join(current.dir, ".fg-3.tmp")
+	for _, path := range litter {
+		os.MkdirAll(filepath.Dir(path), 0o700)
+		os.WriteFile(path, nil, 0o600)
+		os.Chtimes(path, old, old)
+	}
+	os.WriteFile(inUse, nil, 0o600)
+	total := 0
+	for range sessions / 3 {
+		swept := Sweep(dir, current, time.Now().Add(-24*time.Hour))
+		if total += swept; swept > 10 {
+			t.Fatalf("one sweep deleted %d sessions", swept)
+		}
+	}
+	if _, err := os.Stat(inUse); total != sessions || err != nil {
+		t.Errorf("%d sessions were swept; the file being written: %v", total, err)
+	}
+	for _, path := range litter {
+		if _, err := os.Stat(path); err == nil {
+			t.Errorf("%s is left", path)
+		}
+	}
 }

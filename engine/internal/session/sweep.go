@@ -74,7 +74,7 @@ func (w *sweeping) advance() error {
 	return round.Truncate(size)
 }
 
-var sweptDirs = []string{"sessions", "tickets", "told", latestDir, waitingDir}
+var sweptDirs = []string{"shared", "sessions", "tickets", "told", latestDir, waitingDir}
 
 func (w *sweeping) newRound() string {
 	var round strings.Builder
@@ -95,6 +95,8 @@ func (w *sweeping) visit(entry string) bool {
 	case !slices.Contains(sweptDirs, dir):
 	case dir == "sessions":
 		return w.visitSession(name)
+	case dir == "shared":
+		w.visitShared(file)
 	case dir == waitingDir:
 		_, session, _ := strings.Cut(name, "-")
 		if _, exists := savedAt(w.stateDir, session); !exists {
@@ -104,6 +106,18 @@ func (w *sweeping) visit(entry string) bool {
 		w.remove(file)
 	}
 	return true
+}
+
+// visitShared looks for temporary files only, since a shared store bounds itself.
+// It may hold thousands of entries, so it is listed once a day.
+func (w *sweeping) visitShared(dir string) {
+	mark := filepath.Join(dir, ".swept")
+	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()) < 24*time.Hour {
+		return
+	}
+	if overwrite(mark, "\n") == nil {
+		atomicfile.Sweep(dir)
+	}
 }
 
 func (w *sweeping) isStale(file, dir string) bool {

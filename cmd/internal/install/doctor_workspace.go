@@ -1,0 +1,48 @@
+package install
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/install/packaging"
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/engine/author"
+)
+
+// reportOnWorkspace shows what no canary can, since the rules that do load
+// still deny it. It returns the number of problems.
+func reportOnWorkspace(out io.Writer, s *setup) int {
+	if rules, err := author.Open(s.options, s.workspace); err == nil {
+		for _, line := range rules.Organisation() {
+			fmt.Fprintln(out, trail.Printable(line))
+		}
+	}
+	warnOfPackaging(out, s)
+	caller := engine.Caller{Cwd: s.workspace}
+	if latest, _ := s.engine.Latest(s.workspace); latest.Workspace != "" {
+		caller = app.CallerOf(latest)
+	}
+	faults := s.engine.Faults(caller)
+	if len(faults) > 0 {
+		fmt.Fprintln(out, "settings and rules: not all in force")
+	}
+	for _, fault := range faults {
+		printProblems(out, []problem{{what: trail.Printable(fault), mend: "correct it, until `focus-guard rules check` passes"}})
+	}
+	return len(faults)
+}
+
+func warnOfPackaging(out io.Writer, s *setup) {
+	leaks := packaging.Leaks(s.workspace)
+	if len(leaks) == 0 || s.engine.Storage(s.workspace) != s.workspace {
+		return
+	}
+	fmt.Fprintln(out, "packaging: the guard's files hold prompts and copies of your files")
+	for _, leak := range leaks {
+		fmt.Fprintf(out, "  warning: %s would take %s\n    mend: %s, or set storage = \"home\"\n",
+			leak.Package, strings.Join(leak.Takes, ", "), trail.Printable(leak.Mend))
+	}
+}
