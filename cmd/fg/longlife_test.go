@@ -37,7 +37,6 @@ func compare(b *testing.B, fresh, old place, step func(p place, round int) *exec
 
 func usedPlace(b *testing.B) place {
 	p := newPlace(b)
-	p.file("README.md", "A project.\n")
 	p.playTo("s", 4)
 	return p
 }
