@@ -1,0 +1,71 @@
+package checkout
+
+import (
+	"context"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// mostPathspecs keeps a command line short enough for every system.
+const mostPathspecs = 100
+
+// Loss is what would go if some paths were deleted.
+type Loss struct {
+	Files int
+	Bytes int64
+	// Unique lists the files that no commit holds as they are.
+	Unique []string
+	// Complete is false if the count was given up.
+	Complete bool
+}
+
+// Measure counts the files at and below absolute paths, up to most of them.
+func Measure(ctx context.Context, paths []string, most int) Loss {
+	loss := Loss{Complete: true}
+	committed := committedFiles(ctx, paths)
+	seen := map[string]bool{}
+	for _, target := range paths {
+		// The walk only ever stops at the bound.
+		_ = filepath.WalkDir(target, func(name string, child fs.DirEntry, err error) error {
+			if name = filepath.ToSlash(name); err != nil || child.IsDir() || seen[name] {
+				return nil
+			}
+			if loss.Files >= most || ctx.Err() != nil {
+				loss.Complete = false
+				return fs.SkipAll
+			}
+			if info, err := child.Info(); err == nil {
+				seen[name], loss.Files, loss.Bytes = true, loss.Files+1, loss.Bytes+info.Size()
+				if committed[name].State != Clean {
+					loss.Unique = append(loss.Unique, name)
+				}
+			}
+			return nil
+		})
+	}
+	return loss
+}
+
+// committedFiles leaves out a repository that goes with the paths, and one that git cannot read.
+func committedFiles(ctx context.Context, paths []string) map[string]File {
+	byRoot := map[string][]string{}
+	for _, name := range paths {
+		if root := Root(filepath.Dir(name)); root != "" && !slices.Contains(paths, root+"/.git") {
+			byRoot[root] = append(byRoot[root], ":(literal)"+strings.TrimPrefix(name, root+"/"))
+		}
+	}
+	files := map[string]File{}
+	for root, pathspecs := range byRoot {
+		if len(pathspecs) > mostPathspecs {
+			pathspecs = nil
+		}
+		if found, err := Status(ctx, root, pathspecs, false); err == nil {
+			for name, file := range found {
+				files[name] = file
+			}
+		}
+	}
+	return files
+}

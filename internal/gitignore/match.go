@@ -1,0 +1,176 @@
+package gitignore
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/focus-guard/focus-guard/internal/regularfile"
+)
+
+const largestFile = 1 << 20
+
+// Rules are the ignore patterns in force in one folder. They are read here, and
+// not by git, because a hook has no time to start a program for every call.
+type Rules struct {
+	outer *Rules
+	// folder is where the patterns stand, from the root: "" or with a final slash.
+	folder   string
+	patterns []pattern
+}
+
+type pattern struct {
+	glob string
+	// prefix and suffix are the glob's literal ends, which rule out most names.
+	prefix, suffix                 string
+	negated, foldersOnly, anchored bool
+}
+
+// ForRoot returns the rules that hold before any .gitignore: the user's own
+// list and the repository's.
+func ForRoot(root, userHome string) *Rules {
+	var rules *Rules
+	gitDir := CommonDir(root)
+	rules = rules.with("", excludesFile(gitDir, userHome))
+	if gitDir != "" {
+		rules = rules.with("", filepath.Join(gitDir, "info", "exclude"))
+	}
+	return rules
+}
+
+// Enter adds the .gitignore of a folder, named from root with slashes, or "".
+func (r *Rules) Enter(root, folder string) *Rules {
+	if folder != "" {
+		folder += "/"
+	}
+	return r.with(folder, filepath.Join(root, folder, ".gitignore"))
+}
+
+func (r *Rules) with(folder, file string) *Rules {
+	data, err := regularfile.Read(file, largestFile)
+	if err != nil {
+		return r
+	}
+	added := &Rules{outer: r, folder: folder}
+	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
+		if parsed, ok := parse(strings.TrimRight(line, "\r\n")); ok {
+			added.patterns = append(added.patterns, parsed)
+		}
+	}
+	return added
+}
+
+func parse(line string) (p pattern, ok bool) {
+	for strings.HasSuffix(line, " ") && !strings.HasSuffix(line, `\ `) {
+		line = line[:len(line)-1]
+	}
+	if line == "" || line[0] == '#' {
+		return p, false
+	}
+	line, p.negated = strings.CutPrefix(line, "!")
+	line, p.foldersOnly = strings.CutSuffix(line, "/")
+	p.anchored = strings.Contains(line, "/")
+	line = strings.TrimPrefix(line, "/")
+	if strings.HasSuffix(line, "/**") {
+		line += "/*" // To git, a/** is what a holds and not a itself.
+	}
+	p.glob = strings.NewReplacer(
+		`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`,
+		"[:digit:]", "0-9", "[:alpha:]", "a-zA-Z", "[:alnum:]", "a-zA-Z0-9", "[:upper:]", "A-Z", "[:lower:]", "a-z",
+	).Replace(line)
+	const special = `*?[]\/`
+	p.prefix, p.suffix = line, line[strings.LastIndexAny(line, special)+1:]
+	if at := strings.IndexAny(line, special); at >= 0 {
+		p.prefix = line[:at]
+	}
+	return p, line != ""
+}
+
+// Match reports whether the rules of its folder ignore a path, named from the
+// root with slashes. It does not look at the folders above.
+func (r *Rules) Match(path string, isFolder bool) bool {
+	base := path[strings.LastIndexByte(path, '/')+1:]
+	for ; r != nil; r = r.outer {
+		for i := len(r.patterns) - 1; i >= 0; i-- {
+			p, name := &r.patterns[i], base
+			if p.anchored {
+				name = path[len(r.folder):]
+			}
+			if (isFolder || !p.foldersOnly) && strings.HasSuffix(name, p.suffix) && strings.HasPrefix(name, p.prefix) &&
+				doublestar.MatchUnvalidated(p.glob, name) {
+				return !p.negated
+			}
+		}
+	}
+	return false
+}
+
+// Ignores reports whether git would ignore a path below root, or a folder above it.
+func Ignores(root, userHome, path string, isFolder bool) bool {
+	rules := ForRoot(root, userHome).Enter(root, "")
+	for i := range len(path) {
+		if path[i] == '/' {
+			if rules.Match(path[:i], true) {
+				return true
+			}
+			rules = rules.Enter(root, path[:i])
+		}
+	}
+	return rules.Match(path, isFolder)
+}
+
+// CommonDir returns the git directory that a checkout shares with its linked
+// worktrees, or "" if root is no checkout.
+func CommonDir(root string) string {
+	gitDir := filepath.Join(root, ".git")
+	info, err := os.Stat(gitDir)
+	if err != nil {
+		return ""
+	}
+	if info.IsDir() {
+		return gitDir
+	}
+	gitDir = pointedAt(root, gitDir, "gitdir:")
+	if common := pointedAt(gitDir, filepath.Join(gitDir, "commondir"), ""); gitDir != "" && common != "" {
+		return common
+	}
+	return gitDir
+}
+
+// pointedAt reads a file that holds a path, which may be relative to dir.
+func pointedAt(dir, file, label string) string {
+	data, _ := regularfile.Read(file, largestFile)
+	path := strings.TrimSpace(strings.TrimPrefix(string(data), label))
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// excludesFile finds core.excludesFile. It follows no include.
+func excludesFile(gitDir, userHome string) string {
+	configs := os.Getenv("XDG_CONFIG_HOME")
+	if configs == "" {
+		configs = filepath.Join(userHome, ".config")
+	}
+	files := []string{filepath.Join(configs, "git", "config"), filepath.Join(userHome, ".gitconfig")}
+	if gitDir != "" {
+		files = append(files, filepath.Join(gitDir, "config"))
+	}
+	for _, file := range slices.Backward(files) {
+		data, _ := regularfile.Read(file, largestFile)
+		for line := range strings.Lines(string(data)) {
+			if key, value, _ := strings.Cut(line, "="); strings.EqualFold(strings.TrimSpace(key), "excludesfile") {
+				value = strings.Trim(strings.TrimSpace(value), `"`)
+				if rest, inHome := strings.CutPrefix(value, "~/"); inHome {
+					return filepath.Join(userHome, rest)
+				}
+				return value
+			}
+		}
+	}
+	return filepath.Join(configs, "git", "ignore")
+}
