@@ -112,7 +112,7 @@ func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
 		Runtime: rules,
 		Session: r.session,
 		World: starlib.World{
-			Workspace: r.workspace, Cwd: r.event.Cwd, UserHome: r.userHome,
+			Workspace: r.workspace, Cwd: r.event.Cwd, UserHome: r.userHome, GuardHome: r.options.Home,
 			Now: r.now, Getenv: r.getenv, Slow: &r.slow, FindStorage: r.storageRoot,
 		},
 		Event: string(r.event.Kind), Host: r.event.Host, SessionID: r.event.Session, Agent: r.event.Agent,

@@ -29,9 +29,11 @@ type World struct {
 	Cwd       string
 	// UserHome is what ~ stands for.
 	UserHome string
-	Now      time.Time
-	Getenv   func(string) string
-	Effects  Effects
+	// GuardHome is the folder of the guard's own files, or "" if there is none.
+	GuardHome string
+	Now       time.Time
+	Getenv    func(string) string
+	Effects   Effects
 	// StandIns is set where the world is a recorded one, which is not on this disk.
 	StandIns StandIns
 	// Slow is nil where no lock is held, and FindStorage where the workspace holds the guard's files.

@@ -3,7 +3,7 @@
 _holds_secret = lazy("//lib/redact.star", "holds_secret")
 
 def why_not_copied(ctx, path):
-    """One of "missing", "elsewhere", "secret" and "large", or "" for a file that may be."""
+    """One of "missing", "elsewhere", "secret", "ignored" and "large", or "" for a file that may be."""
     settings, found = ctx.settings.backups, files.stat(path)
     if not found or not found.is_file:
         return "missing"
@@ -12,6 +12,8 @@ def why_not_copied(ctx, path):
         return "elsewhere"
     if any([files.match("**/" + glob, name) for glob in settings.secret_names]):
         return "secret"
+    if checkpoint.is_ignored(path):
+        return "ignored"  # A copy could be shipped where the file itself is kept out.
     content = files.read(path, settings.max_bytes)
     if content == None:
         return "large"

@@ -127,7 +127,7 @@ def _path(_disk, command, words):
     return True
 
 def _temporary(_disk, command, _words):
-    command.output = "/tmp/${_}"
+    command.output = "/tmp/${mktemp.name}"  # unknown, but no variable can be spelled so
     return True
 
 def _decode(_disk, command, words):

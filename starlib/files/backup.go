@@ -13,57 +13,89 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	"go.starlark.net/starlark"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/filemeta"
 	"github.com/focus-guard/focus-guard/internal/regularfile"
 	"github.com/focus-guard/focus-guard/starlib"
 	"github.com/focus-guard/focus-guard/starlib/internal/aidir"
 )
 
-// A copy is named PATH.fg1-ID.bak. The 1 is the format's version and ID the
-// time in microseconds, in base 36. No file named otherwise is ever pruned.
+// A copy is named PATH.fg2-ID-MODE-FOLDERS-UID-GID-SUM.bak, in base 36. The 2 is
+// the format's version, ID the time in microseconds, FOLDERS the permissions that
+// all folders above the file had, and SUM the content's hash. They are in the name
+// because a project-wide sed reaches any file's content. Version 1 has only the ID.
+// No file named otherwise is ever pruned.
 const (
 	backupDir    = "backup"
-	backupInfix  = ".fg1-"
+	backupInfix  = ".fg"
 	backupSuffix = ".bak"
 )
 
 type backupCopy struct {
-	source string // relative to the workspace
-	micros int64
+	source  string // relative to the workspace
+	version int
+
+	micros, mode, folders, uid, gid, sum uint64
 }
 
-func (c backupCopy) id() string   { return strconv.FormatInt(c.micros, 36) }
-func (c backupCopy) name() string { return c.source + backupInfix + c.id() + backupSuffix }
+func (c *backupCopy) fields() []*uint64 {
+	if c.version == 1 {
+		return []*uint64{&c.micros}
+	}
+	return []*uint64{&c.micros, &c.mode, &c.folders, &c.uid, &c.gid, &c.sum}
+}
+
+func (c backupCopy) id() string { return strconv.FormatUint(c.micros, 36) }
+
+func (c backupCopy) name() string {
+	name := c.source + backupInfix + strconv.Itoa(c.version)
+	for _, field := range c.fields() {
+		name += "-" + strconv.FormatUint(*field, 36)
+	}
+	return name + backupSuffix
+}
 
 func parseBackupName(name string) (backupCopy, bool) {
 	at := strings.LastIndex(name, backupInfix)
 	if at <= 0 {
 		return backupCopy{}, false
 	}
-	micros, err := strconv.ParseInt(strings.TrimSuffix(name[at+len(backupInfix):], backupSuffix), 36, 64)
-	parsed := backupCopy{source: name[:at], micros: micros}
-	return parsed, err == nil && parsed.name() == name
+	parts := strings.Split(strings.TrimSuffix(name[at+len(backupInfix):], backupSuffix), "-")
+	parsed := backupCopy{source: name[:at], version: 2}
+	if parts[0] == "1" {
+		parsed.version = 1
+	}
+	for i, field := range parsed.fields() {
+		if i+1 < len(parts) {
+			*field, _ = strconv.ParseUint(parts[i+1], 36, 64) // A bad one fails the comparison below.
+		}
+	}
+	return parsed, parsed.name() == name
 }
 
-// listCopies returns the copies, newest first. It follows no link.
-func listCopies(workspace string) (root string, copies []backupCopy) {
-	root = filepath.Join(workspace, aidir.Name, backupDir)
+// listCopies returns the copies, newest first, and the files that killed writers left. It follows no link.
+func listCopies(storage string) (root string, copies []backupCopy, abandoned []string) {
+	root = filepath.Join(storage, aidir.Name, backupDir)
 	if info, err := os.Lstat(filepath.Dir(root)); err != nil || !info.IsDir() {
-		return root, nil
+		return root, nil, nil
 	}
 	// An unreadable folder only hides its own copies.
 	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && name != root && entry.Type().IsRegular() {
-			if found, ok := parseBackupName(filepath.ToSlash(name[len(root)+1:])); ok {
-				copies = append(copies, found)
-			}
+		if err != nil || name == root || !entry.Type().IsRegular() {
+			return nil
+		}
+		if found, ok := parseBackupName(filepath.ToSlash(name[len(root)+1:])); ok {
+			copies = append(copies, found)
+		} else if atomicfile.IsAbandoned(name) {
+			abandoned = append(abandoned, name)
 		}
 		return nil
 	})
 	slices.SortFunc(copies, func(a, b backupCopy) int { return cmp.Compare(b.micros, a.micros) })
-	return root, copies
+	return root, copies, abandoned
 }
 
 func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
@@ -82,16 +114,19 @@ func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 			return err
 		}
 		defer release()
-		root, copies := listCopies(w.Storage())
+		if err := makePrivate(dir); err != nil {
+			return err
+		}
+		root, copies, abandoned := listCopies(w.Storage())
+		for _, name := range abandoned {
+			os.Remove(name)
+		}
 		for _, name := range paths {
-			made := backupCopy{micros: w.Now.UnixMicro()}
+			micros := uint64(w.Now.UnixMicro())
 			if len(copies) > 0 {
-				made.micros = max(made.micros, copies[0].micros+1)
+				micros = max(micros, copies[0].micros+1)
 			}
-			var inside bool
-			if made.source, inside = below(name, w.Workspace); !inside || resolve(name, true) != name {
-				err = errors.Join(err, fmt.Errorf("%s is outside the workspace or behind a link", name))
-			} else if failure := copyBelow(name, dir, backupDir+"/"+made.name()); failure != nil {
+			if made, failure := makeCopy(name, w.Workspace, root, micros); failure != nil {
 				err = errors.Join(err, failure)
 			} else {
 				copies = slices.Insert(copies, 0, made)
@@ -101,26 +136,70 @@ func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	})
 }
 
-// copyBelow copies source to a slash-separated name below root, through no link.
-func copyBelow(source, root, name string) error {
-	file, info, err := regularfile.Open(source)
+// makePrivate closes the folder of copies to other users: an original may have
+// been private only by way of its own folder.
+func makePrivate(aiDir string) error {
+	root, err := aidir.MakeDir(aiDir, backupDir)
 	if err != nil {
 		return err
+	}
+	return os.Chmod(root, 0o700)
+}
+
+func makeCopy(name, workspace, root string, micros uint64) (made backupCopy, err error) {
+	source, inside := below(name, workspace)
+	if !inside || resolve(name, true) != name {
+		return made, fmt.Errorf("%s is outside the workspace or behind a link", name)
+	}
+	data, info, err := readWhole(name)
+	if err != nil {
+		return made, err
+	}
+	meta := filemeta.Of(info)
+	made = backupCopy{
+		source: source, version: 2, micros: micros, mode: uint64(info.Mode() & filemeta.Permissions),
+		folders: uint64(foldersMode(workspace, source)), uid: uint64(meta.UID), gid: uint64(meta.GID), sum: xxhash.Sum64(data),
+	}
+	target, err := plainPlace(root, made.name(), 0o700)
+	if err != nil {
+		return made, err
+	}
+	return made, atomicfile.Write(target, data, info.Mode()&0o200|0o400)
+}
+
+// foldersMode returns the permissions that every folder between the workspace and a file gives.
+func foldersMode(workspace, source string) fs.FileMode {
+	mode := fs.ModePerm
+	for dir := path.Dir(source); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(filepath.Join(workspace, dir)); err == nil {
+			mode &= info.Mode()
+		}
+	}
+	return mode
+}
+
+func readWhole(name string) ([]byte, fs.FileInfo, error) {
+	file, info, err := regularfile.Open(name)
+	if err != nil {
+		return nil, nil, err
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, info.Size()))
-	if err != nil {
-		return err
-	}
-	dir, err := aidir.MakeDir(root, path.Dir(name))
-	if err != nil {
-		return err
+	return data, info, err
+}
+
+// plainPlace makes the folders for a slash-separated name below root, through no link.
+func plainPlace(root, name string, folders fs.FileMode) (string, error) {
+	dir := root
+	for part := range strings.SplitSeq(path.Dir(name), "/") {
+		os.Mkdir(filepath.Join(dir, part), folders) // MakeDir says what is wrong, if anything is.
+		var err error
+		if dir, err = aidir.MakeDir(dir, part); err != nil {
+			return "", err
+		}
 	}
 	target := filepath.Join(dir, path.Base(name))
-	if err := aidir.CheckPlain(target); err != nil {
-		return err
-	}
-	return atomicfile.Write(target, data, aidir.ModeOf(target, info.Mode().Perm()))
+	return target, aidir.CheckPlain(target)
 }
 
 func prune(root string, copies []backupCopy) error {
@@ -137,16 +216,29 @@ func prune(root string, copies []backupCopy) error {
 }
 
 func backups(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	_, copies := listCopies(w.Storage())
+	root, copies, _ := listCopies(w.Storage())
 	values := make([]starlark.Value, len(copies))
 	for i, found := range copies {
+		_, _, err := found.read(root)
 		values[i] = starlib.Struct(starlark.StringDict{
-			"id":   starlark.String(found.id()),
-			"path": starlark.String(found.source),
-			"time": starlark.MakeInt64(found.micros / 1000),
+			"id":      starlark.String(found.id()),
+			"path":    starlark.String(found.source),
+			"time":    starlark.MakeUint64(found.micros / 1000),
+			"altered": starlark.Bool(errors.Is(err, errAltered)),
 		})
 	}
 	return starlark.NewList(values), unpack()
+}
+
+var errAltered = errors.New("the copy was altered after it was made")
+
+// read fails for a copy that is not as it was made. Of version 1 that cannot be told.
+func (c backupCopy) read(root string) ([]byte, fs.FileInfo, error) {
+	data, info, err := readWhole(filepath.Join(root, filepath.FromSlash(c.name())))
+	if err == nil && c.version > 1 && xxhash.Sum64(data) != c.sum {
+		return nil, nil, errAltered
+	}
+	return data, info, err
 }
 
 func restore(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
@@ -155,11 +247,37 @@ func restore(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return w.Attempt(func() error {
-		root, copies := listCopies(w.Storage())
+		root, copies, _ := listCopies(w.Storage())
 		at := slices.IndexFunc(copies, func(c backupCopy) bool { return c.id() == id })
 		if at < 0 {
 			return fmt.Errorf("there is no backup %s", id)
 		}
-		return copyBelow(filepath.Join(root, filepath.FromSlash(copies[at].name())), w.Workspace, copies[at].source)
+		return copies[at].putBack(root, w.Workspace)
 	})
+}
+
+func (c backupCopy) putBack(root, workspace string) error {
+	data, info, err := c.read(root)
+	if err != nil {
+		return err
+	}
+	if c.version == 1 {
+		// It recorded nothing, so the present file, or else the copy, says how the file should be.
+		if present, err := os.Lstat(filepath.Join(workspace, c.source)); err == nil {
+			info = present
+		}
+		meta := filemeta.Of(info)
+		c.mode, c.folders, c.uid, c.gid = uint64(info.Mode()&filemeta.Permissions), 0o755, uint64(meta.UID), uint64(meta.GID)
+	}
+	target, err := plainPlace(workspace, c.source, fs.FileMode(c.folders).Perm()|0o700)
+	if err != nil {
+		return err
+	}
+	mode := fs.FileMode(c.mode)
+	if err := atomicfile.Write(target, data, mode&0o700); err != nil {
+		return err
+	}
+	// A change of owner clears the set-user bit, so the mode comes last.
+	filemeta.SetOwner(target, uint32(c.uid), uint32(c.gid))
+	return os.Chmod(target, mode&filemeta.Permissions)
 }

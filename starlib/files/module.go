@@ -43,9 +43,10 @@
 //	    Copies workspace files into .ai/backup and prunes all but the newest
 //	    keep copies. Returns None, or what went wrong.
 //	backups()
-//	    The copies, newest first, as struct(id, path, time).
+//	    The copies, newest first, as struct(id, path, time, altered).
 //	restore(id)
-//	    Puts a copy back. Returns None, or what went wrong.
+//	    Puts a copy back with its mode and owner, unless it was altered. Returns
+//	    None, or what went wrong.
 package files
 
 import (

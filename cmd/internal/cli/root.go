@@ -13,6 +13,7 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/codexcmd"
 	"github.com/focus-guard/focus-guard/cmd/internal/oversight"
 	"github.com/focus-guard/focus-guard/cmd/internal/session"
+	"github.com/focus-guard/focus-guard/cmd/internal/undo"
 	"github.com/focus-guard/focus-guard/engine"
 )
 
@@ -28,7 +29,7 @@ func Main(a *app.App, groups ...Group) int {
 	if found, _, err := root.Find(os.Args[1:]); err == nil && found != root {
 		return exitStatus(root.Execute())
 	}
-	shared := []Group{gateCommands, session.Commands, oversight.Commands, authoring.Commands, codexcmd.Commands}
+	shared := []Group{gateCommands, session.Commands, undo.Commands, oversight.Commands, authoring.Commands, codexcmd.Commands}
 	for _, group := range append(shared, groups...) {
 		root.AddCommand(group(a)...)
 	}

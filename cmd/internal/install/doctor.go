@@ -53,6 +53,7 @@ func doctor(out io.Writer, s *setup, names []string) error {
 		problems += reportOn(out, h, s, m)
 	}
 	problems += reportOnWorkspace(out, s)
+	reportOnUndo(out)
 	if mounted == 0 {
 		fmt.Fprintln(out, "Run `focus-guard install HOST` to put the guard into one.")
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/starlib"
 	"github.com/focus-guard/focus-guard/starlib/casefile"
+	"github.com/focus-guard/focus-guard/starlib/checkpoint"
 	"github.com/focus-guard/focus-guard/starlib/env"
 	"github.com/focus-guard/focus-guard/starlib/files"
 	"github.com/focus-guard/focus-guard/starlib/judge"
@@ -19,6 +20,7 @@ func libraries() starlark.StringDict {
 	named := make(starlark.StringDict, 32)
 	for _, library := range []*starlarkstruct.Module{
 		casefile.Module(),
+		checkpoint.Module(),
 		env.Module(),
 		files.Module(),
 		judge.Module(judgeProgram),

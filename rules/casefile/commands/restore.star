@@ -5,14 +5,17 @@ load("//casefile/backup.star", "why_not_copied")
 def _restore(ctx, args):
     copies = files.backups()
     if not args["name"]:
-        listed = [{"id": copy.id, "time": text.iso_time(copy.time), "path": copy.path} for copy in copies]
-        return {"lines": ["{id}  {time}  {path}".format(**copy) for copy in listed] or [ctx.say("no-backups")], "data": listed}
+        listed = [{"id": copy.id, "time": text.iso_time(copy.time), "path": copy.path, "altered": copy.altered} for copy in copies]
+        lines = ["{id}  {time}  {path}".format(**copy) + ("  " + ctx.say("altered") if copy["altered"] else "") for copy in listed]
+        return {"lines": lines or [ctx.say("no-backups")], "data": listed}
     wanted = files.relative(files.resolve(args["name"], ctx.cwd))
     found = [copy for copy in copies if copy.id == args["name"] or copy.path == wanted]
     found = found or [copy for copy in copies if copy.path == args["name"]]  # as the list spells it, from any folder
     if not found:
         fail(ctx.say("no-such-backup", name = args["name"]))
     copy = found[0]
+    if copy.altered:
+        fail(ctx.say("backup-altered", path = copy.path, id = copy.id))
 
     # What is there now is copied first, so that restoring loses nothing.
     path = files.resolve(".", ctx.workspace).rstrip("/") + "/" + copy.path

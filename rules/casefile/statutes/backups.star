@@ -6,14 +6,17 @@ load("//core/notices.star", "report")
 def _commit(ctx, call, decision):
     if decision.action == "deny":
         return
-    paths = []
-    for path in list(set([write.path for write in call.writes if write.how != "meta"]))[:ctx.settings.backups.keep]:
+    paths, settings = [], ctx.settings.backups
+    most = min(settings.per_call, max(1, settings.keep // 2))
+    for path in list(set([write.path for write in call.writes if write.how != "meta"]))[:settings.keep]:
+        if len(paths) == most:
+            break  # The task's checkpoint has the rest.
         obstacle = why_not_copied(ctx, path)
         if obstacle == "secret":
             ctx.audit("backup-skip-secret", evidence = files.relative(path))
         elif not obstacle:
             paths.append(path)
     if paths:
-        report(ctx, files.backup(paths, ctx.settings.backups.keep))
+        report(ctx, files.backup(paths, settings.keep))
 
 statute("backups", commit = {"pre_tool:writes": _commit})

@@ -1,0 +1,118 @@
+"""`focus-guard undo`: lists a workspace's tasks, shows what taking one back would do, and does it."""
+
+load("//undo/policy.star", "policy")
+load("//undo/task.star", "new_id")
+load("//undo/words.star", "count_words", "obstacle_words", "reason_words", "short_list")
+
+_MARKS = {"create": "+", "delete": "-", "change": "~", "move": ">"}
+
+def _title(ctx, task):
+    if task.undoes:
+        return ctx.say("undo-unfinished" if task.unfinished else "undo-of", id = task.undoes)
+    return task.prompt or ctx.say("undo-codex-run" if task.delegated else "undo-no-prompt")
+
+def _heading(ctx, task):
+    return "%s  %s  %s" % (task.id, text.iso_time(task.time), _title(ctx, task))
+
+def _gaps(ctx, task):
+    """Says where a task has no checkpoint, since what it did there is known only in part."""
+    return [ctx.say("undo-gap", root = outcome.root, why = obstacle_words(ctx, outcome.problem)) for outcome in task.checkpoints if outcome.problem]
+
+def _named(ctx, tasks, id):
+    found = [task for task in tasks if task.id == id] or [task for task in tasks if task.id.startswith(id)]
+    if len(found) != 1:
+        fail(ctx.say("undo-ambiguous" if found else "undo-no-such-task", id = id))
+    return found[0]
+
+def _latest(ctx, tasks):
+    """The last task that changed anything, or may have. An undo that was cut short is finished first."""
+    for task in tasks:
+        if task.unfinished and task.undoes in [other.id for other in tasks]:
+            return _named(ctx, tasks, task.undoes)
+        changes = checkpoint.changes(policy(ctx), task.id)
+        if changes.files or changes.problem or _gaps(ctx, task):
+            return task
+    fail(ctx.say("undo-no-tasks"))
+
+def _list(ctx, args):
+    tasks = checkpoint.tasks(policy(ctx))
+    lines, data = [], []
+    for task in [_named(ctx, tasks, args["id"])] if args["id"] else tasks:
+        changes = checkpoint.changes(policy(ctx), task.id)
+        changed = [change for change in changes.files if not change.folder] or changes.files
+        notes = _gaps(ctx, task) + ([changes.problem] if changes.problem else [])
+        if not changed and not notes and not args["id"]:
+            continue
+        names = [_MARKS[change.how] + files.relative(change.path) for change in changed]
+        most = len(names) if args["id"] else ctx.settings.undo.files_listed
+        lines.append(_heading(ctx, task))
+        lines += ["    " + line for line in (["%s: %s" % (count_words(ctx, len(names)), short_list(names, most))] if names else []) + notes]
+        data.append({
+            "id": task.id,
+            "time": text.iso_time(task.time),
+            "session": task.session,
+            "prompt": task.prompt,
+            "undoes": task.undoes,
+            "files": [{"path": files.relative(change.path), "how": change.how} for change in changed],
+            "notes": notes,
+        })
+    return {"lines": lines or [ctx.say("undo-no-tasks")], "data": data}
+
+def _step_line(ctx, step):
+    path = files.relative(step.path) + ("/" if step.folder else "")
+    return "  " + ctx.say("undo-" + step.how, path = path, to = files.relative(step.to)) + (" (%s)" % step.modes if step.modes else "")
+
+def _diff_lines(ctx, step):
+    if not step.diff:
+        return []
+    name, most = files.relative(step.path), ctx.settings.undo.diff_lines
+    lines = step.diff.removesuffix("\n").split("\n")
+    head = ["--- " + ("/dev/null" if step.how == "create" else name), "+++ " + ("/dev/null" if step.how == "delete" else name)]
+    return head + lines[:most] + ([ctx.say("undo-more-lines", count = len(lines) - most)] if len(lines) > most else [])
+
+def _left_lines(ctx, left):
+    """What others changed is not the task's, so a few of those stand for the rest."""
+    most = ctx.settings.undo.files_listed
+    others = [item for item in left if item.why == "by-others"]
+    shown = [item for item in left if item.why != "by-others"] + others[:most]
+    lines = ["  %s: %s" % (files.relative(item.path), reason_words(ctx, item.why)) for item in shown]
+    if len(others) > most:
+        lines.append("  " + ctx.say("undo-more-others", count = len(others) - most))
+    return [ctx.say("undo-left")] + lines if lines else []
+
+def _plan(ctx, args):
+    tasks = checkpoint.tasks(policy(ctx))
+    task = _named(ctx, tasks, args["id"]) if args["id"] else _latest(ctx, tasks)
+    plan = checkpoint.plan(policy(ctx), task.id, ctx.settings.undo.diff_bytes)
+    if plan.problem:
+        fail(plan.problem)
+    lines = [_heading(ctx, task)] + [line for step in plan.steps for line in _diff_lines(ctx, step)]
+    lines += [ctx.say("undo-would")] + [_step_line(ctx, step) for step in plan.steps] if plan.steps else [ctx.say("undo-nothing")]
+    resumes = [other for other in tasks if other.unfinished and other.undoes == task.id]
+    return {
+        "lines": lines + _left_lines(ctx, plan.left) + _gaps(ctx, task),
+        "task": task.id if plan.steps or resumes else "",
+        "steps": [step.key for step in plan.steps],
+        "question": ctx.say("undo-question"),
+        "declined": ctx.say("undo-declined"),
+    }
+
+def _agrees(ctx, args):
+    return args["reply"].strip().lower() in ctx.settings.rulings.yes
+
+def _undo(ctx, args):
+    done = checkpoint.undo(policy(ctx), args["id"], new_id(ctx, "undo" + args["id"]), args["steps"] or [])
+    if not done.id:
+        return {"lines": [] if done.problem else [ctx.say("undo-nothing")], "problem": done.problem or ""}
+    count = len([step for step in done.steps if not step.folder])
+    ctx.audit("undo", evidence = args["id"], files = count, left = len(done.left), undo = done.id)
+    lines = [ctx.say("undo-done", files = count_words(ctx, count), id = done.id)]
+    missed = len(args["steps"] or []) - len(done.steps)
+    if missed > 0 and not done.problem:
+        lines.append(ctx.say("undo-missed", count = missed))
+    return {"lines": lines, "problem": ctx.say("undo-failed", problem = done.problem.replace("\n", "; "), id = args["id"]) if done.problem else ""}
+
+command("undo-list", _list)
+command("undo-plan", _plan)
+command("undo-agrees", _agrees)
+command("undo", _undo)

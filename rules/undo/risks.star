@@ -1,0 +1,99 @@
+"""What the gate's deletes and discards would take from the disk."""
+
+load("//gate/risks.star", "judge_command")
+load("//undo/targets.star", "all_paths_for", "commands_of", "found_for", "is_hidden")
+
+# Finding a risk's commands takes time for each pair of them.
+_MOST_COMMANDS = 300
+
+RESTORES = ("git-restore", "git-restore-worktree", "git-checkout-paths")
+_RESETS = ("git-reset-hard", "git-switch-force", "git-read-tree-reset")
+_CLEANS = ("git-clean", "git-clean-unforced")
+DISCARDS = RESTORES + _RESETS + _CLEANS
+
+def commands_behind(ctx, call, risk):
+    """The commands that the gate took for this one risk. Empty if any runs elsewhere, or there are too many."""
+    commands = [command for outer in call.commands for command in [outer] + outer.inner]
+    found = []
+    for command in commands if len(commands) <= _MOST_COMMANDS else []:
+        own = judge_command(ctx, command)
+        if own and own.signature == risk.signature and own.targets == risk.targets:
+            found.append(command)
+    return [] if [command for command in found if command.remote] else found
+
+def deleted_paths(ctx, call, command, risk):
+    """What a delete of local trees takes, or None if that cannot be told."""
+    if command.name == "find" or not risk.targets or not all([shell.known(target) for target in risk.targets]):
+        feeder = command.parent and (command.parent.piped_from or command.parent)
+        only_found = len(risk.targets) < 2 and feeder and feeder.name == "find" and len(command.options.operands) < 2
+        if command.name == "find" or only_found and "/" not in "".join(command.options.operands).removeprefix("./").replace("/${_}", ""):
+            return found_for(ctx, call, command)
+        return None
+    return all_paths_for(ctx, call, risk.targets)
+
+def git_folder(command):
+    """Where a git command works, or "" if that is not plain."""
+    if command.options.has("--git-dir --work-tree") or [name for name in command.env if name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")]:
+        return ""
+    folder = command.cwd
+    for word in command.options.values("-C"):
+        folder = shell.join(folder, word)
+    return files.resolve(folder) if shell.known(folder) else ""
+
+def git_operands(command):
+    """Returns the commit that files are taken from, or "", and the pathspecs."""
+    options = command.options
+    operands = options.words[1:]
+    if command.subcommand != "checkout":
+        return options.value("-s --source") or "", operands
+    if "--" in command.argv:
+        paths = command.argv[command.argv.index("--") + 1:]
+        return "".join(operands[:len(operands) - len(paths)]), paths
+    if len(operands) > 1 and not files.stat(shell.join(git_folder(command), operands[0])):
+        return operands[0], operands[1:]
+    return "", operands
+
+def _anywhere(pathspec):
+    """The pathspecs for all that a relative one could mean."""
+    name = pathspec.removeprefix("./").rstrip("/")
+    if name in ("", ".") or ".." in name or name.startswith(":") or "*" in name:
+        return [":/"]
+    return [":(top,glob)**/" + name, ":(top,glob)**/" + name + "/**"]
+
+def git_files(ctx, call, command, risk):
+    """Git's view of the files that a discard reaches, or None."""
+    folder = git_folder(command)
+    pathspecs = [":/"] if risk.signature in _RESETS else git_operands(command)[1] or ["."]
+    if not folder or not all([shell.known(word) for word in pathspecs]) or command.options.has("--pathspec-from-file"):
+        return None
+    if is_hidden(ctx, call, folder):
+        pathspecs = [wider for word in pathspecs for wider in _anywhere(word)]
+    return checkpoint.status(folder, pathspecs, others = risk.signature in _CLEANS)
+
+def discarded(command, risk, reached):
+    """Those of the files whose content a discard takes."""
+    states = ["changed", "conflict", "hidden"]
+    if risk.signature in _CLEANS:
+        states = ["ignored"] if command.options.has("-X") else ["untracked"] + (["ignored"] if command.options.has("-x") else [])
+    return [file for file in reached if file.state in states]
+
+def _paths_of(ctx, call, command, risk):
+    if risk.signature in DISCARDS:
+        reached = git_files(ctx, call, command, risk)
+        return None if reached == None else [file.path for file in discarded(command, risk, reached)]
+    if risk.signature in ("git-worktree-force", "git-rm-force"):
+        folder = git_folder(command)
+        words = command.options.words[2 if risk.signature == "git-worktree-force" else 1:]
+        return all_paths_for(ctx, call, [shell.join(folder, word) for word in words]) if folder else None
+    if risk.signature in ctx.settings.undo.tree_deletes:
+        return deleted_paths(ctx, call, command, risk)
+    if risk.category == "delete" and "path" in tables.get("signature", risk.signature).get("targets", ""):
+        return all_paths_for(ctx, call, risk.targets)
+    return None
+
+def lost_paths(ctx, call, risk):
+    """The local paths that a risk deletes or discards, or None if it is of another kind or they cannot be told."""
+    if risk.category not in ("delete", "history") or risk.script and risk.script.written and not commands_of(call):
+        return None
+    found = [_paths_of(ctx, call, command, risk) for command in commands_behind(ctx, call, risk)]
+    return None if not found or None in found else list(set([path for some in found for path in some]))

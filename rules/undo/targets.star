@@ -1,0 +1,82 @@
+"""The files that a call is about to change, as far as they can be told beforehand."""
+
+load("//undo/policy.star", "policy")
+
+_find_matches = lazy("//undo/finding.star", "find_matches")
+
+def commands_of(call):
+    """Every local command of a call, those inside its scripts and code too."""
+    return [command for outer in call.commands for command in [outer] + outer.inner if not command.remote]
+
+def is_hidden(ctx, call, path):
+    """Whether path was worked out from a folder that the host may not have told truly."""
+    if not call.shell or not (tables.get("host", ctx.host) or {}).get("hides_workdir"):
+        return False
+    return files.within(path, call.cwd) and call.cwd not in call.command
+
+def _has_wildcard(path):
+    return "*" in path or "?" in path or "[" in path
+
+def _expand(ctx, call, path):
+    if not _has_wildcard(path):
+        return [path]
+    return checkpoint.expand(policy(ctx), path, hidden = call.dialect != "posix")
+
+def paths_for(ctx, call, path, anywhere = True):
+    """What a known path stands for, or None if that cannot be told. Without anywhere, one that exists is believed."""
+    if not is_hidden(ctx, call, path) or not anywhere and files.stat(path):
+        return _expand(ctx, call, path)
+    relative = path[len(call.cwd):].lstrip("/")
+    if _has_wildcard(relative):
+        here = [] if anywhere else _expand(ctx, call, path)
+        return here or checkpoint.expand(policy(ctx), ctx.workspace + "/**/" + relative)
+    places = checkpoint.places(policy(ctx), relative)
+    return None if places == None else places or [path]
+
+def all_paths_for(ctx, call, paths):
+    found = [paths_for(ctx, call, path) if shell.known(path) else None for path in paths]
+    return None if None in found else [path for some in found for path in some]
+
+def moves_of(writes):
+    """Destinations and their sources. A move is listed as its source and then its destination."""
+    moved = [write.path for write in writes if write.how == "move"]
+    return {moved[i + 1]: moved[i] for i in range(0, len(moved) - 1, 2)}
+
+def feeders(command):
+    """The commands that may supply command's operands: its wrappers, and what is piped into them."""
+    found = []
+    for _ in range(8):
+        command = command.piped_from or command.parent
+        if not command:
+            break
+        found.append(command)
+    return found
+
+def found_for(ctx, call, command):
+    """What the find that is, or feeds, command would list; None if there is none or it cannot be told."""
+    finds = [other for other in [command] + feeders(command) if other.name == "find"]
+    return _find_matches(ctx, call, finds[0]) if finds else None
+
+def _is_file(path):
+    found = files.stat(path)
+    return bool(found) and not found.is_dir
+
+def guess_paths(ctx, call, command, path):
+    """The files that a path which is known only at run time may turn out to be."""
+    found = found_for(ctx, call, command)
+    if found != None:
+        return found
+    patterns = [shell.join(other.cwd, word) for other in feeders(command) if other.name == "ls" for word in other.options.operands]
+    patterns += [pattern + "/*" for pattern in patterns]
+    folder, _, name = path.rpartition("/")
+    if folder and shell.known(folder) and not files.within(folder, ctx.workspace) and not files.match(ctx.settings.evidence.scratch, path):
+        patterns.append(folder + "/" + re.sub(r"\$\{[^}]*\}", "*", name))
+    matches = [_expand(ctx, call, files.resolve(pattern)) for pattern in patterns if shell.known(pattern)]
+    return [match for some in matches for match in some or [] if _is_file(match)]
+
+def targets_of(ctx, call, write):
+    """The paths of one write, or None. A folder that only gains a file or a mode is no target."""
+    if write.how == "meta":
+        found = files.stat(write.path)
+        return [] if found and found.is_dir or _has_wildcard(write.path) and not found else [write.path]
+    return paths_for(ctx, call, write.path, anywhere = write.how == "delete" and not _has_wildcard(write.path))

@@ -1,0 +1,83 @@
+"""Finds what a call would destroy that neither the guard nor git could bring back."""
+
+load("//undo/policy.star", "are_checkpoints_on", "policy")
+load("//undo/targets.star", "commands_of", "found_for", "moves_of", "targets_of")
+load("//undo/task.star", "session_tasks")
+
+_judge_command = lazy("//gate/risks.star", "judge_command")
+_loss_of_paths = lazy("//undo/loss.star", "loss_of_paths")
+_left_words = lazy("//undo/words.star", "left_words")
+
+def _destroying(writes, command):
+    """The writes after which the old content is gone. A move destroys only what it lands on."""
+    if command and command.name in ("cp", "mv") and command.options.has("-n --no-clobber -b --backup"):
+        return []
+    landings = moves_of(writes)
+    empties = command and command.name == "truncate"
+    forces = command and command.name == "ln" and command.options.has("-f --force")
+    return [write for write in writes if write.how in ("delete", "overwrite") or write.path in landings or empties or forces]
+
+def _is_file(path):
+    found = files.stat(path)
+    return bool(found) and not found.is_dir
+
+def _paths_of(ctx, call, command, write):
+    """Returns the files, and a list of what is too much to look through. A folder is the high-risk gate's affair."""
+    if command and not shell.known(write.path):
+        return [path for path in found_for(ctx, call, command) or [] if _is_file(path)], []
+    paths = targets_of(ctx, call, write)
+    if paths == None:
+        can_look = checkpoint.root(write.path) != None  # A replay cannot.
+        if can_look and ("*" in write.path or "?" in write.path):
+            return [], [struct(path = write.path, why = "too-many")]
+        return [], []
+    return [path for path in paths if _is_file(path)], []
+
+def _destroyed(ctx, call):
+    pairs = [] if call.shell else [(None, write) for write in _destroying(call.writes, None)]
+    for command in commands_of(call):
+        # The gate has its own rules for scripts, and for what it takes for high-risk.
+        if command.writes and not command.script and not (command.writes[0].how == "delete" and _judge_command(ctx, command)):
+            pairs += [(command, write) for write in _destroying(command.writes, command)]
+    found = [_paths_of(ctx, call, command, write) for command, write in pairs]
+    return list(set([path for paths, _ in found for path in paths])), [item for _, items in found for item in items]
+
+def _is_committed(path):
+    folder, _, name = path.rpartition("/")
+    return [file.state for file in checkpoint.status(folder or "/", [":(literal)" + name]) or []] == ["clean"]
+
+def _is_copied_first(call, path):
+    """Whether the call itself keeps a copy, as in cp .env .env.old && rm .env."""
+    for command in call.commands:
+        if path in [write.path for write in command.writes]:
+            return False
+        if command.name == "cp" and shell.known(command.cwd) and path in [files.resolve(word, command.cwd) for word in command.options.operands[:-1]]:
+            return "&&" in call.command and not [write for other in call.commands for write in other.writes if write.how == "delete" and write.path != path]
+    return False
+
+def ask_about_unsavable(ctx, call):
+    if ctx.scratch or ctx.settings.mode != "observe" and not are_checkpoints_on(ctx):
+        return None
+    paths, lost = _destroyed(ctx, call)
+    survey = paths and checkpoint.survey(policy(ctx), session_tasks(ctx), paths)
+    for item in survey.unsavable if survey else []:
+        # Each look at git starts a program, and a few names are enough to ask.
+        if len(lost) > ctx.settings.undo.names_shown:
+            break
+        if not item.own and (item.why == "too-many" or not _is_copied_first(call, item.path) and not _is_committed(item.path)):
+            lost.append(item)
+    if not lost:
+        return None
+    targets = [item.path for item in lost]
+    if "unsaved" in ctx.settings.allow:
+        return log("high-risk-excused", basis = "allow", signature = "unsaved", evidence = call.target)
+    return approval(
+        "unsaved",
+        what = _left_words(ctx, lost),
+        signature = "unsaved",
+        category = "delete",
+        targets = targets,
+        text = call.target,
+        evidence = call.target,
+        loss = _loss_of_paths(ctx, paths),
+    )

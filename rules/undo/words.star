@@ -1,0 +1,38 @@
+"""How sizes, files and reasons are put to a person."""
+
+_UNITS = ["KB", "MB", "GB", "TB"]
+
+def size_words(size):
+    if size < 1024:
+        return "%d B" % size
+    unit, scale = _UNITS[0], 1024
+    for larger in _UNITS[1:]:
+        if size >= scale * 1024:
+            unit, scale = larger, scale * 1024
+    tenths = (size * 10 + scale // 2) // scale
+    return "%d %s" % (tenths // 10, unit) if tenths % 10 == 0 else "%d.%d %s" % (tenths // 10, tenths % 10, unit)
+
+def count_words(ctx, count):
+    return ctx.say("one-file") if count == 1 else ctx.say("some-files", count = count)
+
+def short_list(names, most):
+    return ", ".join([text.cut(text.one_line(name), 80) for name in names[:most]] + (["…"] if len(names) > most else []))
+
+def name_words(ctx, paths):
+    most = ctx.settings.undo.names_shown
+    return short_list([files.relative(path) for path in paths[:most + 1]], most)
+
+def reason_words(ctx, why):
+    return ctx.say("left-" + why)
+
+def left_words(ctx, left):
+    most = ctx.settings.undo.names_shown
+    names = ["%s (%s)" % (text.cut(text.one_line(files.relative(item.path)), 80), reason_words(ctx, item.why)) for item in left[:most]]
+    return ", ".join(names + (["…"] if len(left) > most else []))
+
+def obstacle_words(ctx, problem):
+    """Why there is no checkpoint. Any problem but these is the system's own message."""
+    if problem not in ("home", "files", "bytes", "time", "git"):
+        return problem
+    settings = ctx.settings.undo
+    return ctx.say("obstacle-" + problem, files = settings.max_files, size = size_words(min(settings.max_bytes, settings.store_bytes // 2)))

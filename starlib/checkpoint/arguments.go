@@ -1,0 +1,92 @@
+package checkpoint
+
+import (
+	"fmt"
+	"time"
+
+	"go.starlark.net/starlark"
+
+	"github.com/focus-guard/focus-guard/internal/checkpoint"
+	"github.com/focus-guard/focus-guard/internal/secret"
+	"github.com/focus-guard/focus-guard/starlib"
+)
+
+// unpackDict reads a dict as if its items were keyword arguments.
+func unpackDict(what string, value starlark.Value, pairs ...any) error {
+	dict, ok := value.(starlark.IterableMapping)
+	if !ok {
+		return fmt.Errorf("got %s, want a dict", value.Type())
+	}
+	for _, item := range dict.Items() {
+		if _, ok := item[0].(starlark.String); !ok {
+			return fmt.Errorf("got a dict with the key %s, want strings", item[0])
+		}
+	}
+	return starlark.UnpackArgs(what, nil, dict.Items(), pairs...)
+}
+
+type policy struct{ checkpoint.Policy }
+
+// Unpack implements starlark.Unpacker.
+func (p *policy) Unpack(value starlark.Value) error {
+	var recheck, keepFor, settle, longestCall int64
+	var shapes *starlark.List
+	err := unpackDict("policy", value,
+		"max_files", &p.MaxFiles, "max_bytes", &p.MaxBytes, "recheck_ms", &recheck, "file_bytes", &p.FileBytes,
+		"target_bytes", &p.TargetBytes, "call_files", &p.CallFiles, "call_bytes", &p.CallBytes,
+		"store_bytes", &p.StoreBytes, "keep_tasks", &p.KeepTasks, "keep_ms", &keepFor,
+		"settle_ms", &settle, "longest_call_ms", &longestCall,
+		"regenerable", (*starlib.Strings)(&p.Regenerable), "regenerable_files", &p.RegenerableFiles,
+		"skip", (*starlib.Strings)(&p.Skip), "secret_names", (*starlib.Strings)(&p.SecretNames),
+		"harmless_names", (*starlib.Strings)(&p.HarmlessNames), "secret_shapes", &shapes,
+	)
+	if err != nil {
+		return err
+	}
+	p.Recheck, p.KeepFor = time.Duration(recheck)*time.Millisecond, time.Duration(keepFor)*time.Millisecond
+	p.Settle, p.LongestCall = time.Duration(settle)*time.Millisecond, time.Duration(longestCall)*time.Millisecond
+	for row := range shapes.Elements() {
+		var shape secret.Shape
+		if err := unpackDict("secret_shapes", row,
+			"hints", (*starlib.Strings)(&shape.Hints), "pattern", &shape.Pattern, "unless", (*starlib.Strings)(&shape.Unless),
+		); err != nil {
+			return err
+		}
+		p.SecretShapes = append(p.SecretShapes, shape)
+	}
+	return nil
+}
+
+type info struct{ checkpoint.Info }
+
+// Unpack implements starlark.Unpacker.
+func (i *info) Unpack(value starlark.Value) error {
+	return unpackDict("info", value, "session", &i.Session, "prompt", &i.Prompt, "delegated", &i.Delegated)
+}
+
+type call struct {
+	key, reach string
+	paths      starlib.Strings
+	moves      map[string]string
+}
+
+// Unpack implements starlark.Unpacker.
+func (c *call) Unpack(value starlark.Value) error {
+	var moves *starlark.Dict
+	if err := unpackDict("call", value, "key", &c.key, "reach", &c.reach, "paths", &c.paths, "moves", &moves); err != nil {
+		return err
+	}
+	c.moves = map[string]string{}
+	for to, from := range moves.Entries() {
+		var pair starlib.Strings
+		if err := pair.Unpack(starlark.Tuple{to, from}); err != nil {
+			return err
+		}
+		c.moves[pair[0]] = pair[1]
+	}
+	return nil
+}
+
+func (c *call) enter(task *checkpoint.Task) error {
+	return task.Enter(c.key, checkpoint.Reach(c.reach), c.paths, c.moves)
+}

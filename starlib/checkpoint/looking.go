@@ -1,0 +1,243 @@
+package checkpoint
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.starlark.net/starlark"
+
+	"github.com/focus-guard/focus-guard/internal/checkout"
+	"github.com/focus-guard/focus-guard/internal/checkpoint"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
+	"github.com/focus-guard/focus-guard/starlib"
+)
+
+func survey(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var p policy
+	var ids, paths starlib.Strings
+	if err := unpack("policy", &p, "tasks", &ids, "paths", &paths); err != nil {
+		return nil, err
+	}
+	return slowly(w, lookPatience, []any{"survey", ids, paths}, func(ctx context.Context) starlark.Value {
+		found := storeOf(w, p).Session(ids).Survey(ctx, paths)
+		return starlib.Struct(starlark.StringDict{
+			"found": starlark.MakeInt(found.Found),
+			"own":   starlark.Bool(found.Own),
+			"unsavable": listOf(found.Unsavable, func(item checkpoint.Unsavable) starlark.StringDict {
+				fields := leftFields(item.Left)
+				fields["own"] = starlark.Bool(item.Own)
+				return fields
+			}),
+		})
+	})
+}
+
+func status(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var dir string
+	var pathspecs starlib.Strings
+	var others bool
+	if err := unpack("dir", &dir, "pathspecs", &pathspecs, "others?", &others); err != nil {
+		return nil, err
+	}
+	if checkout.Root(dir) == "" {
+		return starlark.None, nil
+	}
+	return slowly(w, lookPatience, []any{"status", dir, pathspecs, others}, func(ctx context.Context) starlark.Value {
+		files, err := checkout.Status(ctx, dir, pathspecs, others)
+		if err != nil {
+			return starlark.None
+		}
+		return listOf(slices.Sorted(maps.Keys(files)), func(name string) starlark.StringDict {
+			file := files[name]
+			return starlark.StringDict{
+				"path":      starlark.String(name),
+				"state":     starlark.String(file.State),
+				"staged":    starlark.Bool(file.Next != file.Committed),
+				"unstaged":  starlark.Bool(file.Unstaged),
+				"committed": starlark.String(file.Committed),
+				"next":      starlark.String(file.Next),
+			}
+		})
+	})
+}
+
+func onlyEdited(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var p policy
+	var ids starlib.Strings
+	var file starlark.HasAttrs
+	if err := unpack("policy", &p, "tasks", &ids, "file", &file); err != nil {
+		return nil, err
+	}
+	field := func(name string) string {
+		value, _ := file.Attr(name)
+		text, _ := starlark.AsString(value)
+		return text
+	}
+	name, blobs := field("path"), checkout.File{Committed: field("committed"), Next: field("next")}
+	return slowly(w, lookPatience, []any{"only_edited", ids, name, blobs}, func(ctx context.Context) starlark.Value {
+		return starlark.Bool(blobs.Committed != "" && storeOf(w, p).Session(ids).OnlyEdited(ctx, name, blobs))
+	})
+}
+
+func measure(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var p policy
+	var paths starlib.Strings
+	if err := unpack("policy", &p, "paths", &paths); err != nil {
+		return nil, err
+	}
+	return slowly(w, lookPatience, []any{"measure", paths}, func(ctx context.Context) starlark.Value {
+		loss := checkout.Measure(ctx, paths, p.MaxFiles)
+		return starlib.Struct(starlark.StringDict{
+			"files":    starlark.MakeInt(loss.Files),
+			"bytes":    starlark.MakeInt64(loss.Bytes),
+			"unique":   starlib.List(loss.Unique),
+			"complete": starlark.Bool(loss.Complete),
+		})
+	})
+}
+
+func onlyOn(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var dir, branch string
+	if err := unpack("dir", &dir, "branch", &branch); err != nil {
+		return nil, err
+	}
+	return slowly(w, lookPatience, []any{"only_on", dir, branch}, func(ctx context.Context) starlark.Value {
+		if count, err := checkout.OnlyOn(ctx, dir, branch); err == nil {
+			return starlark.MakeInt(count)
+		}
+		return starlark.None
+	})
+}
+
+func stashes(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var dir string
+	if err := unpack("dir", &dir); err != nil {
+		return nil, err
+	}
+	return slowly(w, lookPatience, []any{"stashes", dir}, func(ctx context.Context) starlark.Value {
+		found, err := checkout.Stashes(ctx, dir)
+		if err != nil {
+			return starlark.None
+		}
+		var lists []starlark.Value
+		for _, names := range found {
+			lists = append(lists, starlib.List(names))
+		}
+		return starlark.NewList(lists)
+	})
+}
+
+func pathsOrNone(paths []string, err error) starlark.Value {
+	if err != nil {
+		return starlark.None
+	}
+	return starlib.List(paths)
+}
+
+func expand(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var p policy
+	var pattern string
+	var hidden bool
+	if err := unpack("policy", &p, "pattern", &pattern, "hidden?", &hidden); err != nil {
+		return nil, err
+	}
+	return slowly(w, lookPatience, []any{"expand", pattern, hidden}, func(ctx context.Context) starlark.Value {
+		return pathsOrNone(matches(ctx, pattern, hidden, p.CallFiles))
+	})
+}
+
+func matches(ctx context.Context, pattern string, hidden bool, most int) (found []string, err error) {
+	// A folder that exists stands for itself, even if it is named like [id].
+	base := pattern
+	for _, err := os.Lstat(base); err != nil && base != path.Dir(base); _, err = os.Lstat(base) {
+		base = path.Dir(base)
+	}
+	if base == pattern {
+		return []string{pattern}, nil
+	}
+	rest := strings.NewReplacer("{", `\{`, "}", `\}`).Replace(strings.TrimPrefix(pattern[len(base):], "/"))
+	var options []doublestar.GlobOption
+	if !hidden {
+		options = append(options, doublestar.WithNoHidden())
+	}
+	if strings.Contains(rest, "**") {
+		options = append(options, doublestar.WithNoFollow())
+	}
+	err = doublestar.GlobWalk(timedFS{ctx, base}, rest, func(name string, _ fs.DirEntry) error {
+		dir, err := filepath.EvalSymlinks(path.Dir(path.Join(base, name)))
+		if found = append(found, path.Join(filepath.ToSlash(dir), path.Base(name))); len(found) > most {
+			return checkpoint.TooManyFiles
+		}
+		return err
+	}, options...)
+	if err == nil {
+		err = ctx.Err()
+	}
+	return found, err
+}
+
+// timedFS opens nothing but folders, and none once its time is up.
+type timedFS struct {
+	ctx  context.Context
+	base string
+}
+
+func (t timedFS) Open(string) (fs.File, error) { return nil, fs.ErrPermission }
+
+func (t timedFS) Stat(name string) (fs.FileInfo, error) { return os.Stat(path.Join(t.base, name)) }
+
+func (t timedFS) ReadDir(name string) ([]fs.DirEntry, error) {
+	if info, err := t.Stat(name); err != nil || !info.IsDir() || t.ctx.Err() != nil {
+		return nil, err
+	}
+	return os.ReadDir(path.Join(t.base, name))
+}
+
+func places(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var p policy
+	var relative string
+	if err := unpack("policy", &p, "relative", &relative); err != nil {
+		return nil, err
+	}
+	return slowly(w, lookPatience, []any{"places", relative}, func(ctx context.Context) starlark.Value {
+		return pathsOrNone(storeOf(w, p).Places(ctx, relative))
+	})
+}
+
+func leftOut(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var p policy
+	var dir string
+	if err := unpack("policy", &p, "dir", &dir); err != nil {
+		return nil, err
+	}
+	return slowly(w, lookPatience/3, []any{"left_out", dir}, func(ctx context.Context) starlark.Value {
+		return pathsOrNone(storeOf(w, p).LeftOutBelow(ctx, dir))
+	})
+}
+
+func root(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var name string
+	if err := unpack("path", &name); err != nil {
+		return nil, err
+	}
+	return starlark.String(checkout.Root(name)), nil
+}
+
+func isIgnored(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var name string
+	if err := unpack("path", &name); err != nil {
+		return nil, err
+	}
+	// A nested repository has rules of its own, beside those that ignore it as a whole.
+	return starlark.Bool(slices.ContainsFunc([]string{filepath.ToSlash(w.Workspace), checkout.Root(name)}, func(root string) bool {
+		rest, inside := strings.CutPrefix(name, strings.TrimSuffix(root, "/")+"/")
+		return root != "" && inside && gitignore.Ignores(root, w.UserHome, rest, false)
+	})), nil
+}
