@@ -20,10 +20,7 @@ def _is_set(flags, flag):
 def _only_reads(protection, words, flags):
     name = words[0].lower()
     reading = ["--help", "-h", "--dry-run"] + list(getattr(protection.reading_options, name, ()))
-    if any([_is_set(flags, flag) for flag in reading]):
-        return True
-    own_flags = [flag for flag in flags if flag.partition("=")[0] not in protection.valued_options and flag != "--json"]
-    return name in protection.list_when_bare and len(words) == 1 and not own_flags
+    return any([_is_set(flags, flag) for flag in reading])
 
 def acting_words(protection, command):
     """Each way to read the subcommand and its operands, but those that only look.

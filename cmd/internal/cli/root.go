@@ -33,6 +33,7 @@ func Main(a *app.App, groups ...Group) int {
 	for _, group := range append(shared, groups...) {
 		root.AddCommand(group(a)...)
 	}
+	groupCommands(root)
 	explainMisuse(root)
 	root.SetFlagErrorFunc(pointToHelp)
 	return exitStatus(root.Execute())
