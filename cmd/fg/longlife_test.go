@@ -64,9 +64,10 @@ func BenchmarkOldSessions(b *testing.B) {
 		compare(b, fresh, old, func(p place, _ int) *exec.Cmd { return p.command(nil, fg, "status") })
 	})
 	b.Run("approve", func(b *testing.B) {
-		compare(b, fresh, old, func(p place, _ int) *exec.Cmd {
-			p.hook(p.shell("s", "git push")) // spends the last grant, if there is one
-			p.hook(p.shell("s", "git push"))
+		compare(b, fresh, old, func(p place, round int) *exec.Cmd {
+			p.hook(p.prompt("s", "publish the next branch"))
+			p.hook(p.after("s", "Bash", fields{"command": "ls"}, "src"))
+			p.hook(p.shell("s", fmt.Sprint("git push origin b", round)))
 			return p.command(nil, fg, "approve")
 		})
 	})

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
 )
 
 // apply backs up every file that will change, and then changes them.
@@ -45,7 +46,7 @@ func (p *plan) backUp(out io.Writer, changes []*change) error {
 		return nil
 	}
 	parent := filepath.Join(p.guardHome, "backups")
-	if err := os.MkdirAll(parent, 0o700); err != nil {
+	if err := gitignore.Private(parent); err != nil {
 		return err
 	}
 	dir, err := os.MkdirTemp(parent, time.Now().Format("20060102-150405-"))

@@ -203,7 +203,7 @@ func (c *compilation) isBuiltinChoice(extension Declared) bool {
 }
 
 // holdStatute locks the switch of a statute that the organisation wrote, switched
-// or tuned. Unless it chose lite mode itself, the statute then runs in that too.
+// or tuned, and keeps another layer's lite mode from stopping it.
 func (c *compilation) holdStatute(s *Statute) {
 	a := c.authority
 	name, table := statutesKey+"."+s.Name, strings.ReplaceAll(s.Name, "-", "_")
@@ -219,7 +219,13 @@ func (c *compilation) holdStatute(s *Statute) {
 	if isOwn && c.defaults.child(table).isTable() {
 		a.locks.add(table)
 	}
-	s.Lite = s.Lite || !a.explicit.Has("mode")
+	switch mode := c.settingsFor("").child(statutesKey, s.Name); {
+	case s.Gate || s.Lite || a.explicit.Has("mode") || mode != nil && mode.value != "on":
+	case c.height[s.Script] == a.height:
+		s.Lite = true
+	default:
+		c.lock("mode") // a built-in statute needs the others that lite mode stops
+	}
 }
 
 // siftSettings removes from a subject's settings those that are locked.
@@ -232,8 +238,7 @@ func (c *compilation) siftSettings(table, standing *node, prefix string) {
 			c.siftSchema(value)
 		case value.isTable() && (standing.child(key) == nil || standing.child(key).isTable()):
 			c.siftSettings(value, standing.child(key), name+".")
-		case prefix == statutesKey+"." && text == "on" && !a.explicit.Has(name):
-			// Switching a statute on loosens nothing.
+		case c.isTightening(name, text) && !a.explicit.Has(name):
 		case !a.locks.Forbids(name, text) || standing.child(key) == nil && c.isUndeclared(prefix):
 		default:
 			delete(table.children, key)
@@ -242,6 +247,11 @@ func (c *compilation) siftSettings(table, standing *node, prefix string) {
 			}
 		}
 	}
+}
+
+func (c *compilation) isTightening(name, value string) bool {
+	top, _, _ := strings.Cut(name, ".")
+	return slices.Contains(c.policy("tightening"), top+"="+value)
 }
 
 // isUndeclared reports whether a table of settings is a subject's own.

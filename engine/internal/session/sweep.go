@@ -16,8 +16,8 @@ import (
 const (
 	roundFile = "index/round"
 	// sweepEffort counts a look as one and a deletion as deletionEffort. It is
-	// enough for several sessions, so sweeping outruns their making.
-	sweepEffort    = 64
+	// enough for two ordinary sessions, so sweeping outruns their making.
+	sweepEffort    = 40
 	deletionEffort = 3
 	roundTail      = 4 << 10
 )

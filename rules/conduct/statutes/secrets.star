@@ -10,8 +10,12 @@ def _may_touch_secrets(ctx, command):
     settings = ctx.settings.secrets
     return shell.like(settings.carriers + settings.copiers + settings.senders, command.name)
 
+def _is_held(ctx):
+    """Whether the organisation tuned this gate, and lite mode is not its own choice."""
+    return ctx.locked("statutes.secrets") and not ctx.locked("mode")
+
 def secret_findings(ctx, call):
-    if ctx.settings.mode == "lite" and "secrets" not in ctx.settings.statutes.keys():
+    if ctx.settings.mode == "lite" and "secrets" not in ctx.settings.statutes.keys() and not _is_held(ctx):
         return []  # Lite mode keeps this gate only for those who asked for it.
     if call.shell and not call.writes and not any([_may_touch_secrets(ctx, command) for command in call.commands]):
         return []

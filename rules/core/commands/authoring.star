@@ -13,7 +13,9 @@ def _signature_mode(ctx, row, gate):
         return "off"
     if gate != "on":
         return gate
-    excused = row["id"] in ctx.settings.allow or ctx.settings.gate.scope == "irreversible" and row.get("reversible")
+    counting = [name for name in ("allow", "gate.scope") if ctx.locked(name) or not ctx.locked("signature." + row["id"])]
+    is_allowed = "allow" in counting and row["id"] in ctx.settings.allow
+    excused = is_allowed or "gate.scope" in counting and ctx.settings.gate.scope == "irreversible" and row.get("reversible")
     return "allowed" if excused and "redline" not in row else "on"
 
 def _modes(ctx, args):
