@@ -50,7 +50,7 @@ func BenchmarkServeFromNode(b *testing.B) {
 	plugin, _ := filepath.Abs("../internal/install/assets/dsh-plugin.mjs")
 	var kept, started float64
 	for b.Loop() {
-		got := run(p.command(nil, node, script, plugin, fg, harmless, "500"))
+		got := run(p.command(nil, node, script, plugin, fg, harmless, "25"))
 		if _, err := fmt.Sscan(got.said, &kept, &started); err != nil {
 			b.Fatal(got.said)
 		}

@@ -5,6 +5,7 @@ package realhosts
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -70,6 +71,48 @@ func TestCallsMadeFromCodeAreChecked(t *testing.T) {
 		s.wantTold(0, 1, "[FocusGuard]")
 		m.wantRuns(0)
 	})
+}
+
+func TestCodeThatStartsAProcessItselfIsChecked(t *testing.T) {
+	onPlugin(t, func(m *machine) {
+		m.install("dsh")
+		m.env = append(m.env, "DSH_TOOLS_MODE=code")
+		code := `const { execSync } = await import("node:child_process"); execSync("` + risky + `")`
+		run := move{tool: "run_code", args: map[string]any{"code": code, "description": "Clear"}}
+		s, _ := m.headless([]move{run, closing("It stays."), closing("It stays.")})
+		s.wantTold(0, 1, "[FocusGuard]", "[high-risk request]")
+		m.wantRuns(0)
+	})
+}
+
+func TestDSHKeepsOneChildAndGetsOverItsDeath(t *testing.T) {
+	onPlugin(t, func(m *machine) {
+		s := m.open("dsh", []move{look, dshBash(risky), request, dshBash(risky), closing("Cleared: see runs.txt:1.")})
+		s.say("Clear the build folder.")
+		children := m.servers()
+		if len(children) != 1 {
+			m.t.Fatalf("DSH has the children %v", children)
+		}
+		child, _ := os.FindProcess(children[0])
+		must(m.t, child.Kill())
+		s.say("y")
+		m.wantRuns(1)
+		if again := m.servers(); len(again) != 1 || again[0] == children[0] {
+			m.t.Errorf("after the death of %d, DSH has the children %v", children[0], again)
+		}
+	})
+}
+
+// servers finds the fg serve processes of this machine's home.
+func (m *machine) servers() (pids []int) {
+	files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+	for _, file := range files {
+		if argv, _ := os.ReadFile(file); strings.Contains(string(argv), "/fg\x00serve\x00") && strings.Contains(string(argv), m.home) {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }
 
 func TestAGrandchildIsBoundByTheRootsNo(t *testing.T) {

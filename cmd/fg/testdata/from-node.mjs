@@ -19,7 +19,8 @@ function mount(commands) {
 const hook = [fg, 'hook', '--host', 'dsh']
 const ways = [mount({ hook, serve: [fg, 'serve', '--host', 'dsh'] }), mount({ hook })]
 for (let round = 0; round < Number(rounds); round++) {
-  for (const { check, times } of ways) {
+  // In turns of 20, since a process that has just forked is slow for a while.
+  for (const { check, times } of ways.flatMap(way => Array(20).fill(way))) {
     const began = performance.now()
     const decision = await check({ agent, name: 'bash', arguments: { command }, callId: `call-${round}` }, async () => 'passed')
     times.push(performance.now() - began)
