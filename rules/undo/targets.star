@@ -10,7 +10,8 @@ def commands_of(call):
 
 def is_hidden(ctx, call, path):
     """Whether path was worked out from a folder that the host may not have told truly."""
-    if not call.shell or not (tables.get("host", ctx.host) or {}).get("hides_workdir"):
+    hides = call.spec.get("hides_workdir") or (tables.get("host", ctx.host) or {}).get("hides_workdir")
+    if not call.shell or not hides:
         return False
     return files.within(path, call.cwd) and call.cwd not in call.command
 
