@@ -8,6 +8,7 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/bridge"
 	"github.com/focus-guard/focus-guard/cmd/internal/cli"
+	"github.com/focus-guard/focus-guard/cmd/internal/export"
 	"github.com/focus-guard/focus-guard/cmd/internal/install"
 	"github.com/focus-guard/focus-guard/cmd/internal/library"
 	"github.com/focus-guard/focus-guard/cmd/internal/mcp"
@@ -15,6 +16,8 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/report"
 )
 
-var heavy = []cli.Group{install.Commands, mcp.Commands, report.Commands, replay.Commands, library.Commands, bridge.Commands}
+var heavy = []cli.Group{
+	install.Commands, mcp.Commands, report.Commands, replay.Commands, export.Commands, library.Commands, bridge.Commands,
+}
 
 func main() { os.Exit(cli.Main(&app.App{}, heavy...)) }

@@ -25,6 +25,7 @@ func HandedOver(*app.App) []*cobra.Command {
 		"mcp":       "Serve the guard's tools to a host, over stdio",
 		"report":    "Write the audit log as one web page",
 		"replay":    "Show what the guard would have done in past sessions",
+		"export":    "Send the audit log elsewhere",
 		"library":   "Work with the library of lessons",
 		"bridge":    "Connect to OpenViking, Semantica or Needle",
 		"tool":      "",

@@ -12,6 +12,9 @@ type approvals struct {
 	RequestCount, Granted int
 	Approvals             newest[*approval]
 
+	// Replayed is set where the events did not happen, but would have. No request then waits for an answer.
+	Replayed bool
+
 	byStep    recent[int, *approval]
 	byCommand recent[name, *approval]
 }
@@ -47,7 +50,7 @@ func (all *approvals) addStep(from *source, e *trail.Event) (asks bool) {
 	if e.Cause != nil {
 		a = cmp.Or(all.byStep.get(e.Cause.Number), a)
 	}
-	isNew := a == nil || kind == "request" && !a.repeatedBy(e)
+	isNew := a == nil || kind == "request" && (all.Replayed || !a.repeatedBy(e))
 	if isNew {
 		a = &approval{Source: from}
 	} else if a.Granted() {
@@ -78,7 +81,8 @@ func (a *approval) take(e *trail.Event) {
 	}
 }
 
-// repeatedBy reports whether the agent asked again, or appealed, while it waited.
+// repeatedBy reports whether the agent appealed, or asked again in the same task, while it waited.
 func (a *approval) repeatedBy(e *trail.Event) bool {
-	return a.Request != nil && a.Ruling == nil && a.Execution == nil && a.Request.Request == e.Request
+	waiting := a.Request != nil && a.Ruling == nil && a.Execution == nil
+	return waiting && a.Request.Request == e.Request && (e.Action != a.Request.Action || taskOf(e) == taskOf(a.Request))
 }

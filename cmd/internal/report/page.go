@@ -13,8 +13,6 @@ import (
 // and keeps only those that it lists.
 type Page struct {
 	Language string
-	// Replayed is set where the events did not happen, but would have.
-	Replayed bool
 	Sources  []*source
 	From, To time.Time
 

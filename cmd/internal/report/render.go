@@ -38,16 +38,17 @@ func (p *Page) render(out io.Writer) error {
 		return err
 	}
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"styles":  func() template.CSS { return template.CSS(styles) },
-		"say":     func(key string, args ...any) (string, error) { return say(words[p.Language], key, args) },
-		"label":   p.label,
-		"tone":    tone,
-		"text":    trail.Printable,
-		"session": trail.ShortSession,
-		"when":    when,
-		"percent": percent,
-		"shown":   p.shown(),
-		"several": p.Several,
+		"styles":       func() template.CSS { return template.CSS(styles) },
+		"say":          func(key string, args ...any) (string, error) { return say(words[p.Language], key, args) },
+		"label":        p.label,
+		"tone":         tone,
+		"text":         trail.Printable,
+		"session":      trail.ShortSession,
+		"when":         when,
+		"percent":      percent,
+		"shown":        p.shown(),
+		"several":      p.Several,
+		"momentLayout": p.momentLayout,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
@@ -111,6 +112,14 @@ func tone(e *trail.Event) string {
 		return "routine"
 	}
 	return "plain"
+}
+
+// momentLayout leaves out the day where the whole page is about one.
+func (p *Page) momentLayout() string {
+	if when(time.DateOnly, p.From) == when(time.DateOnly, p.To) {
+		return time.TimeOnly
+	}
+	return "01-02 15:04"
 }
 
 func when(layout string, at time.Time) string {

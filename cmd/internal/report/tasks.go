@@ -31,9 +31,15 @@ func (f chainFacts) quiet() int {
 	return 0
 }
 
+// taskOf returns the chain of the event's task.
+func taskOf(e *trail.Event) string {
+	id, _, _ := strings.Cut(e.Chain, "/")
+	return id
+}
+
 func (all *tasks) addToTask(seed maphash.Seed, from *source, e *trail.Event) {
 	// A delegation belongs to its task, if the log has that.
-	id, _, _ := strings.Cut(e.Chain, "/")
+	id := taskOf(e)
 	key := maphash.Comparable(seed, name{from, e.Session, id})
 	before, known := all.chains[key]
 	if !known {
