@@ -135,9 +135,10 @@ func (d *Disk) unseenChange(seen, now time.Time) time.Time {
 
 // show learns what the call shows of its one file.
 func (d *Disk) show(f *file, call *Call, at time.Time) {
-	if len(call.Reads)+len(call.Writes) != 1 || f.isDir {
+	if len(call.Reads)+len(call.Writes) != 1 || f.isDir && !call.Before.Existed {
 		return
 	}
+	f.isDir = false
 	view, printed := call.Before, ""
 	if len(call.Reads) == 1 && call.Prints && !view.Existed {
 		view.Text = call.Result

@@ -70,7 +70,7 @@ func (d *Disk) stamp(f *file, at time.Time) {
 
 func (d *Disk) write(name, text string, exact bool, at time.Time) {
 	f := d.ensure(name, at)
-	f.text, f.exact, f.lines = text, exact, 0
+	f.isDir, f.text, f.exact, f.lines = false, text, exact, 0
 	d.stamp(f, at)
 }
 

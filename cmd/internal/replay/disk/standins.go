@@ -24,20 +24,16 @@ func (d *Disk) StandIns() starlib.StandIns {
 		"files.glob":        d.glob,
 		"files.find":        d.find,
 		"files.clock":       clock,
+		"checkpoint.survey": d.survey,
+		"checkpoint.expand": d.expand,
+		"checkpoint.places": d.places,
 
-		// A recording does not show these.
+		// A recording does not show these. One that is not listed, as those that write or ask git, answers None.
+		"checkpoint.root":         always(starlark.String("")),
 		"files.tracked_unchanged": always(starlark.False),
-		"files.ignored":           always(starlark.None),
-		"files.case_twin":         always(starlark.None),
 		"files.backups":           always(starlark.Tuple{}),
 		"env.ignores_case":        always(starlark.False),
 		"casefile.read":           always(starlark.Tuple{starlark.None, starlark.None}),
-
-		// These would write, and report no problem.
-		"files.backup":    always(starlark.None),
-		"files.restore":   always(starlark.None),
-		"casefile.edit":   always(starlark.None),
-		"casefile.update": always(starlark.None),
 
 		// These look at no recorded path.
 		"files.resolve":  nil,
@@ -125,10 +121,12 @@ func (d *Disk) glob(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, er
 	if err := unpack("pattern", &pattern); err != nil {
 		return nil, err
 	}
+	return starlib.List(d.matches(pattern)), nil
+}
+
+func (d *Disk) matches(pattern string) []string {
 	base, _ := doublestar.SplitPattern(pattern)
-	return starlib.List(slices.DeleteFunc(d.tree(base), func(name string) bool {
-		return !doublestar.MatchUnvalidated(pattern, name)
-	})), nil
+	return slices.DeleteFunc(d.tree(base), func(name string) bool { return !doublestar.MatchUnvalidated(pattern, name) })
 }
 
 func (d *Disk) find(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
