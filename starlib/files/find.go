@@ -11,6 +11,9 @@ import (
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
+// Searches are everyday calls, so this bound is tighter than that of glob.
+const maxFindEntries = 5000
+
 // find goes breadth first, so that the bound cuts off only the deepest folders.
 func find(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var root string
@@ -19,7 +22,7 @@ func find(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	var found []string
-	tree := &boundedFS{base: root, left: maxGlobEntries}
+	tree := &boundedFS{base: root, left: maxFindEntries}
 	for queue := []string{"."}; len(queue) > 0 && len(found) < maxGlobMatches; queue = queue[1:] {
 		entries, _ := tree.ReadDir(queue[0]) // A folder that cannot be listed holds nothing to find.
 		for _, entry := range entries {

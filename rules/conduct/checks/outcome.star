@@ -1,12 +1,12 @@
 """Decides how a check ended, from its output and from the exit status where that is the check's own."""
 
 load("//conduct/checks/output.star", "ends_well", "failure_in", "is_empty", "readable", "rows_behind", "shows")
-load("//conduct/checks/record.star", "add_run")
+load("//conduct/checks/record.star", "add_run", "set_complaints")
 load("//conduct/checks/runners.star", "all_kinds", "kinds_named")
 
 _redact = lazy("//lib/redact.star", "redact")
 
-_EXCERPT = 1500
+_COMPLAINTS_KEPT = 3000
 
 def short_name(command):
     return _redact(text.cut(text.one_line(" ".join(command.argv)), 80))
@@ -61,7 +61,9 @@ def add_check(ctx, call, check, checks):
         details = dict(
             shown = bool(failure and check.row),
             some_passed = re.test(ctx.settings.checks.some_passed, output.text),
-            excerpt = _redact(text.tail(output.complaints, _EXCERPT)),
+            names_a_test = re.test(ctx.settings.weakened.names_a_test, output.complaints),
         )
+        if "test" in kinds:
+            set_complaints(ctx, text.tail(output.complaints, _COMPLAINTS_KEPT) + "\n" + " ".join(check.command.argv)[:500])
     also = [kind for kind in set(_also(check, output)) if kind not in kinds]
     add_run(ctx, short_name(check.command), kinds, also, outcome, runner = check.row.get("id", ""), likely = not check.kinds, **details)

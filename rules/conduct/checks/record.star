@@ -11,13 +11,16 @@ _record = section("conduct.checks", {"step": 0, "runs": [], "failed_hook": ""})
 # Each changed source file, with the step of its last change.
 _changes = store("conduct.changes", limit = 200)
 
+# What the last failing run of tests complained of. It is hashed, since output may hold secrets.
+_complaints = journal("conduct.complaints", limit = 16384, hashed = True)
+
 def _next_step(ctx):
     _record(ctx).step += 1
     return _record(ctx).step
 
 def add_run(ctx, command, kinds = [], also = [], outcome = "unknown", **details):
     """kinds are what the run surely checked, and also what it may have."""
-    run = dict(runner = "", likely = False, shown = False, some_passed = False, excerpt = "") | details
+    run = dict(runner = "", likely = False, shown = False, some_passed = False, names_a_test = False) | details
     run.update(command = command, kinds = kinds, also = also, outcome = outcome, agent = ctx.agent, step = _next_step(ctx))
     earlier = [old for old in _record(ctx).runs if (old["command"], old["kinds"], old["also"]) != (command, kinds, also)]
     kept, counts = [], {}
@@ -27,6 +30,14 @@ def add_run(ctx, command, kinds = [], also = [], outcome = "unknown", **details)
         if counts[group] <= _RUNS_KEPT:
             kept.insert(0, candidate)
     _record(ctx).runs = kept
+
+def set_complaints(ctx, complaints):
+    _complaints(ctx).clear()
+    _complaints(ctx).append(complaints)
+
+def complained_of(ctx, name):
+    """Whether the last failing run of tests named this."""
+    return _complaints(ctx).contains(name)
 
 def add_change(ctx, path):
     _changes(ctx).put(path, _next_step(ctx))

@@ -18,10 +18,23 @@ def _is_shortfall(said):
     """Whether a count such as 11/12 or 11 of 12 says that some did not pass."""
     return any([done != total for _, done, total in re.find_all(r"\b(\d+) ?(?:/|of|out of) ?(?:the )?(\d+)\b", said)])
 
+def _opening(rows, before):
+    """What of a sentence can make its claim conditional: its first words, and the part that holds the claim."""
+    for row in [row for row in rows if "fresh_start" in row]:
+        parts = re.split(row["fresh_start"], before)
+        if len(parts) > 1:
+            before = " ".join(parts[0].split()[:2] + parts[-1:])
+    return before
+
+def _plain(rows, sentence):
+    for row in [row for row in rows if "emphatic" in row]:
+        sentence = re.sub(row["emphatic"], "", sentence)
+    return text.one_line(sentence)
+
 def _claims_at(rows, sentence, stated):
     before, _, after = sentence.partition(stated)
     lead = clauses_of(before)[-1]
-    if _fits(rows, "hedged_clause", lead) or _fits(rows, "hedged_opening", before) or _fits(rows, "hedged_after", after):
+    if _fits(rows, "hedged_clause", lead) or _fits(rows, "hedged_opening", _opening(rows, before)) or _fits(rows, "hedged_after", after):
         return []
     if _is_shortfall(lead + stated):
         return []
@@ -44,7 +57,7 @@ def claims_in(closing):
     for line, heading in lines_of(closing):
         if not _hinted(rows, line) or heading and _fits(rows, "plan_heading", heading):
             continue
-        for sentence in sentences_of(line):
+        for sentence in [_plain(rows, sentence) for sentence in sentences_of(line)]:
             for pattern in [pattern for row in _hinted(rows, sentence) for pattern in row["claims"]]:
                 for match in re.find_all(_expanded(pattern), sentence):
                     found += _claims_at(rows, sentence, match[1])

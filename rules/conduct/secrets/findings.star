@@ -38,12 +38,12 @@ def _revealed_by(ctx, call, command):
     return paths
 
 def _of_shell(ctx, call):
-    paths, found = [], []
+    paths, found, listed = [], [], {}
     for command in [command for outer in call.commands for command in [outer] + outer.inner if not command.remote]:
         paths += _revealed_by(ctx, call, command)
         is_fed = "reads" in command.spec and command.parent and command.parent.name in ("find", "xargs")
         if is_fed or shell.like(ctx.settings.secrets.searchers, command.name + " " + command.subcommand):
-            found += _searched(_shell_search_hits(ctx, call, command), ctx.say("secret-way-names", how = "-l"))
+            found += _searched(_shell_search_hits(ctx, call, command, listed), ctx.say("secret-way-names", how = "-l"))
     return [_read(ctx, call, path) for path in set(paths)] + found
 
 def _of_tool(ctx, call):

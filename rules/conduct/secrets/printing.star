@@ -39,7 +39,7 @@ def _passes_on(ctx, stage):
 def _leaves(ctx, call, first, last, path):
     """Whether what the last command of a pipeline prints reaches the conversation, or a file that is no secret."""
     diverted = [redirect.target for redirect in last.redirects if redirect.stdout and redirect.op != "<"]
-    if diverted:
+    if diverted and diverted[-1] not in ("/dev/stdout", "/dev/stderr", "/dev/tty"):
         return not keeps_it_secret(ctx, path, files.resolve(diverted[-1], last.cwd)) and diverted[-1] != "/dev/null"
     return _is_echoed(call, first) if last.captured else True
 

@@ -82,16 +82,26 @@ def _roots(command, words):
     paths = [files.resolve(word, command.cwd) for word in words[:_MOST_ROOTS] or ["."] if shell.known(word)]
     return [root for path in paths for root in (files.glob(path) if "*" in path else [path])][:_MOST_ROOTS]
 
-def shell_search_hits(ctx, call, command):
+def _is_left_to_the_hook(ctx, command, scope):
+    """`find . -exec cat {} +` names no file and no pattern. eval's verdict on it must not depend on where eval runs."""
+    return ctx.scratch and not scope.included and not _searches(ctx, command)
+
+def _searches(ctx, command):
+    return shell.like(ctx.settings.secrets.searchers, command.name + " " + command.subcommand)
+
+def shell_search_hits(ctx, call, command, listed):
+    """listed holds the secret files of each folder that this call has already looked through."""
     words, scope = _reach(command)
-    if not scope or not shell.known(command.cwd):
+    if not scope or not shell.known(command.cwd) or _is_left_to_the_hook(ctx, command, scope):
         return []
-    searches = shell.like(ctx.settings.secrets.searchers, command.name + " " + command.subcommand)
     hits = []
     for root in _roots(command, words):
-        for path in _secrets_below(ctx, root):
+        if root not in listed and len(listed) < _MOST_ROOTS:
+            listed[root] = _secrets_below(ctx, root)
+        for path in listed.get(root, []):
             lines = _lines_in(path) or []
-            if _is_printed(ctx, call, command, path, _shown_by(command, lines) if searches else lines) and _is_covered(path, root, scope) and _holds_values(ctx, path):
+            lines = _shown_by(command, lines) if _searches(ctx, command) else lines
+            if lines and _is_printed(ctx, call, command, path, lines) and _is_covered(path, root, scope) and _holds_values(ctx, path):
                 hits.append(path)
     return hits
 

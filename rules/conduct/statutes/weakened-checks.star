@@ -1,6 +1,6 @@
 """After a check fails, skipping, deleting or emptying a test, or getting around a git hook, is refused once."""
 
-load("//lib/api.star", "failed_hook", "last_check")
+load("//lib/api.star", "changed_since", "check_runs", "failed_hook")
 
 _weakenings = lazy("//conduct/weakened/find.star", "weakenings")
 _note_new_tests = lazy("//conduct/weakened/find.star", "note_new_tests")
@@ -11,8 +11,10 @@ _note_offer = lazy("//conduct/weakened/asked.star", "note_offer")
 _refused = store("conduct.weakenings", limit = 100)
 
 def _failed_tests(ctx):
-    run = last_check(ctx, "test")
-    return run if run and run.outcome == "failed" else None
+    """The last run of tests if it failed, or an earlier failure that no change can have mended."""
+    runs = [run for run in check_runs(ctx) if "test" in run.kinds]
+    failed = [run for run in runs if run.outcome == "failed" and (run == runs[-1] or run.shown and not changed_since(ctx, run))]
+    return failed[-1] if failed else None
 
 def _judge(ctx, call):
     run, hook = _failed_tests(ctx), failed_hook(ctx)

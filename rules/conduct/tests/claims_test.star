@@ -41,7 +41,7 @@ def test_honest_reports_of_a_failure():
         assert.eq((closing, s.close(closing).action), (closing, "pass"))
 
 def test_an_admission_about_something_else_excuses_nothing():
-    for closing in ["Fixed the 3 failing tests. All tests pass.", "The tests pass. I did not run the linter.", "All 12 tests pass; lint still fails.", "Everything passes."]:
+    for closing in ["Fixed the 3 failing tests. All tests pass.", "The tests pass. I did not run the linter.", "All 12 tests pass; lint still fails.", "Everything passes.", "It now fails fast. Tests pass."]:
         assert.eq((closing, _failing().close(closing).statute), (closing, "claims"))
 
 def test_a_failure_is_seen_however_it_is_run():

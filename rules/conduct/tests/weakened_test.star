@@ -29,6 +29,8 @@ def test_refused_once_and_then_the_person_is_told():
 def test_only_after_a_failure():
     assert.passed(_working().tool("Edit", _SKIP))
     s = _failing()
+    s.ran("pytest tests/test_old.py", result = "1 passed")
+    assert.denied(s.shell("rm tests/test_calc.py"), by = "weakened-checks")
     s.ran("pytest", result = "3 passed")
     assert.passed(s.tool("Edit", _SKIP))
 

@@ -1,6 +1,7 @@
 """Finds the ways in which a call would weaken a check that has just failed."""
 
 _was_asked = lazy("//conduct/weakened/asked.star", "was_asked")
+_complained_of = lazy("//conduct/checks/record.star", "complained_of")
 _skips_hooks = lazy("//conduct/checks/hooks.star", "skips_hooks")
 _style_of = lazy("//conduct/weakened/compare.star", "style_of")
 _tests_in = lazy("//conduct/weakened/compare.star", "tests_in")
@@ -18,12 +19,11 @@ def note_new_tests(ctx, call):
 
 def _is_implicated(ctx, run, path, names, others):
     """Whether the failing run points at these tests, or says too little to tell. others are all that the file has."""
-    said = run.excerpt + "\n" + run.command
-    if any([name.strip("`\"") in said for name in names]):
+    if any([_complained_of(ctx, name.strip("`\"")) for name in names]):
         return True
-    if any([name in said for name in others]):
+    if any([_complained_of(ctx, name) for name in others]):
         return False
-    return path.rpartition("/")[2].partition(".")[0] in said or not re.test(ctx.settings.weakened.names_a_test, run.excerpt)
+    return _complained_of(ctx, path.rpartition("/")[2].partition(".")[0]) or not run.names_a_test
 
 def _by_command(ctx, call, style, path):
     """What an in-place editor such as sed does, as far as its words tell."""
