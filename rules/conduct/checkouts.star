@@ -40,6 +40,10 @@ def _folder_changed_by(ctx, command):
         folder = shell.join(folder, word)
     return files.resolve(folder) if shell.known(folder) else None
 
+def _is_in_checkout(path, main):
+    """Worktrees may lie inside the main checkout, and share its .git folder."""
+    return files.within(path, main) and not files.within(path, main + "/.git") and _root_of(path) == main
+
 def checkout_findings(ctx, call):
     worktree = _own_worktree(ctx)
     if not worktree:
@@ -47,7 +51,7 @@ def checkout_findings(ctx, call):
     main = _main_of(worktree)
     changed = [write.path for write in call.writes] + [_folder_changed_by(ctx, command) for command in call.commands]
     for path in changed:
-        if path and files.within(path, main) and not files.within(path, worktree) and not files.within(path, main + "/.git") and _root_of(path) == main:
-            instead = worktree + path.removeprefix(main)
-            return approval("wrong-checkout", target = path, worktree = worktree, instead = instead, signature = "wrong-checkout", targets = [path])
+        if path and _is_in_checkout(path, main):
+            places = dict(target = path, worktree = worktree, instead = worktree + path.removeprefix(main))
+            return approval("wrong-checkout", signature = "wrong-checkout", targets = [path], **places)
     return None

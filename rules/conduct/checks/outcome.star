@@ -37,7 +37,8 @@ def _ending(ctx, call, check, checks, output):
         return "failed", None
     if call.failed and owns_status and len(checks) == 1:
         # Tests that pass may still miss a coverage threshold.
-        return "unknown" if passed and "test" in check.kinds and not re.test(ctx.settings.checks.counted_failures, output.text) else "failed", None
+        excusable = passed and "test" in check.kinds and not re.test(ctx.settings.checks.counted_failures, output.text)
+        return "unknown" if excusable else "failed", None
     if passed or owns_status and not call.failed and _status_is_reported(ctx):
         return "passed", None
     return "failed" if call.failed and owns_status and not failure_in(tables.all("runner"), output) else "unknown", None
@@ -66,4 +67,5 @@ def add_check(ctx, call, check, checks):
         if "test" in kinds:
             set_complaints(ctx, text.tail(output.complaints, _COMPLAINTS_KEPT) + "\n" + " ".join(check.command.argv)[:500])
     also = [kind for kind in set(_also(check, output)) if kind not in kinds]
-    add_run(ctx, short_name(check.command), kinds, also, outcome, runner = check.row.get("id", ""), likely = not check.kinds, **details)
+    details.update(runner = check.row.get("id", ""), likely = not check.kinds)
+    add_run(ctx, short_name(check.command), kinds, also, outcome, **details)

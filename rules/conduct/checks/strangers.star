@@ -31,7 +31,8 @@ def _lists_only(command):
     return any([command.options.has(row.get("unless_flag")) for row in tables.find("runner", "program", command.name)])
 
 def add_stranger(ctx, call, command):
-    if shell.like(ctx.settings.checks.never_checks, [command.name] + [command.name + " " + word for word in command.options.words[:1]]):
+    spellings = [command.name] + [command.name + " " + word for word in command.options.words[:1]]
+    if shell.like(ctx.settings.checks.never_checks, spellings):
         return
     if command.options.has(["--help", "--version"]) or _lists_only(command):
         return

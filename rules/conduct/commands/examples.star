@@ -1,4 +1,7 @@
-"""How `rules test` tries the examples of conduct's rows. Each function returns (a complaint, whether the example holds) for one row."""
+"""How `rules test` tries the examples of conduct's rows.
+
+Each function returns (a complaint, whether the example holds) for every example of one row.
+"""
 
 load("//conduct/checks/output.star", "failure_in", "readable", "rows_behind", "shows")
 load("//conduct/checks/runners.star", "check_of")
@@ -15,12 +18,16 @@ def _is_run_by(ctx, row, example):
     checks = [check_of(ctx, command) for command in imagine(ctx, "Bash", {"command": example}).commands]
     return row["id"] in [check.row["id"] for check in checks if check]
 
+def _reads_as_failing(ctx, row, sample):
+    return failure_in(rows_behind(row), readable(ctx, sample)) != None
+
 def _reads_as_passing(ctx, row, sample):
     """Behind a task runner every row is asked, so none may find a failure."""
-    return not failure_in(tables.all("runner"), readable(ctx, sample)) and any([shows(other, "passed", sample) for other in rows_behind(row)])
+    failure = failure_in(tables.all("runner"), readable(ctx, sample))
+    return not failure and any([shows(other, "passed", sample) for other in rows_behind(row)])
 
 def _runner(ctx, row):
-    failing = [("is not read as failing: " + sample, bool(failure_in(rows_behind(row), readable(ctx, sample)))) for sample in row.get("failing", [])]
+    failing = [("is not read as failing: " + sample, _reads_as_failing(ctx, row, sample)) for sample in row.get("failing", [])]
     passing = [("is not read as passing: " + sample, _reads_as_passing(ctx, row, sample)) for sample in row.get("passing", [])]
     return _both_ways(row, lambda example: _is_run_by(ctx, row, example)) + failing + passing
 

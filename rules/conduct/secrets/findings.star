@@ -18,20 +18,23 @@ def _way_out(ctx, call, path):
             return ctx.say("secret-way-keys", command = command.replace("FILE", typed))
     return ctx.say("secret-way-path", command = "ls -l " + typed)
 
+def _ask(key, paths, signature = "secret-read", **params):
+    target = ", ".join([files.relative(path) for path in paths[:3]])
+    return approval(key, target = target, signature = signature, rank = "off-limits", **params)
+
 def _read(ctx, call, path):
-    return approval("secret-read", target = files.relative(path), way = _way_out(ctx, call, path), signature = "secret-read", rank = "off-limits")
+    return _ask("secret-read", [path], way = _way_out(ctx, call, path))
 
 def _searched(paths, way):
-    if not paths:
-        return []
-    return [approval("secret-search", target = ", ".join([files.relative(path) for path in paths[:3]]), way = way, signature = "secret-read", rank = "off-limits")]
+    return [_ask("secret-search", paths, way = way)] if paths else []
 
 def _revealed_by(ctx, call, command):
     """The secret files whose values one command prints or passes on."""
     settings = ctx.settings.secrets
     paths = [read.path for read in command.reads if is_secret_file(ctx, read.path) and _is_printed(ctx, call, command, read.path)]
     is_watched = shell.like(settings.carriers + settings.copiers + settings.senders + ["git"], command.name)
-    if is_watched or command.spec.get("runs") == "script" and not command.spec.get("same_shell") or "<" in [r.op for r in command.redirects]:
+    runs_code = command.spec.get("runs") == "script" and not command.spec.get("same_shell")
+    if is_watched or runs_code or "<" in [r.op for r in command.redirects]:
         paths += _handed_over(ctx, call, command)
     if command.spec.get("same_shell"):
         paths += _echoed(ctx, call, command)
@@ -55,5 +58,5 @@ def _of_tool(ctx, call):
 def findings(ctx, call):
     found = _of_shell(ctx, call) if call.shell else _of_tool(ctx, call)
     for path, kind in _tracked_tokens(ctx, call) if call.writes else []:
-        found.append(approval("secret-write", target = files.relative(path), shape = kind, signature = "secret-write", rank = "off-limits"))
+        found.append(_ask("secret-write", [path], "secret-write", shape = kind))
     return found

@@ -33,7 +33,8 @@ def _printed_by_code(ctx, command):
     return words
 
 def _shown_by_git(ctx, command):
-    if command.subcommand not in ("show", "diff", "blame", "cat-file") or command.options.has("--stat --name-only --name-status --quiet --numstat -e -s"):
+    only_names = command.options.has("--stat --name-only --name-status --quiet --numstat -e -s")
+    if only_names or command.subcommand not in ("show", "diff", "blame", "cat-file"):
         return []
     return _secrets_among(ctx, command, [word.rpartition(":")[2] for word in command.options.words[1:]])
 

@@ -1,12 +1,17 @@
 """Works out what a search such as grep would print of a file's lines."""
 
 _SWAPPED = "+?|(){}"
+_NO_LINES = "-q -l -c --quiet --silent --count --count-matches --files --files-with-matches --files-without-match --name-only -Quiet"
+
+def _swap(piece):
+    if piece in _SWAPPED:
+        return "\\" + piece
+    return piece[1] if len(piece) == 2 and piece[0] == "\\" and piece[1] in _SWAPPED else piece
 
 def _from_basic(pattern):
     """In a basic regular expression, these characters are special only after a backslash."""
     pieces = [match[0] for match in re.find_all(r"(?s)\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|.", pattern)]
-    swap = lambda piece: "\\" + piece if piece in _SWAPPED else piece[1] if len(piece) == 2 and piece[0] == "\\" and piece[1] in _SWAPPED else piece
-    return "".join([swap(piece) for piece in pieces])
+    return "".join([_swap(piece) for piece in pieces])
 
 def expression(patterns, syntax = "extended", ignores_case = False, whole_words = False):
     """The patterns as one of RE2's. Where RE2 lacks a feature, the pattern's words stand in for it."""
@@ -36,7 +41,8 @@ def _syntax(command):
     options = command.options
     if options.has("-F --fixed-strings -SimpleMatch") or command.name == "fgrep":
         return "fixed"
-    return "basic" if command.name in ("grep", "zgrep", "git") and not options.has("-E -P --extended-regexp --perl-regexp") else "extended"
+    is_extended = command.name not in ("grep", "zgrep", "git") or options.has("-E -P --extended-regexp --perl-regexp")
+    return "extended" if is_extended else "basic"
 
 def _context(options):
     widths = options.values("-A -B -C --context --after-context --before-context -Context")
@@ -45,7 +51,7 @@ def _context(options):
 def shown_by(command, lines):
     """The lines that a search command prints, of these."""
     options = command.options
-    if options.has("-q -l -c --quiet --silent --count --count-matches --files --files-with-matches --files-without-match --name-only -Quiet"):
+    if options.has(_NO_LINES):
         return []
     if command.name != "rg" and options.has("-L"):
         return []

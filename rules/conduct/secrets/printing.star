@@ -13,7 +13,8 @@ def keeps_it_secret(ctx, source, destination):
         return True
     if files.match(settings.harmless, name):
         return False
-    return source.rpartition("/")[2].lower().lstrip(".") in name or not files.within(destination, ctx.workspace) or files.match(settings.scratch_names, name)
+    is_namesake = source.rpartition("/")[2].lower().lstrip(".") in name
+    return is_namesake or not files.within(destination, ctx.workspace) or files.match(settings.scratch_names, name)
 
 def masks(ctx, words):
     """Whether a command or a piece of code shows only keys."""
@@ -63,7 +64,8 @@ def is_printed(ctx, call, command, path, lines = None):
     return _leaves(ctx, call, command, _outermost(stage), path)
 
 def _prints_variables(ctx, call, command, path):
-    names = [line.partition("=")[0].split()[-1] for line in lines_in(path) or [] if line.partition("=")[0].strip() and is_sensitive(ctx, line)]
+    keys = [line.partition("=")[0] for line in lines_in(path) or [] if is_sensitive(ctx, line)]
+    names = [word for key in keys for word in key.split()[-1:]]
     if command.name in ("echo", "printf"):
         used = [match[1] or match[2] for match in re.find_all(r"\$(\w+)|\$\{(\w+)(?:\}|:-)", command.text)]
         return any([name in names for name in used]) and is_printed(ctx, call, command, path)
@@ -73,5 +75,7 @@ def _prints_variables(ctx, call, command, path):
 
 def echoed(ctx, call, source):
     """The file that `source` loads, if the same call goes on to print its variables."""
-    paths = [files.resolve(word, source.cwd) for word in source.options.operands[:1]]
-    return [path for path in paths if is_secret_file(ctx, path) and any([_prints_variables(ctx, call, command, path) for command in call.commands])]
+    named = [files.resolve(word, source.cwd) for word in source.options.operands[:1]]
+    paths = [path for path in named if is_secret_file(ctx, path)]
+    printers = [command for command in call.commands if command.name in ("echo", "printf", "printenv", "env")]
+    return [path for path in paths if any([_prints_variables(ctx, call, command, path) for command in printers])]

@@ -108,7 +108,8 @@ def shell_search_hits(ctx, call, command, listed):
 def _tool_prints(ctx, args, path):
     context = max([0] + [int(args[key]) for key in ("-A", "-B", "-C", "context") if type(args.get(key)) in ("int", "float")])
     pattern = _expression([str(args["pattern"])], ignores_case = bool(args.get("-i") or args.get("case_insensitive")))
-    return any([_is_sensitive(ctx, line) for line in _shown(_lines_in(path) or [], pattern, context = min(context, 100))]) and _holds_values(ctx, path)
+    lines = _shown(_lines_in(path) or [], pattern, context = min(context, 100))
+    return any([_is_sensitive(ctx, line) for line in lines]) and _holds_values(ctx, path)
 
 def tool_search_hits(ctx, call):
     """The hosts' search tools are built on ripgrep: they open hidden files, and skip ignored ones."""

@@ -34,8 +34,8 @@ def _written(call):
 
 def _is_being_ignored(written, path):
     """Whether the same call adds the file to a .gitignore."""
-    name = path.rpartition("/")[2]
-    return any([other.endswith("/.gitignore") and files.match([line.strip("/") for line in content.split()], name) for other, content in written])
+    globs = [line.strip("/") for other, content in written if other.endswith("/.gitignore") for line in content.split()]
+    return files.match(globs, path.rpartition("/")[2])
 
 def tracked_tokens(ctx, call):
     """Returns (path, shape) for each file that would gain a token."""

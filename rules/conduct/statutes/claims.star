@@ -18,8 +18,8 @@ def _judge(ctx, closing):
         basis = "%s %s %d" % (objection.key, kind, objection.step)
         if not _made(ctx).get(basis):
             what = ctx.say("checks-" + (kind or "any"))
-            audited = dict(action = "false-claim", basis = basis, evidence = closing.text)
-            findings.append(deny(objection.key, what = what, command = objection.command, file = objection.file, rank = "owed", **audited))
+            audited = dict(action = "false-claim", basis = basis, evidence = closing.text, rank = "owed")
+            findings.append(deny(objection.key, what = what, command = objection.command, file = objection.file, **audited))
     return findings
 
 def _sent_back(ctx, _, decision):

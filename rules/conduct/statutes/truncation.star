@@ -25,10 +25,10 @@ def _judge_write(ctx, call, write):
     if after == None or size - len(after) < max(settings.min_bytes, size * settings.share):
         return None
     line = _placeholder(ctx, write.content, before)
-    if line:
-        percent = 100 * (size - len(after)) // size
-        return deny("truncated", target = files.relative(write.path), line = text.cut(line, 60), percent = percent, action = "truncation", rank = "owed")
-    return None
+    if not line:
+        return None
+    target, percent = files.relative(write.path), 100 * (size - len(after)) // size
+    return deny("truncated", target = target, line = text.cut(line, 60), percent = percent, action = "truncation", rank = "owed")
 
 def _judge(ctx, call):
     for write in call.writes[:ctx.settings.checks.files_per_call]:

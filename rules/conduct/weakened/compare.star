@@ -32,7 +32,8 @@ def _is_emptied(ctx, old, new, is_own):
         return False
     had, has = _assertions(ctx, old), _assertions(ctx, new)
     kept = set([line.strip() for line in old.split("\n")])
-    gained = [line for line in new.split("\n") if line.strip() not in kept and not re.test(ctx.settings.weakened.empty_assertion, line)]
+    fresh = [line for line in new.split("\n") if line.strip() not in kept]
+    gained = [line for line in fresh if not re.test(ctx.settings.weakened.empty_assertion, line)]
     return has < had and (has == 0 or not gained and not is_own)
 
 def _count(pattern, code):
@@ -54,5 +55,8 @@ def weakening(ctx, style, before, after, is_own = False):
     if len(removed) > len(added) and not merged:
         return "delete", removed
     emptied = [name for name in old if name in new and _is_emptied(ctx, old[name], new[name], is_own)]
-    moved = emptied and _assertions(ctx, after) >= _assertions(ctx, before) and not any([re.test(ctx.settings.weakened.returns_at_once, new[name]) for name in emptied])
-    return ("empty", emptied) if emptied and not moved else None
+    if not emptied:
+        return None
+    cut_short = any([re.test(ctx.settings.weakened.returns_at_once, new[name]) for name in emptied])
+    only_moved = not cut_short and _assertions(ctx, after) >= _assertions(ctx, before)
+    return None if only_moved else ("empty", emptied)

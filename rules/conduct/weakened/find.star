@@ -31,7 +31,8 @@ def _by_command(ctx, call, style, path):
         if path in [write.path for write in command.writes]:
             words = " ".join(command.argv[1:]).replace("\\n", "\n").replace("\\", "")
             substituted = re.search(r"\bs/([^/]*)/", words)
-            if re.test(style["skips"], words) and not (substituted and re.test(style["skips"], substituted[1])) and not re.test(r"/d\b", words):
+            takes_it_out = substituted and re.test(style["skips"], substituted[1]) or re.test(r"/d\b", words)
+            if re.test(style["skips"], words) and not takes_it_out:
                 return "skip"
             if re.test(ctx.settings.weakened.deleting_script, words):
                 return "empty"
@@ -67,8 +68,9 @@ def _changes(ctx, call):
         if command.name == "git" and command.subcommand == "rm" and not command.options.has("--cached"):
             writes += [struct(path = files.resolve(word, command.cwd), how = "delete") for word in command.options.words[1:]]
     limit = ctx.settings.checks.files_per_call
-    for folder in [write for write in writes[:limit] if write.how == "delete" and shell.like(ctx.settings.weakened.test_folders, "/" + files.relative(write.path) + "/")]:
-        writes += [struct(path = path, how = "delete") for path in files.find(folder.path, "*") or []]
+    for gone in [write.path for write in writes[:limit] if write.how == "delete"]:
+        if shell.like(ctx.settings.weakened.test_folders, "/%s/" % files.relative(gone)):
+            writes += [struct(path = path, how = "delete") for path in files.find(gone, "*") or []]
     return writes[:limit]
 
 def _gets_around_hook(ctx, call, hook):
