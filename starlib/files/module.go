@@ -22,7 +22,7 @@
 //	    so the list may be incomplete.
 //	find(dir, names, skip = [])
 //	    The files below dir whose names, in lower case, fit one of the globs,
-//	    nearest first, leaving out folders named in skip. It is bounded as glob is.
+//	    nearest first, leaving out folders named in skip. The search is bounded.
 //	ignored(path)
 //	    Whether git ignores the path, which need not exist; None outside a
 //	    repository. It starts a process.

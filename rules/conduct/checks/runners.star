@@ -8,7 +8,11 @@ def kinds_named(said):
     return [kind["id"] for kind in tables.all("check_kind") if re.test("(?i)" + kind["named"], said)]
 
 def _has(command, phrases):
-    return "*" in phrases or command.options.after(phrases) != None
+    if "*" in phrases or command.options.after(phrases) != None:
+        return True
+
+    # A toolchain, as in `cargo +nightly test`, reads as flags that may swallow the subcommand.
+    return len(command.argv) > 2 and command.argv[1].startswith("+") and shell.like(phrases, command.argv[2])
 
 def _runs_task(command, row, names):
     return _has(command, [phrase.replace("<task>", names) for phrase in row["tasks"]])
