@@ -32,7 +32,7 @@ func (r *Rules) Organisation() []string {
 	if slices.ContainsFunc(rules.Rejections(), pack.Rejection.IsOrganisations) {
 		lines = append(lines, "  locked: everything, until the layer loads")
 	} else {
-		lines = append(lines, "  locked: "+strings.Join(slices.Sorted(slices.Values(rules.Locks().Names())), ", "))
+		lines = append(lines, "  locked: "+inWords(rules.Locks()))
 	}
 	if r.options.NoBuiltin {
 		lines = append(lines, "  no effect: --no-builtin")
@@ -41,4 +41,17 @@ func (r *Rules) Organisation() []string {
 		lines = append(lines, "  no effect: "+overruled.Error())
 	}
 	return lines
+}
+
+func inWords(locks pack.Locks) string {
+	var words []string
+	for _, name := range slices.Sorted(slices.Values(locks.Names())) {
+		if setting, value, barred := strings.Cut(name, "="); barred {
+			name = setting + " (never " + value + ")"
+		} else if kind, areRows := strings.CutPrefix(name, "rows."); areRows {
+			name = "every built-in " + kind
+		}
+		words = append(words, name)
+	}
+	return strings.Join(words, ", ")
 }

@@ -12,11 +12,15 @@ import (
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
-func ignored(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+func ignored(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var path string
 	if err := unpack("path", &path); err != nil {
 		return nil, err
 	}
+	return w.Unlocked("ignored "+path, func() (starlark.Value, error) { return askIfIgnored(path), nil })
+}
+
+func askIfIgnored(path string) starlark.Value {
 	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 	defer cancel()
 	dir, rest := existingFolder(path)
@@ -25,11 +29,11 @@ func ignored(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var exit *exec.ExitError
 	switch {
 	case err == nil:
-		return starlark.True, nil
+		return starlark.True
 	case ctx.Err() == nil && errors.As(err, &exit) && exit.ExitCode() == 1:
-		return starlark.False, nil
+		return starlark.False
 	}
-	return starlark.None, nil
+	return starlark.None
 }
 
 // existingFolder splits path at the deepest folder above it that exists.

@@ -38,10 +38,13 @@ func (p *plan) apply(out io.Writer) error {
 	return p.made.save()
 }
 
+const receiptFile = "installed.json"
+
 func (p *plan) backUp(out io.Writer, changes []*change) error {
 	if err := os.MkdirAll(p.guardHome, 0o700); err != nil {
 		return err
 	}
+	gitignore.Ensure(p.guardHome, "/"+receiptFile)
 	if !slices.ContainsFunc(changes, func(c *change) bool { return c.existed }) {
 		return nil
 	}
@@ -97,7 +100,7 @@ const receiptVersion = 1
 
 // readReceipt starts afresh if it must; the worst of that is an empty file left behind.
 func readReceipt(guardHome string) *receipt {
-	r := &receipt{path: filepath.Join(guardHome, "installed.json")}
+	r := &receipt{path: filepath.Join(guardHome, receiptFile)}
 	if data, err := os.ReadFile(r.path); err != nil || json.Unmarshal(data, r) != nil || r.Version != receiptVersion {
 		r.Version, r.Made = receiptVersion, nil
 	}
