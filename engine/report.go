@@ -22,7 +22,7 @@ func (r *run) writeAudit(ctx *script.Context) (notice string) {
 		}
 		r.pruneLog(ctx)
 	}
-	if (r.event.Kind == PostTool || r.event.Kind == Prompt) && !r.atHome {
+	if (r.event.Kind == PostTool || r.event.Kind == Prompt) && r.storageSetting != "home" {
 		r.storageRoot() // a folder that was empty may now have content, and gets its log
 	}
 	var lines []string

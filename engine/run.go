@@ -35,9 +35,8 @@ type run struct {
 	now    time.Time
 	slow   starlib.SlowWork
 	firsts []string
-	// atHome is the setting, and root the folder of the workspace's files once that is known.
-	atHome bool
-	root   string
+	// root is the folder of the workspace's files, once that is known.
+	storageSetting, root string
 }
 
 // begin opens the event's session. On an error the run has an empty one.
@@ -124,7 +123,7 @@ func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
 		r.replay.relocate(&situation)
 	}
 	ctx, err := script.NewContext(situation)
-	r.atHome = err == nil && ctx.StoresAtHome()
+	r.storageSetting = storageSetting(ctx, err)
 	return ctx, err
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -60,23 +61,30 @@ func (e *Engine) storesAtHome(workspace string) bool {
 	rules, giveBack := e.borrow(e.source(e.layers(workspace), false))
 	defer giveBack()
 	ctx, err := script.NewContext(script.Situation{Runtime: rules, Session: session.Scratch()})
-	return err == nil && ctx.StoresAtHome()
+	return e.placesOf(workspace).AtHome(storageSetting(ctx, err))
+}
+
+func storageSetting(ctx *script.Context, err error) string {
+	if err != nil {
+		return ""
+	}
+	return ctx.StorageSetting()
 }
 
 // storageRoot is Storage for one event, most of which never ask.
 func (r *run) storageRoot() string {
-	switch {
-	case r.root != "":
-	case r.replay != nil:
-		r.root = r.workspace
-	case r.dryRun:
-		r.root = r.placesOf(r.workspace).Root(r.atHome)
-	default:
-		var err error
-		r.root, err = r.placesOf(r.workspace).Settle(r.atHome, r.session.Lend)
-		if err != nil && r.firstTime("not-moved"+r.workspace+r.event.Session) {
-			r.notices = append(r.notices, notMoved+err.Error())
-		}
+	if r.root != "" || r.replay != nil {
+		return cmp.Or(r.root, r.workspace)
+	}
+	places := r.placesOf(r.workspace)
+	atHome := places.AtHome(r.storageSetting)
+	if r.dryRun {
+		r.root = places.Root(atHome)
+		return r.root
+	}
+	var err error
+	if r.root, err = places.Settle(atHome, r.session.Lend); err != nil && r.firstTime("not-moved"+r.workspace+r.event.Session) {
+		r.notices = append(r.notices, notMoved+err.Error())
 	}
 	return r.root
 }

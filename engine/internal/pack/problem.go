@@ -55,6 +55,9 @@ const (
 // IsOrganisations reports whether the file is the organisation's.
 func (r Rejection) IsOrganisations() bool { return r.Layer == organisationLayer }
 
+// LosesSettings reports whether some of what a config.toml says is not in force in any version.
+func (r Rejection) LosesSettings() bool { return r.File == configFile && r.Outcome != LastGood }
+
 // Summary says what happened, without the cause.
 func (r Rejection) Summary() string {
 	if r.IsOrganisations() {

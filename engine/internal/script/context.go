@@ -10,6 +10,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 	"github.com/focus-guard/focus-guard/starlib"
 )
@@ -145,8 +146,14 @@ func runningFiles(function starlark.Callable, err error) (paths []string) {
 	return paths
 }
 
-// StoresAtHome reports whether the settings keep the guard's files out of the workspace.
-func (c *Context) StoresAtHome() bool { return c.settings.text("storage") == "home" }
+// StorageSetting returns the setting storage, or "" if a file that may set it was left out.
+func (c *Context) StorageSetting() string {
+	setting := c.settings.text("storage")
+	if setting != "home" && slices.ContainsFunc(c.Runtime.Pack.Rejections(), pack.Rejection.LosesSettings) {
+		return ""
+	}
+	return setting
+}
 
 func (c *Context) mustChange() error {
 	if !c.job.MayChange {

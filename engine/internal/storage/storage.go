@@ -50,6 +50,12 @@ func (p Places) StandIns() (found []string) {
 	return found
 }
 
+// AtHome reads the setting storage. Where that is unknown the files stay where
+// they are: a slip in a file of settings must not move them into the workspace.
+func (p Places) AtHome(setting string) bool {
+	return setting == "home" || setting == "" && len(p.StandIns()) > 0
+}
+
 // Root returns the folder that should hold the files, and changes nothing. An
 // empty workspace must stay so, or `git clone URL .` would fail in it.
 func (p Places) Root(atHome bool) string {
