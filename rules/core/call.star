@@ -109,6 +109,8 @@ def describe(ctx, event, delegated):
         dialect = dialect,
         cwd = cwd,
         commands = commands,
+        runs_task = any([hasattr(outer, "runs_task") for outer in commands]),
+        foreign = kind != "guard" and spec.get("id", "any-").startswith("any-"),
         reads = reads,
         writes = writes,
         target = text.cut(text.one_line(text.cut(target or event.tool, 2000)), 160),

@@ -6,6 +6,8 @@ def by_pattern(tool, args):
     for pattern in sorted(tables.all("tool_pattern"), key = lambda row: row["order"]):
         if not any([text.glob(glob, name) for glob in pattern["match"]]):
             continue
+        if any([text.glob(glob, name.rpartition("__")[2]) for glob in pattern.get("unless", ())]):
+            continue
         spec = tables.get("tool", pattern["like"]) or {}
         if "needs" not in pattern or any([key in args for key in spec.get(pattern["needs"], ())]):
             return spec

@@ -4,6 +4,7 @@ load("//shell/paths.star", "locate")
 
 find_roots = lazy("//gate/conditions.star", "find_roots")
 meets = lazy("//gate/when.star", "meets")
+_is_own_task = lazy("//gate/tasks.star", "is_own")
 urls = lazy("//gate/network.star", "urls")
 
 def risk_of(ctx, command, signature, operands):
@@ -37,9 +38,15 @@ def new_risk(signature, shown, targets, script, redline = ""):
             path = script.path,
             digest = script.digest,
             written = script.written,
-            tracked = not script.written and files.tracked_unchanged(script.path),
+            tracked = _is_the_projects_own(signature, targets, script),
         ),
+        task = script.task.name or script.task.path if getattr(script, "task", None) else "",
     )
+
+def _is_the_projects_own(signature, targets, script):
+    if getattr(script, "task", None):
+        return _is_own_task(signature, targets, script)
+    return not script.written and files.tracked_unchanged(script.path)
 
 def _any_root(ctx, paths):
     """Whether a path is a root, or everything in one."""

@@ -1,23 +1,39 @@
 """The high-risk actions in a call.
 
 A risk is struct(signature, category, reason, source, text, targets, redline,
-reversible, script). This file is on the path of every call, so it only asks
+reversible, script, task). This file is on the path of every call, so it only asks
 whether there may be something to judge.
 """
 
 match_command = lazy("//gate/match.star", "match_command")
 match_writes = lazy("//gate/written.star", "match_writes")
+_argument_risks = lazy("//gate/foreign.star", "argument_risks")
+_name_risks = lazy("//gate/foreign.star", "name_risks")
 find_quoted = lazy("//gate/quoted.star", "find_quoted")
 
 def risks(ctx, call):
+    """Every risk, whichever statute judges it."""
+    found = direct_risks(ctx, call) + task_risks(ctx, call)
+    return found + _argument_risks(ctx, call) + _name_risks(ctx, call) if getattr(call, "foreign", False) else found
+
+def direct_risks(ctx, call):
     if not call.shell:
         return match_writes(ctx, call.writes, call.target, call.cwd) if call.writes else []
+    return risks_in(ctx, _commands(call, in_tasks = False))
+
+def task_risks(ctx, call):
+    return risks_in(ctx, _commands(call, in_tasks = True))
+
+def _commands(call, in_tasks):
+    commands = [command for outer in call.commands for command in [outer] + outer.inner]
+    return [command for command in commands if in_tasks == bool(getattr(command.script, "task", None))]
+
+def risks_in(ctx, commands):
     found = {}
-    for outer in call.commands:
-        for command in [outer] + outer.inner:
-            risk = judge_command(ctx, command)
-            if risk or command.touches:
-                _gather(ctx, found, command, risk)
+    for command in commands:
+        risk = judge_command(ctx, command)
+        if risk or command.touches:
+            _gather(ctx, found, command, risk)
     return found.values()
 
 def _gather(ctx, found, command, own):
@@ -49,5 +65,5 @@ def quoted_red_lines(ctx, call):
     lowered = call.command.lower()
     for cue in ctx.settings.risk.red_line_cues:
         if cue in lowered:
-            return find_quoted(ctx, call, [risk.redline for risk in risks(ctx, call)])
+            return find_quoted(ctx, call, [risk.redline for risk in direct_risks(ctx, call)])
     return []

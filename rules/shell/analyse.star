@@ -12,6 +12,7 @@ unwrap = lazy("//wrappers.star", "unwrap")
 configured = lazy("//shell/launchers.star", "configured")
 effects = lazy("//shell/effects.star", "effects")
 redirect = lazy("//shell/paths.star", "redirect")
+_task_steps = lazy("//shell/tasks.star", "task_steps")
 _likeliest = lazy("//shell/readings.star", "likeliest")
 
 _STRENGTH = {"neutral": 0, "investigates": 1, "runs": 2, "mutates": 3}
@@ -66,7 +67,10 @@ def _enter(disk, command):
         command.activity = "runs"
     if "configured_by" in row and (options.has(row["configured_by"]) or command.env or disk.settings):
         return configured(disk, command, row) + unwrap(disk, command)
-    return unwrap(disk, command) if name and _may_run_more(command, spec) else None
+    steps = unwrap(disk, command) if name and _may_run_more(command, spec) else []
+    if "tasks" in row and ("task_flag" not in row or options.has(row["task_flag"])):
+        return steps + _task_steps(disk, command, row)
+    return steps
 
 def _is_called_on(row, dotted_name):
     return shell.like(row.get("on", "*"), dotted_name) and not shell.like(row.get("not_on", []), dotted_name)

@@ -52,13 +52,17 @@ def _run_path(disk, command, path, language, args):
         return _unread(command, path)
 
     # A script that calls itself is followed once for each way of calling it.
-    script = struct(path = path, digest = text.sha256(content), written = written)
+    script = struct(path = path, digest = text.sha256(content), written = written, task = task_of(command.script))
     visit = (script.digest, command.cwd, tuple(args or []))
     language = language or language_of(path, content, "posix")
     if visit in disk.entered or not language or command.script and command.script.path == path:
         return []
     disk.entered[visit] = True
     return [_step(command, content, language, script = script, args = args)]
+
+def task_of(script):
+    """The task that holds a script's commands or that started the script, or None."""
+    return getattr(script, "task", None)
 
 def _unread(command, path):
     """Marks a script that is too large to read, for a signature to ask about."""

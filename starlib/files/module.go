@@ -28,6 +28,8 @@
 //	    repository. It starts a process.
 //	tracked_unchanged(path)
 //	    Whether git has this file committed as it is. It starts a process.
+//	committed_text(path)
+//	    The file's text in git's latest commit, or None. It starts a process.
 //	is_text(path), count_lines(path, limit)
 //	    Whether a file begins like text; its lines, or None above limit bytes.
 //	case_twin(path)
@@ -75,6 +77,7 @@ func Module() *starlarkstruct.Module {
 		"find":              starlib.InWorld(find),
 		"ignored":           starlib.InWorld(ignored),
 		"tracked_unchanged": starlib.InWorld(trackedUnchanged),
+		"committed_text":    starlib.InWorld(committedText),
 		"is_text":           starlib.InWorld(isText),
 		"count_lines":       starlib.InWorld(countLines),
 		"case_twin":         starlib.InWorld(caseTwin),

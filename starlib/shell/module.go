@@ -25,6 +25,13 @@
 //
 // returns the ways to read the words, the presumed one first.
 //
+//	shell.plan(syntax, text, words, variables, include) -> struct(steps, cut)
+//
+// gives the (task, shell text) pairs that "make" or "just" would run from text
+// for the goals in words. include(name) returns the text of another file, or
+// None. cut is set if a limit ended the reading early.
+//
+//	shell.manifest(text)       a package.json as struct(name, scripts, workspaces), or None
 //	shell.program(word)        the program that word names: its base name in lower case, without .exe
 //	shell.known(word)          whether no part of word is left to run time
 //	shell.like(patterns, word) whether word matches a glob, ignoring case
@@ -54,8 +61,8 @@ import (
 // Module returns the module.
 func Module() *starlarkstruct.Module {
 	return starlib.NewModule("shell", map[string]starlib.Func{
-		"walk": walk, "runs": runs, "options": parseOptions, "readings": readings, "program": program,
-		"known": known, "like": like, "join": join, "quote": quote, "split": split, "decode": decode,
+		"walk": walk, "runs": runs, "options": parseOptions, "readings": readings, "plan": plan, "manifest": manifest,
+		"program": program, "known": known, "like": like, "join": join, "quote": quote, "split": split, "decode": decode,
 	})
 }
 

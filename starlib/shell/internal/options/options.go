@@ -230,7 +230,7 @@ func (p *Parsed) add(name, value string) arity {
 	switch {
 	case declared:
 		return a
-	case strings.HasPrefix(name, "--no-"):
+	case strings.HasPrefix(name, "--no-"), name[0] == '+':
 		return plain
 	case long && slices.ContainsFunc(p.grammars, presumesValues):
 		return presumedValued
