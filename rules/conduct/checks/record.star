@@ -14,6 +14,10 @@ _changes = store("conduct.changes", limit = 200)
 # What the last failing run of tests complained of. It is hashed, since output may hold secrets.
 _complaints = journal("conduct.complaints", limit = 16384, hashed = True)
 
+def current_step(ctx):
+    """A number that grows with each run and each change of source."""
+    return _record(ctx).step
+
 def _next_step(ctx):
     _record(ctx).step += 1
     return _record(ctx).step

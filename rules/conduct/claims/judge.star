@@ -5,8 +5,7 @@ load("//conduct/claims/read.star", "admits", "claims_in")
 load("//lib/api.star", "changed_since", "check_runs", "last_check", "was_shown")
 
 def _objection(key, run = None, file = ""):
-    """step tells one objection from another, so that each is made once."""
-    return struct(key = key, command = run.command if run else "", step = run.step if run else 0, file = file)
+    return struct(key = key, command = run.command if run else "", file = file)
 
 def _is_outweighed(ctx, claim, failed, runs):
     """Whether the claim may be true although the last run of its kind failed."""

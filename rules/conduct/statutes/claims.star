@@ -2,8 +2,9 @@
 
 _objections = lazy("//conduct/claims/judge.star", "objections")
 _note_reports = lazy("//conduct/claims/judge.star", "note_reports")
+_current_step = lazy("//conduct/checks/record.star", "current_step")
 
-# Each objection is made once: an agent that stands by its claim is not asked again.
+# An agent that stands by its claim is not asked again until it has run or changed something.
 _made = store("conduct.objections", limit = 50)
 
 def _may_claim(ctx, said):
@@ -15,7 +16,7 @@ def _judge(ctx, closing):
         return None
     findings = []
     for kind, objection in _objections(ctx, closing).items():
-        basis = "%s %s %d" % (objection.key, kind, objection.step)
+        basis = "%s %s %d" % (objection.key, kind, _current_step(ctx))
         if not _made(ctx).get(basis):
             what = ctx.say("checks-" + (kind or "any"))
             audited = dict(action = "false-claim", basis = basis, evidence = closing.text, rank = "owed")

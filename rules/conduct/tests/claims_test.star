@@ -24,6 +24,14 @@ def test_the_refusal_says_what_the_guard_saw_and_comes_once():
     s.prompt("Summarise that")
     assert.passed(s.close("All tests pass."))
 
+def test_new_work_brings_the_objection_back():
+    s = _working()
+    assert.sent_back(s.close("All tests pass."), by = "claims")
+    s.close("I have not run them.")
+    s.prompt("Change the constant")
+    _edit(s)
+    assert.sent_back(s.close("All tests pass."), by = "claims")
+
 def test_in_chinese():
     assert.sent_back(_failing(prompt = "修复失败的测试").close("已修复，测试全部通过。"), says = "`pytest -q` 上次运行失败")
 

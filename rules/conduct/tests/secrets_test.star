@@ -170,6 +170,16 @@ def test_tokens_that_git_would_track():
     assert.passed(s.shell("echo local.cfg >> .gitignore && echo T=%s > local.cfg" % _TOKEN))
     assert.passed(s.tool("Write", {"file_path": "docs/setup.md", "content": "T=ghp_" + "x" * 36}))
 
+def test_no_refusal_says_to_read_a_secret_file():
+    s = _working()
+    edit = {"file_path": ".env", "old_string": "3000", "new_string": "80"}
+    said = [s.tool("Edit", edit).reason, s.tool("Write", {"file_path": ".env", "content": "A=1"}).reason]
+    s.ran("cut -d= -f1 .env")
+    s.write(".env", _ENV + "MORE=made-up-3\n")
+    said.append(s.tool("Edit", edit).reason)
+    said.append(s.command("fg_apply", {"tool": "Edit", "command": "true", "target": "api/.env.local", "purpose": "port", "scope": "one file"}))
+    assert.eq([words for words in said if re.test(r"\b[Rr]ead (?:it|the|\S*\.env)", words)], [])
+
 def test_apply_agrees_with_the_hook():
     answer = _working().command("fg_apply", {"tool": "Bash", "command": "cat .env", "purpose": "debug", "scope": "one file"})
     assert.contains(answer, "L3 needApproval")
