@@ -8,6 +8,7 @@ load("//approval/ledger.star", "barring", "entries", "record")
 load("//approval/refusal.star", "next_step")
 load("//approval/requests.star", "file_request", "new_request")
 load("//casefile/evidence.star", "unread")
+load("//conduct/secret_files.star", "is_secret_file")
 load("//conduct/statutes/secrets.star", "secret_findings")
 load("//core/task.star", "in_force")
 load("//decide.star", "mode_of")
@@ -57,6 +58,8 @@ def _evidence(ctx, case):
     for path in case.targets:
         found = files.stat(path)
         if found and found.is_file and unread(ctx, path):
+            if is_secret_file(ctx, path):  # Reading it is no way out.
+                return "deny", ctx.say("blind-secret", target = files.relative(path)) + " " + ctx.say("apply-send-call")
             return "deny", ctx.say("apply-unread", target = files.relative(path))
     return _PASS
 
