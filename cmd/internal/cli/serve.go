@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
+	"runtime"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -16,11 +16,10 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 )
 
-// The live heap is a few megabytes, so Go's default would collect every few dozen events.
-const (
-	serveGCPercent   = 400
-	serveMemoryLimit = 36 << 20
-)
+// The live heap is a few megabytes, so Go would collect every few dozen events. Memory that is
+// never touched spaces the collections out and costs no pages. A memory limit would too, but
+// near it a huge command or a compile of the rules would be slower than in a hook.
+const ballastBytes = 10 << 20
 
 func serveCommand(a *app.App) *cobra.Command {
 	var flags hookFlags
@@ -40,8 +39,7 @@ others, and its answer carries the id. It ends with its input, or with its paren
 }
 
 func runServe(a *app.App, flags hookFlags) error {
-	debug.SetGCPercent(serveGCPercent)
-	debug.SetMemoryLimit(serveMemoryLimit)
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	a.LongLived = true
 	a.Engine()
 	s := &server{app: a, flags: flags, out: json.NewEncoder(os.Stdout)}
