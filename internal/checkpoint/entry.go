@@ -4,7 +4,6 @@ import (
 	"crypto/sha1"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -13,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/focus-guard/focus-guard/internal/filemeta"
-	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // Kind is what stands at a path.
@@ -129,15 +127,9 @@ func contentOf(name string, e Entry) ([]byte, error) {
 		target, err := os.Readlink(name)
 		return []byte(target), err
 	}
-	file, info, err := regularfile.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	// It stops at the size that was allowed, because a log may grow as fast as it is read.
-	content := make([]byte, min(info.Size(), e.Size))
-	_, err = io.ReadFull(file, content)
-	return content, err
+	// It stops at the size that was seen, because a log may grow as fast as it is read.
+	content := make([]byte, e.Size)
+	return content, readFull(name, content)
 }
 
 func blobID(content []byte) string {

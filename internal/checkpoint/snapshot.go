@@ -16,7 +16,7 @@ import (
 // refusal remembers that a root is past the limits, so that later tasks lose no time over it.
 type refusal struct {
 	Obstacle Obstacle
-	At       time.Time
+	Until    time.Time
 	Rules    string
 }
 
@@ -33,7 +33,7 @@ func (s *Store) snapshot(ctx context.Context, root string, taken int64) (*catalo
 		return nil, HomeFolder
 	}
 	var refused refusal
-	if readJSON(s.path("refused-"+key), &refused) == nil && refused.Rules == s.rules() && time.Since(refused.At) < s.Recheck {
+	if readJSON(s.path("refused-"+key), &refused) == nil && refused.Rules == s.rules() && time.Now().Before(refused.Until) {
 		return nil, refused.Obstacle
 	}
 	if err := s.prepareGit(); err != nil {
@@ -44,8 +44,12 @@ func (s *Store) snapshot(ctx context.Context, root string, taken int64) (*catalo
 	found, err := s.newWalker(ctx, root).run()
 	old := <-latest
 	if obstacle, isLimit := errors.AsType[Obstacle](err); isLimit {
+		wait := s.Recheck
+		if obstacle == OutOfTime {
+			wait = s.Retry
+		}
 		// Failing to remember only costs the next task the same look.
-		_ = writeJSON(s.path("refused-"+key), refusal{obstacle, time.Now(), s.rules()})
+		_ = writeJSON(s.path("refused-"+key), refusal{obstacle, time.Now().Add(wait), s.rules()})
 	}
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -25,10 +26,11 @@ const format = "v1"
 
 // Policy is what the rules decide about a store. Sizes are in bytes.
 type Policy struct {
-	// A root with more files or bytes gets no checkpoint, and is not looked at again for Recheck.
-	MaxFiles int
-	MaxBytes int64
-	Recheck  time.Duration
+	// A root with more files or bytes gets no checkpoint, and is not looked at again for
+	// Recheck. One that was too slow to list is left for Retry.
+	MaxFiles       int
+	MaxBytes       int64
+	Recheck, Retry time.Duration
 	// FileBytes is the largest file that a checkpoint holds.
 	FileBytes int64
 
@@ -61,7 +63,7 @@ type Policy struct {
 type Store struct {
 	Policy
 	dir, workspace, guardHome, userHome string
-	detector                            *secret.Detector
+	detector                            func() *secret.Detector
 }
 
 // Open touches no file.
@@ -73,7 +75,9 @@ func Open(guardHome, userHome, workspace string, policy Policy) *Store {
 		workspace: workspace,
 		guardHome: guardHome,
 		userHome:  userHome,
-		detector:  secret.New(policy.SecretNames, policy.HarmlessNames, policy.SecretShapes),
+		detector: sync.OnceValue(func() *secret.Detector {
+			return secret.New(policy.SecretNames, policy.HarmlessNames, policy.SecretShapes)
+		}),
 	}
 }
 
@@ -104,7 +108,7 @@ func (s *Store) hasSecretName(name string) bool {
 	if rest, inside := below(name, s.workspace); inside {
 		name = rest
 	}
-	return s.detector.Named(name)
+	return s.detector().Named(name)
 }
 
 // examine reads a file or a link, and fills in its ID or why it cannot be saved.
@@ -122,7 +126,7 @@ func (s *Store) examine(name string, e Entry, largest int64) (Entry, []byte) {
 	} else {
 		content, e.ID = read, blobID(read)
 	}
-	if isSecret || e.Kind == File && s.detector.In(content) {
+	if isSecret || e.Kind == File && s.detector().In(content) {
 		e.Unsaved, content = Secret, nil
 	}
 	return e, content

@@ -158,6 +158,27 @@ func (t *Task) take(ctx context.Context, outcome *Outcome) (err error) {
 	return errors.Join(t.pin("task-"+t.ID+"-"+key, c.Tree), share(t.path("catalog-"+key), t.file("files-"+key)))
 }
 
+// CatchUp goes on with the checkpoints for which there was not time, so that the next task gets them.
+func (t *Task) CatchUp(ctx context.Context) error {
+	for _, outcome := range t.Outcomes() {
+		if outcome.Problem != string(OutOfTime) {
+			continue
+		}
+		release, err := t.lock(ctx)
+		if err != nil {
+			return err
+		}
+		now, _, err := t.now()
+		if err == nil {
+			_, err = t.snapshot(ctx, string(outcome.Root), now)
+		}
+		if release(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // share gives a file that is only ever replaced, never rewritten, a second name.
 func share(existing, name string) error {
 	os.Remove(name)

@@ -7,12 +7,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
-
-	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/focus-guard/focus-guard/internal/wildcard"
 )
 
 // reach is how much of a very long line is searched on each side of a hint.
@@ -29,67 +24,54 @@ type Shape struct {
 
 // Detector is safe for concurrent use.
 type Detector struct {
-	names, harmless []string
-	shapes          []compiledShape
+	names, harmless globs
+	shapes          []Shape
+	// short are the hints of under three bytes. The others are found in one
+	// pass, by a hash of their first three, which starts marks.
+	short, long []hint
+	starts      [1 << 15]bool
 }
 
-type compiledShape struct {
-	Shape
-	regexp func() (*regexp.Regexp, error)
+type hint struct {
+	text  []byte
+	start uint32
+	shape int
 }
+
+// push adds a byte to the hash of the last three. It keeps five bits of each, and so ignores case.
+func push(hash uint32, c byte) uint32 { return (hash<<5 | uint32(c&31)) & (1<<15 - 1) }
 
 // New takes lower-case globs, which may match in any folder.
 func New(names, harmless []string, shapes []Shape) *Detector {
-	d := &Detector{names: expandBraces(names), harmless: expandBraces(harmless)}
-	for _, shape := range shapes {
-		d.shapes = append(d.shapes, compiledShape{shape, compileOnce(shape.Pattern)})
+	d := &Detector{names: compileGlobs(names), harmless: compileGlobs(harmless), shapes: shapes}
+	for i, shape := range shapes {
+		for _, text := range shape.Hints {
+			if len(text) >= 3 {
+				start := push(push(push(0, text[0]), text[1]), text[2])
+				d.long, d.starts[start] = append(d.long, hint{[]byte(text), start, i}), true
+			} else if text != "" {
+				d.short = append(d.short, hint{text: []byte(text), shape: i})
+			}
+		}
 	}
 	return d
 }
 
-// compiled lets one event's detectors share their work. Only rule files add to it.
-var compiled sync.Map
-
-func compileOnce(pattern string) func() (*regexp.Regexp, error) {
-	compile, _ := compiled.LoadOrStore(pattern, sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(pattern) }))
-	return compile.(func() (*regexp.Regexp, error))
-}
-
-func expandBraces(globs []string) (plain []string) {
-	for _, glob := range globs {
-		end := strings.IndexByte(glob, '}')
-		start := strings.LastIndexByte(glob[:max(end, 0)], '{')
-		if start < 0 {
-			plain = append(plain, glob)
-			continue
-		}
-		for choice := range strings.SplitSeq(glob[start+1:end], ",") {
-			plain = append(plain, expandBraces([]string{glob[:start] + choice + glob[end+1:]})...)
-		}
-	}
-	return plain
-}
-
 // Named reports whether a path, written with slashes, is a secret by its name.
-func (d *Detector) Named(path string) bool {
-	path = strings.ToLower(path)
-	base := path[strings.LastIndexByte(path, '/')+1:]
-	fits := func(glob string) bool {
-		if !strings.ContainsAny(glob, `/?[\`) {
-			return wildcard.Match(glob, base)
-		}
-		literal := glob[:strings.IndexAny(glob, `/*?[\`)]
-		return strings.Contains(path, literal) && doublestar.MatchUnvalidated("**/"+glob, strings.TrimPrefix(path, "/"))
-	}
-	return slices.ContainsFunc(d.names, fits) && !slices.ContainsFunc(d.harmless, fits)
-}
+func (d *Detector) Named(path string) bool { return d.names.match(path) && !d.harmless.match(path) }
 
 // In reports whether content holds a secret.
 func (d *Detector) In(content []byte) bool {
-	lower := lowerASCII(content)
-	for _, shape := range d.shapes {
-		for _, hint := range shape.Hints {
-			if shape.nearHint(content, lower, []byte(hint)) {
+	s := search{Detector: d, content: content, done: make([]int, len(d.shapes))}
+	hash, starts := uint32(0), &d.starts
+	for i, c := range content {
+		if hash = push(hash, c); starts[hash] && i >= 2 && s.atAnyOf(d.long, hash, i-2) {
+			return true
+		}
+	}
+	for _, h := range d.short {
+		for _, spelling := range slices.CompactFunc([][]byte{h.text, bytes.ToUpper(h.text)}, bytes.Equal) {
+			if clear(s.done); s.atEach(spelling, h.shape) {
 				return true
 			}
 		}
@@ -97,49 +79,66 @@ func (d *Detector) In(content []byte) bool {
 	return false
 }
 
-// nearHint spares the regular expression, which is slow, all but the hint's lines.
-func (s *compiledShape) nearHint(content, lower, hint []byte) bool {
-	for from := 0; len(hint) > 0; {
-		found := bytes.Index(lower[from:], hint)
-		if found < 0 {
-			break
-		}
-		at := from + found
-		start, end := max(0, at-reach), min(len(content), at+len(hint)+2*reach)
-		start += bytes.LastIndexByte(content[start:at], '\n') + 1
-		from = min(end, at+len(hint)+reach)
-		if lineEnd := bytes.IndexByte(content[at:end], '\n'); lineEnd > 0 {
-			end, from = at+lineEnd, at+lineEnd
-		}
-		if s.matches(content[start:end], lower[start:end]) {
+// search spares the regular expressions, which are slow, all but the lines with a hint.
+type search struct {
+	*Detector
+	content []byte
+	// done is how far each shape has been tried.
+	done []int
+}
+
+func (s *search) atAnyOf(hints []hint, start uint32, at int) bool {
+	for i := range hints {
+		if h := &hints[i]; h.start == start && bytes.EqualFold(s.content[at:min(len(s.content), at+len(h.text))], h.text) && s.around(at, h.shape) {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *compiledShape) matches(line, lower []byte) bool {
-	pattern, err := s.regexp()
+func (s *search) atEach(text []byte, shape int) bool {
+	for {
+		found := bytes.Index(s.content[s.done[shape]:], text)
+		if found < 0 || s.around(s.done[shape]+found, shape) {
+			return found >= 0
+		}
+	}
+}
+
+func (s *search) around(at, shape int) bool {
+	if at < s.done[shape] {
+		return false
+	}
+	start, end := max(0, at-reach), min(len(s.content), at+2*reach)
+	start += bytes.LastIndexByte(s.content[start:at], '\n') + 1
+	s.done[shape] = min(end, at+reach)
+	if lineEnd := bytes.IndexByte(s.content[at:end], '\n'); lineEnd > 0 {
+		end, s.done[shape] = at+lineEnd, at+lineEnd
+	}
+	return s.shapes[shape].matches(s.content[start:end])
+}
+
+func (s Shape) matches(line []byte) bool {
+	pattern, err := compile(s.Pattern)
 	if err != nil {
 		return true // In doubt, nothing is stored.
 	}
-	for _, match := range pattern.FindAllIndex(line, -1) {
-		isPlaceholder := func(text string) bool { return bytes.Contains(lower[match[0]:match[1]], []byte(text)) }
-		if !slices.ContainsFunc(s.Unless, isPlaceholder) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(pattern.FindAll(line, -1), func(match []byte) bool {
+		match = bytes.ToLower(match)
+		return !slices.ContainsFunc(s.Unless, func(placeholder string) bool { return bytes.Contains(match, []byte(placeholder)) })
+	})
 }
 
-// lowerASCII keeps every byte in its place, which bytes.ToLower does not.
-func lowerASCII(content []byte) []byte {
-	lower := make([]byte, len(content))
-	for i, c := range content {
-		if c-'A' < 26 {
-			c += 'a' - 'A'
-		}
-		lower[i] = c
+// compiled lets detectors share their work. Only rule files add to it.
+var compiled sync.Map
+
+func compile(pattern string) (*regexp.Regexp, error) {
+	if known, found := compiled.Load(pattern); found {
+		return known.(*regexp.Regexp), nil
 	}
-	return lower
+	fresh, err := regexp.Compile(pattern)
+	if err == nil {
+		compiled.Store(pattern, fresh)
+	}
+	return fresh, err
 }

@@ -16,6 +16,7 @@ def policy(ctx):
         "max_files": settings.max_files,
         "max_bytes": min(settings.max_bytes, settings.store_bytes // 2),
         "recheck_ms": settings.recheck_hours * _HOUR,
+        "retry_ms": settings.retry_minutes * _MINUTE,
         "file_bytes": settings.file_bytes,
         "target_bytes": settings.target_bytes,
         "call_files": settings.call_files,

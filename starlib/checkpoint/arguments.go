@@ -29,10 +29,11 @@ type policy struct{ checkpoint.Policy }
 
 // Unpack implements starlark.Unpacker.
 func (p *policy) Unpack(value starlark.Value) error {
-	var recheck, keepFor, settle, longestCall int64
+	var recheck, retry, keepFor, settle, longestCall int64
 	var shapes *starlark.List
 	err := unpackDict("policy", value,
-		"max_files", &p.MaxFiles, "max_bytes", &p.MaxBytes, "recheck_ms", &recheck, "file_bytes", &p.FileBytes,
+		"max_files", &p.MaxFiles, "max_bytes", &p.MaxBytes, "recheck_ms", &recheck, "retry_ms", &retry,
+		"file_bytes", &p.FileBytes,
 		"target_bytes", &p.TargetBytes, "call_files", &p.CallFiles, "call_bytes", &p.CallBytes,
 		"store_bytes", &p.StoreBytes, "keep_tasks", &p.KeepTasks, "keep_ms", &keepFor,
 		"settle_ms", &settle, "longest_call_ms", &longestCall,
@@ -44,6 +45,7 @@ func (p *policy) Unpack(value starlark.Value) error {
 		return err
 	}
 	p.Recheck, p.KeepFor = time.Duration(recheck)*time.Millisecond, time.Duration(keepFor)*time.Millisecond
+	p.Retry = time.Duration(retry) * time.Millisecond
 	p.Settle, p.LongestCall = time.Duration(settle)*time.Millisecond, time.Duration(longestCall)*time.Millisecond
 	for row := range shapes.Elements() {
 		var shape secret.Shape

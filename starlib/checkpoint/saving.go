@@ -129,6 +129,7 @@ func finish(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		_, fresh, err := task.Finish(ctx, closing, retire)
 		if fresh {
 			tidyFor(ctx, task, savePatience)
+			_ = task.CatchUp(ctx) // The next task says so, if it still has none.
 		}
 		return starlib.Problem(err)
 	})
