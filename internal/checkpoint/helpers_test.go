@@ -18,10 +18,10 @@ import (
 const onWindows = runtime.GOOS == "windows"
 
 var testPolicy = Policy{
-	MaxFiles: 1 << 20, MaxBytes: 1 << 30, Recheck: time.Hour, FileBytes: 1 << 20,
+	MaxFiles: 1 << 20, MaxBytes: 1 << 30, Recheck: time.Hour,
+	Coverage:    Coverage{FileBytes: 1 << 20, LongestCall: time.Minute, Regenerable: []string{"node_modules"}},
 	TargetBytes: 2 << 20, CallFiles: 1000, CallBytes: 1 << 30,
-	StoreBytes: 1 << 32, KeepTasks: 50, KeepFor: time.Hour, LongestCall: time.Minute,
-	Regenerable: []string{"node_modules"}, RegenerableFiles: 5,
+	StoreBytes: 1 << 32, KeepTasks: 50, KeepFor: time.Hour, RegenerableFiles: 5,
 	SecretNames:  []string{".env", "*.{pem,key}"},
 	SecretShapes: []secret.Shape{{Hints: []string{"token_"}, Pattern: `token_\d{6}`}},
 }

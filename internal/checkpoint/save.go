@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
 )
 
 // saved is a line of a task's saved files: a path's state before the task.
@@ -56,21 +57,47 @@ type saver struct {
 	calls   func() spans
 	earlier func() map[string]saved
 	room    func() int64
-	visited int
+	ignores map[string]*gitignore.Tree
 	lines   []saved
 	Report
 }
 
-// Save keeps those of the paths, and of all below them, that the task's
-// checkpoints do not hold as they are. It needs no git.
-func (t *Task) Save(ctx context.Context, paths []string) (Report, error) {
-	s := &saver{Task: t, ctx: ctx, roots: t.checkpoints()}
+func (t *Task) newSaver(ctx context.Context) *saver {
+	s := &saver{Task: t, ctx: ctx, roots: t.checkpoints(), ignores: map[string]*gitignore.Tree{}}
 	s.calls = sync.OnceValue(func() spans { return t.spans(true) })
 	s.earlier = sync.OnceValue(func() map[string]saved {
 		byPath, _ := t.savedFiles()
 		return byPath
 	})
 	s.room = sync.OnceValue(func() int64 { return min(t.CallBytes, t.StoreBytes/2-sizeOf(t.file("copies"))) })
+	return s
+}
+
+// Holds reports whether Save would have nothing to do for some files. It goes by
+// what the task's checkpoint covered, so the store needs no policy.
+func (t *Task) Holds(paths []string) bool {
+	if len(paths) == 0 {
+		return true
+	}
+	s := t.newSaver(context.Background())
+	if len(s.roots) == 0 {
+		return false
+	}
+	t.Coverage = s.roots[0].Coverage
+	for _, name := range paths {
+		if e := lstat(name); e.Kind == Absent {
+			s.noteAbsent(name)
+		} else if e.Kind == Folder || !s.isKept(name, e) {
+			return false
+		}
+	}
+	return len(s.lines) == 0
+}
+
+// Save keeps those of the paths, and of all below them, that the task's
+// checkpoints do not hold as they are. It needs no git.
+func (t *Task) Save(ctx context.Context, paths []string) (Report, error) {
+	s := t.newSaver(ctx)
 	var failure error
 	for _, name := range paths {
 		failure = errors.Join(failure, s.saveTarget(name))
@@ -93,6 +120,9 @@ func (t *Task) Save(ctx context.Context, paths []string) (Report, error) {
 }
 
 func (s *saver) saveTarget(target string) error {
+	if !filepath.IsAbs(target) {
+		return nil // It is a path of another system.
+	}
 	if lstat(target).Kind == Absent {
 		s.noteAbsent(target)
 		return nil
@@ -100,7 +130,7 @@ func (s *saver) saveTarget(target string) error {
 	first := len(s.lines)
 	err := filepath.WalkDir(target, func(name string, child fs.DirEntry, err error) error {
 		name = filepath.ToSlash(name)
-		if s.visited++; s.visited > s.CallFiles || s.ctx.Err() != nil {
+		if len(s.lines) >= s.CallFiles || s.ctx.Err() != nil {
 			return OutOfTime
 		}
 		if err != nil {
@@ -157,7 +187,11 @@ func (s *saver) noteAbsent(name string) {
 func (s *saver) checkpointOver(name string, isFolder bool) int64 {
 	for _, outcome := range s.roots {
 		root := string(outcome.Root)
-		if rest, inside := below(name, root); inside && !s.leavesOut(root, rest, isFolder) {
+		rest, inside := below(name, root)
+		if inside && s.ignores[root] == nil {
+			s.ignores[root] = gitignore.NewTree(root, s.userHome)
+		}
+		if inside && !s.leavesOut(s.ignores[root], rest, isFolder) {
 			return outcome.Taken
 		}
 	}
@@ -181,7 +215,7 @@ func (s *saver) isAccountedFor(name string) bool {
 // someone else made during the task becomes that state.
 func (s *saver) isKept(name string, e Entry) bool {
 	if e.Kind == Folder {
-		return s.checkpointOver(name, true) != 0 || s.isAccountedFor(name)
+		return s.checkpointOver(name, true) != 0 || s.isAccountedFor(name) || s.wasMade(name)
 	}
 	taken := s.checkpointOver(name, false)
 	if e.Changed < taken && e.Size <= s.FileBytes {
@@ -190,7 +224,9 @@ func (s *saver) isKept(name string, e Entry) bool {
 	if line, found := s.earlier()[name]; found && line.sameStamp(e) {
 		return line.Unsaved != TooMany
 	}
-	if (taken == 0 || e.Size > s.FileBytes && born(name) < taken) && !s.isAccountedFor(name) {
+	// A new file may stand in for an old one, but not in a new folder.
+	isLeftOut := taken == 0 || e.Size > s.FileBytes
+	if isLeftOut && !s.isAccountedFor(name) && !(s.wasMade(name) && s.wasMade(parent(name))) {
 		return false
 	}
 	claim := s.calls().claim(name, e.Changed)
@@ -199,6 +235,8 @@ func (s *saver) isKept(name string, e Entry) bool {
 	}
 	return claim != unclaimed || s.isAccountedFor(name) && e.Changed < s.began()
 }
+
+func (s *saver) wasMade(name string) bool { return s.calls().claim(name, born(name)) >= during }
 
 // began is when the task's first call did. A file changed before that was moved to where it is.
 func (s *saver) began() int64 {

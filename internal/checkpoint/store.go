@@ -26,37 +26,40 @@ const format = "v1"
 
 // Policy is what the rules decide about a store. Sizes are in bytes.
 type Policy struct {
-	// A root with more files or bytes gets no checkpoint, and is not looked at again for
-	// Recheck. One that was too slow to list is left for Retry.
+	Coverage
+
+	// A root with more files or bytes gets no checkpoint, and is not looked at
+	// again for Recheck. One that was too slow to list is left for Retry.
 	MaxFiles       int
 	MaxBytes       int64
 	Recheck, Retry time.Duration
-	// FileBytes is the largest file that a checkpoint holds.
-	FileBytes int64
 
 	// These bound what is saved just before one call: each file, their number and their sum.
 	TargetBytes int64
 	CallFiles   int
 	CallBytes   int64
+	// RegenerableFiles is the most that a regenerable folder may hold, to be saved as a call's target.
+	RegenerableFiles int
 
 	// StoreBytes bounds all workspaces together; the others, the tasks of each.
 	StoreBytes int64
 	KeepTasks  int
 	KeepFor    time.Duration
 
+	SecretNames, HarmlessNames []string
+	SecretShapes               []secret.Shape
+}
+
+// Coverage is the part of a policy that says whether a file needs saving.
+type Coverage struct {
+	// FileBytes is the largest file that a checkpoint holds.
+	FileBytes int64
+	// Regenerable names folders that no checkpoint holds. Skip names those of a
+	// root that it does not report either.
+	Regenerable, Skip []string
 	// Settle is how long after a call its effects may still arrive, and
 	// LongestCall how long one is taken to have run that never reported back.
 	Settle, LongestCall time.Duration
-
-	// Regenerable names folders that no checkpoint holds. As a call's target one
-	// is saved only if it has at most RegenerableFiles.
-	Regenerable      []string
-	RegenerableFiles int
-	// Skip names folders of a root that a checkpoint neither holds nor reports.
-	Skip []string
-
-	SecretNames, HarmlessNames []string
-	SecretShapes               []secret.Shape
 }
 
 // Store holds one workspace's checkpoints.

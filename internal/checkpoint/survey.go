@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -53,58 +54,65 @@ func (s *Store) Session(ids []string) *Session {
 	return session
 }
 
-// Survey is what lies at some paths and below them.
-type Survey struct {
-	// Found counts the paths that exist.
-	Found int
-	// Own says that the session's calls made all of it, and that nothing else has changed it.
-	Own bool
-	// Unsavable lists what Save would have to leave.
-	Unsavable []Unsavable
+// Survey counts the paths that exist, and reports whether the session's calls
+// made all that is there and nothing else has changed it. It reads no file, and
+// does not look into regenerable folders.
+func (s *Session) Survey(ctx context.Context, paths []string) (found int, own bool) {
+	own = true
+	for _, target := range paths {
+		e := lstat(target)
+		if e.Kind == Absent {
+			continue
+		}
+		found++
+		own = own && filepath.WalkDir(target, func(name string, child fs.DirEntry, err error) error {
+			if name = filepath.ToSlash(name); err != nil || ctx.Err() != nil || !s.made(name, lstat(name)) {
+				return errNotOwn
+			} else if child.IsDir() && s.isRegenerable(name) {
+				return fs.SkipDir
+			}
+			return nil
+		}) == nil && !s.replaced(target, e)
+	}
+	return found, own
 }
 
-// Unsavable is something that cannot be saved.
+var errNotOwn = errors.New("not the session's own")
+
+// Unsavable is something that Save would have to leave.
 type Unsavable struct {
 	Left
 	Own bool
 }
 
-// Survey changes nothing. It does not look into regenerable folders.
-func (s *Session) Survey(ctx context.Context, paths []string) Survey {
-	survey := Survey{Own: true}
-	visited, total := 0, int64(0)
+// Unsavable changes nothing, and leaves out regenerable folders.
+func (s *Session) Unsavable(ctx context.Context, paths []string) (all []Unsavable) {
+	files, room := s.CallFiles, min(s.CallBytes, s.StoreBytes/2)
 	for _, target := range paths {
-		if lstat(target).Kind == Absent {
-			continue
-		}
-		survey.Found++
 		err := filepath.WalkDir(target, func(name string, child fs.DirEntry, err error) error {
 			name = filepath.ToSlash(name)
-			if visited++; visited > s.CallFiles || total > min(s.CallBytes, s.StoreBytes/2) || ctx.Err() != nil {
-				return OutOfTime
-			}
 			e, _ := s.examine(name, lstat(name), s.TargetBytes)
-			if err != nil {
+			if ignoreMissing(err) != nil {
 				e.Unsaved = Unreadable
 			} else if e.inGit() {
-				total += e.Size
+				room -= e.Size
 			}
-			own := (survey.Own || e.Unsaved != "") && s.made(name, e) && (name != target || !s.replaced(name, e))
-			if survey.Own = survey.Own && own; e.Unsaved != "" {
-				survey.Unsavable = append(survey.Unsavable, Unsavable{Left{Path(name), e.Unsaved}, own})
+			if e.Unsaved != "" {
+				all = append(all, Unsavable{Left{Path(name), e.Unsaved}, s.made(name, e) && !s.replaced(name, e)})
 			}
-			if e.Kind == Folder && s.isRegenerable(name) {
+			if files--; files < 0 || room < 0 || ctx.Err() != nil {
+				return OutOfTime
+			} else if e.Kind == Folder && s.isRegenerable(name) {
 				return fs.SkipDir
 			}
 			return nil
 		})
-		if err != nil || total > min(s.CallBytes, s.StoreBytes/2) {
-			survey.Own = false
-			survey.Unsavable = append(survey.Unsavable, Unsavable{Left: Left{Path(target), TooMany}})
-			break
+		if err != nil {
+			_, own := s.Survey(ctx, paths)
+			return append(all, Unsavable{Left{Path(target), TooMany}, own})
 		}
 	}
-	return survey
+	return all
 }
 
 func (s *Session) sawHappen(name string, at int64) bool { return s.calls().claim(name, at) >= during }

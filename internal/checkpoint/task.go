@@ -105,8 +105,9 @@ type Outcome struct {
 	Taken   int64  `json:"taken,omitempty"`
 	Problem string `json:"problem,omitempty"`
 	// Files counts those held, and Unsaved the secret and the large.
-	Files   int `json:"files,omitempty"`
-	Unsaved int `json:"unsaved,omitempty"`
+	Files    int      `json:"files,omitempty"`
+	Unsaved  int      `json:"unsaved,omitempty"`
+	Coverage Coverage `json:"coverage"`
 }
 
 // Tried reports whether the task has already had its one try at a checkpoint of root.
@@ -132,7 +133,7 @@ func (t *Task) Checkpoint(ctx context.Context, root string) (*Outcome, error) {
 	if t.Tried(root) {
 		return nil, nil
 	}
-	outcome := &Outcome{Root: Path(root)}
+	outcome := &Outcome{Root: Path(root), Coverage: t.Coverage}
 	if err := t.take(ctx, outcome); err != nil {
 		outcome = &Outcome{Root: Path(root), Problem: err.Error()}
 	}

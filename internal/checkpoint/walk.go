@@ -178,8 +178,8 @@ func (s *Store) leftOutBy(rules *gitignore.Rules, name string, isFolder bool) Re
 	return ""
 }
 
-// leavesOut reports whether a walk of root would not get to save name, which is relative to it.
-func (s *Store) leavesOut(root, name string, isFolder bool) bool {
+// leavesOut reports whether a walk of a root would not get to save name, which is relative to it.
+func (s *Store) leavesOut(ignores *gitignore.Tree, name string, isFolder bool) bool {
 	if name == "" {
 		return false
 	}
@@ -190,7 +190,7 @@ func (s *Store) leavesOut(root, name string, isFolder bool) bool {
 		}
 	}
 	return slices.ContainsFunc(s.Skip, func(skipped string) bool { return within(name, skipped) }) ||
-		gitignore.Ignores(root, s.userHome, name, isFolder)
+		ignores.Ignores(name, isFolder)
 }
 
 // Places returns what exists of a relative path, seen from each folder of the

@@ -108,18 +108,34 @@ func (r *Rules) Match(path string, isFolder bool) bool {
 	return false
 }
 
-// Ignores reports whether git would ignore a path below root, or a folder above it.
-func Ignores(root, userHome, path string, isFolder bool) bool {
-	rules := ForRoot(root, userHome).Enter(root, "")
-	for i := range len(path) {
-		if path[i] == '/' {
-			if rules.Match(path[:i], true) {
-				return true
-			}
-			rules = rules.Enter(root, path[:i])
+// Tree answers for many paths below one root, and reads each ignore file once.
+type Tree struct {
+	root string
+	// folders holds the rules inside each folder.
+	folders map[string]folderRules
+}
+
+type folderRules struct {
+	rules   *Rules
+	ignored bool
+}
+
+// NewTree reads the rules of root itself.
+func NewTree(root, userHome string) *Tree {
+	return &Tree{root, map[string]folderRules{"": {rules: ForRoot(root, userHome).Enter(root, "")}}}
+}
+
+// Ignores reports whether git would ignore a path below the root, or a folder above it.
+func (t *Tree) Ignores(path string, isFolder bool) bool {
+	folder := path[:max(0, strings.LastIndexByte(path, '/'))]
+	inside, known := t.folders[folder]
+	if !known {
+		if inside.ignored = t.Ignores(folder, true); !inside.ignored {
+			inside.rules = t.folders[folder[:max(0, strings.LastIndexByte(folder, '/'))]].rules.Enter(t.root, folder)
 		}
+		t.folders[folder] = inside
 	}
-	return rules.Match(path, isFolder)
+	return inside.ignored || inside.rules.Match(path, isFolder)
 }
 
 // CommonDir returns the git directory that a checkout shares with its linked

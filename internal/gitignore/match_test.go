@@ -47,7 +47,7 @@ func TestIgnoresWhatGitDoes(t *testing.T) {
 	}
 	seen := strings.Split(git("ls-files", "-z", "--others", "--exclude-standard"), "\x00")
 	for _, name := range names {
-		if got, want := Ignores(root, home, name, false), !slices.Contains(seen, name); got != want {
+		if got, want := NewTree(root, home).Ignores(name, false), !slices.Contains(seen, name); got != want {
 			t.Errorf("%s: ignored is %v, but for git %v", name, got, want)
 		}
 	}

@@ -1,6 +1,7 @@
 """Which files may be copied into .ai/backup."""
 
-_holds_secret = lazy("//lib/redact.star", "holds_secret")
+load("//undo/policy.star", "policy")
+load("//undo/task.star", "session_tasks")
 
 def why_not_copied(ctx, path):
     """One of "missing", "elsewhere", "secret", "ignored" and "large", or "" for a file that may be."""
@@ -14,7 +15,9 @@ def why_not_copied(ctx, path):
         return "secret"
     if checkpoint.is_ignored(path):
         return "ignored"  # A copy could be shipped where the file itself is kept out.
-    content = files.read(path, settings.max_bytes)
-    if content == None:
+    if found.size > settings.max_bytes:
         return "large"
-    return "secret" if _holds_secret(content) else ""
+
+    # The gate may have asked the same, and then the file is not searched again.
+    unsavable = checkpoint.unsavable(policy(ctx), session_tasks(ctx), [path]) or []
+    return "" if not unsavable else "secret" if unsavable[0].why == "secret" else "large"

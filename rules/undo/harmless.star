@@ -50,6 +50,9 @@ def _reaches_into_git(ctx, paths):
     """A repository's own files come back only as a whole."""
     return any([files.within(ctx.workspace, path) or "/.git/" in path + "/" for path in paths])
 
+def _can_be_saved(ctx, paths):
+    return checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths) == []
+
 def _delete_basis(ctx, call, command, risk):
     earlier = _earlier(call, command)
     if any([_may_bring_in(other, risk.targets) for other in earlier]):
@@ -66,7 +69,7 @@ def _delete_basis(ctx, call, command, risk):
         return ""
     if survey.own and not ctx.settings.strict and (survey.found or paths and all([_made_by(earlier, path) for path in paths])):
         return "own"
-    if ctx.settings.gate.scope == "unrecoverable" and not survey.unsavable and (survey.found or not hidden):
+    if ctx.settings.gate.scope == "unrecoverable" and (survey.found or not hidden) and _can_be_saved(ctx, paths):
         return "recoverable"
     return ""
 
@@ -108,8 +111,7 @@ def _is_recoverable(ctx, command, risk, reached):
     lost = discarded(command, risk, reached)
     if [file for file in lost if file.staged and file.unstaged]:
         return False
-    survey = checkpoint.survey(policy(ctx), session_tasks(ctx), [file.path for file in lost])
-    return bool(survey) and not survey.unsavable
+    return _can_be_saved(ctx, [file.path for file in lost])
 
 def _discard_basis(ctx, call, command, risk):
     looks_at_files = risk.signature in RESTORES and not ctx.settings.strict

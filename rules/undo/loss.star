@@ -18,10 +18,8 @@ def loss_of_paths(ctx, paths):
 def _of_files(ctx, call, risk):
     paths = lost_paths(ctx, call, risk)
     line = loss_of_paths(ctx, paths) if paths else ""
-    survey = line and are_checkpoints_on(ctx) and checkpoint.survey(policy(ctx), session_tasks(ctx), paths)
-    if survey and survey.unsavable:
-        return ctx.say("loss-unsavable", loss = line, what = left_words(ctx, survey.unsavable))
-    return line
+    unsavable = line and are_checkpoints_on(ctx) and checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths)
+    return ctx.say("loss-unsavable", loss = line, what = left_words(ctx, unsavable)) if unsavable else line
 
 def _of_branches(ctx, folder, branches):
     counts = [(branch, checkpoint.only_on(folder, branch)) for branch in branches[:ctx.settings.undo.names_shown] if shell.known(branch)]

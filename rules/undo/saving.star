@@ -49,14 +49,6 @@ def _written(ctx, call):
                 guessed += checkpoint.left_out(policy(ctx), ctx.workspace) or []
     return named, guessed, complete
 
-def _reach(call, entry, complete):
-    if entry["reach"] == "background" or not complete or not call.writes:
-        return entry["reach"]
-    if not call.shell:
-        return "named"
-    plain = [command.activity in ("neutral", "investigates") or command.writes and not command.inner for command in call.commands]
-    return "brief" if all(plain) else "unknown"
-
 def _destroyed(ctx, call, decision):
     """What the deletes and discards that the gate let through will take."""
     if not call.shell or not decision.remarked:
@@ -72,7 +64,9 @@ def save_before(ctx, call, decision, entry):
     moves = moves_of(call.writes)
     for command in commands_of(call):
         moves |= moves_of(command.writes)
-    entry = entry | {"reach": _reach(call, entry, complete and len(named) <= _MOST_NAMED), "paths": named[:_MOST_NAMED], "moves": moves}
+    entry = entry | {"paths": named[:_MOST_NAMED], "moves": moves}
+    if entry["reach"] != "background" and (not complete or len(named) > _MOST_NAMED):
+        entry["reach"] = "unknown"
     result = checkpoint.prepare(policy(ctx), open_task(ctx), _info(ctx, call), _roots(ctx, call), named + guessed, entry)
     if result:
         _report(ctx, result, named)

@@ -46,25 +46,15 @@ def _is_committed(path):
     folder, _, name = path.rpartition("/")
     return [file.state for file in checkpoint.status(folder or "/", [":(literal)" + name]) or []] == ["clean"]
 
-def _is_copied_first(call, path):
-    """Whether the call itself keeps a copy, as in cp .env .env.old && rm .env."""
-    for command in call.commands:
-        if path in [write.path for write in command.writes]:
-            return False
-        if command.name == "cp" and shell.known(command.cwd) and path in [files.resolve(word, command.cwd) for word in command.options.operands[:-1]]:
-            return "&&" in call.command and not [write for other in call.commands for write in other.writes if write.how == "delete" and write.path != path]
-    return False
-
 def ask_about_unsavable(ctx, call):
     if ctx.scratch or ctx.settings.mode != "observe" and not are_checkpoints_on(ctx):
         return None
     paths, lost = _destroyed(ctx, call)
-    survey = paths and checkpoint.survey(policy(ctx), session_tasks(ctx), paths)
-    for item in survey.unsavable if survey else []:
+    for item in paths and checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths) or []:
         # Each look at git starts a program, and a few names are enough to ask.
         if len(lost) > ctx.settings.undo.names_shown:
             break
-        if not item.own and (item.why == "too-many" or not _is_copied_first(call, item.path) and not _is_committed(item.path)):
+        if not item.own and (item.why == "too-many" or not _is_committed(item.path)):
             lost.append(item)
     if not lost:
         return None

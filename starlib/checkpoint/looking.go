@@ -26,15 +26,22 @@ func survey(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return slowly(w, lookPatience, []any{"survey", ids, paths}, func(ctx context.Context) starlark.Value {
-		found := storeOf(w, p).Session(ids).Survey(ctx, paths)
-		return starlib.Struct(starlark.StringDict{
-			"found": starlark.MakeInt(found.Found),
-			"own":   starlark.Bool(found.Own),
-			"unsavable": listOf(found.Unsavable, func(item checkpoint.Unsavable) starlark.StringDict {
-				fields := leftFields(item.Left)
-				fields["own"] = starlark.Bool(item.Own)
-				return fields
-			}),
+		found, own := storeOf(w, p).Session(ids).Survey(ctx, paths)
+		return starlib.Struct(starlark.StringDict{"found": starlark.MakeInt(found), "own": starlark.Bool(own)})
+	})
+}
+
+func unsavable(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var p policy
+	var ids, paths starlib.Strings
+	if err := unpack("policy", &p, "tasks", &ids, "paths", &paths); err != nil {
+		return nil, err
+	}
+	return slowly(w, lookPatience, []any{"unsavable", ids, paths}, func(ctx context.Context) starlark.Value {
+		return listOf(storeOf(w, p).Session(ids).Unsavable(ctx, paths), func(item checkpoint.Unsavable) starlark.StringDict {
+			fields := leftFields(item.Left)
+			fields["own"] = starlark.Bool(item.Own)
+			return fields
 		})
 	})
 }
@@ -236,8 +243,9 @@ func isIgnored(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) 
 		return nil, err
 	}
 	// A nested repository has rules of its own, beside those that ignore it as a whole.
-	return starlark.Bool(slices.ContainsFunc([]string{filepath.ToSlash(w.Workspace), checkout.Root(name)}, func(root string) bool {
+	roots := slices.Compact([]string{filepath.ToSlash(w.Workspace), checkout.Root(name)})
+	return starlark.Bool(slices.ContainsFunc(roots, func(root string) bool {
 		rest, inside := strings.CutPrefix(name, strings.TrimSuffix(root, "/")+"/")
-		return root != "" && inside && gitignore.Ignores(root, w.UserHome, rest, false)
+		return root != "" && inside && gitignore.NewTree(root, w.UserHome).Ignores(rest, false)
 	})), nil
 }

@@ -9,7 +9,8 @@
 //	    those leave out of the paths in save, and notes that call starts. Returns
 //	    struct(checkpoints, files, left, problem); see rules/undo/saving.star.
 //	enter(task, roots, call)
-//	    Only notes the call, and returns False if prepare is needed instead.
+//	    Only notes the call, and returns False if prepare is needed instead: a root
+//	    has had no try, or a path needs saving.
 //	leave(task, key)
 //	    Notes that a call has ended.
 //	finish(policy, task, closing, retire)
@@ -19,9 +20,10 @@
 //	plan(policy, task, diff_bytes), undo(policy, task, new_id, only)
 //	    What an undo would do, with diffs; and doing it, which only a command may.
 //	survey(policy, tasks, paths)
-//	    struct(found, own, unsavable): how many of the paths exist, whether the
-//	    tasks made all that is there, and each struct(path, why, own) that could
-//	    not be saved.
+//	    struct(found, own): how many of the paths exist, and whether the tasks, of
+//	    which the first is the running one or "", made all that is there.
+//	unsavable(policy, tasks, paths)
+//	    Each struct(path, why, own) there that could not be saved.
 //	status(dir, pathspecs, others = False), only_edited(policy, tasks, file)
 //	    Git's view of files, as struct(path, state, staged, unstaged), with no
 //	    filter run; whether such a file differs from its commit by the tasks alone.
@@ -75,6 +77,7 @@ func Module() *starlarkstruct.Module {
 		"plan":        starlib.InWorld(plan),
 		"undo":        starlib.InWorld(undo),
 		"survey":      starlib.InWorld(survey),
+		"unsavable":   starlib.InWorld(unsavable),
 		"status":      starlib.InWorld(status),
 		"only_edited": starlib.InWorld(onlyEdited),
 		"measure":     starlib.InWorld(measure),

@@ -91,7 +91,7 @@ func enter(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return starlark.None, err
 	}
 	task, err := taskOf(w, policy{}, id)
-	if err != nil || slices.ContainsFunc(roots, func(root string) bool { return !task.Tried(root) }) {
+	if err != nil || slices.ContainsFunc(roots, func(root string) bool { return !task.Tried(root) }) || !task.Holds(starting.paths) {
 		return starlark.False, nil
 	}
 	return starlark.Bool(starting.enter(task) == nil), nil

@@ -20,23 +20,36 @@ def _leaves_a_job(call):
         return True
     return "&" in call.command and any([word.endswith("&") and not word.endswith(("&&", "|&")) for word in call.command.split()])
 
-def _names_nothing(ctx, call):
-    """Whether the call is a plain run in the workspace, as most are. Those need no more than a note of their time."""
-    if call.writes or call.cwd != ctx.workspace:
+def _is_plain(ctx, call):
+    """Whether the call works in the workspace, on files that it spells out or on none, as most do."""
+    if call.cwd != ctx.workspace or call.shell and call.writes and (tables.get("host", ctx.host) or {}).get("hides_workdir"):
         return False
+    for write in call.writes:
+        if write.how in ("delete", "move") or not shell.known(write.path):
+            return False
     for command in call.commands:
-        if command.inner or command.cwd != call.cwd or command.name in ("git", "find", "rsync"):
+        if command.cwd != call.cwd or "-C" in command.argv or [inner for inner in command.inner if inner.writes]:
             return False
         if shell.like(ctx.settings.undo.data_files, command.argv):
             return False
     return True
 
+def _reach(call):
+    """What the call may change besides its targets, if those are all known."""
+    if _leaves_a_job(call):
+        return "background"
+    if not call.writes:
+        return "unknown"
+    known = [command.activity in ("neutral", "investigates") or command.writes and not command.inner for command in call.commands]
+    return "named" if not call.shell else "brief" if all(known) else "unknown"
+
 def _before(ctx, call, decision):
     if ctx.mode != "on" or decision.action == "deny" or not _may_change_files(ctx, call):
         return
-    task = open_task(ctx)
-    entry = {"key": _key(ctx, call), "reach": "background" if _leaves_a_job(call) else "unknown", "paths": [], "moves": {}}
-    if decision.remarked or not _names_nothing(ctx, call) or not checkpoint.enter(task, [ctx.workspace], entry):
+    entry = {"key": _key(ctx, call), "reach": _reach(call), "paths": [write.path for write in call.writes], "moves": {}}
+
+    # A task's later calls mostly need no more than a note of their time.
+    if decision.remarked or not _is_plain(ctx, call) or not checkpoint.enter(open_task(ctx), [ctx.workspace], entry):
         _save_before(ctx, call, decision, entry)
 
 def _after(ctx, call):
