@@ -1,7 +1,6 @@
 """Which files may be copied into .ai/backup."""
 
-load("//undo/policy.star", "policy")
-load("//undo/task.star", "session_tasks")
+_holds_secret = lazy("//lib/redact.star", "holds_secret")
 
 def why_not_copied(ctx, path):
     """One of "missing", "elsewhere", "secret", "ignored" and "large", or "" for a file that may be."""
@@ -15,9 +14,7 @@ def why_not_copied(ctx, path):
         return "secret"
     if checkpoint.is_ignored(path):
         return "ignored"  # A copy could be shipped where the file itself is kept out.
-    if found.size > settings.max_bytes:
+    content = files.read(path, settings.max_bytes)
+    if content == None:
         return "large"
-
-    # The gate may have asked the same, and then the file is not searched again.
-    unsavable = checkpoint.unsavable(policy(ctx), session_tasks(ctx), [path]) or []
-    return "" if not unsavable else "secret" if unsavable[0].why == "secret" else "large"
+    return "secret" if _holds_secret(content) else ""

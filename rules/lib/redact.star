@@ -35,19 +35,8 @@ def redact(content):
 
 def holds_secret(content):
     """Whether a file's content surely holds a secret; code that only handles one does not."""
-    for row in _suspects(content):
-        if row.get("loose"):
-            continue
-        for found in re.find_all(_pattern(row), _lines_with(row["hints"], content)):
-            if not any([placeholder in found[0].lower() for placeholder in row.get("unless", [])]):
-                return True
-    return False
+    return re.any_shape(secret_shapes(), content)
 
-def _lines_with(hints, content):
-    """Spares the regular expression, which is slow, the lines that cannot match."""
-    lower = content.lower()
-    lines, lower_lines = content.split("\n"), lower.split("\n")
-    present = [hint for hint in hints if hint in lower]
-    if len(lines) * len(present) > 200000:
-        return content  # too many steps for a handler
-    return "\n".join([lines[i] for hint in present for i, line in enumerate(lower_lines) if hint in line])
+def secret_shapes():
+    sure = [row for row in tables.all("redaction") if not row.get("loose")]
+    return [{"hints": row["hints"], "pattern": _pattern(row), "unless": row.get("unless", [])} for row in sure]

@@ -7,6 +7,7 @@ load("//undo/targets.star", "is_hidden")
 
 # With any of these, a test of the name no longer narrows the search, or the search leaves its roots.
 _WIDENING = ("-o", "-or", "!", "-not", ",")
+_ACTIONS = ("-delete", "-exec", "-execdir", "-ok", "-okdir", "-print", "-print0")
 _FOLLOWING = ("-L", "-H", "-follow")
 
 def _value(words, test):
@@ -17,7 +18,8 @@ def find_matches(ctx, call, command):
     words = command.argv
     if command.remote or [word for word in words if word in _FOLLOWING]:
         return None
-    name = "" if [word for word in words if word in _WIDENING] else _value(words, "-name")
+    first_action = min([words.index(action) for action in _ACTIONS if action in words] + [len(words)])
+    name = "" if [word for word in words if word in _WIDENING] else _value(words[:first_action], "-name")
     depth = "/" if _value(words, "-maxdepth") == "1" else "/**/"
     found = []
     for word in find_roots(command):

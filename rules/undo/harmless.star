@@ -63,7 +63,7 @@ def _delete_basis(ctx, call, command, risk):
     hidden = is_hidden(ctx, call, command.cwd)
     if not are_checkpoints_on(ctx) or hidden and ".." in command.text:
         return ""
-    paths = deleted_paths(ctx, call, command, struct(targets = lasting))
+    paths = deleted_paths(ctx, call, command, lasting)
     survey = paths != None and not _reaches_into_git(ctx, paths) and checkpoint.survey(policy(ctx), session_tasks(ctx), paths)
     if not survey:
         return ""

@@ -1,14 +1,8 @@
 """The settings, as the checkpoint module takes them."""
 
-_SECOND, _MINUTE, _HOUR, _DAY = 1000, 60 * 1000, 3600 * 1000, 24 * 3600 * 1000
+load("//lib/redact.star", "secret_shapes")
 
-def _secret_shapes():
-    """The patterns of redactions.toml that surely mark a secret in a file."""
-    return [
-        {"hints": row["hints"], "pattern": row["pattern"], "unless": row.get("unless", [])}
-        for row in tables.all("redaction")
-        if not row.get("loose")
-    ]
+_SECOND, _MINUTE, _HOUR, _DAY = 1000, 60 * 1000, 3600 * 1000, 24 * 3600 * 1000
 
 def policy(ctx):
     settings = ctx.settings.undo
@@ -31,7 +25,7 @@ def policy(ctx):
         "skip": settings.skip,
         "secret_names": list(ctx.settings.backups.secret_names) + list(ctx.settings.secrets.names),
         "harmless_names": ctx.settings.secrets.harmless,
-        "secret_shapes": _secret_shapes(),
+        "secret_shapes": secret_shapes(),
     }
 
 def are_checkpoints_on(ctx):

@@ -3,6 +3,8 @@
 load("//gate/risks.star", "judge_command")
 load("//undo/targets.star", "all_paths_for", "commands_of", "found_for", "is_hidden")
 
+_find_roots = lazy("//gate/conditions.star", "find_roots")
+
 # Finding a risk's commands takes time for each pair of them.
 _MOST_COMMANDS = 300
 
@@ -21,15 +23,19 @@ def commands_behind(ctx, call, risk):
             found.append(command)
     return [] if [command for command in found if command.remote] else found
 
-def deleted_paths(ctx, call, command, risk):
+def _takes_just_what_is_found(command):
+    """Whether command is a find, or is run on each path that one lists and on nothing else."""
+    find = command if command.name == "find" else command.parent and (command.parent.piped_from or command.parent)
+    if not find or find.name != "find" or "-printf" in find.argv:
+        return False
+    spellings = ["${_}", "./${_}"] + [root.rstrip("/") + "/${_}" for root in _find_roots(find)]
+    return find == command or all([word in spellings for word in command.options.operands])
+
+def deleted_paths(ctx, call, command, targets):
     """What a delete of local trees takes, or None if that cannot be told."""
-    if command.name == "find" or not risk.targets or not all([shell.known(target) for target in risk.targets]):
-        feeder = command.parent and (command.parent.piped_from or command.parent)
-        only_found = len(risk.targets) < 2 and feeder and feeder.name == "find" and len(command.options.operands) < 2
-        if command.name == "find" or only_found and "/" not in "".join(command.options.operands).removeprefix("./").replace("/${_}", ""):
-            return found_for(ctx, call, command)
-        return None
-    return all_paths_for(ctx, call, risk.targets)
+    if _takes_just_what_is_found(command):
+        return found_for(ctx, call, command)
+    return all_paths_for(ctx, call, targets) if targets and command.name != "find" else None
 
 def git_folder(command):
     """Where a git command works, or "" if that is not plain."""
@@ -86,7 +92,7 @@ def _paths_of(ctx, call, command, risk):
         words = command.options.words[2 if risk.signature == "git-worktree-force" else 1:]
         return all_paths_for(ctx, call, [shell.join(folder, word) for word in words]) if folder else None
     if risk.signature in ctx.settings.undo.tree_deletes:
-        return deleted_paths(ctx, call, command, risk)
+        return deleted_paths(ctx, call, command, risk.targets)
     if risk.category == "delete" and "path" in tables.get("signature", risk.signature).get("targets", ""):
         return all_paths_for(ctx, call, risk.targets)
     return None

@@ -15,11 +15,11 @@ def is_hidden(ctx, call, path):
         return False
     return files.within(path, call.cwd) and call.cwd not in call.command
 
-def _has_wildcard(path):
+def has_wildcard(path):
     return "*" in path or "?" in path or "[" in path
 
 def _expand(ctx, call, path):
-    if not _has_wildcard(path):
+    if not has_wildcard(path):
         return [path]
     return checkpoint.expand(policy(ctx), path, hidden = call.dialect != "posix")
 
@@ -28,7 +28,7 @@ def paths_for(ctx, call, path, anywhere = True):
     if not is_hidden(ctx, call, path) or not anywhere and files.stat(path):
         return _expand(ctx, call, path)
     relative = path[len(call.cwd):].lstrip("/")
-    if _has_wildcard(relative):
+    if has_wildcard(relative):
         here = [] if anywhere else _expand(ctx, call, path)
         return here or checkpoint.expand(policy(ctx), ctx.workspace + "/**/" + relative)
     places = checkpoint.places(policy(ctx), relative)
@@ -58,7 +58,7 @@ def found_for(ctx, call, command):
     finds = [other for other in [command] + feeders(command) if other.name == "find"]
     return _find_matches(ctx, call, finds[0]) if finds else None
 
-def _is_file(path):
+def is_file(path):
     found = files.stat(path)
     return bool(found) and not found.is_dir
 
@@ -73,11 +73,11 @@ def guess_paths(ctx, call, command, path):
     if folder and shell.known(folder) and not files.within(folder, ctx.workspace) and not files.match(ctx.settings.evidence.scratch, path):
         patterns.append(folder + "/" + re.sub(r"\$\{[^}]*\}", "*", name))
     matches = [_expand(ctx, call, files.resolve(pattern)) for pattern in patterns if shell.known(pattern)]
-    return [match for some in matches for match in some or [] if _is_file(match)]
+    return [match for some in matches for match in some or [] if is_file(match)]
 
 def targets_of(ctx, call, write):
     """The paths of one write, or None. A folder that only gains a file or a mode is no target."""
     if write.how == "meta":
         found = files.stat(write.path)
-        return [] if found and found.is_dir or _has_wildcard(write.path) and not found else [write.path]
-    return paths_for(ctx, call, write.path, anywhere = write.how == "delete" and not _has_wildcard(write.path))
+        return [] if found and found.is_dir or has_wildcard(write.path) and not found else [write.path]
+    return paths_for(ctx, call, write.path, anywhere = write.how == "delete" and not has_wildcard(write.path))

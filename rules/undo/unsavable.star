@@ -1,7 +1,7 @@
 """Finds what a call would destroy that neither the guard nor git could bring back."""
 
 load("//undo/policy.star", "are_checkpoints_on", "policy")
-load("//undo/targets.star", "commands_of", "found_for", "moves_of", "targets_of")
+load("//undo/targets.star", "commands_of", "found_for", "has_wildcard", "is_file", "moves_of", "targets_of")
 load("//undo/task.star", "session_tasks")
 
 _judge_command = lazy("//gate/risks.star", "judge_command")
@@ -17,21 +17,15 @@ def _destroying(writes, command):
     forces = command and command.name == "ln" and command.options.has("-f --force")
     return [write for write in writes if write.how in ("delete", "overwrite") or write.path in landings or empties or forces]
 
-def _is_file(path):
-    found = files.stat(path)
-    return bool(found) and not found.is_dir
-
 def _paths_of(ctx, call, command, write):
     """Returns the files, and a list of what is too much to look through. A folder is the high-risk gate's affair."""
     if command and not shell.known(write.path):
-        return [path for path in found_for(ctx, call, command) or [] if _is_file(path)], []
+        takes_found = write.how in ("delete", "edit")
+        return [path for path in takes_found and found_for(ctx, call, command) or [] if is_file(path)], []
     paths = targets_of(ctx, call, write)
-    if paths == None:
-        can_look = checkpoint.root(write.path) != None  # A replay cannot.
-        if can_look and ("*" in write.path or "?" in write.path):
-            return [], [struct(path = write.path, why = "too-many")]
-        return [], []
-    return [path for path in paths if _is_file(path)], []
+    if paths == None and has_wildcard(write.path):
+        return [], [struct(path = write.path, why = "too-many")]
+    return [path for path in paths or [] if is_file(path)], []
 
 def _destroyed(ctx, call):
     pairs = [] if call.shell else [(None, write) for write in _destroying(call.writes, None)]
@@ -50,7 +44,10 @@ def ask_about_unsavable(ctx, call):
     if ctx.scratch or ctx.settings.mode != "observe" and not are_checkpoints_on(ctx):
         return None
     paths, lost = _destroyed(ctx, call)
-    for item in paths and checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths) or []:
+    unsavable = checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths) if paths or lost else None
+    if unsavable == None:
+        return None
+    for item in unsavable:
         # Each look at git starts a program, and a few names are enough to ask.
         if len(lost) > ctx.settings.undo.names_shown:
             break

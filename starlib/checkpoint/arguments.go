@@ -1,37 +1,21 @@
 package checkpoint
 
 import (
-	"fmt"
 	"time"
 
 	"go.starlark.net/starlark"
 
 	"github.com/focus-guard/focus-guard/internal/checkpoint"
-	"github.com/focus-guard/focus-guard/internal/secret"
 	"github.com/focus-guard/focus-guard/starlib"
+	"github.com/focus-guard/focus-guard/starlib/internal/argument"
 )
-
-// unpackDict reads a dict as if its items were keyword arguments.
-func unpackDict(what string, value starlark.Value, pairs ...any) error {
-	dict, ok := value.(starlark.IterableMapping)
-	if !ok {
-		return fmt.Errorf("got %s, want a dict", value.Type())
-	}
-	for _, item := range dict.Items() {
-		if _, ok := item[0].(starlark.String); !ok {
-			return fmt.Errorf("got a dict with the key %s, want strings", item[0])
-		}
-	}
-	return starlark.UnpackArgs(what, nil, dict.Items(), pairs...)
-}
 
 type policy struct{ checkpoint.Policy }
 
 // Unpack implements starlark.Unpacker.
 func (p *policy) Unpack(value starlark.Value) error {
 	var recheck, retry, keepFor, settle, longestCall int64
-	var shapes *starlark.List
-	err := unpackDict("policy", value,
+	err := argument.UnpackDict("policy", value,
 		"max_files", &p.MaxFiles, "max_bytes", &p.MaxBytes, "recheck_ms", &recheck, "retry_ms", &retry,
 		"file_bytes", &p.FileBytes,
 		"target_bytes", &p.TargetBytes, "call_files", &p.CallFiles, "call_bytes", &p.CallBytes,
@@ -39,7 +23,7 @@ func (p *policy) Unpack(value starlark.Value) error {
 		"settle_ms", &settle, "longest_call_ms", &longestCall,
 		"regenerable", (*starlib.Strings)(&p.Regenerable), "regenerable_files", &p.RegenerableFiles,
 		"skip", (*starlib.Strings)(&p.Skip), "secret_names", (*starlib.Strings)(&p.SecretNames),
-		"harmless_names", (*starlib.Strings)(&p.HarmlessNames), "secret_shapes", &shapes,
+		"harmless_names", (*starlib.Strings)(&p.HarmlessNames), "secret_shapes", (*argument.Shapes)(&p.SecretShapes),
 	)
 	if err != nil {
 		return err
@@ -47,15 +31,6 @@ func (p *policy) Unpack(value starlark.Value) error {
 	p.Recheck, p.KeepFor = time.Duration(recheck)*time.Millisecond, time.Duration(keepFor)*time.Millisecond
 	p.Retry = time.Duration(retry) * time.Millisecond
 	p.Settle, p.LongestCall = time.Duration(settle)*time.Millisecond, time.Duration(longestCall)*time.Millisecond
-	for row := range shapes.Elements() {
-		var shape secret.Shape
-		if err := unpackDict("secret_shapes", row,
-			"hints", (*starlib.Strings)(&shape.Hints), "pattern", &shape.Pattern, "unless", (*starlib.Strings)(&shape.Unless),
-		); err != nil {
-			return err
-		}
-		p.SecretShapes = append(p.SecretShapes, shape)
-	}
 	return nil
 }
 
@@ -63,7 +38,7 @@ type info struct{ checkpoint.Info }
 
 // Unpack implements starlark.Unpacker.
 func (i *info) Unpack(value starlark.Value) error {
-	return unpackDict("info", value, "session", &i.Session, "prompt", &i.Prompt, "delegated", &i.Delegated)
+	return argument.UnpackDict("info", value, "session", &i.Session, "prompt", &i.Prompt, "delegated", &i.Delegated)
 }
 
 type call struct {
@@ -75,7 +50,7 @@ type call struct {
 // Unpack implements starlark.Unpacker.
 func (c *call) Unpack(value starlark.Value) error {
 	var moves *starlark.Dict
-	if err := unpackDict("call", value, "key", &c.key, "reach", &c.reach, "paths", &c.paths, "moves", &moves); err != nil {
+	if err := argument.UnpackDict("call", value, "key", &c.key, "reach", &c.reach, "paths", &c.paths, "moves", &moves); err != nil {
 		return err
 	}
 	c.moves = map[string]string{}

@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/focus-guard/focus-guard/internal/checkout"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
@@ -28,22 +30,17 @@ func trackedUnchanged(w *starlib.World, unpack starlib.Unpack) (starlark.Value, 
 func gitState(path string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 	defer cancel()
-	// "H" excludes a file that git was told not to look at.
-	if listed, err := git(ctx, path, "ls-files", "-v"); err != nil || !strings.HasPrefix(listed, "H ") {
+	files, err := checkout.Status(ctx, filepath.Dir(path), []string{":(literal)" + filepath.Base(path)}, false)
+	if err != nil || len(files) != 1 {
 		return ""
 	}
-	switch changes, err := git(ctx, path, "status", "--porcelain"); {
-	case err != nil:
+	switch slices.Collect(maps.Values(files))[0].State {
+	case checkout.Hidden:
 		return ""
-	case changes == "":
+	case checkout.Clean:
 		return "clean"
 	}
 	return "dirty"
-}
-
-// git asks about one file.
-func git(ctx context.Context, path string, args ...string) (string, error) {
-	return gitIn(ctx, filepath.Dir(path), slices.Concat([]string{"--literal-pathspecs"}, args, []string{"--", filepath.Base(path)})...)
 }
 
 // gitIn runs git in dir. Neither the environment nor the repository's file

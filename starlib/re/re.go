@@ -8,6 +8,8 @@
 //	re.split(pattern, text)      a list of the pieces between matches
 //	re.escape(text)              a pattern that matches text literally
 //	re.valid(pattern)            whether a pattern, such as a command's, compiles
+//	re.any_shape(shapes, text)   whether a line fits any dict of hints, pattern
+//	                             and unless, as redactions.toml describes them
 //
 // A match is a tuple of the whole match and each group, "" for one that took no
 // part. \b never matches beside Chinese, \s misses U+3000, and there is no
@@ -31,13 +33,14 @@ import (
 func Module() *starlarkstruct.Module {
 	compiled := &patterns{bySource: memo.Map[string, *regexp.Regexp]{Limit: rememberedBytes}}
 	return starlib.NewModule("re", map[string]starlib.Func{
-		"test":     compiled.matcher(test),
-		"search":   compiled.matcher(search),
-		"find_all": compiled.matcher(findAll),
-		"split":    compiled.matcher(split),
-		"sub":      compiled.sub,
-		"escape":   escape,
-		"valid":    compiled.valid,
+		"test":      compiled.matcher(test),
+		"search":    compiled.matcher(search),
+		"find_all":  compiled.matcher(findAll),
+		"split":     compiled.matcher(split),
+		"sub":       compiled.sub,
+		"escape":    escape,
+		"any_shape": anyShape,
+		"valid":     compiled.valid,
 	})
 }
 

@@ -2,6 +2,7 @@
 
 load("//undo/task.star", "begin_task", "open_task", "task_id")
 
+_is_hidden = lazy("//undo/targets.star", "is_hidden")
 _redact = lazy("//lib/redact.star", "redact")
 _save_before = lazy("//undo/saving.star", "save_before")
 _finish = lazy("//undo/saving.star", "finish")
@@ -22,7 +23,7 @@ def _leaves_a_job(call):
 
 def _is_plain(ctx, call):
     """Whether the call works in the workspace, on files that it spells out or on none, as most do."""
-    if call.cwd != ctx.workspace or call.shell and call.writes and (tables.get("host", ctx.host) or {}).get("hides_workdir"):
+    if call.cwd != ctx.workspace or call.shell and call.writes and _is_hidden(ctx, call, call.cwd):
         return False
     for write in call.writes:
         if write.how in ("delete", "move") or not shell.known(write.path):
