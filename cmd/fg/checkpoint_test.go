@@ -20,9 +20,11 @@ func repository(b *testing.B, count int, config string) place {
 	p := newPlace(b)
 	p.file("../home/.focus-guard/config.toml", config)
 	for i := range count {
-		p.file(fmt.Sprintf("pkg%d/mod%d/file%d.go", i/2000, i/100, i), strings.Repeat(fmt.Sprintf("var name%d = lookUp(%d)\n", i, i*i), 32))
+		line := fmt.Sprintf("var name%d = lookUp(%d)\n", i, i*i)
+		p.file(fmt.Sprintf("pkg%d/mod%d/file%d.go", i/2000, i/100, i), strings.Repeat(line, 32))
 	}
-	const commit = "git init -q && git -c core.bigFileThreshold=1 add -A && git -c user.name=t -c user.email=t@example.com -c gc.auto=0 commit -qm All"
+	const commit = "git init -q && git add -A && " +
+		"git -c user.name=t -c user.email=t@example.com -c gc.auto=0 commit -qm All"
 	if got := run(p.command(nil, "sh", "-c", commit)); got.status != 0 {
 		b.Fatal(got.said)
 	}
@@ -119,7 +121,8 @@ func TestASlowCheckpointHoldsUpNoOtherAgent(t *testing.T) {
 	p := newPlace(t)
 	p.file("a.txt", "one")
 	started, released := filepath.Join(p.root, "started"), filepath.Join(p.root, "released")
-	slow := p.file("../bin/git", fmt.Sprintf("#!/bin/sh\ntouch '%s'\nuntil [ -e '%s' ]; do sleep 0.02; done\nexec '%s' \"$@\"\n", started, released, git))
+	const waitingGit = "#!/bin/sh\ntouch '%s'\nuntil [ -e '%s' ]; do sleep 0.02; done\nexec '%s' \"$@\"\n"
+	slow := p.file("../bin/git", fmt.Sprintf(waitingGit, started, released, git))
 	os.Chmod(slow, 0o755)
 	defer os.WriteFile(released, nil, 0o644)
 	p.hook(p.prompt("s", "build it"))

@@ -112,7 +112,7 @@ func (t *Task) compare(ctx context.Context, earlier changeList) (changeList, err
 	c.spareOnlyCopies(changes)
 	for _, noted := range earlier.Changes {
 		// What others have done since does not unmake a change that was the task's.
-		if again, found := changes[string(noted.Path)]; found && noted.Why == "" && (again.Why == Since || again.Why == ByOthers) {
+		if why := changes[string(noted.Path)].Why; noted.Why == "" && (why == Since || why == ByOthers) {
 			changes[string(noted.Path)] = noted
 		}
 	}
@@ -224,7 +224,8 @@ func (c *comparison) pairMoves(changes map[string]Change) {
 	for name, change := range changes {
 		listed, _ := c.inCheckpoint(name)
 		e := change.Before
-		if change.Why == "" && change.After.Kind == Absent && e.Unsaved+listed.Unsaved != "" && (e.hasContent() || e.Inode != 0) {
+		wasLeftOut, canBeKnownAgain := e.Unsaved != "" || listed.Unsaved != "", e.hasContent() || e.Inode != 0
+		if change.Why == "" && change.After.Kind == Absent && wasLeftOut && canBeKnownAgain {
 			gone[identity{e.Kind, e.Inode, e.Size, e.Modified}] = name
 		}
 	}
@@ -258,7 +259,8 @@ func (c *comparison) spareOnlyCopies(changes map[string]Change) {
 		}
 	}
 	for name, change := range changes {
-		if change.Why != "" || change.From != "" || !change.After.hasContent() || ids[change.After.ID] || inodes[change.After.Inode] {
+		comesBackElsewhere := ids[change.After.ID] || inodes[change.After.Inode]
+		if change.Why != "" || change.From != "" || !change.After.hasContent() || comesBackElsewhere {
 			continue
 		}
 		isOtherFile := change.Before.Kind == Absent || change.Before.Inode != change.After.Inode

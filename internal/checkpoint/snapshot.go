@@ -72,11 +72,12 @@ func (s *Store) latestCatalog(key string) *catalog {
 // inherit lists all that needs no reading, and returns the rest.
 func (c *catalog) inherit(old *catalog, found []listed) (unread []listed) {
 	for _, item := range found {
-		if !item.hasContent() || item.Unsaved != "" {
+		switch known := old.entries[item.name]; {
+		case !item.hasContent() || item.Unsaved != "":
 			c.entries[item.name] = item.Entry
-		} else if known := old.entries[item.name]; old.vouchesFor(known, item.Entry) && known.Unsaved != Ignored && known.Unsaved != Unreadable {
+		case old.vouchesFor(known, item.Entry) && known.Unsaved != Ignored && known.Unsaved != Unreadable:
 			c.entries[item.name] = known
-		} else {
+		default:
 			unread = append(unread, item)
 		}
 	}

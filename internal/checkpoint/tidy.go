@@ -48,25 +48,35 @@ func (t *Task) Tidy(ctx context.Context) error {
 		t.reclaim(ctx, &own, false)
 	}
 	own.Bytes = sizeOf(t.dir)
+	t.shrink(ctx, &own, others)
+	return writeJSON(t.path("usage"), own)
+}
 
+// shrink drops what was used longest ago, a whole other store or half of this
+// one's other tasks at a time, until the bound holds or only this task is left.
+func (t *Task) shrink(ctx context.Context, own *usage, others []*Task) {
 	neighbours, theirs := t.neighbours()
 	for own.Bytes+theirs > t.StoreBytes {
+		canShrink := len(others) > 0 || own.Dropped > 0
+		var oldest time.Time
+		if len(others) > 0 {
+			oldest = others[len(others)-1].lastActive()
+		}
 		switch {
-		case len(neighbours) > 0 && (len(others) == 0 && own.Dropped == 0 || len(others) > 0 && neighbours[0].used.Before(others[len(others)-1].lastActive())):
+		case len(neighbours) > 0 && (!canShrink || neighbours[0].used.Before(oldest)):
 			removeStore(neighbours[0].dir)
 			theirs, neighbours = theirs-neighbours[0].Bytes, neighbours[1:]
-		case len(others) > 0 || own.Dropped > 0:
+		case canShrink:
 			for _, old := range others[len(others)/2:] {
-				own.Dropped += old.drop()
+				old.drop()
 			}
 			others = others[:len(others)/2]
-			t.reclaim(ctx, &own, len(others) == 0)
+			t.reclaim(ctx, own, len(others) == 0)
 			own.Bytes = sizeOf(t.dir)
 		default:
-			return writeJSON(t.path("usage"), own)
+			return
 		}
 	}
-	return writeJSON(t.path("usage"), own)
 }
 
 // drop removes a task, and returns how many checkpoints it had.

@@ -132,8 +132,9 @@ func (step Step) removesFile() bool {
 func inWritableFolder(step Step, act func(Step) error) error {
 	err := act(step)
 	dir := parent(step.Path)
-	if folder := lstat(dir); errors.Is(err, fs.ErrPermission) && folder.Mode&0o200 == 0 && os.Chmod(dir, folder.Mode|0o200) == nil {
-		return errors.Join(act(step), os.Chmod(dir, folder.Mode))
+	mode := lstat(dir).Mode
+	if errors.Is(err, fs.ErrPermission) && mode&0o200 == 0 && os.Chmod(dir, mode|0o200) == nil {
+		return errors.Join(act(step), os.Chmod(dir, mode))
 	}
 	return err
 }

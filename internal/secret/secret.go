@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -89,7 +90,9 @@ type search struct {
 
 func (s *search) atAnyOf(hints []hint, start uint32, at int) bool {
 	for i := range hints {
-		if h := &hints[i]; h.start == start && bytes.EqualFold(s.content[at:min(len(s.content), at+len(h.text))], h.text) && s.around(at, h.shape) {
+		h := &hints[i]
+		end := min(len(s.content), at+len(h.text))
+		if h.start == start && bytes.EqualFold(s.content[at:end], h.text) && s.around(at, h.shape) {
 			return true
 		}
 	}
@@ -124,8 +127,8 @@ func (s Shape) matches(line []byte) bool {
 		return true // In doubt, nothing is stored.
 	}
 	return slices.ContainsFunc(pattern.FindAll(line, -1), func(match []byte) bool {
-		match = bytes.ToLower(match)
-		return !slices.ContainsFunc(s.Unless, func(placeholder string) bool { return bytes.Contains(match, []byte(placeholder)) })
+		lower := strings.ToLower(string(match))
+		return !slices.ContainsFunc(s.Unless, func(placeholder string) bool { return strings.Contains(lower, placeholder) })
 	})
 }
 

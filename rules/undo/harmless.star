@@ -1,18 +1,31 @@
 """The deletes and discards that lose nothing of the person's, as far as the guard has seen for itself."""
 
 load("//undo/policy.star", "are_checkpoints_on", "policy")
-load("//undo/risks.star", "DISCARDS", "RESTORES", "commands_behind", "deleted_paths", "discarded", "git_files", "git_folder", "git_operands")
+load(
+    "//undo/risks.star",
+    "DISCARDS",
+    "RESTORES",
+    "commands_behind",
+    "deleted_paths",
+    "discarded",
+    "git_files",
+    "git_folder",
+    "git_operands",
+)
 load("//undo/targets.star", "commands_of", "is_hidden", "moves_of")
 load("//undo/task.star", "session_tasks")
 
 # How the shell rules spell what mktemp prints. No variable can have this name.
 _TEMPORARY = "/tmp/${mktemp.name}"
 
+# Programs and calls in code whose sources the shell rules do not follow.
+_BRINGING_IN = ("mount", "bindfs", "move", "rename", "renames", "replace", "renamesync", "symlink")
+
 # Each takes a look at a checkpoint.
 _MOST_EDITED = 20
 
 def _is_temporary(path):
-    return path.startswith(_TEMPORARY) and shell.known(path.removeprefix(_TEMPORARY)) and path[len(_TEMPORARY):][:1] in ("", "/")
+    return (path + "/").startswith(_TEMPORARY + "/") and shell.known(path.removeprefix(_TEMPORARY))
 
 def _earlier(call, command):
     """The commands that may have run before this one. A trap, or a loop's next round, comes after those that follow it."""
@@ -25,7 +38,7 @@ def _may_bring_in(command, targets):
     """Whether a command may put something older, or a link to it, where the targets are."""
     if command.options.has("--remove-source-files") or command.name == "git" and command.subcommand in ("mv", "worktree"):
         return True
-    if command.name in ("mount", "bindfs") or command.program in ("move", "rename", "renames", "replace", "renamesync", "symlink"):
+    if command.program in _BRINGING_IN:
         return True
     places = moves_of(command.writes)
     if command.name == "ln":
@@ -85,7 +98,8 @@ def _names_files(ctx, call, command, reached):
     paths = [file.path for file in reached]
     if is_hidden(ctx, call, folder):
         endings = tuple(["/" + word.removeprefix("./") for word in pathspecs])
-        return all([path.endswith(endings) for path in paths]) and all([any([path.endswith(end) for path in paths]) for end in endings])
+        unmatched = [ending for ending in endings if not any([path.endswith(ending) for path in paths])]
+        return not unmatched and all([path.endswith(endings) for path in paths])
     return sorted(set([files.resolve(word, folder, follow = False) for word in pathspecs])) == paths
 
 def _restore_basis(ctx, call, command, reached):
@@ -100,13 +114,17 @@ def _restore_basis(ctx, call, command, reached):
         if file.state == "missing" and not file.staged or file.state == "changed" and keeps_index and not file.unstaged:
             continue
         edited.append(file)
-    if len(edited) > _MOST_EDITED or not all([checkpoint.only_edited(policy(ctx), session_tasks(ctx), file) for file in edited]):
+    if len(edited) > _MOST_EDITED:
         return ""
+    for file in edited:
+        if not checkpoint.only_edited(policy(ctx), session_tasks(ctx), file):
+            return ""
     return "conflict" if takes_a_side else "own-edits" if edited else "clean"
 
 def _is_recoverable(ctx, command, risk, reached):
     """A checkpoint holds files: no commit that a reset leaves behind, and nothing that is only in the index."""
-    if command.subcommand == "reset" and command.options.words[1:] not in ([], ["HEAD"]) or command.options.has("-B -C --recurse-submodules"):
+    moves_the_branch = command.subcommand == "reset" and command.options.words[1:] not in ([], ["HEAD"])
+    if moves_the_branch or command.options.has("-B -C --recurse-submodules"):
         return False
     lost = discarded(command, risk, reached)
     if [file for file in lost if file.staged and file.unstaged]:
@@ -126,8 +144,10 @@ def _discard_basis(ctx, call, command, risk):
 
 def basis_for(ctx, call, risk):
     """The basis on which every command behind a risk may pass, or ""."""
-    judge = _discard_basis if risk.signature in DISCARDS else _delete_basis if risk.signature in ctx.settings.undo.tree_deletes else None
-    bases = [judge(ctx, call, command, risk) for command in commands_behind(ctx, call, risk)] if judge else []
+    if risk.signature not in DISCARDS and risk.signature not in ctx.settings.undo.tree_deletes:
+        return ""
+    judge = _discard_basis if risk.signature in DISCARDS else _delete_basis
+    bases = [judge(ctx, call, command, risk) for command in commands_behind(ctx, call, risk)]
     if not bases or "" in bases:
         return ""
     return "recoverable" if "recoverable" in bases else bases[0]

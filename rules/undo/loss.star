@@ -10,7 +10,8 @@ def loss_of_paths(ctx, paths):
     loss = checkpoint.measure(policy(ctx), paths)
     if not loss or not loss.files:
         return ""
-    amount = ctx.say("loss-amount" if loss.complete else "loss-at-least", files = count_words(ctx, loss.files), size = size_words(loss.bytes))
+    count, size = count_words(ctx, loss.files), size_words(loss.bytes)
+    amount = ctx.say("loss-amount" if loss.complete else "loss-at-least", files = count, size = size)
     if not loss.unique:
         return ctx.say("loss-committed", amount = amount) if loss.complete else amount
     return ctx.say("loss-unique", amount = amount, count = len(loss.unique), names = name_words(ctx, loss.unique))
@@ -22,7 +23,8 @@ def _of_files(ctx, call, risk):
     return ctx.say("loss-unsavable", loss = line, what = left_words(ctx, unsavable)) if unsavable else line
 
 def _of_branches(ctx, folder, branches):
-    counts = [(branch, checkpoint.only_on(folder, branch)) for branch in branches[:ctx.settings.undo.names_shown] if shell.known(branch)]
+    shown = [branch for branch in branches[:ctx.settings.undo.names_shown] if shell.known(branch)]
+    counts = [(branch, checkpoint.only_on(folder, branch)) for branch in shown]
     return ", ".join([ctx.say("loss-commits", branch = branch, count = count) for branch, count in counts if count != None])
 
 def _of_stashes(ctx, folder, words):
@@ -33,7 +35,8 @@ def _of_stashes(ctx, folder, words):
     names = list(set([name for stash in stashes for name in stash]))
     if not names:
         return ""
-    return ctx.say("loss-stashed", files = count_words(ctx, len(names)), names = short_list(names, ctx.settings.undo.names_shown))
+    shown = short_list(names, ctx.settings.undo.names_shown)
+    return ctx.say("loss-stashed", files = count_words(ctx, len(names)), names = shown)
 
 _OF_REFS = {"git-branch-discard": _of_branches, "git-branch-force-delete": _of_branches, "git-stash-drop": _of_stashes}
 

@@ -1,12 +1,14 @@
 """What the gate's deletes and discards would take from the disk."""
 
 load("//gate/risks.star", "judge_command")
-load("//undo/targets.star", "all_paths_for", "commands_of", "found_for", "is_hidden")
+load("//undo/targets.star", "all_paths_for", "found_for", "is_hidden")
 
 _find_roots = lazy("//gate/conditions.star", "find_roots")
 
 # Finding a risk's commands takes time for each pair of them.
 _MOST_COMMANDS = 300
+
+_REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
 RESTORES = ("git-restore", "git-restore-worktree", "git-checkout-paths")
 _RESETS = ("git-reset-hard", "git-switch-force", "git-read-tree-reset")
@@ -39,7 +41,7 @@ def deleted_paths(ctx, call, command, targets):
 
 def git_folder(command):
     """Where a git command works, or "" if that is not plain."""
-    if command.options.has("--git-dir --work-tree") or [name for name in command.env if name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")]:
+    if command.options.has("--git-dir --work-tree") or [name for name in command.env if name in _REDIRECTING]:
         return ""
     folder = command.cwd
     for word in command.options.values("-C"):
@@ -80,7 +82,8 @@ def discarded(command, risk, reached):
     """Those of the files whose content a discard takes."""
     states = ["changed", "conflict", "hidden"]
     if risk.signature in _CLEANS:
-        states = ["ignored"] if command.options.has("-X") else ["untracked"] + (["ignored"] if command.options.has("-x") else [])
+        states = [] if command.options.has("-X") else ["untracked"]
+        states += ["ignored"] if command.options.has("-x -X") else []
     return [file for file in reached if file.state in states]
 
 def _paths_of(ctx, call, command, risk):
@@ -99,7 +102,7 @@ def _paths_of(ctx, call, command, risk):
 
 def lost_paths(ctx, call, risk):
     """The local paths that a risk deletes or discards, or None if it is of another kind or they cannot be told."""
-    if risk.category not in ("delete", "history") or risk.script and risk.script.written and not commands_of(call):
+    if risk.category not in ("delete", "history"):
         return None
     found = [_paths_of(ctx, call, command, risk) for command in commands_behind(ctx, call, risk)]
     return None if not found or None in found else list(set([path for some in found for path in some]))

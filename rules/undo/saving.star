@@ -20,8 +20,9 @@ def _roots(ctx, call):
     for command in commands_of(call):
         if command.activity in ("mutates", "runs"):
             folders.append(_git_folder(command) if command.name == "git" and command.options.has("-C") else command.cwd)
-    others = [checkpoint.root(files.resolve(folder)) for folder in set(folders) if folder not in ("", ctx.workspace) and shell.known(folder)]
-    others = [root for root in set(others) if root and root != ctx.workspace and not files.within(ctx.workspace, root)]
+    elsewhere = [folder for folder in set(folders) if folder not in ("", ctx.workspace) and shell.known(folder)]
+    roots = set([checkpoint.root(files.resolve(folder)) for folder in elsewhere])
+    others = [root for root in roots if root and not files.within(ctx.workspace, root)]
     return [ctx.workspace] + others[:ctx.settings.undo.other_checkouts]
 
 def _data_files(ctx, command):

@@ -67,10 +67,12 @@ def guess_paths(ctx, call, command, path):
     found = found_for(ctx, call, command)
     if found != None:
         return found
-    patterns = [shell.join(other.cwd, word) for other in feeders(command) if other.name == "ls" for word in other.options.operands]
+    listings = [other for other in feeders(command) if other.name == "ls"]
+    patterns = [shell.join(listing.cwd, word) for listing in listings for word in listing.options.operands]
     patterns += [pattern + "/*" for pattern in patterns]
     folder, _, name = path.rpartition("/")
-    if folder and shell.known(folder) and not files.within(folder, ctx.workspace) and not files.match(ctx.settings.evidence.scratch, path):
+    is_outside = folder and shell.known(folder) and not files.within(folder, ctx.workspace)
+    if is_outside and not files.match(ctx.settings.evidence.scratch, path):
         patterns.append(folder + "/" + re.sub(r"\$\{[^}]*\}", "*", name))
     matches = [_expand(ctx, call, files.resolve(pattern)) for pattern in patterns if shell.known(pattern)]
     return [match for some in matches for match in some or [] if is_file(match)]

@@ -27,7 +27,7 @@ def reason_words(ctx, why):
 
 def left_words(ctx, left):
     most = ctx.settings.undo.names_shown
-    names = ["%s (%s)" % (text.cut(text.one_line(files.relative(item.path)), 80), reason_words(ctx, item.why)) for item in left[:most]]
+    names = ["%s (%s)" % (name_words(ctx, [item.path]), reason_words(ctx, item.why)) for item in left[:most]]
     return ", ".join(names + (["…"] if len(left) > most else []))
 
 def obstacle_words(ctx, problem):
@@ -35,4 +35,5 @@ def obstacle_words(ctx, problem):
     if problem not in ("home", "files", "bytes", "time", "git"):
         return problem
     settings = ctx.settings.undo
-    return ctx.say("obstacle-" + problem, files = settings.max_files, size = size_words(min(settings.max_bytes, settings.store_bytes // 2)))
+    size = size_words(min(settings.max_bytes, settings.store_bytes // 2))
+    return ctx.say("obstacle-" + problem, files = settings.max_files, size = size)

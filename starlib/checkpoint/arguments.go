@@ -50,7 +50,8 @@ type call struct {
 // Unpack implements starlark.Unpacker.
 func (c *call) Unpack(value starlark.Value) error {
 	var moves *starlark.Dict
-	if err := argument.UnpackDict("call", value, "key", &c.key, "reach", &c.reach, "paths", &c.paths, "moves", &moves); err != nil {
+	err := argument.UnpackDict("call", value, "key", &c.key, "reach", &c.reach, "paths", &c.paths, "moves", &moves)
+	if err != nil {
 		return err
 	}
 	c.moves = map[string]string{}

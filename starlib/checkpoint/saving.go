@@ -18,7 +18,8 @@ func prepare(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var about info
 	var roots, paths starlib.Strings
 	var starting call
-	if err := unpack("policy", &p, "task", &id, "info", &about, "roots", &roots, "save", &paths, "call?", &starting); err != nil {
+	err := unpack("policy", &p, "task", &id, "info", &about, "roots", &roots, "save", &paths, "call?", &starting)
+	if err != nil {
 		return nil, err
 	}
 	if allowed, err := w.MayWrite(); !allowed {
@@ -50,7 +51,9 @@ func prepare(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 }
 
 // takeCheckpoints leaves some of the time to the call's own targets, which matter most.
-func takeCheckpoints(ctx context.Context, task *checkpoint.Task, roots []string, hasTargets bool) ([]checkpoint.Outcome, error) {
+func takeCheckpoints(
+	ctx context.Context, task *checkpoint.Task, roots []string, hasTargets bool,
+) ([]checkpoint.Outcome, error) {
 	roots = slices.DeleteFunc(slices.Clone(roots), task.Tried)
 	if len(roots) == 0 {
 		return nil, nil
@@ -91,7 +94,7 @@ func enter(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return starlark.None, err
 	}
 	task, err := taskOf(w, policy{}, id)
-	if err != nil || slices.ContainsFunc(roots, func(root string) bool { return !task.Tried(root) }) || !task.Holds(starting.paths) {
+	if err != nil || len(slices.DeleteFunc(roots, task.Tried)) > 0 || !task.Holds(starting.paths) {
 		return starlark.False, nil
 	}
 	return starlark.Bool(starting.enter(task) == nil), nil

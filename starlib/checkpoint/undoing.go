@@ -125,7 +125,9 @@ func plan(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		}
 		return fields
 	})
-	return starlib.Struct(starlark.StringDict{"problem": starlark.None, "steps": steps, "left": listOf(p.Left, leftFields)}), nil
+	return starlib.Struct(starlark.StringDict{
+		"problem": starlark.None, "steps": steps, "left": listOf(p.Left, leftFields),
+	}), nil
 }
 
 // diffOf returns the hunks of a unified diff, or None for what is secret or no text.

@@ -2,12 +2,18 @@
 
 load("//casefile/backup.star", "why_not_copied")
 
+def _list(ctx, copies):
+    lines, data = [], []
+    for copy in copies:
+        time = text.iso_time(copy.time)
+        lines.append("  ".join([copy.id, time, copy.path] + ([ctx.say("altered")] if copy.altered else [])))
+        data.append({"id": copy.id, "time": time, "path": copy.path, "altered": copy.altered})
+    return {"lines": lines or [ctx.say("no-backups")], "data": data}
+
 def _restore(ctx, args):
     copies = files.backups()
     if not args["name"]:
-        listed = [{"id": copy.id, "time": text.iso_time(copy.time), "path": copy.path, "altered": copy.altered} for copy in copies]
-        lines = ["{id}  {time}  {path}".format(**copy) + ("  " + ctx.say("altered") if copy["altered"] else "") for copy in listed]
-        return {"lines": lines or [ctx.say("no-backups")], "data": listed}
+        return _list(ctx, copies)
     wanted = files.relative(files.resolve(args["name"], ctx.cwd))
     found = [copy for copy in copies if copy.id == args["name"] or copy.path == wanted]
     found = found or [copy for copy in copies if copy.path == args["name"]]  # as the list spells it, from any folder

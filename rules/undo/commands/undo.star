@@ -16,7 +16,8 @@ def _heading(ctx, task):
 
 def _gaps(ctx, task):
     """Says where a task has no checkpoint, since what it did there is known only in part."""
-    return [ctx.say("undo-gap", root = outcome.root, why = obstacle_words(ctx, outcome.problem)) for outcome in task.checkpoints if outcome.problem]
+    failed = [outcome for outcome in task.checkpoints if outcome.problem]
+    return [ctx.say("undo-gap", root = outcome.root, why = obstacle_words(ctx, outcome.problem)) for outcome in failed]
 
 def _named(ctx, tasks, id):
     found = [task for task in tasks if task.id == id] or [task for task in tasks if task.id.startswith(id)]
@@ -46,7 +47,9 @@ def _list(ctx, args):
         names = [_MARKS[change.how] + files.relative(change.path) for change in changed]
         most = len(names) if args["id"] else ctx.settings.undo.files_listed
         lines.append(_heading(ctx, task))
-        lines += ["    " + line for line in (["%s: %s" % (count_words(ctx, len(names)), short_list(names, most))] if names else []) + notes]
+        if names:
+            lines.append("    %s: %s" % (count_words(ctx, len(names)), short_list(names, most)))
+        lines += ["    " + note for note in notes]
         data.append({
             "id": task.id,
             "time": text.iso_time(task.time),
@@ -60,7 +63,8 @@ def _list(ctx, args):
 
 def _step_line(ctx, step):
     path = files.relative(step.path) + ("/" if step.folder else "")
-    return "  " + ctx.say("undo-" + step.how, path = path, to = files.relative(step.to)) + (" (%s)" % step.modes if step.modes else "")
+    modes = " (%s)" % step.modes if step.modes else ""
+    return "  " + ctx.say("undo-" + step.how, path = path, to = files.relative(step.to)) + modes
 
 def _diff_lines(ctx, step):
     if not step.diff:
@@ -87,7 +91,8 @@ def _plan(ctx, args):
     if plan.problem:
         fail(plan.problem)
     lines = [_heading(ctx, task)] + [line for step in plan.steps for line in _diff_lines(ctx, step)]
-    lines += [ctx.say("undo-would")] + [_step_line(ctx, step) for step in plan.steps] if plan.steps else [ctx.say("undo-nothing")]
+    lines.append(ctx.say("undo-would" if plan.steps else "undo-nothing"))
+    lines += [_step_line(ctx, step) for step in plan.steps]
     resumes = [other for other in tasks if other.unfinished and other.undoes == task.id]
     return {
         "lines": lines + _left_lines(ctx, plan.left) + _gaps(ctx, task),
@@ -110,7 +115,8 @@ def _undo(ctx, args):
     missed = len(args["steps"] or []) - len(done.steps)
     if missed > 0 and not done.problem:
         lines.append(ctx.say("undo-missed", count = missed))
-    return {"lines": lines, "problem": ctx.say("undo-failed", problem = done.problem.replace("\n", "; "), id = args["id"]) if done.problem else ""}
+    problem = done.problem and ctx.say("undo-failed", problem = done.problem.replace("\n", "; "), id = args["id"])
+    return {"lines": lines, "problem": problem or ""}
 
 command("undo-list", _list)
 command("undo-plan", _plan)

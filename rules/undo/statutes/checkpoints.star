@@ -19,7 +19,8 @@ def _may_change_files(ctx, call):
 def _leaves_a_job(call):
     if call.args.get("run_in_background") or call.args.get("is_background"):
         return True
-    return "&" in call.command and any([word.endswith("&") and not word.endswith(("&&", "|&")) for word in call.command.split()])
+    words = call.command.split() if "&" in call.command else []
+    return any([word.endswith("&") and not word.endswith(("&&", "|&")) for word in words])
 
 def _is_plain(ctx, call):
     """Whether the call works in the workspace, on files that it spells out or on none, as most do."""
@@ -41,8 +42,10 @@ def _reach(call):
         return "background"
     if not call.writes:
         return "unknown"
-    known = [command.activity in ("neutral", "investigates") or command.writes and not command.inner for command in call.commands]
-    return "named" if not call.shell else "brief" if all(known) else "unknown"
+    for command in call.commands:
+        if command.activity in ("mutates", "runs") and (command.inner or not command.writes):
+            return "unknown"
+    return "brief" if call.shell else "named"
 
 def _before(ctx, call, decision):
     if ctx.mode != "on" or decision.action == "deny" or not _may_change_files(ctx, call):
