@@ -35,8 +35,6 @@ def redact(content):
 
 def holds_secret(content):
     """Whether a file's content surely holds a secret; code that only handles one does not."""
-    return re.any_shape(secret_shapes(), content)
-
-def secret_shapes():
     sure = [row for row in tables.all("redaction") if not row.get("loose")]
-    return [{"hints": row["hints"], "pattern": _pattern(row), "unless": row.get("unless", [])} for row in sure]
+    shapes = [{"hints": row["hints"], "pattern": _pattern(row), "unless": row.get("unless", [])} for row in sure]
+    return re.any_shape(shapes, content)

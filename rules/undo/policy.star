@@ -1,8 +1,14 @@
 """The settings, as the checkpoint module takes them."""
 
-load("//lib/redact.star", "secret_shapes")
-
 _SECOND, _MINUTE, _HOUR, _DAY = 1000, 60 * 1000, 3600 * 1000, 24 * 3600 * 1000
+
+def _secret_shapes():
+    """The rows of redactions.toml that surely mark a secret in a file. Any word will do for their <value>."""
+    return [
+        {"hints": row["hints"], "pattern": row["pattern"].replace("<value>", r"\S+"), "unless": row.get("unless", [])}
+        for row in tables.all("redaction")
+        if not row.get("loose")
+    ]
 
 def policy(ctx):
     settings = ctx.settings.undo
@@ -25,7 +31,7 @@ def policy(ctx):
         "skip": settings.skip,
         "secret_names": list(ctx.settings.backups.secret_names) + list(ctx.settings.secrets.names),
         "harmless_names": ctx.settings.secrets.harmless,
-        "secret_shapes": secret_shapes(),
+        "secret_shapes": _secret_shapes(),
     }
 
 def are_checkpoints_on(ctx):
