@@ -32,8 +32,8 @@ type evaluation struct {
 	deadline time.Time
 	// gatesOnly leaves out the statutes that need state.
 	gatesOnly bool
-	// commitsDry runs the commit handlers of a dry run too, as a replay does.
-	commitsDry bool
+	// replay is set for a recorded session, whose commit handlers run although it is a dry run.
+	replay *Replay
 	// onGates is told, once the gates have run, whether they let the call by.
 	onGates func(cleared bool)
 
@@ -71,7 +71,7 @@ func (ev *evaluation) decide(event Event) (Decision, error) {
 	}
 	ev.verdict.Freeze()
 	decision, err := decisionOf(ev.verdict)
-	if err != nil || ev.ctx.DryRun && !ev.commitsDry {
+	if err != nil || ev.ctx.DryRun && ev.replay == nil {
 		return decision, err
 	}
 	return decision, ev.runPhase(script.Commit, func(pack.Statute) bool { return true })
@@ -95,6 +95,9 @@ func (ev *evaluation) runPhase(phase string, chosen func(pack.Statute) bool) err
 	for _, handler := range ev.ctx.Runtime.Handlers(ev.ctx.Event) {
 		statute := handler.Statute
 		if handler.Phase != phase || !chosen(statute) || ev.gatesOnly && !statute.Gate || ev.hasSkipped(statute.Name) {
+			continue
+		}
+		if ev.replay != nil && slices.Contains(ev.replay.options.Without, statute.Name) {
 			continue
 		}
 		applies, err := ev.passesFilter(handler)

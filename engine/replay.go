@@ -18,6 +18,8 @@ type ReplayOptions struct {
 	Workspace, UserHome string
 	// RulesOf is the workspace whose trusted rules are in force.
 	RulesOf string
+	// Without names statutes that need not run.
+	Without []string
 	// StandIns answer for the builtins that would look at this machine.
 	StandIns starlib.StandIns
 }

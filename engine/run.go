@@ -158,7 +158,7 @@ func (r *run) evaluate(deadline time.Time, gatesOnly bool, onGates func(cleared 
 		canRetry := pack.CanReduce(layers)
 		ctx, err := r.newContext(layers)
 		result := outcome{evaluation: &evaluation{ctx: ctx, deadline: deadline, gatesOnly: gatesOnly, onGates: onGates}, err: err}
-		result.commitsDry = r.replay != nil
+		result.replay = r.replay
 		if canRetry {
 			result.deadline = time.Now().Add(time.Until(deadline) / 2)
 		}

@@ -45,6 +45,7 @@ type player struct {
 	meanings trail.Meanings
 	// rulesOf is the workspace whose rules are in force, or "" for each session's own.
 	rulesOf string
+	without []string
 }
 
 // playing is one session in a player.
@@ -67,7 +68,7 @@ func (p *player) play(session recording.Session) *playing {
 	home := homeAbove(workspace)
 	s := &playing{player: p, steps: session.Steps, disk: disk.New(session.Steps[0].At, workspace)}
 	s.replay = p.engine.NewReplay(engine.ReplayOptions{
-		Workspace: workspace, UserHome: home, RulesOf: cmp.Or(p.rulesOf, workspace), StandIns: s.disk.StandIns(),
+		Workspace: workspace, UserHome: home, RulesOf: cmp.Or(p.rulesOf, workspace), Without: p.without, StandIns: s.disk.StandIns(),
 	})
 	s.disk.Lay(s.describeCalls())
 	for i := range s.steps {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -104,7 +105,8 @@ func (r *run) newPlayer(options engine.Options, named bool) (*player, error) {
 	}
 	var rows []*trail.Meaning
 	// Unlike the engine's own Call, a replay's leaves even the cache as it is.
-	err := p.engine.NewReplay(engine.ReplayOptions{Workspace: here, RulesOf: here}).Call(engine.Caller{}, "actions", nil, &rows)
+	rules := p.engine.NewReplay(engine.ReplayOptions{Workspace: here, RulesOf: here})
+	err := errors.Join(rules.Call(engine.Caller{}, "actions", nil, &rows), rules.Call(engine.Caller{}, "replay-without", nil, &p.without))
 	if err != nil && !options.NoBuiltin {
 		return nil, err
 	}

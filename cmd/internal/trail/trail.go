@@ -22,6 +22,7 @@ type Event struct {
 	Class, Request           string // of a risk, and its id in the ledger
 	Loss                     string // what the guard measured that a request would cost
 	Permission               string // the id of a standing permission
+	Title, Files             string // of a task that was undone, and how many were put back
 	Child                    string // the chain that a delegation starts
 	Account                  *Account
 
@@ -64,7 +65,7 @@ func NewEvent(entry audit.Entry, meanings Meanings) *Event {
 		Action: entry.Action, Evidence: cmp.Or(entry.Evidence, text("command")),
 		Statute: text("statute"), Reason: text("reason"), Outcome: text("outcome"),
 		Class: text("class"), Request: text("request"), Child: text("child"),
-		Loss: text("loss"), Permission: text("permission"),
+		Loss: text("loss"), Permission: text("permission"), Title: text("title"), Files: text("files"),
 		Account: accountOf(entry), Meaning: meanings.Of(entry.Action),
 	}
 	if entry.Version == 0 {

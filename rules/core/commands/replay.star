@@ -31,5 +31,10 @@ def _carry_on(ctx, args):
     ledger.reset(ctx)
     return _redact(args["subject"])
 
+def _without(_ctx, _args):
+    """The statutes that only save files, which a replay never does."""
+    return ["backups", "checkpoints"]
+
+command("replay-without", _without)
 command("replay-effects", _effects)
 command("replay-carry-on", _carry_on)

@@ -106,11 +106,12 @@ def _agrees(ctx, args):
     return args["reply"].strip().lower() in ctx.settings.rulings.yes
 
 def _undo(ctx, args):
+    title = "".join([_title(ctx, task) for task in checkpoint.tasks(policy(ctx)) if task.id == args["id"]])
     done = checkpoint.undo(policy(ctx), args["id"], new_id(ctx, "undo" + args["id"]), args["steps"] or [])
     if not done.id:
         return {"lines": [] if done.problem else [ctx.say("undo-nothing")], "problem": done.problem or ""}
     count = len([step for step in done.steps if not step.folder])
-    ctx.audit("undo", evidence = args["id"], files = count, left = len(done.left), undo = done.id)
+    ctx.audit("undo", evidence = args["id"], files = count, left = len(done.left), undo = done.id, title = title)
     lines = [ctx.say("undo-done", files = count_words(ctx, count), id = done.id)]
     missed = len(args["steps"] or []) - len(done.steps)
     if missed > 0 and not done.problem:
