@@ -7,13 +7,17 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/replay/recording"
 )
 
-// maxWorkers bounds the sessions that are in memory at once.
-const maxWorkers = 6
+const (
+	// maxWorkers bounds the sessions that are in memory at once.
+	maxWorkers = 6
+	// maxWaiting is how many results may wait for a long session before them.
+	maxWaiting = 64
+)
 
 // result is what became of a session, or of a source that could not be read.
 type result struct {
 	// edited is nil without --against.
-	current, edited *playing
+	current, edited *outcome
 	err             error
 	// done is the size of the sources before this one.
 	done int64
@@ -23,14 +27,19 @@ var errUnwanted = errors.New("no more sessions are wanted")
 
 // playAll reads and plays sessions on several cores, and takes their results in order.
 func (r *run) playAll(sources []recording.Source) (err error) {
-	queue, unwanted := make(chan chan result, min(runtime.GOMAXPROCS(0), maxWorkers)), make(chan struct{})
+	queue, unwanted := make(chan chan result, maxWaiting), make(chan struct{})
+	workers := make(chan struct{}, min(runtime.GOMAXPROCS(0), maxWorkers))
 	go func() {
 		defer close(queue)
 		r.feed(sources, func(work func() result) error {
 			slot := make(chan result, 1)
 			select {
 			case queue <- slot:
-				go func() { slot <- work() }()
+				workers <- struct{}{}
+				go func() {
+					slot <- work()
+					<-workers
+				}()
 				return nil
 			case <-unwanted:
 				return errUnwanted

@@ -46,6 +46,7 @@ type player struct {
 	// rulesOf is the workspace whose rules are in force, or "" for each session's own.
 	rulesOf string
 	without []string
+	reports bool
 }
 
 // playing is one session in a player.
@@ -56,17 +57,22 @@ type playing struct {
 	disk   *disk.Disk
 	// calls holds, for the steps that begin and end a call, what it did.
 	calls []*disk.Call
-
-	tasks         int
-	interventions []intervention
-	records       []audit.Record
-	faults        []error
+	*outcome
 }
 
-func (p *player) play(session recording.Session) *playing {
+// outcome is all that is kept of a session once it has been played.
+type outcome struct {
+	tasks, callCount int
+	interventions    []intervention
+	faults           []error
+	// events is filled only for the report.
+	events []*trail.Event
+}
+
+func (p *player) play(session recording.Session) *outcome {
 	workspace := workspaceOf(session.Steps)
 	home := homeAbove(workspace)
-	s := &playing{player: p, steps: session.Steps, disk: disk.New(session.Steps[0].At, workspace)}
+	s := &playing{player: p, outcome: &outcome{}, steps: session.Steps, disk: disk.New(session.Steps[0].At, workspace)}
 	s.replay = p.engine.NewReplay(engine.ReplayOptions{
 		Workspace: workspace, UserHome: home, RulesOf: cmp.Or(p.rulesOf, workspace), Without: p.without, StandIns: s.disk.StandIns(),
 	})
@@ -74,7 +80,7 @@ func (p *player) play(session recording.Session) *playing {
 	for i := range s.steps {
 		s.playStep(i)
 	}
-	return s
+	return s.outcome
 }
 
 // workspaceOf takes the first folder, since a recording does not say where the repository's root is.
@@ -132,6 +138,7 @@ func (s *playing) playStep(i int) {
 	step := s.steps[i]
 	switch step.Kind {
 	case engine.PreTool:
+		s.callCount++
 		s.disk.Begin(s.calls[i], step.At)
 	case engine.PostTool:
 		s.disk.Finish(s.calls[i], step.At.Add(-1)) // while the call still ran
@@ -148,7 +155,9 @@ func (s *playing) playStep(i int) {
 }
 
 func (s *playing) takeRecord(i int, record audit.Record) {
-	s.records = append(s.records, record)
+	if s.reports {
+		s.events = append(s.events, trail.NewEvent(audit.Entry{Record: record, Version: 1}, s.meanings))
+	}
 	switch kind := s.meanings.Of(record.Action).Kind; {
 	case kind == "task" && s.steps[i].Agent == "":
 		s.tasks++

@@ -15,7 +15,6 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/report"
 	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/audit"
 )
 
 const (
@@ -96,7 +95,7 @@ func (r *run) loadRules(options engine.Options, named bool) (err error) {
 
 // newPlayer refuses rules that do not load: totals for other rules than those asked for would mislead.
 func (r *run) newPlayer(options engine.Options, named bool) (*player, error) {
-	p, here := &player{engine: engine.New(options)}, trail.Workspace()
+	p, here := &player{engine: engine.New(options), reports: r.output != ""}, trail.Workspace()
 	if err := p.engine.Load(here); err != nil {
 		return nil, err
 	}
@@ -142,23 +141,15 @@ func (r *run) take(played result) error {
 			return err
 		}
 	}
-	if r.page != nil {
-		for _, record := range last.records {
-			r.page.Add(trail.NewEvent(audit.Entry{Record: record, Version: 1}, last.meanings))
-		}
+	for _, event := range last.events {
+		r.page.Add(event)
 	}
 	r.progress.update(&r.totals)
 	return nil
 }
 
-func (t *totals) add(played *playing) {
-	t.Sessions++
-	t.Tasks += played.tasks
-	for _, step := range played.steps {
-		if step.Kind == engine.PreTool {
-			t.Calls++
-		}
-	}
+func (t *totals) add(played *outcome) {
+	t.Sessions, t.Tasks, t.Calls = t.Sessions+1, t.Tasks+played.tasks, t.Calls+played.callCount
 	for _, found := range played.interventions {
 		t.count(found)
 	}
