@@ -40,7 +40,8 @@ func (e *Engine) NewReplay(options ReplayOptions) *Replay {
 	return p
 }
 
-// Handle decides an event that happened at a time, and returns the records that it would have logged.
+// Handle decides an event that happened at a time, and returns the records that
+// it would have logged. They still hold any secrets; see Redact.
 func (p *Replay) Handle(event Event, at time.Time) (Decision, []audit.Record) {
 	p.now = at
 	r := p.begin(event)
@@ -48,10 +49,16 @@ func (p *Replay) Handle(event Event, at time.Time) (Decision, []audit.Record) {
 	result := r.evaluate(time.Now().Add(ruleTime), false, func(bool) {})
 	result.recordFailure(event)
 	p.session.Settle()
-	if len(result.ctx.Records) == 0 {
-		return result.Decision, nil
-	}
-	return result.Decision, redacted(result.ctx)
+	return result.Decision, result.ctx.Records
+}
+
+// Redact returns records as the log would hold them. Most are never shown, so Handle leaves this out.
+func (p *Replay) Redact(records []audit.Record) []audit.Record {
+	r := p.begin(Event{Kind: "command"})
+	defer r.close()
+	ctx, _ := r.newContext(p.layers) // Redacting needs no setting.
+	ctx.Records = records
+	return redacted(ctx)
 }
 
 // Call runs a command that the rules declare, and drops its records. args is decoded JSON.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/replay/disk"
@@ -144,14 +145,31 @@ func (s *playing) playStep(i int) {
 		s.disk.Finish(s.calls[i], step.At.Add(-1)) // while the call still ran
 	}
 	decision, records := s.replay.Handle(step.Event, step.At)
+	if len(records) > 0 && (s.reports || decision.Action != engine.Pass || slices.ContainsFunc(records, s.isNotable)) {
+		records = s.replay.Redact(records)
+	}
 	for _, record := range records {
 		s.takeRecord(i, record)
 	}
 	if decision.Action != engine.Pass {
 		s.takeRefusal(i, decision, records)
 	} else if decision.Context != "" && step.Kind != engine.SessionStart {
-		s.add(i, intervention{Action: note, Subject: step.Tool.Name, Reason: decision.Context})
+		s.takeNote(i, decision.Context)
 	}
+}
+
+func (s *playing) takeNote(i int, text string) {
+	said := s.replay.Redact([]audit.Record{{Evidence: text}})[0].Evidence
+	s.add(i, intervention{Action: note, Subject: cmp.Or(s.steps[i].Tool.Name, string(s.steps[i].Kind)), Reason: said})
+}
+
+// isNotable reports whether the record's text may be shown although nothing was refused.
+func (s *playing) isNotable(record audit.Record) bool {
+	return isFault(record) || s.meanings.Of(record.Action).Kind == "penalty"
+}
+
+func isFault(record audit.Record) bool {
+	return record.Action == "statute-failed" || record.Action == "layer-failed" || record.Action == "gate-failed"
 }
 
 func (s *playing) takeRecord(i int, record audit.Record) {
@@ -164,7 +182,7 @@ func (s *playing) takeRecord(i int, record audit.Record) {
 	case kind == "penalty" && s.steps[i].Kind == engine.PostTool && record.Details["outcome"] == nil:
 		statute, _ := record.Details["statute"].(string)
 		s.add(i, intervention{Action: fuse, Statute: statute, Subject: record.Evidence, Record: record.Action})
-	case record.Action == "statute-failed" || record.Action == "layer-failed" || record.Action == "gate-failed":
+	case isFault(record):
 		s.faults = append(s.faults, fmt.Errorf("a rule failed: %s", record.Evidence))
 	}
 }

@@ -48,7 +48,7 @@ func writeTranscript(b *testing.B, dir, session string) {
 	}
 }
 
-// heapWatcher notes the live heap now and then, as lines are printed.
+// heapWatcher notes the heap in use now and then, as lines are printed.
 type heapWatcher struct {
 	lines int
 	peak  uint64
@@ -56,11 +56,10 @@ type heapWatcher struct {
 }
 
 func (w *heapWatcher) Write(line []byte) (int, error) {
-	if w.lines++; w.lines%50 == 0 {
+	if w.lines++; w.lines%20 == 0 {
 		var stats runtime.MemStats
-		runtime.GC()
 		runtime.ReadMemStats(&stats)
-		w.peak = max(w.peak, stats.HeapAlloc)
+		w.peak = max(w.peak, stats.HeapInuse)
 	}
 	w.last = bytes.Clone(line)
 	return len(line), nil
@@ -84,7 +83,7 @@ func BenchmarkReplay(b *testing.B) {
 				b.Fatalf("played %s", out.last)
 			}
 			b.ReportMetric(float64(played.Calls*b.N)/b.Elapsed().Seconds(), "calls/s")
-			b.ReportMetric(float64(out.peak)/1e6, "live-MB")
+			b.ReportMetric(float64(out.peak)/1e6, "heap-MB")
 		})
 	}
 }

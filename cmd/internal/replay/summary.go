@@ -55,7 +55,7 @@ type group struct {
 const exampleLength = 100
 
 func (s *summary) add(found intervention) {
-	name := groupName{cmp.Or(found.Statute, "no statute"), what(found)}
+	name := groupName{cmp.Or(found.Statute, "any statute"), what(found)}
 	if s.groups[name] == nil {
 		s.groups[name] = &group{groupName: name}
 	}

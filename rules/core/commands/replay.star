@@ -33,7 +33,7 @@ def _carry_on(ctx, args):
 
 def _without(_ctx, _args):
     """The statutes that only save files, which a replay never does."""
-    return ["backups", "checkpoints"]
+    return ["backups", "case-file", "checkpoints"]
 
 command("replay-without", _without)
 command("replay-effects", _effects)
