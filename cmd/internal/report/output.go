@@ -2,10 +2,11 @@ package report
 
 import (
 	"bufio"
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
 )
@@ -21,18 +22,31 @@ func CheckTarget(path string) error {
 // Save writes the page to a file, or with "-" to stdout.
 func (p *Page) Save(path string, stdout io.Writer) error {
 	if path == "-" {
-		out := bufio.NewWriter(stdout)
-		if err := p.render(out); err != nil {
-			return err
-		}
-		return out.Flush()
+		return p.stream(stdout)
 	}
-	var html bytes.Buffer
-	if err := p.render(&html); err != nil {
-		return err
-	}
-	if err := atomicfile.Write(path, html.Bytes(), 0o600); err != nil {
+	if err := p.replace(path); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
+}
+
+// replace is atomicfile.Write for a page that may be too large to hold in memory.
+func (p *Page) replace(path string) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), atomicfile.TempPattern)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	if err := errors.Join(p.stream(temp), temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}
+
+func (p *Page) stream(to io.Writer) error {
+	out := bufio.NewWriter(to)
+	if err := p.render(out); err != nil {
+		return err
+	}
+	return out.Flush()
 }

@@ -77,7 +77,7 @@ func (p *Page) Add(e *trail.Event) {
 	p.count(from, e)
 	p.addToTask(p.seed, from, e)
 	p.addToPermission(from, e)
-	if e.Meaning.Kind == "undo" {
+	if e.Action == "undo" {
 		p.Undos.add(undo{e, from})
 	}
 }

@@ -25,12 +25,12 @@ type permission struct {
 func (p *permission) Start() time.Time { return p.First.Time }
 
 func (all *permissions) addToPermission(from *source, e *trail.Event) {
-	step, standing := strings.CutPrefix(e.Meaning.Kind, "standing-")
-	if !standing {
+	step, standing := strings.CutPrefix(e.Action, "standing-")
+	if !standing || e.Permission == "" {
 		return
 	}
 	// A permission outlives its session.
-	id := name{source: from, name: cmp.Or(e.Permission, e.Evidence)}
+	id := name{source: from, name: e.Permission}
 	p := all.byID.get(id)
 	if p == nil || p.Removed != nil {
 		p = &permission{Source: from, First: e}
@@ -38,11 +38,11 @@ func (all *permissions) addToPermission(from *source, e *trail.Event) {
 	}
 	all.byID.put(id, p)
 	switch step {
-	case "grant":
+	case "granted":
 		p.Given = cmp.Or(p.Given, e)
-	case "use":
+	case "used":
 		p.LastUse, p.Uses = e, p.Uses+1
-	case "removal":
+	case "removed":
 		p.Removed = e
 	}
 }

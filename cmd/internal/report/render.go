@@ -102,9 +102,9 @@ func tone(e *trail.Event) string {
 		return "warned"
 	case e.CostARoundTrip(), kind == "refusal", kind == "rejection", kind == "penalty":
 		return "stopped"
-	case kind == "grant", kind == "execution", kind == "lifting", kind == "standing-grant", kind == "standing-use":
+	case kind == "grant", kind == "execution", kind == "lifting":
 		return "cleared"
-	case kind == "warning", kind == "undo":
+	case kind == "warning":
 		return "warned"
 	case kind == "delegation":
 		return "delegated"

@@ -24,7 +24,7 @@ func (d *Disk) survey(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, 
 		found += min(1, len(tree))
 		own = own && !slices.ContainsFunc(tree, func(name string) bool { return !d.files[name].born.After(d.start) })
 	}
-	return starlib.Struct(starlark.StringDict{"found": starlark.MakeInt(found), "own": starlark.Bool(own), "unsavable": starlib.List(nil)}), nil
+	return starlib.Struct(starlark.StringDict{"found": starlark.MakeInt(found), "own": starlark.Bool(own)}), nil
 }
 
 // expand does not know what a wildcard matches, except in a folder that the session made.

@@ -15,18 +15,19 @@ import (
 // StandIns returns what answers for the builtins that would look at the real disk.
 func (d *Disk) StandIns() starlib.StandIns {
 	return starlib.StandIns{
-		"files.stat":        d.about(stat),
-		"files.read":        d.read,
-		"files.is_text":     d.about(isText),
-		"files.count_lines": d.about(countLines, "limit"),
-		"files.fingerprint": d.about(fingerprint, "sha_limit", "hash_limit"),
-		"files.born":        d.about(born),
-		"files.glob":        d.glob,
-		"files.find":        d.find,
-		"files.clock":       clock,
-		"checkpoint.survey": d.survey,
-		"checkpoint.expand": d.expand,
-		"checkpoint.places": d.places,
+		"files.stat":           d.about(stat),
+		"files.read":           d.read,
+		"files.is_text":        d.about(isText),
+		"files.count_lines":    d.about(countLines, "limit"),
+		"files.fingerprint":    d.about(fingerprint, "sha_limit", "hash_limit"),
+		"files.born":           d.about(born),
+		"files.glob":           d.glob,
+		"files.find":           d.find,
+		"files.clock":          clock,
+		"checkpoint.survey":    d.survey,
+		"checkpoint.unsavable": always(starlark.Tuple{}),
+		"checkpoint.expand":    d.expand,
+		"checkpoint.places":    d.places,
 
 		// A recording does not show these. One that is not listed, as those that write or ask git, answers None.
 		"checkpoint.root":         always(starlark.String("")),
