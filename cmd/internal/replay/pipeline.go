@@ -19,7 +19,7 @@ type result struct {
 	// edited is nil without --against.
 	current, edited *outcome
 	err             error
-	// done is the size of the sources before this one.
+	// done is how many bytes of all the sources have then been played.
 	done int64
 }
 
@@ -59,13 +59,13 @@ func (r *run) playAll(sources []recording.Source) (err error) {
 func (r *run) feed(sources []recording.Source, start func(work func() result) error) {
 	var total int64
 	for _, source := range sources {
-		done := total
 		total += source.Size
+		done := total
 		err := source.Read(&r.counts, func(session recording.Session) error {
 			if len(session.Steps) == 0 {
 				return nil
 			}
-			return start(func() result { return r.play(session, done) })
+			return start(func() result { return r.play(session, done-int64(session.Ahead*float64(source.Size))) })
 		})
 		if err == errUnwanted || err != nil && start(func() result { return result{err: err, done: done} }) != nil {
 			return

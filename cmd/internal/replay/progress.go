@@ -30,7 +30,9 @@ const (
 func (p *progress) update(t *totals) {
 	now := p.now()
 	if p.next.IsZero() {
-		p.next = now.Add(quietStart)
+		if p.next = now.Add(logPause); p.terminal {
+			p.next = now.Add(quietStart)
+		}
 	}
 	if now.Before(p.next) {
 		return

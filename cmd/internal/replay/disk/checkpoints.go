@@ -51,3 +51,7 @@ func (d *Disk) places(w *starlib.World, unpack starlib.Unpack) (starlark.Value, 
 		return !strings.HasSuffix(name, path.Join("/", relative))
 	})), nil
 }
+
+func nothingUnsavable(*starlib.World, starlib.Unpack) (starlark.Value, error) {
+	return starlib.List(nil), nil
+}

@@ -25,7 +25,7 @@ func (d *Disk) StandIns() starlib.StandIns {
 		"files.find":           d.find,
 		"files.clock":          clock,
 		"checkpoint.survey":    d.survey,
-		"checkpoint.unsavable": always(starlark.Tuple{}),
+		"checkpoint.unsavable": nothingUnsavable,
 		"checkpoint.expand":    d.expand,
 		"checkpoint.places":    d.places,
 

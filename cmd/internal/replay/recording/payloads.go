@@ -40,7 +40,7 @@ func (payloads) read(source Source, counts *Counts, visit func(Session) error) e
 	if err != nil {
 		return err
 	}
-	for _, id := range s.order {
+	for i, id := range s.order {
 		b := builder{Counts: counts}
 		start := info.ModTime()
 		err := s.each(id, func(number int, line string) {
@@ -50,7 +50,9 @@ func (payloads) read(source Source, counts *Counts, visit func(Session) error) e
 			}
 		})
 		if err == nil && len(b.steps) > 0 {
-			err = visit(b.session(id))
+			session := b.session(id)
+			session.Ahead = 1 - float64(i+1)/float64(len(s.order))
+			err = visit(session)
 		}
 		if err != nil {
 			return err

@@ -19,6 +19,8 @@ import (
 type Session struct {
 	ID    string
 	Steps []Step
+	// Ahead is the share of its source that follows it.
+	Ahead float64
 }
 
 // Step is one event, and where the recording has it.
@@ -114,7 +116,7 @@ func (b *builder) session(id string) Session {
 		}
 		b.steps[i].At = last
 	}
-	return Session{id, b.steps}
+	return Session{ID: id, Steps: b.steps}
 }
 
 // viewIn reads what the result of one of Claude Code's file tools says of the file.
