@@ -129,10 +129,13 @@ func (c *comparison) suspectIn(root pastRoot) error {
 	if ignoreMissing(err) != nil {
 		return err
 	}
-	present := make(map[string]struct{}, len(found))
-	for _, item := range found {
-		present[item.name] = struct{}{}
-		switch listed := root.entries[item.name]; {
+	gone := len(root.entries)
+	for item := range found.all {
+		listed := root.entries[item.name]
+		if listed.Kind != Absent {
+			gone--
+		}
+		switch {
 		case listed.Kind == Absent && item.Unsaved != "":
 			c.strays = append(c.strays, join(root.path, item.name))
 		case listed.Kind == Folder && listed.same(item.Entry), root.vouchesFor(listed, item.Entry):
@@ -140,8 +143,8 @@ func (c *comparison) suspectIn(root pastRoot) error {
 			c.suspects[join(root.path, item.name)] = true
 		}
 	}
-	for name := range root.entries {
-		if _, still := present[name]; !still {
+	if gone > 0 {
+		for _, name := range root.missingFrom(found) {
 			c.suspects[join(root.path, name)] = true
 		}
 	}

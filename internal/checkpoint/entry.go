@@ -79,6 +79,14 @@ func entryOf(info fs.FileInfo) Entry {
 	return e
 }
 
+func entryOfChild(child fs.DirEntry) (Entry, error) {
+	info, err := child.Info()
+	if err != nil {
+		return Entry{}, err
+	}
+	return entryOf(info), nil
+}
+
 func lstat(name string) Entry {
 	info, err := os.Lstat(name)
 	if err != nil {

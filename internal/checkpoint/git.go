@@ -26,6 +26,8 @@ const gitConfig = `[core]
 	fsync = none
 	protectNTFS = false
 	protectHFS = false
+[index]
+	version = 4
 [fastimport]
 	unpackLimit = 0
 [gc]
@@ -117,17 +119,16 @@ func (im *importer) close() error {
 	return written
 }
 
-// writeTree brings a root's index from the old catalog to the new one, and fills in the new one's tree.
-func (s *Store) writeTree(ctx context.Context, rootKey string, old, fresh *catalog) error {
+// writeTree brings a root's index up to date, and fills in the catalog's tree.
+func (s *Store) writeTree(ctx context.Context, rootKey string, r *revision) error {
 	index := s.path("git", "index-"+rootKey)
 	os.Remove(index + ".lock") // The store's lock is ours, so this one is a killed process's.
-	if old.Tree == "" || !lstat(index).sameFile(old.Index) {
+	isStale := r.Tree == "" || !lstat(index).sameFile(r.Index)
+	if isStale {
 		os.Remove(index)
-		old = &catalog{}
 	}
-	edits := indexEdits(old, fresh)
-	if len(edits) == 0 && old.Tree != "" {
-		fresh.Tree, fresh.Index = old.Tree, old.Index
+	edits := r.indexEdits(isStale)
+	if edits == "" && !isStale {
 		return nil
 	}
 	update, write := s.git(ctx, "update-index", "-z", "--index-info"), s.git(ctx, "write-tree")
@@ -135,8 +136,8 @@ func (s *Store) writeTree(ctx context.Context, rootKey string, old, fresh *catal
 	update.Stdin, write.Env = strings.NewReader(edits), update.Env
 	_, err := output(ctx, update)
 	if err == nil {
-		fresh.Tree, err = output(ctx, write)
-		fresh.Index = lstat(index)
+		r.Tree, err = output(ctx, write)
+		r.Index = lstat(index)
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"io"
 	"io/fs"
+	"os"
 
 	"golang.org/x/sys/unix"
 )
@@ -31,4 +32,18 @@ func readFull(name string, content []byte) error {
 		}
 	}
 	return nil
+}
+
+// entryIn is entryOf for a child of an open folder. Every checkpoint does this
+// for every file, so it spares the system the look-up of the whole path.
+func entryIn(dir *os.File, child fs.DirEntry) (Entry, error) {
+	var stat unix.Stat_t
+	err := unix.Fstatat(int(dir.Fd()), child.Name(), &stat, unix.AT_SYMLINK_NOFOLLOW)
+	if err == nil && stat.Mode&^0o777 == unix.S_IFREG {
+		return Entry{
+			Kind: File, Mode: fs.FileMode(stat.Mode & 0o777), UID: stat.Uid, GID: stat.Gid,
+			Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(), Inode: stat.Ino,
+		}, nil
+	}
+	return entryOfChild(child)
 }

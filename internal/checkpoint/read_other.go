@@ -4,6 +4,8 @@ package checkpoint
 
 import (
 	"io"
+	"io/fs"
+	"os"
 
 	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
@@ -18,3 +20,5 @@ func readFull(name string, content []byte) error {
 	_, err = io.ReadFull(file, content)
 	return err
 }
+
+func entryIn(_ *os.File, child fs.DirEntry) (Entry, error) { return entryOfChild(child) }

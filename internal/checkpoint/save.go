@@ -290,7 +290,7 @@ func (s *Store) LeftOutBelow(ctx context.Context, dir string) ([]string, error) 
 	}
 	found, err := s.newWalker(ctx, s.workspace).run()
 	var paths []string
-	for _, item := range found {
+	for item := range found.all {
 		name := join(s.workspace, item.name)
 		if (item.Unsaved == Ignored || item.Size > s.FileBytes) && within(name, dir) && !s.isRegenerable(name) {
 			paths = append(paths, name)

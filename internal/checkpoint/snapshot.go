@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -42,7 +43,7 @@ func (s *Store) snapshot(ctx context.Context, root string, taken int64) (*catalo
 	latest := make(chan *catalog, 1)
 	go func() { latest <- s.latestCatalog(key) }()
 	found, err := s.newWalker(ctx, root).run()
-	old := <-latest
+	c := <-latest
 	if obstacle, isLimit := errors.AsType[Obstacle](err); isLimit {
 		wait := s.Recheck
 		if obstacle == OutOfTime {
@@ -54,78 +55,103 @@ func (s *Store) snapshot(ctx context.Context, root string, taken int64) (*catalo
 	if err != nil {
 		return nil, err
 	}
-	fresh := &catalog{catalogHead{Taken: taken, Rules: old.Rules}, make(map[string]Entry, len(found))}
-	unread := fresh.inherit(old, found)
-	if len(unread) == 0 && old.Tree != "" && fresh.listsTheSame(old) {
-		return old, nil
+	r := revise(c, found)
+	if len(r.replaced) == 0 && c.Tree != "" {
+		return c, nil
 	}
-	return fresh, s.gather(ctx, root, old, fresh, unread)
+	c.Taken = taken
+	return c, s.gather(ctx, root, r)
 }
 
 func (s *Store) latestCatalog(key string) *catalog {
 	if c, err := readCatalog(s.path("catalog-" + key)); err == nil && c.Rules == s.rules() {
 		return c
 	}
-	return &catalog{catalogHead: catalogHead{Rules: s.rules()}}
+	return &catalog{catalogHead{Rules: s.rules()}, map[string]Entry{}}
 }
 
-// inherit lists all that needs no reading, and returns the rest.
-func (c *catalog) inherit(old *catalog, found []listed) (unread []listed) {
-	for _, item := range found {
-		switch known := old.entries[item.name]; {
-		case !item.hasContent() || item.Unsaved != "":
-			c.entries[item.name] = item.Entry
-		case old.vouchesFor(known, item.Entry) && known.Unsaved != Ignored && known.Unsaved != Unreadable:
-			c.entries[item.name] = known
-		default:
-			unread = append(unread, item)
-		}
-	}
-	return unread
+// revision is a catalog on its way from the last checkpoint to this one. It is
+// changed in place, as nearly all of it stays.
+type revision struct {
+	*catalog
+	// replaced holds the former entry of each path that may have changed.
+	replaced map[string]Entry
+	// unread are the files whose entries are still to come.
+	unread []listed
 }
 
-func (c *catalog) listsTheSame(other *catalog) bool {
-	for name, e := range c.entries {
-		if e != other.entries[name] {
-			return false
+func revise(c *catalog, found listing) *revision {
+	r := &revision{catalog: c, replaced: map[string]Entry{}}
+	gone := len(c.entries)
+	for item := range found.all {
+		known := c.entries[item.name]
+		if known.Kind != Absent {
+			gone--
+		}
+		switch needsReading := item.hasContent() && item.Unsaved == ""; {
+		case !needsReading && known == item.Entry:
+		case !needsReading:
+			r.replaced[item.name], c.entries[item.name] = known, item.Entry
+		case !c.vouchesFor(known, item.Entry) || known.Unsaved == Ignored || known.Unsaved == Unreadable:
+			r.replaced[item.name], r.unread = known, append(r.unread, item)
+			delete(c.entries, item.name)
 		}
 	}
-	return len(c.entries) == len(other.entries)
+	if gone > 0 {
+		for _, name := range c.missingFrom(found) {
+			r.replaced[name] = c.entries[name]
+			delete(c.entries, name)
+		}
+	}
+	return r
+}
+
+func (c *catalog) missingFrom(found listing) (names []string) {
+	present := make(map[string]struct{}, len(c.entries))
+	for item := range found.all {
+		present[item.name] = struct{}{}
+	}
+	for name := range c.entries {
+		if _, still := present[name]; !still {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // gather stores the unread files and writes the catalog. If time runs out it
 // keeps what it has read, for the next task to go on from, but as no checkpoint.
-func (s *Store) gather(ctx context.Context, root string, old, fresh *catalog, unread []listed) error {
+func (s *Store) gather(ctx context.Context, root string, r *revision) error {
 	key := keyOf(root)
-	done, err := s.importFiles(ctx, root, old, unread)
+	done, err := s.importFiles(ctx, root, r)
 	if err != nil {
 		return err
 	}
-	for _, item := range unread[:done] {
-		fresh.entries[item.name] = item.Entry
+	for _, item := range r.unread[:done] {
+		r.entries[item.name] = item.Entry
 	}
-	if err = OutOfTime; done == len(unread) {
-		err = s.writeTree(ctx, key, old, fresh)
+	if err = OutOfTime; done == len(r.unread) {
+		err = s.writeTree(ctx, key, r)
 	}
 	if err == nil {
-		err = s.pin("latest-"+key, fresh.Tree)
+		err = s.pin("latest-"+key, r.Tree)
 	}
 	if err != nil && err != OutOfTime {
 		os.Remove(s.path("catalog-" + key)) // It may vouch for content that git has lost.
 		return err
 	}
 	if err != nil {
-		fresh.Tree = ""
+		r.Tree = ""
 	}
-	if failure := fresh.write(s.path("catalog-" + key)); failure != nil {
+	if failure := r.write(s.path("catalog-" + key)); failure != nil {
 		return failure
 	}
 	return err
 }
 
 // importFiles fills in as many of the files as time allows, from the first on.
-func (s *Store) importFiles(ctx context.Context, root string, old *catalog, unread []listed) (done int, err error) {
-	reading := ctx
+func (s *Store) importFiles(ctx context.Context, root string, r *revision) (done int, err error) {
+	unread, reading := r.unread, ctx
 	if deadline, bounded := ctx.Deadline(); bounded {
 		// Git needs the rest of the time to close its pack.
 		var cancel context.CancelFunc
@@ -145,7 +171,7 @@ func (s *Store) importFiles(ctx context.Context, root string, old *catalog, unre
 				item := &unread[at]
 				var content []byte
 				item.Entry, content = s.examine(join(root, item.name), item.Entry, s.FileBytes)
-				if item.inGit() && item.gitName() != old.entries[item.name].gitName() {
+				if item.inGit() && item.gitName() != r.replaced[item.name].gitName() {
 					pack.add(content)
 				}
 			}
@@ -170,25 +196,23 @@ func (e Entry) gitName() [2]string {
 	return [2]string{"100644", e.ID}
 }
 
-// indexEdits returns the input for git update-index. Removals come first, as a
-// file may have become a folder, and git appends fastest in order.
-func indexEdits(old, fresh *catalog) string {
-	var edits strings.Builder
-	for name, e := range old.entries {
-		if e.inGit() && !fresh.entries[name].inGit() {
-			edits.WriteString("0 " + e.ID + "\t" + name + "\x00")
+// indexEdits returns the input for git update-index: for an index of the last
+// checkpoint, or else for an empty one. Removals come first, as a file may have
+// become a folder, and git appends fastest in order.
+func (r *revision) indexEdits(fromEmpty bool) string {
+	former, names := r.replaced, maps.Keys(r.replaced)
+	if fromEmpty {
+		former, names = nil, maps.Keys(r.entries)
+	}
+	var removals, additions strings.Builder
+	for _, name := range slices.Sorted(names) {
+		switch was, is := former[name].gitName(), r.entries[name].gitName(); {
+		case was == is:
+		case r.entries[name].inGit():
+			additions.WriteString(is[0] + " " + is[1] + "\t" + name + "\x00")
+		default:
+			removals.WriteString("0 " + was[1] + "\t" + name + "\x00")
 		}
 	}
-	var added []string
-	for name, e := range fresh.entries {
-		if e.inGit() && e.gitName() != old.entries[name].gitName() {
-			added = append(added, name)
-		}
-	}
-	slices.Sort(added)
-	for _, name := range added {
-		fields := fresh.entries[name].gitName()
-		edits.WriteString(fields[0] + " " + fields[1] + "\t" + name + "\x00")
-	}
-	return edits.String()
+	return removals.String() + additions.String()
 }

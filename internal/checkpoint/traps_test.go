@@ -107,8 +107,7 @@ func TestACheckpointThatRunsOutOfTimeIsNoneButIsBuiltUpon(t *testing.T) {
 	s.must(err)
 	over, cancel := context.WithCancel(context.Background())
 	cancel()
-	old := s.latestCatalog(keyOf(s.workspace))
-	if err := s.gather(over, s.workspace, old, &catalog{old.catalogHead, map[string]Entry{}}, found); err != OutOfTime {
+	if err := s.gather(over, s.workspace, revise(s.latestCatalog(keyOf(s.workspace)), found)); err != OutOfTime {
 		t.Fatal(err)
 	}
 	s.undoLeaving(s.do(func() { s.remove("a", "b") }))

@@ -39,6 +39,19 @@ type listed struct {
 	Entry
 }
 
+// listing is what a walk found, a folder at a time.
+type listing [][]listed
+
+func (l listing) all(yield func(listed) bool) {
+	for _, items := range l {
+		for _, item := range items {
+			if !yield(item) {
+				return
+			}
+		}
+	}
+}
+
 // walker lists a root. It lists what a checkpoint leaves out too, but enters no such folder.
 type walker struct {
 	*Store
@@ -54,7 +67,7 @@ type walker struct {
 	idle         chan struct{}
 	files, bytes atomic.Int64
 	mutex        sync.Mutex
-	found        [][]listed
+	found        listing
 }
 
 func (s *Store) newWalker(ctx context.Context, root string) *walker {
@@ -74,7 +87,7 @@ func (s *Store) skippedIn(root string) []string {
 	return s.Skip
 }
 
-func (w *walker) run() ([]listed, error) {
+func (w *walker) run() (listing, error) {
 	defer w.stop(nil)
 	if err := w.list("", gitignore.ForRoot(w.root, w.userHome)); err != nil {
 		w.stop(err)
@@ -85,11 +98,16 @@ func (w *walker) run() ([]listed, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return slices.Concat(w.found...), nil
+	return w.found, nil
 }
 
 func (w *walker) list(folder string, rules *gitignore.Rules) error {
-	children, err := w.readFolder(join(w.root, folder))
+	dir, err := os.Open(join(w.root, folder))
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	children, err := w.readFolder(dir)
 	if err != nil {
 		return err
 	}
@@ -102,13 +120,13 @@ func (w *walker) list(folder string, rules *gitignore.Rules) error {
 		if w.ctx.Err() != nil || w.foldersOnly && !child.IsDir() || slices.Contains(w.skip, name) {
 			continue
 		}
-		info, err := child.Info()
+		e, err := entryIn(dir, child)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
 			return err
 		}
-		item := listed{name, entryOf(info)}
+		item := listed{name, e}
 		item.Unsaved = w.leftOutBy(rules, name, item.Kind == Folder)
 		if item.Kind == Folder && item.Unsaved == "" {
 			w.enter(item, rules)
@@ -123,12 +141,7 @@ func (w *walker) list(folder string, rules *gitignore.Rules) error {
 	return nil
 }
 
-func (w *walker) readFolder(name string) (children []fs.DirEntry, err error) {
-	dir, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer dir.Close()
+func (w *walker) readFolder(dir *os.File) (children []fs.DirEntry, err error) {
 	for err == nil && w.ctx.Err() == nil {
 		var more []fs.DirEntry
 		more, err = dir.ReadDir(batch)
@@ -203,7 +216,7 @@ func (s *Store) Places(ctx context.Context, relative string) ([]string, error) {
 	w.foldersOnly = true
 	folders, err := w.run()
 	var places []string
-	for _, folder := range append(folders, listed{}) {
+	for folder := range append(folders, []listed{{}}).all {
 		if name := path.Join(s.workspace, folder.name, relative); folder.Unsaved != Repository && lstat(name).Kind != Absent {
 			places = append(places, name)
 		}
