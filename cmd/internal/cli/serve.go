@@ -8,18 +8,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 )
-
-// The live heap is a few megabytes, so Go would collect every few dozen events. Memory that is
-// never touched spaces the collections out and costs no pages. A memory limit would too, but
-// near it a huge command or a compile of the rules would be slower than in a hook.
-const ballastBytes = 10 << 20
 
 func serveCommand(a *app.App) *cobra.Command {
 	var flags hookFlags
@@ -39,7 +34,8 @@ others, and its answer carries the id. It ends with its input, or with its paren
 }
 
 func runServe(a *app.App, flags hookFlags) error {
-	defer runtime.KeepAlive(make([]byte, ballastBytes))
+	debug.SetGCPercent(serveGCPercent)
+	paceCollections(struct{}{})
 	a.LongLived = true
 	a.Engine()
 	s := &server{app: a, flags: flags, out: json.NewEncoder(os.Stdout)}
