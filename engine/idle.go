@@ -8,7 +8,7 @@ import (
 )
 
 // idleRuntimes bounds what a long-lived engine keeps after a burst of events, or of edits to the rules.
-const idleRuntimes = 8
+const idleRuntimes = eventsAtOnce
 
 // idlePool holds loaded rules that no event is using, the longest unused first.
 // A runtime serves one event at a time, so one pack may have several.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -34,12 +33,11 @@ others, and its answer carries the id. It ends with its input, or with its paren
 }
 
 func runServe(a *app.App, flags hookFlags) error {
-	debug.SetGCPercent(serveGCPercent)
-	paceCollections(struct{}{})
 	a.LongLived = true
 	a.Engine()
 	s := &server{app: a, flags: flags, out: json.NewEncoder(os.Stdout)}
 	s.out.SetEscapeHTML(false)
+	s.collector.start()
 
 	// The input stays open after the host's death if another of its children has inherited the pipe.
 	parent := os.Getppid()
@@ -55,8 +53,9 @@ func runServe(a *app.App, flags hookFlags) error {
 }
 
 type server struct {
-	app   *app.App
-	flags hookFlags
+	app       *app.App
+	flags     hookFlags
+	collector collector
 	// busy is held for reading by each event until it has been answered.
 	busy sync.RWMutex
 
@@ -102,6 +101,7 @@ func (s *server) serve(input io.Reader) error {
 
 func (s *server) answer(q question) {
 	defer s.busy.RUnlock()
+	defer s.collector.watchEvent()()
 	flags := s.flags
 	flags.env = q.Env
 	answer := answerPayload(s.app, flags, q.Payload)
