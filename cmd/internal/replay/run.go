@@ -175,9 +175,8 @@ func printJSON(out io.Writer, value any) error {
 
 func (r *run) finish() error {
 	r.totals.Skipped, r.totals.Rejected = r.counts.Skipped, r.counts.Rejected
-	first := r.counts.FirstSkipped
-	if r.totals.Sessions == 0 && first.Line > 0 {
-		return fmt.Errorf("no session was found: %s:%d is no line of a transcript, a rollout, a DSH log or a file of payloads", first.File, first.Line)
+	if r.totals.Sessions == 0 {
+		return r.noSession()
 	}
 	if r.page != nil {
 		if err := r.page.Save(r.output, nil); err != nil {
@@ -199,4 +198,15 @@ func (r *run) finish() error {
 		fmt.Fprintf(r.out, "Wrote %s.\n", r.output)
 	}
 	return nil
+}
+
+// noSession keeps a file that was not understood from looking like a quiet session.
+func (r *run) noSession() error {
+	if r.asJSON {
+		printJSON(r.out, r.totals)
+	}
+	if first := r.counts.FirstSkipped; first.Line > 0 {
+		return fmt.Errorf("no session was found: %s:%d is no line of a transcript, a rollout, a DSH log or a file of payloads", first.File, first.Line)
+	}
+	return errors.New("no session was found: the recordings hold no event")
 }
