@@ -51,6 +51,10 @@ func (s *shared) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs []
 	if err != nil {
 		return nil, err
 	}
+	if ctx.World.StandIns != nil {
+		// A recorded session shares nothing with today's, nor with another recording.
+		return &openStore{s.stateName, ctx, ctx.Session.Store("shared/"+name, s.limit)}, nil
+	}
 	opened, root := &openShared{stateName: s.stateName, declared: s, ctx: ctx}, ctx.StateDir
 	if s.lasting {
 		root = ctx.GuardHome
