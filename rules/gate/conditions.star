@@ -13,10 +13,6 @@ all_rows = lazy("//gate/rows.star", "all_rows")
 drops_column = lazy("//gate/rows.star", "drops_column")
 is_statement = lazy("//gate/rows.star", "is_statement")
 _checks_out_paths = lazy("//gate/checkout.star", "checks_out_paths")
-_kills_runtime = lazy("//gate/processes.star", "kills_runtime")
-_runs_download = lazy("//gate/network.star", "runs_download")
-_copies_away = lazy("//gate/network.star", "copies_away")
-_names_hosted = lazy("//gate/network.star", "names_hosted")
 
 def holds(ctx, name, command, operands):
     return _CONDITIONS[name](ctx, command, operands)
@@ -127,11 +123,9 @@ def _restores(_ctx, command, operands):
 
 _CONDITIONS = {
     "all-rows": all_rows,
-    "answered-by-pipe": lambda _ctx, command, _: command.piped_in,
     "beyond-process": lambda _ctx, command, _: not shell.like("process", command.options.values("-Scope")),
     "changes-account": _changes_account,
     "checks-out-paths": _checks_out_paths,
-    "copies-away": _copies_away,
     "device": _device,
     "discovered": _discovered,
     "drops-column": drops_column,
@@ -140,16 +134,12 @@ _CONDITIONS = {
     "find-deletes": _find_deletes,
     "has-body": has_body,
     "in-registry": _in_registry,
-    "kills-runtime": _kills_runtime,
     "leaves-machine": leaves_machine,
-    "more-than-version": lambda _ctx, command, _: command.argv[1:] != ["-V"],
     "named": _named,
-    "names-hosted": _names_hosted,
     "no-arguments": _no_arguments,
     "no-filter": _no_filter,
     "powershell-method": powershell_method,
     "restores": _restores,
-    "runs-download": _runs_download,
     "sends": sends,
     "statement": is_statement,
     "under-whole-find": _under_whole_find,

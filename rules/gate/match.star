@@ -1,13 +1,20 @@
 """Matches one command against the signatures of its program."""
 
 meets = lazy("//gate/when.star", "meets")
+_is_switched_on = lazy("//gate/risks.star", "is_switched_on")
 risk_of = lazy("//gate/describe.star", "risk_of")
 
 # What makes any program harmless, unless its row has a list of its own.
 _HARMLESS = ["--help", "-?", "/?", "-WhatIf", "--dry-run", "--dryrun"]
 
+# See compat/signatures.toml.
+_ANY_SPELLING = ["(newer than 0.1.0)"]
+
 def match_command(ctx, command, signatures):
-    """The risk of the first signature that matches, or of one that is a red line."""
+    """The risk of the first signature in force that matches, or of one that is a red line."""
+    return match_any(ctx, command, [signature for signature in signatures if _is_switched_on(ctx, signature)])
+
+def match_any(ctx, command, signatures):
     options, found = command.options, None
     for signature in signatures:
         operands = options.after(signature["subcommand"]) if "subcommand" in signature else options.words
@@ -22,7 +29,9 @@ def match_command(ctx, command, signatures):
 
 def _harmless(command, signature):
     options, first = command.options, command.argv[0]
-    if options.has(command.spec.get("harmless", _HARMLESS)) or not options.words and options.has("--version"):
+    if options.has(command.spec.get("harmless", _HARMLESS)):
+        return True
+    if not options.words and options.has(["--version"] + command.spec.get("version", [])):
         return True
     if options.words[:1] == ["help"] and "writes" not in command.spec:
         return True
@@ -54,6 +63,7 @@ def _fits(ctx, command, signature, operands):
         return False
     if "env" in signature and not shell.like(signature["env"], ["=".join(pair) for pair in command.env.items()]):
         return False
-    if "written_as" in signature and not shell.like(signature["written_as"], command.argv[0]):
+    spellings = signature.get("written_as", _ANY_SPELLING)
+    if spellings != _ANY_SPELLING and not shell.like(spellings, command.argv[0]):
         return False
     return all([meets(ctx, name, command, operands) for name in signature.get("when", [])])

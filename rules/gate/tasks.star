@@ -18,7 +18,7 @@ def is_own(signature, targets, script):
 def _is_inside(signature, task, target):
     if target in task.given:
         return False  # The caller chose it, not the project.
-    if target == "/tmp/${_}":
+    if target.startswith("/tmp/${mktemp.") and "/.." not in target:
         return True  # from mktemp
     if target.startswith("${"):
         from_elsewhere = re.test(r"^\$\{([A-Z]\w*|remote)\}", target)

@@ -21,14 +21,20 @@ def match_writes(ctx, writes, shown, cwd, command = None):
 def _places(ctx, writes, shown, script):
     found = []
     for signature in _signatures_of(ctx, "(write)"):
-        paths = [write.path for write in writes if _guarded(ctx, signature, write)]
+        paths = [_meant(signature, write) for write in writes if _guarded(ctx, signature, write)]
         if paths:
             found.append(new_risk(_in_language(ctx, signature), shown, paths, script))
     return found
 
+def _meant(signature, write):
+    """Windows reads /etc as a folder of the current drive, but Git Bash and WSL have an /etc of their own."""
+    spelled = getattr(write, "spelled", "")
+    on_windows = write.path[1:2] == ":" or write.path.startswith("//")
+    return spelled if on_windows and spelled.startswith("/") and _covers(signature, spelled) else write.path
+
 def _guarded(ctx, signature, write):
     """A workspace or a home may itself lie below a system directory, and is the user's own."""
-    if not _covers(signature, write.path) or write.how not in signature.get("how", [write.how]):
+    if not _covers(signature, _meant(signature, write)) or write.how not in signature.get("how", [write.how]):
         return False
     return not [own for own in (ctx.workspace, ctx.user_home) if own.count("/") > 2 and files.within(write.path, own)]
 

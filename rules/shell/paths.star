@@ -31,7 +31,7 @@ def read(command, word, whole):
 
 def write(disk, command, word, how, content = None):
     for path in _paths(command, word, how not in ("delete", "move")):
-        change = struct(path = path, how = how, content = content)
+        change = struct(path = path, how = how, content = content, spelled = shell.join(command.cwd, word))
         command.touches.append(change)
         disk.changes.append(change)
         if len(disk.changes) > _MOST_CHANGES:

@@ -2,7 +2,7 @@
 
 load("//core/call.star", "imagine")
 load("//decide.star", "mode_of")
-load("//gate/match.star", "match_command")
+load("//gate/match.star", "match_any")
 load("//gate/risks.star", "is_switched_on", "risks")
 load("//sentinel/signals.star", "signals_in")
 
@@ -29,7 +29,7 @@ def _modes(ctx, args):
 def _signature_matches(ctx, row, call):
     """A command reports only its strongest risk, so the signature is also tried alone."""
     commands = [command for outer in call.commands for command in [outer] + outer.inner if command.name in row["program"]]
-    return any([match_command(ctx, command, [row]) for command in commands]) or row["id"] in [risk.signature for risk in risks(ctx, call)]
+    return any([match_any(ctx, command, [row]) for command in commands]) or row["id"] in [risk.signature for risk in risks(ctx, call)]
 
 def _signal_matches(_ctx, row, call):
     return row["id"] in [signal["id"] for signal in signals_in(call)]
