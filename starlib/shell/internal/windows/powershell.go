@@ -171,6 +171,9 @@ func (p *powerShell) keyword(name string) bool {
 			p.at++
 		}
 		return true
+	case "foreach": // Without brackets it is ForEach-Object.
+		p.skipBlanks()
+		return strings.HasPrefix(p.rest(), "(")
 	case "enum":
 		p.through("}")
 		return true
