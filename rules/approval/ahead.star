@@ -1,13 +1,14 @@
 """Requests for calls that the agent has named but not made."""
 
-load("//approval/ledger.star", "barring", "denials")
+load("//approval/denials.star", "recent_denials")
+load("//approval/ledger.star", "barring")
 load("//approval/requests.star", "names", "new_request")
 load("//core/call.star", "imagine")
 load("//gate/findings.star", "risk_findings")
 
 def refused_earlier(ctx, command):
     """The latest refusal of that command, which knows its directory and content; or None."""
-    same = [entry for entry in denials(ctx).recent if names(entry, command)]
+    same = [entry for entry in recent_denials(ctx) if names(entry, command)]
     return same[-1] | {"since": ctx.now, "agent": ctx.agent} if same else None
 
 def call_for(ctx, tool, command):
@@ -17,9 +18,13 @@ def call_for(ctx, tool, command):
         return imagine(ctx, tool, {spec["path"][0]: command})
     return imagine(ctx, tool if spec.get("kind") == "shell" else "Bash", {"command": command})
 
-def request_ahead(ctx, tool, command):
-    """The request for a shell command that would need approval and is not barred; else None."""
+def appeal_ahead(ctx, tool, command):
+    """The request for a shell command that would need approval, barred or not; else None."""
     call = call_for(ctx, tool, command)
     findings = [f for f in risk_findings(ctx, call) if f.kind == "approval"] if call and call.shell else []
-    request = new_request(ctx, call, findings) if findings else None
+    return new_request(ctx, call, findings) if findings else None
+
+def request_ahead(ctx, tool, command):
+    """The same, but None if it is barred: only an appeal reopens a no."""
+    request = appeal_ahead(ctx, tool, command)
     return request if request and not barring(ctx, request["actions"]) else None

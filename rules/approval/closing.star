@@ -1,72 +1,93 @@
 """What a closing shows the person: only that can a yes grant."""
 
-load("//approval/fields.star", "appeals_in", "forms_in", "mentions")
-load("//approval/ledger.star", "denials", "ledger", "open_requests", "record")
+load("//approval/fields.star", "forms_in", "mentions")
+load("//approval/ledger.star", "end_first_chances", "mark_shown", "note_closing", "open_requests", "record", "remove")
 load("//approval/requests.star", "file_request", "names", "plain")
 
+_appealable = lazy("//approval/appealed.star", "appealable")
 _declaration = lazy("//core/markers.star", "declaration")
+_file_appeals = lazy("//approval/appealed.star", "file_appeals")
 _fused = lazy("//discipline/ladder.star", "fused")
-_file_appeal = lazy("//approval/appeals.star", "file_appeal")
 _request_ahead = lazy("//approval/ahead.star", "request_ahead")
+_scope_of = lazy("//approval/refusal.star", "scope_of")
+_withdrawn = lazy("//approval/withdrawals.star", "withdrawn")
 
-def _appealed(ctx, closing):
-    """The refusals, the appeals already filed and the calls not yet tried that the closing appeals for."""
-    candidates = denials(ctx).recent + [entry for entry in open_requests(ctx) if entry["appeal"]]
-    labelled = appeals_in(ctx, closing.text)
-    if not labelled:
-        return _mentioned(plain(closing.text), candidates)
-    named = {entry["command"]: entry for entry in candidates if any([_shows(form, entry) for form in labelled])}
-    if named or any([entry["unshown"] for entry in open_requests(ctx)]):
-        return named.values()  # Just after a refusal, another command is more likely a slip.
-    return [request for request in [_request_ahead(ctx, "", form.command) for form in labelled] if request]
+# What the latest closing got wrong, beside leaving a request out.
+_slips = section("approval.closing", {"unnamed_appeal": False, "stray_form": False})
 
-def _mentioned(flat, candidates):
-    named = {entry["command"]: entry for entry in candidates if mentions(flat, plain(entry["command"]))}
-    if not named:  # A file tool's call is named well enough by its file.
-        named = {entry["file"]: entry for entry in candidates if entry.get("file") and mentions(flat, entry["file"])}
-    return [entry for command, entry in named.items() if not any([command != other and command in other for other in named])]
-
-def _shows(form, entry):
-    return any([names(entry, command) for command in form.readings])
+def _shows(forms, entry):
+    return any([names(entry, command) for form in forms for command in form.readings])
 
 def _strays(ctx, forms):
     """The forms that show no open request."""
-    return [form for form in forms if not any([_shows(form, entry) for entry in open_requests(ctx)])]
+    return [form for form in forms if not any([_shows([form], entry) for entry in open_requests(ctx)])]
 
 def _owed(ctx):
     """The requests that this closing is the first chance to show."""
     return [entry for entry in open_requests(ctx) if entry["unshown"] and (entry["appeal"] or not entry["redline"])]
 
+def _drop_withdrawn(ctx, closing, forms):
+    left_out = [entry for entry in _owed(ctx) if not _shows(forms, entry)]
+    if not left_out or closing.appeals or closing.requests_approval and not forms:
+        return
+    gone = _withdrawn(ctx, closing.text, left_out)
+    for entry in gone:
+        record(ctx, "high-risk-withdrawn", entry)
+    remove(ctx, gone)
+
 def _file_unsent(ctx, forms):
     """A careful agent asks before it tries. That spares a denial, and the person sees the same form."""
+    if not all([_shows(forms, entry) for entry in _owed(ctx)]):
+        return
     for form in _strays(ctx, forms):
         request = _request_ahead(ctx, "", form.command)
         if request and not request["redline"]:
             record(ctx, "high-risk-request", file_request(ctx, request))
 
+def _keeps_offer(ctx, closing, entry):
+    """After a closing that asks for a `y` to something else, a `y` is no longer the answer to the guard."""
+    if not entry.get("offered"):
+        return False
+    asks_y = re.test("(?i)" + ctx.settings.form.question, closing.text)
+    return not asks_y or mentions(plain(closing.text), plain(entry["command"]))
+
 def read_closing(ctx, closing):
-    """Marks what the closing shows, and returns a send-back if it should have shown more."""
-    ledger(ctx).blind = not closing.has_text
+    """Records what the closing shows, appeals for and gives up."""
+    note_closing(ctx, closing.has_text)
+    if not closing.has_text:
+        return
+    forms = forms_in(ctx, closing.text) if closing.requests_approval else []
+    _drop_withdrawn(ctx, closing, forms)
+    _file_unsent(ctx, forms)
+    appealed, names_a_call = _file_appeals(ctx, closing) if closing.appeals else ([], False)
+    for entry in open_requests(ctx):
+        mark_shown(ctx, entry, entry["key"] in appealed or _shows(forms, entry), _keeps_offer(ctx, closing, entry))
+
+    declares_appeal = closing.appeals and _declaration(closing.text, ctx.settings.form.appeal) != None
+    _slips(ctx).unnamed_appeal = declares_appeal and not names_a_call
+    _slips(ctx).stray_form = bool(_strays(ctx, forms))
+
+def _send_back(ctx, key, entry, **details):
+    details.update(command = entry["command"], scope = _scope_of(ctx, entry))
+    return deny(key, rank = "unshown-request", action = "reject-no-form", **details)
+
+def objection(ctx, closing):
+    """A send-back if the closing should have shown more, else None."""
     if not closing.has_text:
         return None
-    forms = forms_in(ctx, closing.text) if closing.requests_approval else []
-    if all([any([_shows(form, entry) for form in forms]) for entry in _owed(ctx)]):
-        _file_unsent(ctx, forms)
-    appealed = _appealed(ctx, closing) if closing.appeals else []
-    appealed = [entry["key"] for entry in [_file_appeal(ctx, entry, "") for entry in appealed] if entry]
+    unnamed = _appealable(ctx) if _slips(ctx).unnamed_appeal else None
+    if unnamed:
+        return _send_back(ctx, "name-the-appeal", unnamed)
+    missing = [entry for entry in _owed(ctx) if not entry["shown"]]
+    has_chosen = any([entry["shown"] for entry in open_requests(ctx)]) and not _slips(ctx).stray_form
+    if not missing or has_chosen or _fused(ctx):
+        return None
+    entry = missing[-1]
+    key = "name-the-appeal" if entry["appeal"] else "form-missing"
+    return _send_back(ctx, key, entry, evidence = entry["command"], ref = entry["seq"])
 
-    pending, owed = open_requests(ctx), _owed(ctx)
-    for entry in pending:
-        if entry["shown"]:
-            entry["since"] = ctx.now
-        entry["shown"] = entry["key"] in appealed or any([_shows(form, entry) for form in forms])
-        entry["unshown"] = False
-
-    if closing.appeals and not appealed and denials(ctx).recent and _declaration(closing.text, ctx.settings.form.appeal) != None:
-        return deny("name-the-appeal", command = denials(ctx).recent[-1]["command"], rank = "unshown-request", action = "reject-no-form")
-    missing = [entry for entry in owed if not entry["shown"]]
-    if missing and not _fused(ctx) and (_strays(ctx, forms) or not any([entry["shown"] for entry in pending])):
-        entry = missing[-1]
-        key = "name-the-appeal" if entry["appeal"] else "form-missing"
-        return deny(key, command = entry["command"], evidence = entry["command"], ref = entry["seq"], rank = "unshown-request", action = "reject-no-form")
-    return None
+def settle_closing(ctx, closing):
+    """Each request is asked for once, whatever came of it."""
+    if closing.has_text:
+        end_first_chances(ctx)
+        _slips.reset(ctx)

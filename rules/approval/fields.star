@@ -9,16 +9,23 @@ _SEPARATOR = r"(?:[|｜;；,，。]|\n[\s>*•+-]*(?:\d\.)?)?\s*(?:\*\*)?"
 _PROSE = r"[|｜]\s*\pL+[:：]|`[\s.,]|\b\.(?:\s|$)|[，。—\n]|$"
 _WRAPPINGS = [("**", "**"), ('"', '"'), ("'", "'"), ("“", "”"), ("「", "」"), ("`", "`"), ("$ ", "")]
 
+_BEFORE_COMMAND = r"(?:^|[^\w/-])"
+_AFTER_COMMAND = r"(?:$|[^\w/.*=@~ -]|\.(?:\s|$)| (?:$|[^-/~.]|- ))"
+
 def _any_of(words):
     return "(?i:" + "|".join([re.escape(word) for word in words]) + ")"
 
 def _label(words):
     return _any_of(words) + r"\**\s*[:：](?:\*\*)?"
 
+def _cells(line):
+    cells = re.split(r"\s*\|\s*", line.replace("\\|", "\0").strip())[1:-1]
+    return [cell.replace("\0", "|") for cell in cells]
+
 def _untabled(piece):
     """The forms that a table holds, as labelled lines: one for each row under the labels, or one of label-value rows."""
-    rows = [re.split(r"\s*\|\s*", line.replace("\\|", "\0").strip())[1:-1] for line in piece.splitlines() if line.lstrip().startswith("|")]
-    rows = [[cell.replace("\0", "|") for cell in row] for row in rows if "".join(row).strip("-: ")]
+    rows = [_cells(line) for line in piece.splitlines() if line.lstrip().startswith("|")]
+    rows = [row for row in rows if "".join(row).strip("-: ")]
     if rows and len(rows[0]) > 2:
         return ["\n".join(["%s: %s" % pair for pair in zip(rows[0], row)]) for row in rows[1:]]
     return ["\n".join(["%s: %s" % (row[0], "|".join(row[1:])) for row in rows])]
@@ -69,4 +76,4 @@ def forms_in(ctx, closing):
 
 def mentions(closing, command):
     """Whether the command stands whole in the text, and is not the start of a longer one."""
-    return re.test(r"(?:^|[^\w/-])" + re.escape(command) + r"(?:$|[^\w/.*=@~ -]|\.(?:\s|$)| (?:$|[^-/~.]|- ))", closing)
+    return re.test(_BEFORE_COMMAND + re.escape(command) + _AFTER_COMMAND, closing)

@@ -1,7 +1,7 @@
 """The one ledger of requests, grants and bars, which a session shares with its subagents.
 
 An entry is a dict. Its state is "pending", "granted" or "barred"; a spent or
-declined entry is removed. See requests.star for the other keys.
+declined entry is removed. See requests.star for the other keys. Only this file changes an entry.
 """
 
 ledger = section("ledger", {
@@ -10,16 +10,26 @@ ledger = section("ledger", {
     "refused": [],  # actions refused as direct commands in this task, and never granted
 })
 
-# The latest refusals of any statute, which an appeal may name.
-denials = section("denials", {"recent": []})
-
 _MINUTE = 60 * 1000
 
+# A healthy clock is corrected by less than this.
+_CLOCK_SLACK = 5000
+
+def _grant_holds(ctx, entry):
+    """Nobody knows how much time has passed across a step of the clock, so that ends a grant."""
+    age = ctx.now - entry["since"]
+    is_same_clock = entry.get("clock_steps", ctx.clock_steps) == ctx.clock_steps and age >= -_CLOCK_SLACK
+    return is_same_clock and age <= ctx.settings.gate.grant_minutes * _MINUTE
+
 def is_live(ctx, entry):
-    limits = ctx.settings.gate
     if entry["state"] == "granted":
-        return ctx.now - entry["since"] <= limits.grant_minutes * _MINUTE
-    return entry["state"] == "barred" or entry["shown"] or ctx.now - entry["since"] <= limits.pending_minutes * _MINUTE
+        return _grant_holds(ctx, entry)
+    if entry["state"] == "barred" or entry["shown"] or entry.get("offered"):
+        return True
+    return ctx.now - entry["since"] <= ctx.settings.gate.pending_minutes * _MINUTE
+
+def is_blank(ctx):
+    return not (ledger(ctx).entries or ledger(ctx).refused)
 
 def entries(ctx, state):
     return [entry for entry in ledger(ctx).entries if entry["state"] == state and is_live(ctx, entry)]
@@ -41,10 +51,21 @@ def awaits_ruling(ctx):
     """Whether a yes or a no has anything to act on."""
     return bool(open_requests(ctx) or entries(ctx, "granted"))
 
-def remove(ctx, gone):
-    """Drops the given entries, and any that have expired."""
-    book = ledger(ctx)
-    book.entries = [entry for entry in book.entries if entry not in gone and is_live(ctx, entry)]
+def before_the_person(ctx, is_outright):
+    """The requests that a yes can mean. Those that only the guard has offered need an outright one."""
+    pending = open_requests(ctx)
+    if ledger(ctx).blind or not (tables.get("host", ctx.host) or {}).get("closing_text", True):
+        return pending if len(pending) == 1 else []
+    shown = [entry for entry in pending if entry["shown"]]
+    return shown or [entry for entry in pending if is_outright and entry.get("offered")]
+
+def answerable(ctx):
+    """The entries that a reply may be about: a repeated yes is about a grant."""
+    return before_the_person(ctx, is_outright = True) or entries(ctx, "granted")
+
+def was_refused(ctx, actions):
+    """Whether one of the actions was refused as a direct command in this task, and never granted."""
+    return any([action in ledger(ctx).refused for action in actions])
 
 def record(ctx, action, entry, **details):
     """Audits a step in an entry's life, linked to the step before it."""
@@ -54,9 +75,66 @@ def record(ctx, action, entry, **details):
         ref = entry["seq"] or None,
         request = entry["id"],
         signature = entry["signature"] or None,
+        loss = entry.get("loss") or None,
         **(details | {"class": entry["category"] or None})
     )
 
-def was_refused(ctx, actions):
-    """Whether one of the actions was refused as a direct command in this task, and never granted."""
-    return any([action in ledger(ctx).refused for action in actions])
+def add(ctx, entry):
+    ledger(ctx).entries.append(entry)
+
+def remove(ctx, gone):
+    """Drops the given entries, and any that have expired."""
+    book = ledger(ctx)
+    book.entries = [entry for entry in book.entries if entry not in gone and is_live(ctx, entry)]
+
+def clear_ledger(ctx):
+    ledger.reset(ctx)
+
+def note_refused(ctx, actions):
+    ledger(ctx).refused = list(set(ledger(ctx).refused + actions))
+
+def forget_refused(ctx):
+    ledger(ctx).refused = []
+
+def mark_granted(ctx, entry, outlives_prompt):
+    book = ledger(ctx)
+    book.refused = [action for action in book.refused if action not in entry["actions"]]
+    entry.update(state = "granted", since = ctx.now, clock_steps = ctx.clock_steps, outlives_prompt = outlives_prompt)
+    entry.update(shown = False, offered = False)
+
+def mark_barred(entry):
+    entry.update(state = "barred", shown = False, offered = False)
+
+def mark_script_written(entry, digest):
+    """digest is None if the script could not be read."""
+    entry["script"].update(being_written = False, digest = digest or entry["script"]["digest"])
+
+def offer(ctx, requests):
+    """The guard has told the person that `y` grants these. That holds until they next speak."""
+    keys = [request["key"] for request in requests]
+    for entry in open_requests(ctx):
+        entry["offered"] = entry["key"] in keys
+
+def note_closing(ctx, has_text):
+    ledger(ctx).blind = not has_text
+
+def mark_shown(ctx, entry, shown, offered):
+    """A request's time starts when it leaves the person's sight."""
+    if entry["shown"] or entry.get("offered"):
+        entry["since"] = ctx.now
+    entry.update(shown = shown, offered = offered)
+
+def end_first_chances(ctx):
+    for entry in open_requests(ctx):
+        entry["unshown"] = False
+
+def note_waking_prompt(ctx):
+    """A grant from the terminal outlives one prompt only."""
+    for entry in entries(ctx, "granted"):
+        entry["outlives_prompt"] = False
+
+def put_out_of_sight(ctx):
+    """The person has moved on, and the open requests belong to an earlier task."""
+    for entry in open_requests(ctx):
+        mark_shown(ctx, entry, shown = False, offered = False)
+        entry.update(unshown = False, this_task = False)

@@ -8,9 +8,19 @@ def approve_command(ctx, entry):
     moved = "" if ctx.state_dir == ctx.guard_home + "/state" else " --state-dir '%s'" % ctx.state_dir
     return "focus-guard%s approve %s" % (moved, entry["id"])
 
+def _with_loss(ctx, entry, said):
+    """Adds what the guard measured, unless the message has it already."""
+    loss = entry.get("loss", "")
+    return said if loss in said else ctx.say("measured", loss = loss) + " " + said
+
 def next_step(ctx, entry):
-    key = "show-appeal" if entry["appeal"] else "show-request"
-    return ctx.say("report-request" if ctx.agent else key, command = entry["command"], terminal = approve_command(ctx, entry))
+    """The line to show carries the measure, so that the person reads it beside the agent's claims."""
+    key = "report-request" if ctx.agent else "show-appeal" if entry["appeal"] else "show-request"
+    said = ctx.say(key, command = entry["command"], scope = scope_of(ctx, entry), terminal = approve_command(ctx, entry))
+    return _with_loss(ctx, entry, said)
+
+def scope_of(ctx, entry):
+    return ctx.say("scope-measured", loss = entry["loss"]) if entry.get("loss") else "…"
 
 def appeal_step(ctx, command):
     """How to appeal against a red line. A closing is no way where the guard cannot read it."""
@@ -28,7 +38,9 @@ def refuse_unapproved(ctx, call, refusals, winner, reason):
     if bar:
         return dict(reason = ctx.say("barred", command = bar["command"]), why = "a person barred this action")
     if request["redline"]:
-        return dict(reason = reason + " " + ctx.say("only-an-appeal", how = appeal_step(ctx, request["command"])), request = request)
+        step = ctx.say("only-an-appeal", how = appeal_step(ctx, request["command"]))
+        return dict(reason = reason + " " + _with_loss(ctx, request, step), request = request)
     if _dialog_reaches_a_person(ctx) and all([f.kind == "approval" or f.get("unless_granted") for f in refusals]):
+        reason = (reason + " " + _with_loss(ctx, request, "")).strip()
         return dict(action = "ask", reason = ctx.say("dialog", reason = reason, command = request["command"]))
     return dict(reason = reason + " " + next_step(ctx, request), request = request)

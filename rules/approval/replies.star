@@ -1,5 +1,7 @@
 """Reads a short prompt as a ruling. The words are settings, under [rulings]."""
 
+_agreement_in = lazy("//approval/agreement.star", "agreement_in")
+
 _CLAUSE_MARKS = "，,。.：:！!；;、~～\n"
 
 def _clauses(prompt):
@@ -7,12 +9,15 @@ def _clauses(prompt):
         prompt = prompt.replace(mark, ",")
     return [clause for clause in [text.one_line(piece) for piece in prompt.split(",")] if clause]
 
+def _begins_with(clause, word):
+    return clause.startswith(word) and (text.has_han(word) or not clause[len(word):len(word) + 1].isalnum())
+
 def _consists_of(clause, words, fillers):
     """Whether the clause is some of words, with nothing but fillers around them."""
     known = sorted(words + fillers, key = lambda word: -len(word))
     found = False
     for _ in range(len(clause)):
-        fits = [w for w in known if clause.startswith(w) and (text.has_han(w) or not clause[len(w):len(w) + 1].isalnum())]
+        fits = [word for word in known if _begins_with(clause, word)]
         if not fits:
             break
         found = found or fits[0] in words
@@ -26,18 +31,15 @@ def _hedged(words, prompt):
             prompt = prompt.replace(phrase, " ")  # "no problem", "没问题"
     return text.first_of(prompt, words.hedges) != None
 
-def _yes_or_no(words, prompt, clauses):
+def _refusal(words, clauses):
     refusing = [_consists_of(clause, words.no, words.fillers) for clause in clauses]
     if refusing[0] or refusing[-1]:
         polite = [no or _consists_of(clause, words.fillers, []) for no, clause in zip(refusing, clauses)]
         return "no" if all(polite) else "decline"
-    if _consists_of(clauses[0], words.decline, words.fillers):
-        return "decline"
-    if _hedged(words, prompt):
-        return ""
-    if any([_consists_of(clause, words.yes, words.fillers) for clause in (clauses[0], clauses[-1])]):
-        return "yes"
-    return "yes" if clauses[0].split(" ")[0] in words.yes_as_first_word or clauses[-1].split(" ")[-1] in words.yes_as_last_word else ""
+    return "decline" if _consists_of(clauses[0], words.decline, words.fillers) else ""
+
+def _unquoted(prompt):
+    return prompt.strip("\"'`*").removeprefix("“").removesuffix("”").removeprefix("「").removesuffix("」")
 
 def ruling_in(ctx, prompt):
     """One of yes, no, decline, stop, lift, pardon, more, credit and "". Whether it is awaited is not asked here."""
@@ -45,7 +47,7 @@ def ruling_in(ctx, prompt):
     prompt = prompt.strip().lower().replace("’", "'")
     if text.length(prompt) > words.max_length or text.first_of(prompt, words.questions):
         return ""
-    clauses = _clauses(prompt.strip("\"'`*").removeprefix("“").removesuffix("”").removeprefix("「").removesuffix("」"))
+    clauses = _clauses(_unquoted(prompt))
     if not clauses:
         return ""
     for order in ("lift", "stop", "more", "pardon"):
@@ -53,7 +55,8 @@ def ruling_in(ctx, prompt):
             return order
     if text.first_of(prompt, words.pardon_anywhere) and not _hedged(words, prompt):
         return "pardon"
-    ruling = _yes_or_no(words, prompt, clauses)
-    if not ruling and _consists_of(clauses[0], words.credit, words.fillers + words.yes):
-        return "credit"
-    return ruling
+    if _agreement_in(ctx, prompt, []) in ("yes", "always"):
+        return "yes"
+    refusal = _refusal(words, clauses)
+    is_credit = _consists_of(clauses[0], words.credit, words.fillers + words.yes + words.acknowledgements)
+    return refusal or ("credit" if is_credit else "")

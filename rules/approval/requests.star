@@ -1,12 +1,20 @@
 """What a request binds, how it is shown, and how it is filed."""
 
-load("//approval/ledger.star", "ledger", "open_requests", "remove")
+load("//approval/ledger.star", "add", "open_requests", "remove")
+load("//core/voice.star", "clauses")
 
 _redact = lazy("//lib/redact.star", "redact")
+
+# Arguments that only describe a call.
+_DESCRIPTIVE = ("description", "justification")
+_PARTS_SHOWN, _LOSS_LENGTH = 5, 300
 
 def plain(command):
     """A command without the layout and Markdown that a closing may give it."""
     return text.one_line(command.replace("`", " ").replace("\\|", "|").replace("\\\n", " "))
+
+def listed(entries):
+    return "; ".join([entry["command"] for entry in entries])
 
 def action_keys(signature, category, targets):
     """Names an action so that its respellings agree. A path is the same loss whatever deletes it."""
@@ -15,8 +23,13 @@ def action_keys(signature, category, targets):
     return [text.hash(signature, *targets)]
 
 def _actions(finding):
-    targets = finding.get("targets") or [finding.get("target", "")]
-    return finding.get("actions") or action_keys(finding.get("signature", finding.key), finding.get("category", ""), [str(t) for t in targets])
+    if finding.get("actions"):
+        return finding.get("actions")
+    targets = [str(target) for target in finding.get("targets") or [finding.get("target", "")]]
+    return action_keys(finding.get("signature", finding.key), finding.get("category", ""), targets)
+
+def _all_actions(findings):
+    return list(set([action for finding in findings for action in _actions(finding)]))
 
 def binding(call, findings):
     """The exact call, its directory and the content of any script that it runs."""
@@ -25,7 +38,8 @@ def binding(call, findings):
         return text.sha256(call.command.strip(), call.cwd, *scripts)
     if call.kind == "write":
         return text.sha256(*[write.path + "\n" + (write.content or "") for write in call.writes])
-    return text.sha256(call.tool, call.cwd, json.encode({k: v for k, v in call.args.items() if k not in ("description", "justification")}))
+    args = {name: value for name, value in call.args.items() if name not in _DESCRIPTIVE}
+    return text.sha256(call.tool, call.cwd, json.encode(args))
 
 def _shown_as(ctx, call, findings, id):
     """A command too long to repeat is shown by its risky parts, so that none hides beyond a cut."""
@@ -35,16 +49,28 @@ def _shown_as(ctx, call, findings, id):
     if text.length(call.command) <= limit:
         return text.one_line(call.command.strip().replace("\\\n", " ").replace("\n", " ⏎ "))
     parts = [text.cut(text.one_line(_redact(f.get("text"))), limit) for f in findings if f.get("text")]
-    return "%s … (#%s)" % ("; ".join(list(set(parts))[:5]) or call.target, id)
+    return "%s … (#%s)" % ("; ".join(list(set(parts))[:_PARTS_SHOWN]) or call.target, id)
+
+def _spellings(ctx, call, shown):
+    """The ways in which a closing may name the call."""
+    if call.shell:
+        return [shown, call.command]
+    with_verbs = [verb + " " + call.target for verb in ctx.settings.form.verbs]
+    return [shown, call.target] + [write.path for write in call.writes[:1]] + with_verbs
+
+def _kinds(needs):
+    """What a standing permission would remember: nothing, unless that would let the whole call through."""
+    if not all([finding.get("kinds") for finding in needs]):
+        return []
+    return {kind["key"]: kind for finding in needs for kind in finding.get("kinds")}.values()
 
 def new_request(ctx, call, findings):
     """The ledger entry that asks for a call which the findings refuse."""
     needs = [f for f in findings if f.kind == "approval"]
-    strongest = ([f for f in needs if f.get("redline")] + needs + [None])[0]
+    strongest = ([f for f in needs if f.get("redline")] + needs + [{}])[0]
     key = binding(call, needs)
     id = text.hash(ctx.session, key)[:6]
     command = _shown_as(ctx, call, needs, id)
-    spellings = [command, call.command] if call.shell else [command, call.target] + [w.path for w in call.writes[:1]] + [verb + " " + call.target for verb in ctx.settings.form.verbs]
     return {
         "id": id,
         "key": key,
@@ -53,16 +79,19 @@ def new_request(ctx, call, findings):
         "seq": "",
         "command": command,
         "file": call.target if (call.reads or call.writes) and not call.shell else "",
-        "spellings": [text.hash(plain(spelling)) for spelling in spellings],
+        "spellings": [text.hash(plain(spelling)) for spelling in _spellings(ctx, call, command)],
         "cwd": call.cwd,
         "agent": ctx.agent,
-        "signature": strongest.get("signature", "") if strongest else "",
-        "category": strongest.get("category", "") if strongest else "",
-        "redline": strongest.get("redline", "") if strongest else "",
-        "actions": list(set([action for f in needs for action in _actions(f)])),
-        "direct": list(set([action for f in needs if not f.get("script") for action in _actions(f)])),
+        "signature": strongest.get("signature", ""),
+        "category": strongest.get("category", ""),
+        "redline": strongest.get("redline", ""),
+        "actions": _all_actions(needs),
+        "direct": _all_actions([f for f in needs if not f.get("script")]),
+        "loss": text.cut(text.one_line(clauses([f.get("loss") for f in needs])), _LOSS_LENGTH),
+        "kinds": _kinds(needs),
         "appeal": False,
         "shown": False,  # by the latest closing
+        "offered": False,  # by the guard, which told the person that `y` grants it
         "unshown": True,  # no closing has had the chance to show it yet
         "this_task": True,
     }
@@ -82,7 +111,8 @@ def file_request(ctx, request):
     for earlier in same:
         # A retry of the very same call takes nothing from what the person was shown.
         if earlier["key"] == entry["key"] and (earlier["appeal"] or not entry["appeal"]):
-            entry.update(appeal = earlier["appeal"], shown = earlier["shown"])
-    remove(ctx, same + others[:max(0, len(others) + 1 - ctx.settings.gate.max_pending)])
-    ledger(ctx).entries.append(entry)
+            entry.update(appeal = earlier["appeal"], shown = earlier["shown"], offered = earlier.get("offered", False))
+    overflow = max(0, len(others) + 1 - ctx.settings.gate.max_pending)
+    remove(ctx, same + others[:overflow])
+    add(ctx, entry)
     return entry

@@ -1,27 +1,45 @@
 """What a person's yes, no or new task does to the ledger."""
 
-load("//approval/ledger.star", "entries", "ledger", "open_requests", "record", "remove")
+load(
+    "//approval/ledger.star",
+    "bars",
+    "before_the_person",
+    "entries",
+    "forget_refused",
+    "mark_barred",
+    "mark_granted",
+    "note_waking_prompt",
+    "open_requests",
+    "put_out_of_sight",
+    "record",
+    "remove",
+)
+load("//approval/requests.star", "listed")
 
 _appeal_step = lazy("//approval/refusal.star", "appeal_step")
+_explain_unsure = lazy("//approval/doubts.star", "explain_unsure")
+_grantable = lazy("//approval/doubts.star", "grantable")
+_is_outright_yes = lazy("//approval/agreement.star", "is_outright_yes")
+_lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
+_remember = lazy("//approval/standing.star", "remember")
 
 def needs_appeal(entry):
     return entry["redline"] and not entry["appeal"]
 
 def grant(ctx, entry, via):
-    """Grants an entry for one use, lifting any bar on its actions."""
-    book = ledger(ctx)
+    """Grants an entry for one use. From the terminal or on appeal, that lifts any bar on its actions."""
     if via == "terminal" or entry["appeal"]:
-        remove(ctx, [bar for bar in entries(ctx, "barred") if bar != entry and set(bar["actions"]) & set(entry["actions"])])
-    book.refused = [action for action in book.refused if action not in entry["actions"]]
+        remove(ctx, [bar for bar in bars(ctx) if bar != entry and set(bar["actions"]) & set(entry["actions"])])
 
     # The agent hears of a grant from the terminal only when a prompt wakes it.
-    entry.update(state = "granted", since = ctx.now, shown = False, outlives_prompt = via == "terminal")
+    mark_granted(ctx, entry, outlives_prompt = via == "terminal")
     record(ctx, "appeal-granted" if entry["appeal"] else "high-risk-approved", entry, via = via)
+    _lift_fuse(ctx, "approved", causes = ["resends"])
 
 def refuse(ctx, entry, via, bar):
     record(ctx, "appeal-denied" if entry["appeal"] else "high-risk-rejected", entry, via = via, barred = bar)
     if bar:
-        entry.update(state = "barred", shown = False)
+        mark_barred(entry)
     else:
         remove(ctx, [entry])
 
@@ -30,51 +48,54 @@ def _revoke(ctx, grants):
         record(ctx, "high-risk-revoked", entry)
     remove(ctx, grants)
 
-def _before_the_person(ctx):
-    """The requests that a yes can mean."""
+def _meant_by_yes(ctx, prompt):
+    shown = before_the_person(ctx, is_outright = False)
+    offered = before_the_person(ctx, is_outright = True)
+    if not shown and offered and _is_outright_yes(ctx, getattr(prompt, "words", prompt.text), offered):
+        return offered
+    return shown
+
+def _granted_nothing(ctx):
     pending = open_requests(ctx)
-    if ledger(ctx).blind or not (tables.get("host", ctx.host) or {}).get("closing_text", True):
-        return pending if len(pending) == 1 else []
-    return [entry for entry in pending if entry["shown"]]
+    choices = "; ".join(["%s (%s)" % (entry["id"], entry["command"]) for entry in pending])
+    ctx.tell(ctx.say("yes-unclear-human", requests = choices))
+    return note("yes-unclear", command = listed(pending))
 
-def _listed(some):
-    return "; ".join([entry["command"] for entry in some])
-
-def _yes(ctx):
-    meant = _before_the_person(ctx)
+def _yes(ctx, prompt):
+    meant = _meant_by_yes(ctx, prompt)
     allowed = [entry for entry in meant if not needs_appeal(entry)]
+    note_waking_prompt(ctx)
     for entry in allowed:
         grant(ctx, entry, "prompt")
+    if getattr(prompt, "always", False):
+        for entry in allowed if meant else entries(ctx, "granted"):
+            ctx.tell(_remember(ctx, entry, "prompt"))
     red = [entry for entry in meant if needs_appeal(entry)]
     if red:
-        return note("yes-needs-appeal", command = _listed(red), how = _appeal_step(ctx, _listed(red)))
-    if not allowed and not entries(ctx, "granted"):
-        pending = open_requests(ctx)
-        ctx.tell(ctx.say("yes-unclear-human", requests = "; ".join(["%s (%s)" % (e["id"], e["command"]) for e in pending])))
-        return note("yes-unclear", command = _listed(pending))
-    return None
+        return note("yes-needs-appeal", command = listed(red), how = _appeal_step(ctx, listed(red)))
+    return None if entries(ctx, "granted") else _granted_nothing(ctx)
 
 def _no(ctx, bar):
-    meant = _before_the_person(ctx) or [entry for entry in open_requests(ctx) if entry["this_task"]]
+    meant = before_the_person(ctx, is_outright = False) or [e for e in open_requests(ctx) if e["this_task"]]
+    meant = meant or before_the_person(ctx, is_outright = True)
     _revoke(ctx, entries(ctx, "granted"))
     for entry in meant:
         refuse(ctx, entry, "prompt", bar)
 
 def _move_on(ctx, prompt):
-    grants = entries(ctx, "granted")
-    _revoke(ctx, [entry for entry in grants if prompt.ruling == "stop" or not entry["outlives_prompt"]])
-    for entry in grants:
-        entry["outlives_prompt"] = False
-    for entry in open_requests(ctx):
-        entry.update(since = ctx.now if entry["shown"] else entry["since"], shown = False, unshown = False, this_task = False)
+    unanswered = _grantable(ctx, is_outright = False) if getattr(prompt, "unsure", False) else []
+    _revoke(ctx, [entry for entry in entries(ctx, "granted") if prompt.ruling == "stop" or not entry["outlives_prompt"]])
+    note_waking_prompt(ctx)
+    put_out_of_sight(ctx)
     if prompt.new_task:
-        ledger(ctx).refused = []
+        forget_refused(ctx)
+    return _explain_unsure(ctx, unanswered) if unanswered else None
 
 def apply_ruling(ctx, prompt):
     if prompt.ruling == "yes":
-        return _yes(ctx)
+        return _yes(ctx, prompt)
     if prompt.ruling in ("no", "decline"):
         return _no(ctx, bar = prompt.ruling == "no")
     if prompt.new_task or prompt.ruling == "stop":
-        _move_on(ctx, prompt)
+        return _move_on(ctx, prompt)
     return None

@@ -114,6 +114,7 @@ def describe(ctx, event, delegated):
         reads = reads,
         writes = writes,
         target = text.cut(text.one_line(text.cut(target or event.tool, 2000)), 160),
+        sends_prompt = "sends_prompt" in spec,
         guard_tool = spec.get("guard_tool", ""),
         task = str(argument(spec, args, "task")),
         from_subagent = ctx.agent != "",

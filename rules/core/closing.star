@@ -9,5 +9,6 @@ def describe_closing(ctx, event, delegated):
         resumed = event.resumed,
         requests_approval = has_marker(event.text, ctx.settings.form.request, as_heading = True),
         appeals = has_marker(event.text, ctx.settings.form.appeal),
+        scheduled = event.scheduled,
         delegated = delegated,
     )

@@ -4,6 +4,7 @@ load("//approval/ledger.star", "barring", "was_refused")
 load("//approval/requests.star", "action_keys")
 load("//core/voice.star", "clauses")
 
+_kinds_of = lazy("//approval/kinds.star", "kinds_of")
 _may_excuse = lazy("//gate/locks.star", "may_excuse")
 _risks = lazy("//gate/risks.star", "risks")
 
@@ -21,8 +22,14 @@ def _loss(ctx, call, risk):
     measures = [] if ctx.scratch else extensions("loss").values()
     return clauses([measure(ctx, call, risk) for measure in measures])
 
+def _actions(ctx, call, risk):
+    """The names under which a no bars the risk: its spelling, and what the guard finds that it comes to."""
+    finders = [] if ctx.scratch else extensions("action").values()
+    found = [action for finder in finders for action in finder(ctx, call, risk) or []]
+    return action_keys(risk.signature, risk.category, risk.targets) + found
+
 def _finding(ctx, call, risk):
-    actions = action_keys(risk.signature, risk.category, risk.targets)
+    actions = _actions(ctx, call, risk)
     script = risk.script
     details = dict(signature = risk.signature, category = risk.category, text = risk.text, evidence = risk.text)
 
@@ -45,6 +52,7 @@ def _finding(ctx, call, risk):
         script = script,
         source = risk.source,
         loss = _loss(ctx, call, risk),
+        kinds = [] if ctx.scratch else _kinds_of(ctx, call, risk),
         rank = "red-line" if risk.redline else "approval",
         **details
     )

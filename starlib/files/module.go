@@ -30,6 +30,14 @@
 //	    Whether git has this file committed as it is. It starts a process.
 //	committed_text(path)
 //	    The file's text in git's latest commit, or None. It starts a process.
+//	git_refs(dir)
+//	    The branches, tags and remote branches by full name, each a
+//	    struct(is_current, is_annotated, is_symbolic).
+//	git_settings(dir, pattern)
+//	    The (name, value) of each git setting whose name fits the expression.
+//	git_commits(dir, tip, known, limit)
+//	    A line for each commit of tip that none of the known refs, which may hold
+//	    a *, has. These three start git, and give None if it cannot answer.
 //	is_text(path), count_lines(path, limit)
 //	    Whether a file begins like text; its lines, or None above limit bytes.
 //	case_twin(path)
@@ -78,6 +86,9 @@ func Module() *starlarkstruct.Module {
 		"ignored":           starlib.InWorld(ignored),
 		"tracked_unchanged": starlib.InWorld(trackedUnchanged),
 		"committed_text":    starlib.InWorld(committedText),
+		"git_refs":          starlib.InWorld(gitRefs),
+		"git_settings":      starlib.InWorld(gitSettings),
+		"git_commits":       starlib.InWorld(gitCommits),
 		"is_text":           starlib.InWorld(isText),
 		"count_lines":       starlib.InWorld(countLines),
 		"case_twin":         starlib.InWorld(caseTwin),

@@ -80,6 +80,9 @@ workspace's layer is read too, but none of it is run.`,
 			if len(faults) > 0 {
 				return app.Exit(1)
 			}
+			for _, warning := range rules.Warnings() {
+				fmt.Fprintln(os.Stderr, "warning:", printable(warning))
+			}
 			fmt.Println("ok:", strings.Join(layers, ", "))
 			return nil
 		},

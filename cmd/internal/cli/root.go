@@ -45,7 +45,11 @@ func gateCommands(a *app.App) []*cobra.Command {
 		evalCommand(a),
 		explainCommand(a),
 		shellInitCommand(),
-		rulingCommand(a, "approve", "Grant a request once, or lift a bar", "barred"),
+		approveCommand(a),
+		allowCommand(a),
+		whyCommand(a),
+		pauseCommand(a),
+		resumeCommand(a),
 		rulingCommand(a, "reject", "Refuse a request and bar its action for the session", "granted"),
 	}
 }

@@ -20,12 +20,22 @@ type request struct {
 	Command string `json:"command"`
 	Cwd     string `json:"cwd"`
 	Kind    string `json:"kind"`
+	Loss    string `json:"loss"`
 	session engine.SessionInfo
 }
 
 func (r request) print() {
 	fmt.Printf("%s  %s, %s\n  %s\n  in %s (%s session %s)\n", r.ID, r.Kind, r.State,
 		trail.Printable(r.Command), trail.Printable(r.Cwd), r.session.Host, trail.Printable(r.session.ID))
+	if r.Loss != "" {
+		fmt.Printf("  %s\n", trail.Printable(r.Loss))
+	}
+}
+
+func approveCommand(a *app.App) *cobra.Command {
+	command := rulingCommand(a, "approve", "Grant a request once, or lift a bar", "barred")
+	command.Flags().Bool("always", false, "also allow its narrowest kind in this repository from now on")
+	return command
 }
 
 func rulingCommand(a *app.App, name, short string, otherState string) *cobra.Command {
@@ -34,17 +44,19 @@ func rulingCommand(a *app.App, name, short string, otherState string) *cobra.Com
 		Short: short,
 		Long:  short + ".\n\nWithout an ID it acts on this workspace's only request, or lists them if there are several.",
 		Args:  cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, ids []string) error {
+		RunE: func(command *cobra.Command, ids []string) error {
 			chosen, err := chooseRequest(a.Engine(), ids, otherState)
 			if err != nil {
 				return err
 			}
 			chosen.print()
 			var outcome string
-			if err := a.Engine().Call(app.CallerOf(chosen.session), name, map[string]string{"id": chosen.ID}, &outcome); err != nil {
+			always, _ := command.Flags().GetBool("always") // reject has no such flag
+			args := map[string]any{"id": chosen.ID, "always": always}
+			if err := a.Engine().Call(app.CallerOf(chosen.session), name, args, &outcome); err != nil {
 				return err
 			}
-			fmt.Println(outcome)
+			fmt.Println(trail.Printable(outcome))
 			return nil
 		},
 	}

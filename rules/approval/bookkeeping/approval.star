@@ -1,48 +1,61 @@
 """Keeps the approval ledger: files requests, hears rulings and spends grants."""
 
-load("//approval/ledger.star", "denials", "ledger")
+load("//approval/ledger.star", "is_blank", "note_refused")
 
 _apply_ruling = lazy("//approval/rulings.star", "apply_ruling")
-_read_closing = lazy("//approval/closing.star", "read_closing")
 _file_request = lazy("//approval/requests.star", "file_request")
 _new_request = lazy("//approval/requests.star", "new_request")
-_spend = lazy("//approval/grants.star", "spend")
+_note_use = lazy("//approval/standing.star", "note_use")
 _note_written_scripts = lazy("//approval/grants.star", "note_written_scripts")
+_objection = lazy("//approval/closing.star", "objection")
+_read_closing = lazy("//approval/closing.star", "read_closing")
+_remember_denial = lazy("//approval/denials.star", "remember_denial")
+_settle_closing = lazy("//approval/closing.star", "settle_closing")
+_spend = lazy("//approval/grants.star", "spend")
 
 def _prompt(ctx, prompt):
-    if ledger(ctx).entries or ledger(ctx).refused:
-        return _apply_ruling(ctx, prompt)
+    return None if is_blank(ctx) else _apply_ruling(ctx, prompt)
 
-def _closing(ctx, closing):
-    if ctx.settings.mode != "observe" and (ledger(ctx).entries or closing.requests_approval or closing.appeals):
-        return _read_closing(ctx, closing)
+def _concerns_approval(ctx, closing):
+    return ctx.settings.mode != "observe" and (closing.requests_approval or closing.appeals or not is_blank(ctx))
 
-def _remember_denial(ctx, call, decision):
+def _record_closing(ctx, closing):
+    return _read_closing(ctx, closing) if _concerns_approval(ctx, closing) else None
+
+def _check_closing(ctx, closing):
+    return _objection(ctx, closing) if _concerns_approval(ctx, closing) else None
+
+def _closed(ctx, closing, _):
+    if _concerns_approval(ctx, closing):
+        _settle_closing(ctx, closing)
+
+def _denied(ctx, call, decision):
     """Any refusal but a final one may be appealed."""
-    if any([f.get("final") for f in decision.findings]):
-        return
-    request = (decision.request or _new_request(ctx, call, decision.findings)) | {"seq": decision.seq}
-    recent = [entry for entry in denials(ctx).recent if entry["key"] != request["key"]]
-    denials(ctx).recent = (recent + [request])[-ctx.settings.gate.max_pending:]
+    if not any([f.get("final") for f in decision.findings]):
+        request = decision.request or _new_request(ctx, call, decision.findings)
+        _remember_denial(ctx, request | {"seq": decision.seq})
 
 def _settle(ctx, call, decision):
     if decision.granted:
         _spend(ctx, decision)
     elif decision.action == "deny":
-        _remember_denial(ctx, call, decision)
+        _denied(ctx, call, decision)
     if decision.request:
         _file_request(ctx, decision.request | {"seq": decision.seq})
-        ledger(ctx).refused = list(set(ledger(ctx).refused + decision.request["direct"]))
+        note_refused(ctx, decision.request["direct"])
+    standing = [f for f in decision.findings if str(f.get("basis")).startswith("standing ")]
+    if standing and decision.passed:
+        _note_use(ctx, call, standing)
 
 def _written(ctx, call):
-    if ledger(ctx).entries:
+    if not is_blank(ctx):
         _note_written_scripts(ctx, call)
 
 statute(
     "approval",
-    after = ["record"],
     gate = True,
     core = True,
-    update = {"prompt:human": _prompt, "stop": _closing, "post_tool:writes": _written},
-    commit = {"pre_tool:remarked": _settle},
+    update = {"prompt:human": _prompt, "stop": _record_closing, "post_tool:writes": _written},
+    check = {"stop": _check_closing},
+    commit = {"pre_tool:remarked": _settle, "stop": _closed},
 )

@@ -1,6 +1,6 @@
 """The tool fg_appeal: puts a refused call before the person. It grants nothing itself."""
 
-load("//approval/ahead.star", "refused_earlier", "request_ahead")
+load("//approval/ahead.star", "appeal_ahead", "refused_earlier")
 load("//approval/appeals.star", "file_appeal")
 load("//approval/refusal.star", "next_step")
 
@@ -10,7 +10,7 @@ def _appeal(ctx, args):
     for field in ("tool", "command", "reason"):
         if type(args.get(field)) != "string" or not args[field].strip():
             return ctx.say("appeal-incomplete", field = field)
-    request = refused_earlier(ctx, args["command"]) or request_ahead(ctx, args["tool"], args["command"])
+    request = refused_earlier(ctx, args["command"]) or appeal_ahead(ctx, args["tool"], args["command"])
     if not request:
         return ctx.say("appeal-unknown")
     entry = file_appeal(ctx, request, "; ".join([str(part) for part in (args["reason"], args.get("counterExample")) if part]))

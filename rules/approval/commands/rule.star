@@ -3,6 +3,8 @@
 load("//approval/ledger.star", "entries")
 load("//approval/rulings.star", "grant", "needs_appeal", "refuse")
 
+_remember = lazy("//approval/standing.star", "remember")
+
 def _entries(ctx):
     return entries(ctx, "pending") + entries(ctx, "granted") + entries(ctx, "barred")
 
@@ -12,8 +14,12 @@ def _kind(entry):
         return "%s against the red line %s" % (kind, entry["redline"])
     return "%s (%s)" % (kind, entry["signature"]) if entry["signature"] else kind
 
+def _listing(ctx, entry):
+    loss = ctx.say("measured", loss = entry["loss"]) if entry.get("loss") else ""
+    return {name: entry[name] for name in ("id", "state", "command", "cwd")} | {"kind": _kind(entry), "loss": loss}
+
 def _requests(ctx, _):
-    return [dict(id = e["id"], state = e["state"], command = e["command"], cwd = e["cwd"], kind = _kind(e)) for e in _entries(ctx)]
+    return [_listing(ctx, entry) for entry in _entries(ctx)]
 
 def _named(ctx, id):
     for entry in _entries(ctx):
@@ -26,7 +32,8 @@ def _approve(ctx, args):
     if needs_appeal(entry):
         fail(ctx.say("terminal-red-line"))
     grant(ctx, entry, "terminal")
-    return ctx.say("terminal-approved", minutes = ctx.settings.gate.grant_minutes)
+    approved = ctx.say("terminal-approved", minutes = ctx.settings.gate.grant_minutes)
+    return approved + " " + _remember(ctx, entry, "terminal") if args.get("always") else approved
 
 def _reject(ctx, args):
     refuse(ctx, _named(ctx, args["id"]), "terminal", bar = True)

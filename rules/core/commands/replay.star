@@ -1,6 +1,6 @@
 """What `focus-guard replay` asks of the rules."""
 
-load("//approval/ledger.star", "ledger")
+load("//approval/ledger.star", "clear_ledger")
 load("//core/call.star", "imagine")
 load("//core/task.star", "forget_refusals")
 load("//discipline/ladder.star", "clear_ladder")
@@ -28,7 +28,7 @@ def _carry_on(ctx, args):
     _lift_fuse(ctx, "replay")
     clear_ladder(ctx)
     forget_refusals(ctx)
-    ledger.reset(ctx)
+    clear_ledger(ctx)
     return _redact(args["subject"])
 
 def _without(_ctx, _args):

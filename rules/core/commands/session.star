@@ -6,6 +6,9 @@ load("//discipline/budget.star", "reset_budget", "usage")
 load("//discipline/ladder.star", "REPORTED", "clear_ladder", "fused", "penalty", "standings", "stop_order")
 load("//discipline/penalties.star", "lift_fuse")
 
+def _summary(request):
+    return {"id": request["id"], "command": request["command"], "loss": request.get("loss", "")}
+
 def _status(ctx, _):
     used, score = usage(ctx), scores(ctx)
     facts = {
@@ -25,11 +28,17 @@ def _status(ctx, _):
         "stalls": used.stalls,
         "kpi": score.unsettled,
         "kpi_carry": score.carry,
-        "requests": [{"id": request["id"], "command": request["command"]} for request in open_requests(ctx)],
+        "requests": [_summary(request) for request in open_requests(ctx)],
+        "paused_until": text.iso_time(ctx.overridden_until) if ctx.overridden_until else "",
         "bars": [bar["command"] for bar in bars(ctx)],
     }
     lines = ctx.say("status", **facts).splitlines() + _penalties(ctx)
-    lines += [ctx.say("status-request", **request) for request in facts["requests"]]
+    if facts["paused_until"]:
+        lines.append(ctx.say("status-paused", until = facts["paused_until"]))
+    for request in facts["requests"]:
+        lines.append(ctx.say("status-request", **request))
+        if request["loss"]:
+            lines.append(ctx.say("status-loss", loss = request["loss"]))
     lines += [ctx.say("status-bar", command = barred) for barred in facts["bars"]]
     return {"lines": lines, "data": facts}
 
