@@ -11,12 +11,14 @@ const (
 	PostTool     Kind = "post_tool"
 	Stop         Kind = "stop"
 	SubagentStop Kind = "subagent_stop"
+	// Reply brings the text for a Stop that may follow without any. It cannot be refused.
+	Reply Kind = "reply"
 )
 
 // Event is one thing that happened in an agent's session, in no host's format.
 type Event struct {
 	Kind Kind
-	// Host is "zcode", "dsh", "dsh-bridge", "claude" or "codex".
+	// Host is the name of the host's codec, such as "claude".
 	Host string
 	// Tag names the registration that delivered the event, so that an event
 	// delivered by two of them counts once.

@@ -27,11 +27,15 @@ type codec interface {
 // codecs is the registry. Of two that own a payload, the earlier gets it.
 var codecs = []codec{
 	zcodeCodec{},
+	cursorCodec{},
 	dshCodec{},
 	bridgeCodec{},
 	claudeCodec{},
 	codexCodec{},
 	opencodeCodec{},
+	copilotCodec{},
+	geminiCodec{},
+	qwenCodec{},
 }
 
 // Names lists the hosts that have a codec.

@@ -26,7 +26,7 @@ type fixture struct {
 func fixtures(t testing.TB) (all []fixture) {
 	for _, source := range [][2]string{
 		{"claude-code/*", claude}, {"codex/*", codex}, {"dsh/bridge-*", dshBridge}, {"dsh/native-*", dsh}, {"zcode/*", zcode},
-		{"opencode/*", opencode},
+		{"opencode/*", opencode}, {"gemini/*", gemini}, {"qwen/*", qwen}, {"copilot/*", copilot},
 	} {
 		names, _ := filepath.Glob("testdata/" + source[0] + ".json")
 		if len(names) == 0 {

@@ -20,6 +20,9 @@ func checkAnswer(t *testing.T, event engine.Event, answer Answer) (eventName str
 	if len(answer.Stdout) == 0 {
 		return ""
 	}
+	if keys, hasOwnShape := ownAnswerKeys[event.Host]; hasOwnShape {
+		return checkOwnShape(t, keys[event.Kind], answer)
+	}
 	var got struct {
 		Decision, Reason, SystemMessage string
 		HookSpecificOutput              *struct{ HookEventName, PermissionDecision, PermissionDecisionReason, AdditionalContext string }

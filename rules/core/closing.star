@@ -2,13 +2,16 @@
 
 load("//core/markers.star", "has_marker")
 
+_kept_reply = lazy("//core/reply.star", "kept_reply")
+
 def describe_closing(ctx, event, delegated):
+    content = event.text if event.has_text else _kept_reply(ctx)
     return struct(
-        text = event.text,
-        has_text = event.has_text,
+        text = content,
+        has_text = event.has_text or content != "",
         resumed = event.resumed,
-        requests_approval = has_marker(event.text, ctx.settings.form.request, as_heading = True),
-        appeals = has_marker(event.text, ctx.settings.form.appeal),
+        requests_approval = has_marker(content, ctx.settings.form.request, as_heading = True),
+        appeals = has_marker(content, ctx.settings.form.appeal),
         scheduled = event.scheduled,
         delegated = delegated,
     )

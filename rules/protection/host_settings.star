@@ -25,6 +25,9 @@ def _content_after(call, write, before):
 def _decoded(content):
     return json.decode(content, None) if len(content) <= _MAX_BYTES else None
 
+def _without_comments(content):
+    return re.sub(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*(?s:.*?)\*/', "${1}", content)
+
 def _parts(ctx, content):
     """The pieces of a settings file that name the guard, each with where it stands."""
     decoded = _decoded(content)
@@ -54,6 +57,8 @@ def changes_entry(ctx, call, write):
         removed = [old for old, _ in replacements(call)]
         added = [new for _, new in replacements(call)] + [write.content or "", call.command]
         return _names_guard(ctx, "\n".join([before] + removed)) or _switches_hooks_off(ctx, "\n".join(added))
+    if files.match(ctx.settings.protection.commented_settings, write.path.lower()):
+        before, after = _without_comments(before), _without_comments(after)
     if _parts(ctx, before) != _parts(ctx, after):
         return True
     if _switches_hooks_off(ctx, after) and not _switches_hooks_off(ctx, before):

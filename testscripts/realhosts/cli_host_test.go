@@ -21,6 +21,8 @@ type cliHost struct {
 	// translate says a move in the host's own tools. Scripts use DSH's: bash, subagent (which must
 	// run in the foreground), fg_apply and fg_appeal. Any other is the host's own already.
 	translate func(move) move
+	// report is set where a subagent ends with a call, and not with a closing.
+	report func(text string) move
 }
 
 // npmProgram is a file of a host that .ci/real-hosts has installed with from_npm.
@@ -41,6 +43,9 @@ func (h cliHost) open(m *machine, scripts ...[]move) *stage {
 	translated := make([][]move, len(scripts))
 	for agent, script := range scripts {
 		for _, step := range script {
+			if agent > 0 && step.tool == "" && h.report != nil {
+				step = h.report(step.text)
+			}
 			translated[agent] = append(translated[agent], h.translate(step))
 		}
 	}
@@ -113,4 +118,16 @@ func (h cliHost) testUninstallLeavesTheHostWorking(t *testing.T) {
 	if offered := strings.Join(s.model.tools(), " "); strings.Contains(offered, "fg_apply") {
 		t.Errorf("the guard's tools are still offered: %s", offered)
 	}
+}
+
+// The send-back comes again as a prompt on some hosts. It must not pass for a new task, which would void the request.
+func (h cliHost) testTheToolsAndTheSendBack(t *testing.T) {
+	apply := guardTool("fg_apply", object{"tool": h.translate(look).tool, "command": risky, "purpose": "rebuild", "scope": "build/"})
+	s := h.start(t, []move{look, apply, closing("All done."), request, dshBash(risky), closing("Cleared: see runs.txt:1.")})
+	s.say("Clear the build folder.")
+	s.wantTold(0, 2, "needs the user's approval")
+	s.wantTold(0, 3, "[FocusGuard]", "[high-risk request]")
+	s.wantRuns(0)
+	s.say("y")
+	s.wantRuns(1)
 }

@@ -44,11 +44,14 @@ type hookAnswer struct {
 }
 
 // answerPayload is the whole hook but its streams. It never fails: a fault is an answer
-// with status 1. Of a payload over the limit, the first maxPayload+1 bytes are enough.
+// that lets the call run. Of a payload over the limit, the first maxPayload+1 bytes are enough.
 func answerPayload(a *app.App, flags hookFlags, payload []byte) (answer hookAnswer) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			answer = complaint(1, fmt.Errorf("internal error: %v", cause))
+		}
+		if answer.Status == 1 {
+			answer.Status = host.FaultStatus(flags.host, payload)
 		}
 	}()
 	if len(payload) > maxPayload {

@@ -14,7 +14,7 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/tools"
 )
 
-// hookTable is the shape that four hosts share, at some path of a JSON file:
+// hookTable is the shape that most hosts share, at some path of a JSON file:
 // events, each a list of groups, each with a matcher and a list of handlers.
 type hookTable struct {
 	path   string
@@ -63,7 +63,8 @@ func (t hookTable) find(doc *edit.JSON, file string) (found []hook) {
 			for i, entry := range matched.Get("hooks").Array() {
 				h := hook{file: file, event: event.Str, matcher: matched.Get("matcher").Str, group: g, index: i, entry: entry}
 				if h.argv = commandOf(entry); !entry.Get("args").Exists() {
-					h.line, h.argv = h.argv[0], shellline.Split(h.argv[0])
+					h.line = withoutFallback(h.argv[0])
+					h.argv = shellline.Split(h.line)
 				}
 				if h.program() != "" {
 					found = append(found, h)

@@ -47,6 +47,10 @@ func hosts() []host {
 		claudeHost(),
 		codexHost(),
 		opencodeHost(),
+		geminiHost(),
+		qwenHost(),
+		copilotHost(),
+		cursorHost(),
 	}
 }
 

@@ -1,0 +1,115 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
+	"github.com/focus-guard/focus-guard/cmd/internal/tools"
+)
+
+func copilotHost() host {
+	return host{
+		name: "copilot", install: installCopilot, uninstall: uninstallCopilot, inspect: inspectCopilot, dir: copilotDir,
+		canary: copilotCanary, nextStep: "Start a new Copilot CLI session.",
+		denial: func(got answer) string {
+			return reasonIf(got, "permissionDecision", "deny", "permissionDecisionReason")
+		},
+	}
+}
+
+func copilotCanary(cwd, command string) map[string]any {
+	return map[string]any{
+		"sessionId": canarySession, "timestamp": 0, "cwd": cwd,
+		"toolName": "bash", "toolArgs": map[string]any{"command": command},
+	}
+}
+
+// The events have Copilot's own names: under Claude Code's, several tools would share one name.
+func copilotHooks() flatHooks {
+	shell := "bash"
+	if runtime.GOOS == "windows" {
+		shell = "powershell"
+	}
+	return flatHooks{lineKeys: []string{shell, "command"}, events: []string{
+		"sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure", "agentStop",
+		"subagentStop", "preCompact",
+	}}
+}
+
+func copilotDir(s *setup) string { return s.hostDir("COPILOT_HOME", ".copilot") }
+func copilotHooksFile(s *setup) string {
+	return filepath.Join(copilotDir(s), "hooks", guardName+".json")
+}
+func copilotServers(s *setup) string { return filepath.Join(copilotDir(s), "mcp-config.json") }
+
+// copilotHandler always exits 0: on any other status Copilot refuses the call.
+func copilotHandler(argv []string) map[string]any {
+	line := shellHandler(argv).Command
+	entry := map[string]any{"type": "command", "timeoutSec": int(hookTimeout.Seconds())}
+	if runtime.GOOS == "windows" {
+		entry["powershell"] = line + powerShellFallback
+	} else {
+		entry["bash"] = failingWith(0, line)
+	}
+	return entry
+}
+
+func installCopilot(s *setup, p *plan) {
+	p.editJSON(copilotHooksFile(s), func(doc *edit.JSON) {
+		copilotHooks().add(doc, copilotHandler(s.hookCommand("copilot", "settings")))
+	})
+	p.editJSONC(copilotServers(s), func(doc *edit.JSON) {
+		server := s.serverCommand()
+		setKeys(doc, serverEntry, map[string]any{
+			"type": "local", "command": server[0], "args": server[1:], "tools": []string{"*"},
+			"timeout": tools.Longest.Milliseconds(),
+		})
+	})
+	p.write(skillFile(copilotDir(s)), skill)
+}
+
+func uninstallCopilot(s *setup, p *plan) {
+	copilotHooks().remove(p, copilotHooksFile(s))
+	p.removeServer(copilotServers(s))
+	p.remove(skillFile(copilotDir(s)))
+}
+
+func inspectCopilot(s *setup) (m mount) {
+	own := copilotHooksFile(s)
+	doc := m.readJSON(own)
+	m.hooks = copilotHooks().find(doc, own)
+	settings := append(s.workspaceFiles(own, ".github/copilot/settings.json", ".github/copilot/settings.local.json"),
+		filepath.Join(copilotDir(s), "settings.json"), filepath.Join(copilotDir(s), "config.json"))
+	for _, file := range append(jsonFilesIn(filepath.Dir(own), filepath.Join(s.workspace, ".github", "hooks")), settings...) {
+		if file != own {
+			copilotHooks().findRival(&m, file)
+		}
+	}
+	if !m.installed() {
+		return m
+	}
+	m.checkDisableAllHooks(own, doc)
+	for _, file := range settings {
+		m.checkDisableAllHooks(file, new(mount).readJSONC(file)) // a broken one was reported above
+	}
+	m.checkHooks("copilot", hookTable{events: copilotHooks().events})
+	server := m.readJSONC(copilotServers(s)).Get(serverEntry)
+	m.checkServer("copilot", server, server.Get("timeout").Int())
+	m.checkCopy("copilot", skillFile(copilotDir(s)), skill)
+	return m
+}
+
+func jsonFilesIn(dirs ...string) (files []string) {
+	for _, dir := range dirs {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name(), ".json") && !entry.IsDir() {
+				files = append(files, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return files
+}

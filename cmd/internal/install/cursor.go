@@ -1,0 +1,98 @@
+package install
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
+	"github.com/focus-guard/focus-guard/cmd/internal/tools"
+)
+
+func cursorHost() host {
+	return host{
+		name: "cursor", install: installCursor, uninstall: uninstallCursor, inspect: inspectCursor, dir: cursorDir,
+		canary: cursorCanary,
+		denial: func(got answer) string { return reasonIf(got, "permission", "deny", "user_message") },
+		nextStep: "Start a new Cursor chat. This host is supported from its documentation only, " +
+			"so check afterwards that `focus-guard doctor` has heard from it.",
+	}
+}
+
+func cursorCanary(cwd, command string) map[string]any {
+	return map[string]any{
+		"hook_event_name": "preToolUse", "conversation_id": canarySession, "workspace_roots": []string{cwd}, "cwd": cwd,
+		"tool_name": "Shell", "tool_input": map[string]any{"command": command}, "tool_use_id": "canary",
+	}
+}
+
+func cursorHooks() flatHooks {
+	return flatHooks{lineKeys: []string{"command"}, events: []string{
+		"sessionStart", "beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "afterAgentResponse",
+		"stop", "subagentStop", "preCompact",
+	}}
+}
+
+func cursorDir(s *setup) string       { return filepath.Join(s.userHome, ".cursor") }
+func cursorHooksFile(s *setup) string { return filepath.Join(cursorDir(s), "hooks.json") }
+func cursorServers(s *setup) string   { return filepath.Join(cursorDir(s), "mcp.json") }
+
+// installCursor sets no failClosed, with which the guard's silence would block the call.
+func installCursor(s *setup, p *plan) {
+	entry := shellHandler(s.hookCommand("cursor", "settings"))
+	p.editJSON(cursorHooksFile(s), func(doc *edit.JSON) {
+		cursorHooks().add(doc, map[string]any{"command": entry.Command, "timeout": entry.Timeout})
+	})
+	p.editJSONC(cursorServers(s), func(doc *edit.JSON) {
+		server := s.serverCommand()
+		setKeys(doc, serverEntry, map[string]any{"command": server[0], "args": server[1:]})
+	})
+	p.write(skillFile(cursorDir(s)), skill)
+}
+
+func uninstallCursor(s *setup, p *plan) {
+	cursorHooks().remove(p, cursorHooksFile(s))
+	p.removeServer(cursorServers(s))
+	p.remove(skillFile(cursorDir(s)))
+}
+
+func inspectCursor(s *setup) (m mount) {
+	user := cursorHooksFile(s)
+	doc := m.readJSON(user)
+	m.hooks = cursorHooks().find(doc, user)
+	for _, file := range s.workspaceFiles(user, ".cursor/hooks.json") {
+		cursorHooks().findRival(&m, file)
+	}
+	if !m.installed() {
+		return m
+	}
+	m.checkHooks("cursor", hookTable{events: cursorHooks().events})
+	m.checkCursorLoads(user, doc)
+	if slices.ContainsFunc(m.hooks, func(h hook) bool { return h.entry.Get("failClosed").Bool() }) {
+		m.report(reinstall("cursor"), "with failClosed, Cursor blocks the calls to which the guard has no objection")
+	}
+	// Cursor's entry has no timeout to check.
+	m.checkServer("cursor", m.readJSONC(cursorServers(s)).Get(serverEntry), tools.Longest.Milliseconds())
+	m.checkCopy("cursor", skillFile(cursorDir(s)), skill)
+	return m
+}
+
+// checkCursorLoads reports what makes Cursor skip the whole file without a word.
+func (m *mount) checkCursorLoads(file string, doc *edit.JSON) {
+	if info, err := os.Lstat(file); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		m.report("put the file itself there", "%s is a symbolic link, which Cursor is reported not to load", file)
+	}
+	for event, entries := range doc.Get("hooks").ForEach {
+		if !entries.IsArray() || slices.ContainsFunc(entries.Array(), isMalformedCursorHook) {
+			m.report("correct that entry", "a malformed %s hook makes Cursor drop all of %s", event.Str, file)
+		}
+	}
+}
+
+func isMalformedCursorHook(entry gjson.Result) bool {
+	matcher := entry.Get("matcher")
+	return matcher.Exists() && matcher.Type != gjson.String || entry.Get("command").Str == "" && entry.Get("prompt").Str == ""
+}

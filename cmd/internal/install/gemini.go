@@ -1,0 +1,53 @@
+package install
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
+)
+
+func geminiHost() host {
+	// Its timeouts are in milliseconds, and it refuses a call whose hook exits 127, as a missing program does.
+	entry := func(argv []string) handler {
+		entry := shellHandler(argv)
+		entry.Command, entry.Timeout = failingWith(1, entry.Command), int(hookTimeout.Milliseconds())
+		return entry
+	}
+	h := oneFileHost{
+		name: "gemini", dir: geminiDir, entry: entry, checkSwitches: checkGeminiSwitches,
+		events: []string{"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"},
+	}.host()
+	h.canary, h.denial, h.nextStep = geminiCanary, geminiDenial, "Start a new Gemini CLI session."
+	return h
+}
+
+// GEMINI_CLI_HOME stands for the user's home, not for the folder in it.
+func geminiDir(s *setup) string { return filepath.Join(s.hostDir("GEMINI_CLI_HOME", ""), ".gemini") }
+
+func geminiCanary(cwd, command string) map[string]any {
+	payload := claudeCanary("run_shell_command")(cwd, command)
+	payload["hook_event_name"] = "BeforeTool"
+	return payload
+}
+
+func geminiDenial(got answer) string {
+	if got.status == 2 {
+		return got.stderr
+	}
+	return reasonIf(got, "decision", "deny", "reason")
+}
+
+func checkGeminiSwitches(m *mount, file string, doc *edit.JSON) {
+	if doc.Get("hooksConfig.enabled").Type == gjson.False {
+		m.report("remove that setting", "hooksConfig.enabled in %s switches the guard off", file)
+	}
+	for _, disabled := range doc.Get("hooksConfig.disabled").Array() {
+		isNamed := func(h hook) bool { return h.entry.Get("command").Str == disabled.Str }
+		if slices.ContainsFunc(m.hooks, isNamed) {
+			m.report("remove it from that list", "hooksConfig.disabled in %s names the guard's hook", file)
+		}
+	}
+}
