@@ -39,9 +39,7 @@ func (e *Engine) Handle(event Event) Decision {
 				answers <- e.answerAfterFault(w.giveUp(), event, fmt.Errorf("internal error: %v", cause))
 			}
 		}()
-		if e.options.LongLived {
-			growStack()
-		}
+		growStack(false)
 		answers <- e.decideAndRecord(event, &w)
 	}()
 	late := time.NewTimer(answerTime)
@@ -55,12 +53,15 @@ func (e *Engine) Handle(event Event) Decision {
 }
 
 // growStack gives a new goroutine at once the stack that rules need. Left to
-// itself it doubles five times, and moves every frame each time.
+// itself it doubles five times, and moves every frame each time. The size of the
+// frame is enough, and filling it would only touch pages that may never be used.
 //
 //go:noinline
-func growStack() {
-	var room [40 << 10]byte
-	runtime.KeepAlive(&room)
+func growStack(fill bool) {
+	if fill {
+		var room [40 << 10]byte
+		runtime.KeepAlive(&room)
+	}
 }
 
 // answerAfterFault returns the answer that was ready when a fault struck, and logs

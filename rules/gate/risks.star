@@ -46,6 +46,9 @@ def _gather(ctx, found, command, own):
 
 def judge_command(ctx, command):
     """The strongest risk of one command, or None."""
+    subcommands = tables.gather("signature", "program", command.name).get("subcommand")
+    if subcommands and command.options.after(subcommands) == None:
+        return None  # This spares `git status` the loading of all git's signatures.
     signatures = signatures_of(ctx, command.name)
     return match_command(ctx, command, signatures) if signatures else None
 

@@ -10,6 +10,9 @@ _VALUE = r'''(?:\\"[^"$\\][^"]*"?|"[^"$](?:[^"\\]|\\.)*"?|'[^']+'?|[^\s"'`$\[=;&
 def _suspects(content):
     """The rows worth compiling for content: those with a hint that it holds."""
     lower = content.lower()
+    hints = tables.gather("redaction").get("hints")
+    if hints and not [hint for hint in hints if hint in lower]:
+        return []
     return [row for row in tables.all("redaction") if any([hint in lower for hint in row["hints"]])]
 
 def _pattern(row):

@@ -34,6 +34,15 @@ on stderr, unless --json is given. Status 1 means that the hook itself was misus
 	return command
 }
 
+// executeHook runs a correct command line at once. Only help and misuse need the rest of
+// cobra, which would first build its own commands and, on Windows, list every process.
+func executeHook(hook *cobra.Command, args []string) error {
+	if hook.ParseFlags(args) == nil && hook.Flags().NArg() == 0 && hook.ValidateFlagGroups() == nil {
+		return hook.RunE(hook, nil)
+	}
+	return hook.Root().Execute()
+}
+
 func hostList() string { return strings.Join(host.Names(), ", ") }
 
 func runHook(a *app.App, flags hookFlags) error {

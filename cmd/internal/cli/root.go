@@ -26,8 +26,8 @@ func Main(a *app.App, groups ...Group) int {
 	root := newRoot(a)
 	root.AddCommand(hookCommand(a))
 	// A hook runs twice for every tool call, and needs none of the rest.
-	if found, _, err := root.Find(os.Args[1:]); err == nil && found != root {
-		return exitStatus(root.Execute())
+	if found, args, err := root.Find(os.Args[1:]); err == nil && found != root {
+		return exitStatus(executeHook(found, args))
 	}
 	shared := []Group{gateCommands, session.Commands, undo.Commands, oversight.Commands, authoring.Commands, codexcmd.Commands}
 	for _, group := range append(shared, groups...) {

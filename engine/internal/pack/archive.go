@@ -23,6 +23,7 @@ const (
 	checksumSize = 8
 	headerSize   = (pageCount + 1) * 4
 	entrySize    = 16
+	bufferSize   = 12 << 10 // enough for nearly every blob
 )
 
 var (
@@ -63,36 +64,40 @@ type archive struct {
 	file   io.ReaderAt
 	header []byte
 	pages  [pageCount][]byte
+	// buffer holds the latest blob. Fresh memory for each would cost a hook a page fault or two.
+	buffer []byte
 }
 
 func openArchive(file io.ReaderAt) (*archive, error) {
-	a := &archive{file: file}
+	a := &archive{file: file, buffer: make([]byte, bufferSize)}
 	var err error
-	a.header, err = a.read(0, headerSize)
+	a.header, err = a.read(nil, 0, headerSize)
 	return a, err
 }
 
-func (a *archive) read(offset, length uint32) ([]byte, error) {
-	part := make([]byte, length+checksumSize)
+// read uses buffer if the part fits in it.
+func (a *archive) read(buffer []byte, offset, length uint32) ([]byte, error) {
+	size := int(length + checksumSize)
+	part := slices.Grow(buffer[:0], size)[:size]
 	if n, _ := a.file.ReadAt(part, int64(offset)); n < len(part) || order.Uint64(part[length:]) != xxhash.Sum64(part[:length]) {
 		return nil, errDamaged
 	}
 	return part[:length], nil
 }
 
-// blob returns nil for a name that the archive lacks.
+// blob returns nil for a name that the archive lacks. The next call overwrites the bytes.
 func (a *archive) blob(name string) (_ []byte, err error) {
 	hash := xxhash.Sum64String(name)
 	number := pageOf(hash)
 	if a.pages[number] == nil {
 		start, end := order.Uint32(a.header[number*4:]), order.Uint32(a.header[number*4+4:])
-		if a.pages[number], err = a.read(start, end-start-checksumSize); err != nil {
+		if a.pages[number], err = a.read(nil, start, end-start-checksumSize); err != nil {
 			return nil, err
 		}
 	}
 	for entry := range slices.Chunk(a.pages[number], entrySize) {
 		if order.Uint64(entry) == hash {
-			return a.read(order.Uint32(entry[8:]), order.Uint32(entry[12:]))
+			return a.read(a.buffer, order.Uint32(entry[8:]), order.Uint32(entry[12:]))
 		}
 	}
 	return nil, nil

@@ -169,7 +169,7 @@ func liesIn(file, folder string) bool { return strings.Contains("/"+file, "/"+fo
 func (c *compilation) compileScripts() {
 	predeclared := c.language.Predeclared()
 	for name, file := range c.scripts {
-		_, program, err := starlark.SourceProgramOptions(Dialect, file.Path, file.Text, predeclared.Has)
+		program, err := compileScript(file, predeclared)
 		if err != nil {
 			c.addScriptError(file, err)
 			continue
@@ -182,6 +182,32 @@ func (c *compilation) compileScripts() {
 		var bytecode bytes.Buffer
 		program.Write(&bytecode)
 		c.blobs[scriptBlob+name] = bytecode.Bytes()
+	}
+}
+
+// compileScript leaves out docstrings, which no rule can read and every event would load.
+func compileScript(file File, predeclared starlark.StringDict) (*starlark.Program, error) {
+	tree, err := Dialect.Parse(file.Path, file.Text, 0)
+	if err != nil {
+		return nil, err
+	}
+	emptyDocstring(tree.Stmts)
+	for _, statement := range tree.Stmts {
+		if function, ok := statement.(*syntax.DefStmt); ok {
+			emptyDocstring(function.Body)
+		}
+	}
+	return starlark.FileProgram(tree, predeclared.Has)
+}
+
+func emptyDocstring(body []syntax.Stmt) {
+	if len(body) == 0 {
+		return
+	}
+	if first, ok := body[0].(*syntax.ExprStmt); ok {
+		if literal, ok := first.X.(*syntax.Literal); ok && literal.Token == syntax.STRING {
+			literal.Value = ""
+		}
 	}
 }
 

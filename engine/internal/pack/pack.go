@@ -36,6 +36,7 @@ const (
 	languagesBlob  = "languages"
 	rowBlob        = "row:"
 	indexBlob      = "index:"
+	gatheredBlob   = "gathered:"
 	tableBlob      = "table:"
 	rejectionsBlob = "rejections"
 	locksBlob      = "locks"
@@ -66,7 +67,8 @@ type Source struct {
 	BeforeCompiling func()
 }
 
-// Pack is compiled rules. It is not safe for concurrent use.
+// Pack is compiled rules. It is not safe for concurrent use, and bytes that a
+// method returns are good only until the next one is called.
 type Pack struct {
 	source Source
 	// A pack reads from cache until that proves damaged, then from blobs.

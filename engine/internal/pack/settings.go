@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -100,7 +101,7 @@ func (c *compilation) compileSettings() {
 			continue
 		}
 		if top[key] = value.value; value.isTable() {
-			c.blobs[settingsBlob+"/"+key] = encode(value.plain())
+			c.blobs[settingsBlob+"/"+key] = encodeByLine(value)
 		}
 	}
 	c.blobs[settingsBlob] = encode(top)
@@ -110,13 +111,22 @@ func (c *compilation) compileSettings() {
 		settings := c.settingsFor(name)
 		c.checkValues(settings)
 		for key := range profile.child("settings").all() {
-			c.blobs[settingsBlob+name+"/"+key] = encode(settings.child(key).plain())
+			c.blobs[settingsBlob+name+"/"+key] = encodeByLine(settings.child(key))
 		}
 		patterns, _ := profile.child("match").strings()
 		for _, pattern := range append(patterns, name) {
 			c.blobs[profilesBlob] = fmt.Appendf(c.blobs[profilesBlob], "%s\t%s\n", name, strings.ToLower(pattern))
 		}
 	}
+}
+
+// encodeByLine gives each key of a table a line of the JSON, so that one can be decoded alone.
+func encodeByLine(table *node) []byte {
+	var lines [][]byte
+	for key, value := range table.all() {
+		lines = append(lines, fmt.Appendf(nil, "%s:%s", bytes.TrimSpace(encode(key)), bytes.TrimSpace(encode(value.plain()))))
+	}
+	return fmt.Appendf(nil, "{\n%s\n}", bytes.Join(lines, []byte(",\n")))
 }
 
 func (c *compilation) checkValues(settings *node) {
@@ -221,7 +231,7 @@ func (p *Pack) Profile(models ...string) string {
 // TopSettings returns the top-level settings as JSON, with null for each table.
 func (p *Pack) TopSettings() []byte { return p.blob(settingsBlob) }
 
-// SettingsTable returns a top-level table of settings, under a profile, as JSON.
+// SettingsTable returns a top-level table of settings, under a profile, as JSON with a line for each key.
 func (p *Pack) SettingsTable(profile, table string) []byte {
 	if changed := p.blob(settingsBlob + profile + "/" + table); changed != nil {
 		return changed

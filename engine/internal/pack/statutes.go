@@ -122,9 +122,12 @@ func (c *compilation) reportCircle(circle []Statute) {
 }
 
 // Handlers returns the handlers of an event, in the order that they run.
-func (p *Pack) Handlers(event string) (handlers []Registered) {
-	for line := range strings.Lines(string(p.blob(handlersBlob + event))) {
-		f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+func (p *Pack) Handlers(event string) []Registered {
+	lines := string(p.blob(handlersBlob + event))
+	handlers := make([]Registered, 0, strings.Count(lines, "\n"))
+	var f []string
+	for line := range strings.Lines(lines) {
+		f = slices.AppendSeq(f[:0], strings.SplitSeq(strings.TrimSuffix(line, "\n"), "\t"))
 		statute := Statute{
 			Name: f[2], Script: f[3], Default: f[4], EnableEnv: f[5],
 			Gate: f[6] == "true", Core: f[7] == "true", Lite: f[8] == "true", NeedsSession: f[9] == "true",

@@ -31,7 +31,9 @@ func (c *compilation) addRows(document *node) {
 func (c *compilation) compileTables() {
 	schemas := c.tables.child(schemaKey)
 	for kind, schema := range schemas.all() {
-		c.checkKeys("schema "+kind, schema, map[string]string{"index": "strings", "required": "strings", "keys": "table", "choices": "table", "extensions": "table"})
+		c.checkKeys("schema "+kind, schema, map[string]string{
+			"index": "strings", "gather": "strings", "required": "strings", "keys": "table", "choices": "table", "extensions": "table",
+		})
 	}
 	for kind, rows := range c.tables.all() {
 		if schema := schemas.child(kind); schema != nil {
@@ -64,14 +66,40 @@ func (c *compilation) compileRows(kind string, rows, schema *node) {
 		for _, key := range indexed {
 			values, _ := row.child(key).strings()
 			for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
-				name := indexBlob + kind + "/" + key + "/" + value
+				name := kind + "/" + key + "/" + value
 				index[name] = append(index[name], lean)
 			}
 		}
 	}
 	c.blobs[tableBlob+kind] = encode(all)
+	gatheredKeys, _ := schema.child("gather").strings()
+	c.gather(kind+"//", all, gatheredKeys)
 	for name, found := range index {
-		c.blobs[name] = encode(found)
+		c.blobs[indexBlob+name] = encode(found)
+		c.gather(name, found, gatheredKeys)
+	}
+}
+
+// gather stores, for each of keys that every row has, all the texts that the rows give it.
+// From those a rule can often tell that it needs none of the rows.
+func (c *compilation) gather(name string, rows []map[string]any, keys []string) {
+	gathered := map[string][]string{}
+	for _, key := range keys {
+		all, inEvery := []string{}, true
+		for _, row := range rows {
+			texts, ok := row[key].([]string)
+			if !ok {
+				texts, ok = (&node{value: row[key]}).strings()
+			}
+			all, inEvery = append(all, texts...), inEvery && ok
+		}
+		if inEvery {
+			slices.Sort(all)
+			gathered[key] = slices.Compact(all)
+		}
+	}
+	if len(gathered) > 0 {
+		c.blobs[gatheredBlob+name] = encode(gathered)
 	}
 }
 
@@ -202,6 +230,12 @@ func (p *Pack) Row(kind, id string) []byte { return p.blob(rowBlob + kind + "/" 
 // RowsWith returns the rows whose indexed key holds value as a JSON list, or nil.
 func (p *Pack) RowsWith(kind, key, value string) []byte {
 	return p.blob(indexBlob + kind + "/" + key + "/" + value)
+}
+
+// Gathered returns what the rows of RowsWith hold in the schema's gathered keys as a JSON object, or nil.
+// With no key and no value it covers all rows of the kind.
+func (p *Pack) Gathered(kind, key, value string) []byte {
+	return p.blob(gatheredBlob + kind + "/" + key + "/" + value)
 }
 
 // Rows returns all rows of a kind, with their examples, as a JSON list, or nil.

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"fmt"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -47,104 +46,21 @@ func (r *Runtime) data(key dataKey, read func() []byte, absent starlark.Value) (
 func (r *Runtime) tablesModule() *starlarkstruct.Module {
 	noRows := starlark.NewList(nil)
 	noRows.Freeze()
-	query := func(arity int, absent starlark.Value, read func(dataKey) []byte) starlib.Func {
+	nothing := starlark.NewDict(0)
+	nothing.Freeze()
+	query := func(least, arity int, absent starlark.Value, read func(dataKey) []byte) starlib.Func {
 		return func(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 			key := dataKey{query: b.Name()}
-			if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, arity, []any{&key.a, &key.b, &key.c}[:arity]...); err != nil {
+			if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, least, []any{&key.a, &key.b, &key.c}[:arity]...); err != nil {
 				return nil, err
 			}
 			return r.data(key, func() []byte { return read(key) }, absent)
 		}
 	}
 	return starlib.NewModule("tables", map[string]starlib.Func{
-		"all":  query(1, noRows, func(k dataKey) []byte { return r.Pack.Rows(k.a) }),
-		"get":  query(2, starlark.None, func(k dataKey) []byte { return r.Pack.Row(k.a, k.b) }),
-		"find": query(3, noRows, func(k dataKey) []byte { return r.Pack.RowsWith(k.a, k.b, k.c) }),
+		"all":    query(1, 1, noRows, func(k dataKey) []byte { return r.Pack.Rows(k.a) }),
+		"get":    query(2, 2, starlark.None, func(k dataKey) []byte { return r.Pack.Row(k.a, k.b) }),
+		"find":   query(3, 3, noRows, func(k dataKey) []byte { return r.Pack.RowsWith(k.a, k.b, k.c) }),
+		"gather": query(1, 3, nothing, func(k dataKey) []byte { return r.Pack.Gathered(k.a, k.b, k.c) }),
 	})
-}
-
-// settings is a table of settings, read as settings.budget.cap. At the top
-// level, None stands for a table that is decoded when it is asked for.
-type settings struct {
-	opaque
-	runtime *Runtime
-	profile string
-	values  *starlark.Dict
-	// overridden says what the session has changed in values.
-	overridden string
-}
-
-var (
-	_ starlark.HasAttrs = (*settings)(nil)
-	_ starlark.Mapping  = (*settings)(nil)
-	_ starlark.Sequence = (*settings)(nil)
-)
-
-func (r *Runtime) settings(profile string) (*settings, error) {
-	top, err := r.data(dataKey{query: "settings"}, r.Pack.TopSettings, starlark.NewDict(0))
-	if err != nil {
-		return nil, err
-	}
-	return &settings{runtime: r, profile: profile, values: top.(*starlark.Dict)}, nil
-}
-
-func (s *settings) Type() string               { return "settings" }
-func (s *settings) String() string             { return s.values.String() }
-func (s *settings) Truth() starlark.Bool       { return s.values.Truth() }
-func (s *settings) Len() int                   { return s.values.Len() }
-func (s *settings) Iterate() starlark.Iterator { return s.values.Iterate() }
-func (s *settings) AttrNames() []string        { return keysOf(s.values) }
-
-func (s *settings) find(key string) (value starlark.Value, err error) {
-	if value = lookup(s.values, key); value == starlark.None {
-		read := func() []byte { return s.runtime.Pack.SettingsTable(s.profile, key) }
-		value, err = s.runtime.data(dataKey{"settings", s.profile, key, ""}, read, nil)
-	}
-	if table, ok := value.(*starlark.Dict); ok {
-		return &settings{values: table}, nil
-	}
-	return value, err
-}
-
-func (s *settings) Get(key starlark.Value) (starlark.Value, bool, error) {
-	name, ok := starlark.AsString(key)
-	if !ok {
-		return nil, false, fmt.Errorf("a setting's name is a string, not %s", key.Type())
-	}
-	value, err := s.find(name)
-	return value, value != nil, err
-}
-
-// Items makes settings an IterableMapping, so that dict() and json take them.
-func (s *settings) Items() []starlark.Tuple {
-	items := s.values.Items()
-	for _, item := range items {
-		if value, found, _ := s.Get(item[0]); found {
-			item[1] = value
-		}
-	}
-	return items
-}
-
-func (s *settings) Attr(name string) (starlark.Value, error) {
-	if value, err := s.find(name); value != nil || err != nil {
-		return value, err
-	}
-	switch name {
-	case "get":
-		return getter(s.find), nil
-	case "keys", "values", "items":
-		whole := starlark.NewDict(s.Len())
-		for _, item := range s.Items() {
-			whole.SetKey(item[0], item[1])
-		}
-		return whole.Attr(name)
-	}
-	return nil, nil
-}
-
-// text returns a top-level setting, or "" if it is absent or no string.
-func (s *settings) text(key string) string {
-	text, _ := starlark.AsString(lookup(s.values, key))
-	return text
 }

@@ -39,7 +39,7 @@ func judgeProgram(thread *starlark.Thread) []string {
 	var argv starlib.Strings
 	table, _ := thread.Local(contextKey).(*Context).settings.find("sentinel")
 	if sentinel, ok := table.(*settings); ok {
-		if program := lookup(sentinel.values, "judge"); program != nil {
+		if program := sentinel.value("judge"); program != nil {
 			argv.Unpack(program)
 		}
 	}

@@ -6,7 +6,7 @@ import "go.starlark.net/starlark"
 func (c *Context) NumberSetting(table, key string) (number int) {
 	found, _ := c.settings.find(table)
 	if values, ok := found.(*settings); ok {
-		if value := lookup(values.values, key); value != nil {
+		if value := values.value(key); value != nil {
 			number, _ = starlark.AsInt32(value)
 		}
 	}
