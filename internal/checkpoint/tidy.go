@@ -114,7 +114,8 @@ func (t *Task) reclaim(ctx context.Context, own *usage, lastResort bool) {
 			c, err := readCatalog(t.path(name))
 			return err != nil || c.Tree == ""
 		}
-		return (kind == "catalog" || kind == "index" || kind == "latest") && !needed[key] || strings.HasPrefix(name, ".fg-")
+		leftByAKill := strings.HasPrefix(name, ".fg-") || strings.HasPrefix(name, "fast_import_crash_")
+		return leftByAKill || (kind == "catalog" || kind == "index" || kind == "latest") && !needed[key]
 	}
 	for _, dir := range []string{t.dir, t.path("git"), t.path("git", "refs", "checkpoints")} {
 		removeMatching(dir, isSpare)
