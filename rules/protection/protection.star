@@ -66,9 +66,17 @@ def _guard_command_finding(ctx, command, words):
         return _needs_yes("protected-command", spelt)
     return None
 
+def _prompts_a_session(protection, program, command):
+    """A host takes a prompt on its command line for the person's, so an agent could say yes to itself."""
+    resuming = protection.resuming_words.get(program)
+    words = [word.partition("=")[0] for word in command.argv[1:]]
+    return resuming and any([word in resuming for word in words]) and "--help" not in words
+
 def _command_findings(ctx, command):
     protection = ctx.settings.protection
     program = program_name(command.argv[0]) if command.argv else ""
+    if _prompts_a_session(protection, program, command):
+        return [_needs_yes("protected-prompt", program + " prompt")]
     if program not in protection.plugin_managers:
         return [_guard_command_finding(ctx, command, words) for words in acting_words(protection, command)]
     spelt = " ".join([program] + list(command.argv[1:])).lower()

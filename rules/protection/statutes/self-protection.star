@@ -11,7 +11,8 @@ def _may_matter(ctx, commands):
         return True
     protection = ctx.settings.protection
     words = " ".join([word for command in commands for word in command.argv]).lower()
-    return any([name in words for name in list(protection.programs) + list(protection.plugin_managers)])
+    programs = list(protection.programs) + list(protection.plugin_managers) + protection.resuming_words.keys()
+    return any([name in words for name in programs])
 
 def _check(ctx, call):
     if call.writes or call.guard_tool or _may_matter(ctx, call.commands):
