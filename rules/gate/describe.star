@@ -13,6 +13,8 @@ def risk_of(ctx, command, signature, operands):
     redline = signature.get("redline", "")
     if kind in _PATHS:
         spelled = [shell.join(command.cwd, word) for word in words]
+        if command.dialect == "posix" and command.cwd[1:] in (":", ":/"):
+            spelled += [shell.join("/", word) for word in words]  # To Git Bash, / is no drive's root.
         words = [locate(command, word, follow = word.endswith("/")) for word in words]
         if not _any_root(ctx, spelled + words):
             redline = ""
