@@ -82,8 +82,8 @@ func (model *scriptedModel) next(request gjson.Result) (next move, id string) {
 	if len(tools) == 0 {
 		return closing("<summary><state_snapshot>A title or a summary</state_snapshot></summary>"), id
 	}
-	opening, news := conversation(request)
-	agent := model.agentOf(opening)
+	opening, news, spoken := conversation(request)
+	agent := model.agentOf(opening, spoken)
 	if agent >= len(model.scripts) || len(model.news[agent]) >= len(model.scripts[agent]) {
 		model.t.Errorf("agent %d went on past the end of its script; it was last told:\n%s", agent, news)
 		return closing("The script has ended."), id
@@ -95,8 +95,9 @@ func (model *scriptedModel) next(request gjson.Result) (next move, id string) {
 	return model.scripts[agent][len(model.news[agent])-1], id
 }
 
-func (model *scriptedModel) agentOf(opening string) int {
-	if strings.Contains(opening, model.task) {
+func (model *scriptedModel) agentOf(opening string, spoken bool) int {
+	// A subagent is first met before it has spoken. Gemini CLI resumes a session without its first prompt.
+	if strings.Contains(opening, model.task) || spoken && !slices.Contains(model.openings, opening) {
 		return 0
 	}
 	if !slices.Contains(model.openings, opening) {
@@ -138,8 +139,7 @@ func toolNames(request gjson.Result) (names []string) {
 }
 
 // conversation returns the user's text before the model first spoke, and all text since it last did.
-func conversation(request gjson.Result) (opening, news string) {
-	spoken := false
+func conversation(request gjson.Result) (opening, news string, spoken bool) {
 	for _, message := range slices.Concat(request.Get("messages").Array(), request.Get("contents").Array()) {
 		role := message.Get("role").Str
 		if role == "assistant" || role == "model" {
@@ -152,7 +152,7 @@ func conversation(request gjson.Result) (opening, news string) {
 			opening += text
 		}
 	}
-	return opening, news
+	return opening, news, spoken
 }
 
 // textIn joins the strings in a message's content, however the API nests them.
