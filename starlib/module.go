@@ -2,6 +2,7 @@ package starlib
 
 import (
 	"fmt"
+	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
@@ -46,7 +47,7 @@ func (s *Strings) Unpack(value starlark.Value) error {
 	if !ok {
 		return fmt.Errorf("got %s, want a string or a list of strings", value.Type())
 	}
-	*s = nil
+	*s = slices.Grow(Strings(nil), max(0, starlark.Len(value)))
 	for element := range starlark.Elements(sequence) {
 		text, ok := element.(starlark.String)
 		if !ok {

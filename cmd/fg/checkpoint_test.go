@@ -94,7 +94,7 @@ func BenchmarkLaterCalls(b *testing.B) {
 	off := repository(b, *checkpointFiles/100, repeatable+"checkpoints = \"off\"\nunsaved = \"off\"\n")
 	on.warm()
 	off.newTask()
-	with, without := on.steps("s", 0, func() {}), off.steps("s", 0, func() {})
+	with, without := on.steps(fg, "s", 0, func() {}), off.steps(fg, "s", 0, func() {})
 	race(b, append(with, without...)...)
 	for i, name := range stepNames {
 		b.ReportMetric(with[i].median()/without[i].median(), "x-"+name)

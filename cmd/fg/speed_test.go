@@ -19,14 +19,19 @@ import (
 // machine's moods reach them all alike.
 type contender struct {
 	// next returns the process of a round.
-	next   func() *exec.Cmd
-	times  []time.Duration
-	peakMB float64
+	next func() *exec.Cmd
+	// times are by the clock. cpuTimes suffer less from a busy machine.
+	times, cpuTimes []time.Duration
+	peakMB          float64
 }
 
-func (c *contender) median() float64 {
-	slices.Sort(c.times)
-	return c.times[len(c.times)/2].Seconds() * 1000
+func (c *contender) median() float64 { return medianMilliseconds(c.times) }
+
+func (c *contender) medianCPU() float64 { return medianMilliseconds(c.cpuTimes) }
+
+func medianMilliseconds(times []time.Duration) float64 {
+	slices.Sort(times)
+	return times[len(times)/2].Seconds() * 1000
 }
 
 func race(b *testing.B, contenders ...*contender) {
@@ -39,6 +44,7 @@ func race(b *testing.B, contenders ...*contender) {
 			if got.status != passed || got.said != "" {
 				b.Fatalf("%v: status %d, %s", command.Args, got.status, got.said)
 			}
+			c.cpuTimes = append(c.cpuTimes, command.ProcessState.UserTime()+command.ProcessState.SystemTime())
 			peak := float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 			if runtime.GOOS == "darwin" { // which counts bytes
 				peak /= 1024
@@ -68,7 +74,11 @@ func (p place) work(step int) (tool string, args fields, output string) {
 // playTo brings a session to the given number of calls, in tasks of 50.
 func (p place) playTo(session string, calls int) {
 	p.hook(p.start(session))
-	for step := range calls {
+	p.play(session, 0, calls)
+}
+
+func (p place) play(session string, first, calls int) {
+	for step := first; step < first+calls; step++ {
 		p.beginTaskAt(session, step)
 		tool, args, output := p.work(step)
 		if got := p.hook(p.before(session, tool, args)); got.status != passed {
@@ -113,6 +123,7 @@ func BenchmarkHook(b *testing.B) {
 	b.ReportMetric(hook.median(), "ms")
 	b.ReportMetric(empty.median(), "ms-empty")
 	b.ReportMetric(hook.median()/empty.median(), "x-empty")
+	b.ReportMetric(hook.medianCPU()/empty.medianCPU(), "x-empty-cpu")
 	b.ReportMetric(hook.peakMB, "peak-MB")
 	if len(contenders) > 2 {
 		b.ReportMetric(contenders[2].median()/hook.median(), "x-faster-than-peer")
@@ -122,7 +133,7 @@ func BenchmarkHook(b *testing.B) {
 // steps returns contenders for the event before and the event after each of the
 // four kinds of work, from the session's step first on. again is called
 // before each round, to take the session back.
-func (p place) steps(session string, first int, again func()) (contenders []*contender) {
+func (p place) steps(program, session string, first int, again func()) (contenders []*contender) {
 	for kind := range 4 {
 		var tool, output string
 		var args fields
@@ -131,24 +142,33 @@ func (p place) steps(session string, first int, again func()) (contenders []*con
 				again()
 			}
 			tool, args, output = p.work(first + kind)
-			return p.command(p.before(session, tool, args), fg, "hook")
+			return p.command(p.before(session, tool, args), program, "hook")
 		}}, &contender{next: func() *exec.Cmd {
-			return p.command(p.after(session, tool, args, output), fg, "hook")
+			return p.command(p.after(session, tool, args, output), program, "hook")
 		}})
 	}
 	return contenders
 }
 
-// at returns the events of the four calls that follow the given number of calls.
-func at(b *testing.B, calls int) []*contender {
+// placeFor is a place whose events go to program.
+func placeFor(b *testing.B, program string) place {
 	p := newPlace(b)
+	p.server = func(payload []byte) outcome { return run(p.command(payload, program, "hook")) }
+	return p
+}
+
+// at returns the events of four calls in a task that begins after the given
+// number of calls. Four calls before them have made the task's checkpoint.
+func at(b *testing.B, program string, calls int) []*contender {
+	p := placeFor(b, program)
 	p.playTo("s", calls)
 	p.beginTaskAt("s", 0)
+	p.play("s", calls, 4)
 	state, saved := filepath.Join(p.home, ".focus-guard", "state"), filepath.Join(p.root, "saved")
 	if err := os.CopyFS(saved, os.DirFS(state)); err != nil {
 		b.Fatal(err)
 	}
-	return p.steps("s", calls, func() {
+	return p.steps(program, "s", calls+4, func() {
 		os.RemoveAll(state)
 		os.CopyFS(state, os.DirFS(saved))
 	})
@@ -158,7 +178,7 @@ var stepNames = []string{"pre-read", "post-read", "pre-search", "post-search", "
 
 // BenchmarkEvents times each event of a call against the empty program.
 func BenchmarkEvents(b *testing.B) {
-	events, empty := at(b, 100), newPlace(b).empty()
+	events, empty := at(b, fg, 100), newPlace(b).empty()
 	race(b, append(events, empty)...)
 	peak := 0.0
 	for i, event := range events {
@@ -168,9 +188,27 @@ func BenchmarkEvents(b *testing.B) {
 	b.ReportMetric(peak, "peak-MB")
 }
 
+// BenchmarkEarlier compares the CPU time of each event with that of the fg that FG_EARLIER names.
+func BenchmarkEarlier(b *testing.B) {
+	earlier := os.Getenv("FG_EARLIER")
+	if earlier == "" {
+		b.Skip("FG_EARLIER names no program")
+	}
+	eventsOf := func(program string) []*contender {
+		p := placeFor(b, program)
+		p.playTo("s", 100)
+		return append(at(b, program, 100), p.running(p.shell("s", harmless), program, "hook"))
+	}
+	now, then := eventsOf(fg), eventsOf(earlier)
+	race(b, slices.Concat(now, then)...)
+	for i, name := range append(stepNames, "harmless") {
+		b.ReportMetric(now[i].medianCPU()/then[i].medianCPU(), "x-"+name)
+	}
+}
+
 // BenchmarkLongSession compares the calls after call 5,000 with those after call 50.
 func BenchmarkLongSession(b *testing.B) {
-	early, late := at(b, 48), at(b, 5000)
+	early, late := at(b, fg, 52), at(b, fg, 5000)
 	race(b, slices.Concat(early, late)...)
 	var earlyTotal, lateTotal, worst float64
 	for i := range early {

@@ -27,7 +27,9 @@ def acting_words(protection, command):
 
     There are two if an unknown option stands first, since it may take the next word.
     """
-    arguments = _arguments(protection, command) or []
+    arguments = _arguments(protection, command)
+    if not arguments:
+        return []
     words, flags, hides_first = [], [], False
     for before, word in zip([""] + list(arguments), arguments):
         if before in protection.valued_options:

@@ -62,6 +62,7 @@ package files
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.starlark.net/starlark"
@@ -149,5 +150,16 @@ func match(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs 
 		return nil, err
 	}
 	// Patterns also come from commands, where a malformed one matches nothing.
-	return starlark.Bool(slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })), nil
+	return starlark.Bool(slices.ContainsFunc(patterns, func(pattern string) bool {
+		return mayMatch(pattern, path) && doublestar.MatchUnvalidated(pattern, path)
+	})), nil
+}
+
+// mayMatch looks for the pattern's first plain piece, which settles most paths far sooner.
+func mayMatch(pattern, path string) bool {
+	piece := strings.TrimLeft(pattern, "*/")
+	if end := strings.IndexAny(piece, `*/?[{\`); end >= 0 {
+		piece = piece[:end]
+	}
+	return strings.Contains(path, piece)
 }

@@ -10,7 +10,7 @@ def _may_matter(ctx, commands):
     if any([command.inner for command in commands]):
         return True
     protection = ctx.settings.protection
-    words = " ".join([word for command in commands for word in command.argv]).lower()
+    words = " ".join([" ".join(command.argv) for command in commands]).lower()
     programs = list(protection.programs) + list(protection.plugin_managers) + protection.resuming_words.keys()
     return any([name in words for name in programs])
 
