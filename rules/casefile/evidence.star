@@ -1,6 +1,6 @@
 """What an agent knows of each file, because it read, wrote or produced it."""
 
-load("//casefile/runs.star", "during_own_run")
+_during_own_run = lazy("//casefile/runs.star", "during_own_run")
 
 # By resolved path: {"print": its fingerprint, or None if it was found missing,
 # "at" and "clock": when, by the guard's clock and the file system's, "whole_in": the context that read it whole, "refused_in": the
@@ -45,8 +45,8 @@ def knowledge(ctx, path):
     was_seen = bool(record and record["print"]) or read_at >= 0
     if _written_by_another(ctx, path, record):
         return "changed" if was_seen else "unread"
-    was_seen = was_seen or during_own_run(ctx, files.born(path))
-    if was_seen and during_own_run(ctx, modified) or _was_renamed(ctx, now):
+    was_seen = was_seen or _during_own_run(ctx, files.born(path))
+    if was_seen and _during_own_run(ctx, modified) or _was_renamed(ctx, now):
         return "known"
     return "changed" if was_seen else "unread"
 

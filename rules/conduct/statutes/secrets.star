@@ -2,13 +2,18 @@
 
 _findings = lazy("//conduct/secrets/findings.star", "findings")
 
-def _may_touch_secrets(ctx, command):
+def _may_read(command):
     if command.redirects or command.inner or "reads" in command.spec or command.spec.get("runs") == "script":
         return True
     if command.name == "git":
         return command.subcommand == "grep" or len(command.options.words) > 1 and command.activity == "investigates"
-    settings = ctx.settings.secrets
-    return shell.like(settings.carriers + settings.copiers + settings.senders, command.name)
+    return False
+
+def _may_touch_secrets(ctx, commands):
+    if any([_may_read(command) for command in commands]):
+        return True
+    settings, names = ctx.settings.secrets, set([command.name for command in commands if command.name != "git"])
+    return shell.like(settings.carriers + settings.copiers + settings.senders, names)
 
 def _is_held(ctx):
     """Whether the organisation tuned this gate, and lite mode is not its own choice."""
@@ -17,7 +22,7 @@ def _is_held(ctx):
 def secret_findings(ctx, call):
     if ctx.settings.mode == "lite" and "secrets" not in ctx.settings.statutes.keys() and not _is_held(ctx):
         return []  # Lite mode keeps this gate only for those who asked for it.
-    if call.shell and not call.writes and not any([_may_touch_secrets(ctx, command) for command in call.commands]):
+    if call.shell and not call.writes and not _may_touch_secrets(ctx, call.commands):
         return []
     return _findings(ctx, call)
 

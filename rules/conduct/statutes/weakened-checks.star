@@ -30,7 +30,7 @@ def _decided(ctx, call, decision):
             _refused(ctx).put(finding.get("basis"), True)
         elif decision.passed and finding.kind == "log":
             ctx.tell(ctx.say("insisted-" + finding.get("how"), command = finding.get("command"), target = finding.get("target")))
-    if decision.passed and call.writes:
+    if decision.passed and any([write.how == "overwrite" for write in call.writes]):
         _note_new_tests(ctx, call)
 
 def _prompted(ctx, prompt):

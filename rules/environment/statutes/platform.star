@@ -9,11 +9,12 @@ def _cannot_work(key, **params):
     return deny(key, action = "platform-deny", rank = "cannot-work", **params)
 
 def _shell(ctx, call):
+    on_macos = operating_system(ctx) == "darwin"
     for command in call.commands:
         fault = None
         if command.dialect == "powershell":
             fault = _powershell_fault(ctx, call, command)
-        elif operating_system(ctx) == "darwin":
+        elif on_macos:
             fault = _macos_fault(ctx, command)
         if fault and not command.remote:
             return _cannot_work(fault, target = call.target, program = command.program, unless_granted = True)
