@@ -3,9 +3,11 @@ package main
 import (
 	"flag"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -70,6 +72,9 @@ func runScripts(t *testing.T, throughServe bool) {
 				Setup: func(env *testscript.Env) error {
 					home := t.TempDir()
 					env.Setenv("HOME", home)
+					if topic.Name() == "install" {
+						env.Setenv("PATH", withoutClaudeCode(env.Getenv("PATH")))
+					}
 					env.Setenv(organisationVariable, filepath.Join(t.TempDir(), "organisation"))
 					env.Setenv("USERPROFILE", home)
 					env.Values[speakerKey{}] = &speaker{host: "claude", settings: map[string]string{}, scratch: t.TempDir()}
@@ -81,6 +86,15 @@ func runScripts(t *testing.T, throughServe bool) {
 			})
 		})
 	}
+}
+
+// withoutClaudeCode keeps install and doctor from asking a person's own Claude Code for its version.
+func withoutClaudeCode(path string) string {
+	dirs := slices.DeleteFunc(filepath.SplitList(path), func(dir string) bool {
+		_, err := exec.LookPath(filepath.Join(dir, "claude"))
+		return err == nil
+	})
+	return strings.Join(dirs, string(os.PathListSeparator))
 }
 
 // refuseEarlyStops keeps testscript's own stop, easily typed for close, from

@@ -19,8 +19,8 @@ import (
 func HandedOver(*app.App) []*cobra.Command {
 	var commands []*cobra.Command
 	for name, short := range map[string]string{
-		"install":   "Put the guard into a host: " + hostList(),
-		"uninstall": "Take the guard out of a host: " + hostList(),
+		"install":   "Put the guard into a host",
+		"uninstall": "Take the guard out of a host",
 		"doctor":    "Check that each installed guard really answers",
 		"mcp":       "Serve the guard's tools to a host, over stdio",
 		"report":    "Write the audit log as one web page",

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,6 +36,7 @@ func subcommandNames(command *cobra.Command) string {
 	for _, child := range command.Commands() {
 		names = append(names, child.Name())
 	}
+	slices.Sort(names)
 	return "one of " + strings.Join(names, ", ")
 }
 

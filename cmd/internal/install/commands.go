@@ -24,7 +24,7 @@ func Commands(a *app.App) []*cobra.Command {
 func installCommand(a *app.App) *cobra.Command {
 	var dryRun, pluginOnly, yes bool
 	cmd := hostCommand("install", "Put the guard into a host", &dryRun)
-	cmd.Use, cmd.Long = "install [HOST]", cmd.Short+".\n\nWith no host, it finds those on this machine and offers each."
+	cmd.Use, cmd.Long = "install [HOST]", cmd.Long+".\n\nWith no host, it finds those on this machine and offers each."
 	oneHost := cmd.Args
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 && !pluginOnly {
@@ -75,7 +75,8 @@ func uninstallCommand(a *app.App) *cobra.Command {
 func hostCommand(name, short string, dryRun *bool) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:       name + " HOST",
-		Short:     short + ": " + strings.Join(hostNames(), ", "),
+		Short:     short,
+		Long:      short + ": " + strings.Join(hostNames(), ", "),
 		ValidArgs: hostNames(),
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"archive/zip"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+)
+
+// Version 0.2.0 stored the files of v0.2.0.zip in this folder, at this time. They are
+// an archive because some are binary, and they go back to the same place because a
+// checkpoint and a standing permission belong to a path.
+const (
+	storedIn = "/tmp/focus-guard-0.2.0"
+	storedAt = "2026-12-26T11:12:52Z"
+)
+
+func unpackStored(t *testing.T) {
+	archive, err := zip.OpenReader("../../testscripts/formats/v0.2.0.zip")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+	os.RemoveAll(storedIn) // what a killed run left
+	t.Cleanup(func() { os.RemoveAll(storedIn) })
+	if err := os.CopyFS(storedIn, archive); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestWhatVersion020StoredOpens(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the files were stored on Linux")
+	}
+	unpackStored(t)
+	then, _ := time.Parse(time.RFC3339, storedAt)
+	workspace := filepath.Join(storedIn, "ws")
+	says := func(input, want string, args ...string) {
+		t.Helper()
+		command := exec.Command("focus-guard", args...)
+		command.Dir, command.Stdin = workspace, strings.NewReader(input)
+		command.Env = append(os.Environ(), "HOME="+storedIn+"/home", clockVariable+"="+time.Until(then.Add(time.Minute)).String())
+		if out, err := command.CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
+			t.Errorf("%v: want %q, got %v\n%s", args, want, err, out)
+		}
+	}
+	holds := func(name, want string) {
+		t.Helper()
+		if got, err := os.ReadFile(filepath.Join(workspace, name)); string(got) != want {
+			t.Errorf("%s holds %q, %v; want %q", name, got, err, want)
+		}
+	}
+
+	says("", "git reset --hard", "status")
+	says("", "pause", "resume")
+	says("", "left-pad", "allow")
+	says("", "decision  allow", "explain", "npm install -g left-pad")
+	closing := `{"session_id":"stored","hook_event_name":"Stop","last_assistant_message":"All tests pass."}`
+	says(closing, "`go test ./...` failed", "explain", "--payload", "-")
+	says("", "Approved once", "approve")
+	says("", "intact", "audit", "verify")
+
+	says("", "Tidy the notes", "undo", "--list")
+	says("", "Took back 2 files", "undo", "--yes")
+	holds("notes.txt", "first version\n")
+	holds("app.db", "rows\n")
+
+	os.Remove(filepath.Join(workspace, "notes.txt"))
+	says("", "Restored notes.txt", "restore", "notes.txt")
+	holds("notes.txt", "first version\n")
+}
