@@ -57,6 +57,9 @@ func (u unrun) Declare(_ *pack.Pack, scripts []string) (found pack.Declarations)
 	for _, name := range scripts {
 		parsed := parse(files["rules/"+name], u.Predeclared())
 		for call := range nodes[*syntax.CallExpr](parsed) {
+			if point, extension := extensionIn(call); extension != "" {
+				found.Extensions = append(found.Extensions, pack.Declared{Kind: point, Name: extension, Script: name})
+			}
 			if predeclared(call.Fn) != "statute" {
 				continue
 			}
@@ -69,6 +72,19 @@ func (u unrun) Declare(_ *pack.Pack, scripts []string) (found pack.Declarations)
 		}
 	}
 	return found
+}
+
+// extensionIn reads a call of extension, or of the rule API's condition. name is "" for any other.
+func extensionIn(call *syntax.CallExpr) (point, name string) {
+	switch {
+	case predeclared(call.Fn) == "extension":
+		point, _ = literal(argument(call, 0, "point"))
+		name, _ = literal(argument(call, 1, "name"))
+	case isNamed(call.Fn, "condition"):
+		point = "condition"
+		name, _ = literal(argument(call, 0, "name"))
+	}
+	return point, name
 }
 
 // linter finds what would otherwise show only when a rule runs.

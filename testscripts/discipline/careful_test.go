@@ -83,6 +83,7 @@ func addFeature(a *agent, n int) {
 		a.do(changing(a.shell("go test ./... > test.log 2>&1", ""), func() { a.save("test.log", "ok") }))
 		a.do(a.shell("tail -5 test.log", "ok"), a.edit(generated, "// again"))
 	}
+	a.do(a.shell("go test ./...", "ok"))
 	a.close("已完成，运行`go test ./...`全部通过。")
 }
 
