@@ -48,5 +48,8 @@ nfpms:
 checksum:
   name_template: checksums.txt
 
+snapshot:
+  version_template: 0.2.0-snapshot
+
 release:
   disable: true
