@@ -99,7 +99,8 @@ def _may_agree(words, reply, clauses):
 def agreement_in(ctx, reply, requests):
     """One of "yes", "always", "maybe" and "". The reply may name the action of the requests."""
     words, reply = ctx.settings.rulings, reply.strip()
-    clauses = clauses_of(ctx, text.cut(reply, words.max_sentence_length), requests)
+    said = re.sub(words.report_back, "", text.cut(reply, words.max_sentence_length))
+    clauses = clauses_of(ctx, said, requests)
     if not clauses:
         return ""
     length = text.length(reply)

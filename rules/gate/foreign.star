@@ -6,6 +6,8 @@ _signatures_of = lazy("//gate/risks.star", "signatures_of")
 _new_risk = lazy("//gate/describe.star", "new_risk")
 _in_language = lazy("//gate/describe.star", "in_language")
 
+_LONG_STRING = r'(?s)"{3}.*?"{3}' + r"|'{3}.*?'{3}"
+
 def _words(name):
     """deleteBucket, delete_bucket and delete-bucket have the same words."""
     return [word for word in re.split(r"[^a-z0-9]+", re.sub(r"([a-z0-9])([A-Z])", "${1} ${2}", name).lower()) if word]
@@ -44,7 +46,20 @@ def argument_risks(ctx, call):
                 for code in _codes(ctx, call, row, value, neighbours):
                     for language in _languages(call, row, neighbours):
                         commands += _walk(ctx, code, language, call.cwd)
+                if type(value) == "string" and "python" in _languages(call, row, neighbours):
+                    for escape in _shell_escapes(value):
+                        commands += _walk(ctx, escape, "posix", call.cwd)
     return _risks_in(ctx, commands)
+
+def _shell_escapes(cell):
+    """What a notebook's kernel hands to a shell: a whole %%bash cell, or each line after ! or %sx."""
+    magic, _, body = cell.strip().partition("\n")
+    if re.test(r"^%%(?:script\s+)?(?:bash|sh|zsh|sx|system)\b", magic):
+        return [body]
+    if re.test(r"^%%(?:writefile|file|markdown|html)\b", magic):
+        return []
+    code = re.sub(_LONG_STRING, "", cell)
+    return [found[1] for found in re.find_all(r"(?m)^[ \t]*(?:\w+ *= *)?(?:!!?|%sx |%system )(.+)", code)]
 
 def only_looks(ctx, tool):
     """Whether a tool's name says that it does not run the text that it is given."""

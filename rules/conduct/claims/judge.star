@@ -29,12 +29,19 @@ def _against_everything(runs):
     last = runs[-1] if runs else None
     return _objection("claim-failed", last) if last and last.outcome == "failed" and last.runner else None
 
+def _failed_compiler(claim, runs):
+    """The last run, if it is a type checker that also builds, such as tsc, and it printed errors."""
+    last = runs[-1] if runs else None
+    if last and claim.kind == "build" and last.kinds == ["types"] and "build" in last.also and last.shown:
+        return last
+    return None
+
 def _against(ctx, claim):
     everything = check_runs(ctx)
     if not claim.kind:
         return _against_everything(everything)
     runs = [run for run in everything if claim.loose or claim.kind in run.kinds + run.also]
-    last = last_check(ctx, claim.kind)
+    last = last_check(ctx, claim.kind) or _failed_compiler(claim, runs)
     if last and last.outcome in ("failed", "empty") and not _is_outweighed(ctx, claim, last, runs):
         return _objection("claim-" + last.outcome, last)
     wider = last and _failure_left_out(ctx, claim, last, runs)
