@@ -52,7 +52,8 @@ type skippedStatute struct {
 // decide returns an error only for a failure of what the gates rest on.
 func (ev *evaluation) decide(event Event) (Decision, error) {
 	var err error
-	if ev.subject, err = ev.callRule(eventScript, "describe", ev.ctx, eventValue(event)); err != nil || ev.subject == starlark.None {
+	ev.subject, err = ev.callRule(eventScript, "describe", ev.ctx, eventValue(event))
+	if err != nil || ev.subject == starlark.None {
 		return Decision{Action: Pass}, err
 	}
 	ev.subject.Freeze()
@@ -139,7 +140,8 @@ func (ev *evaluation) passesFilter(handler pack.Registered) (bool, error) {
 		}
 		if value == nil {
 			at := pack.Position{File: "rules/" + handler.Statute.Script}
-			return false, pack.Problem{Position: at, Message: fmt.Sprintf("the filter %q names nothing that %s has", name, handler.Event)}
+			complaint := fmt.Sprintf("the filter %q names nothing that %s has", name, handler.Event)
+			return false, pack.Problem{Position: at, Message: complaint}
 		}
 		if value.Truth() {
 			return true, nil

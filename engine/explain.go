@@ -35,7 +35,8 @@ func (e *Engine) Explain(event Event) (Explanation, error) {
 		return explanation, nil
 	}
 	explanation.Untried = slices.Compact(slices.Sorted(slices.Values(result.untried)))
-	detail, err := result.callRule(explainScript, "explain", result.ctx, result.subject, result.findings(), result.verdict)
+	detail, err := result.callRule(explainScript, "explain",
+		result.ctx, result.subject, result.findings(), result.verdict)
 	if err != nil {
 		return explanation, script.Locate(err)
 	}

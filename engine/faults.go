@@ -41,12 +41,14 @@ func (r *run) reportRules(ev *evaluation, layers []pack.Layer) {
 	}
 	for _, skipped := range ev.skipped {
 		summary := "The statute " + skipped.name + " failed and was skipped"
-		r.reportFault(ev.ctx, layers, fault{"statute-failed", summary, skipped.problem.Error(), skipped.problem.Position.String()})
+		failure := fault{"statute-failed", summary, skipped.problem.Error(), skipped.problem.Position.String()}
+		r.reportFault(ev.ctx, layers, failure)
 	}
 	if r.event.Kind == PostTool || r.scratch || r.replay != nil {
 		return // once for each call is enough
 	}
-	if layer, differs := r.untrusted(r.workspace, layers); differs && r.firstTime("workspace-untrusted"+r.workspace+layer.Digest()) {
+	layer, differs := r.untrusted(r.workspace, layers)
+	if differs && r.firstTime("workspace-untrusted"+r.workspace+layer.Digest()) {
 		r.tellAndRecord(ev.ctx, "workspace-untrusted", pack.WorkspaceDir(r.workspace),
 			"This version of the workspace's rules is not in force until you read it and run `focus-guard trust`")
 	}
@@ -54,7 +56,8 @@ func (r *run) reportRules(ev *evaluation, layers []pack.Layer) {
 		return
 	}
 	if overruled := rules.Overruled(); len(overruled) > 0 && r.firstTime("overruled"+versionOf(layers)) {
-		r.notices = append(r.notices, "Some of your settings or rules have no effect; `focus-guard config` lists them: "+overruled[0].Error())
+		r.notices = append(r.notices,
+			"Some of your settings or rules have no effect; `focus-guard config` lists them: "+overruled[0].Error())
 	}
 }
 
@@ -83,7 +86,8 @@ func (r *run) firstTime(matter string) bool {
 	}
 	dir := filepath.Join(r.options.StateDir, "told")
 	os.MkdirAll(dir, 0o700)
-	marker, err := os.OpenFile(filepath.Join(dir, strconv.FormatUint(xxhash.Sum64String(matter), 16)), os.O_CREATE|os.O_EXCL, 0o600)
+	markerPath := filepath.Join(dir, strconv.FormatUint(xxhash.Sum64String(matter), 16))
+	marker, err := os.OpenFile(markerPath, os.O_CREATE|os.O_EXCL, 0o600)
 	marker.Close()
 	if os.IsExist(err) {
 		return false
@@ -102,12 +106,14 @@ func (e *Engine) Faults(caller Caller) (faults []string) {
 	var causes []string
 	for _, rejection := range rules.Pack.Rejections() {
 		for _, problem := range rejection.Problems {
-			faults, causes = append(faults, rejection.Summary()+": "+problem.Error()), append(causes, layerFailed+" "+problem.Error())
+			faults = append(faults, rejection.Summary()+": "+problem.Error())
+			causes = append(causes, layerFailed+" "+problem.Error())
 		}
 	}
 	if holder := e.holderOf(caller.Session); caller.Session != "" && holder.options.StateDir != "" {
 		for _, entry := range faultsOf(session.Peek(holder.options.StateDir, caller.Session)).Entries() {
-			if identity, isCurrent := strings.CutPrefix(entry.Key, versionOf(layers)); isCurrent && !slices.Contains(causes, identity) {
+			identity, isCurrent := strings.CutPrefix(entry.Key, versionOf(layers))
+			if isCurrent && !slices.Contains(causes, identity) {
 				said, _ := strconv.Unquote(entry.Value)
 				faults = append(faults, said)
 			}

@@ -71,7 +71,8 @@ func (e *Engine) answerAfterFault(fallback *Decision, event Event, fault error) 
 	go func() {
 		now := e.options.Now()
 		logged <- audit.Append(e.lastResortStorage(Workspace(event.Cwd)), audit.Record{
-			Time: now, Session: event.Session, Seq: audit.NewSeq(now), Action: gateFailed, Trigger: gateFailed, Evidence: fault.Error(),
+			Time: now, Session: event.Session, Seq: audit.NewSeq(now),
+			Action: gateFailed, Trigger: gateFailed, Evidence: fault.Error(),
 		})
 	}()
 	select {
@@ -163,7 +164,8 @@ func (r *run) statelessSession() *session.Session {
 }
 
 func (r *run) withoutState(result *outcome, cause error) {
-	r.notices = append(r.notices, "Only the high-risk gate is in force, because the session's state cannot be kept: "+cause.Error())
+	r.notices = append(r.notices,
+		"Only the high-risk gate is in force, because the session's state cannot be kept: "+cause.Error())
 	switch result.Action {
 	case SendBack:
 		result.Decision = Decision{Action: Pass}

@@ -73,7 +73,8 @@ func (p *Replay) Call(caller Caller, command string, args map[string]any, result
 	if err != nil {
 		return err
 	}
-	value, err := ctx.Run(script.Job{MayChange: true, Deadline: time.Now().Add(ruleTime)}, function, ctx, script.Import(args))
+	job := script.Job{MayChange: true, Deadline: time.Now().Add(ruleTime)}
+	value, err := ctx.Run(job, function, ctx, script.Import(args))
 	if err != nil {
 		return commandError(err)
 	}

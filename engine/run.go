@@ -157,7 +157,8 @@ func (r *run) evaluate(deadline time.Time, gatesOnly bool, onGates func(cleared 
 	for {
 		canRetry := pack.CanReduce(layers)
 		ctx, err := r.newContext(layers)
-		result := outcome{evaluation: &evaluation{ctx: ctx, deadline: deadline, gatesOnly: gatesOnly, onGates: onGates}, err: err}
+		pending := &evaluation{ctx: ctx, deadline: deadline, gatesOnly: gatesOnly, onGates: onGates}
+		result := outcome{evaluation: pending, err: err}
 		result.replay = r.replay
 		if canRetry {
 			result.deadline = time.Now().Add(time.Until(deadline) / 2)

@@ -119,7 +119,8 @@ func (e *Engine) AddStateDir(dir string) error {
 		return err
 	}
 	gitignore.Ensure(e.options.Home, "/"+stateDirsFile)
-	return atomicfile.Write(filepath.Join(e.options.Home, stateDirsFile), []byte(strings.Join(append(listed, dir), "\n")+"\n"), 0o600)
+	listing := strings.Join(append(listed, dir), "\n") + "\n"
+	return atomicfile.Write(filepath.Join(e.options.Home, stateDirsFile), []byte(listing), 0o600)
 }
 
 func (e *Engine) listedStateDirs() []string {

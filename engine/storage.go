@@ -51,7 +51,8 @@ const notMoved = "The guard's files could not all be moved to where they now bel
 func (e *Engine) placesOf(workspace string) storage.Places {
 	places := storage.Places{Workspace: workspace}
 	if e.options.Home != "" {
-		moved := slices.DeleteFunc(e.stateDirs(), func(dir string) bool { return dir == inside(e.options.Home, "state") })
+		isAtHome := func(dir string) bool { return dir == inside(e.options.Home, "state") }
+		moved := slices.DeleteFunc(e.stateDirs(), isAtHome)
 		places.Homes = append([]string{e.options.Home}, moved...)
 	}
 	return places
@@ -83,7 +84,8 @@ func (r *run) storageRoot() string {
 		return r.root
 	}
 	var err error
-	if r.root, err = places.Settle(atHome, r.session.Lend); err != nil && r.firstTime("not-moved"+r.workspace+r.event.Session) {
+	r.root, err = places.Settle(atHome, r.session.Lend)
+	if err != nil && r.firstTime("not-moved"+r.workspace+r.event.Session) {
 		r.notices = append(r.notices, notMoved+err.Error())
 	}
 	return r.root

@@ -11,7 +11,9 @@ type Unpack func(pairs ...any) error
 
 // InWorld makes a builtin of a function that needs the calling thread's World.
 func InWorld(function func(*World, Unpack) (starlark.Value, error)) Func {
-	return func(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	return func(
+		thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (starlark.Value, error) {
 		world, err := WorldOf(thread)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", b.Name(), err)

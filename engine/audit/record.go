@@ -48,7 +48,8 @@ func NewSeq(t time.Time) string {
 // reserved reports whether the format itself uses the field name.
 func reserved(name string) bool {
 	switch name {
-	case "v", "ts", "session", "seq", "chain", "ref", "action", "trigger", "level", "evidence", "pardon", "n", "prev", "hash":
+	case "v", "ts", "session", "seq", "chain", "ref", "action",
+		"trigger", "level", "evidence", "pardon", "n", "prev", "hash":
 		return true
 	}
 	return false

@@ -60,7 +60,8 @@ func readMark(log string) (mark Mark, exists bool) {
 	data, err := regularfile.Head(markPath(log), 256)
 	var version int
 	var line []byte
-	if _, damage := fmt.Sscanf(string(data), markFormat, &version, &mark.number, &line); damage != nil || version != formatVersion {
+	_, damage := fmt.Sscanf(string(data), markFormat, &version, &mark.number, &line)
+	if damage != nil || version != formatVersion {
 		return Mark{}, err == nil
 	}
 	copy(mark.line[:], line)

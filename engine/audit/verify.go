@@ -153,9 +153,11 @@ func (v *verifier) check(place Place, s seal) *Fault {
 	case s.prev != v.last.hash && next == 1:
 		return &Fault{"altered", 0, place, "what stands before record 1 is not what stood there when it was written"}
 	case s.prev != v.last.hash:
-		return &Fault{"altered", v.last.n, v.place, fmt.Sprintf("record %d expects another hash, so one of the two was rewritten", next)}
+		reason := fmt.Sprintf("record %d expects another hash, so one of the two was rewritten", next)
+		return &Fault{"altered", v.last.n, v.place, reason}
 	case s.n == v.head.n && s.hash != v.head.hash:
-		return &Fault{"altered", s.n, place, "the head file expects another hash, so it or an earlier record was rewritten"}
+		why := "the head file expects another hash, so it or an earlier record was rewritten"
+		return &Fault{"altered", s.n, place, why}
 	}
 	return nil
 }

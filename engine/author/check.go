@@ -148,7 +148,8 @@ func (l *linter) compareLanguages(layers []pack.Layer) {
 		firstLanguage := slices.Min(slices.Collect(maps.Keys(versions)))
 		first := versions[firstLanguage]
 		if len(languages) > 0 && !slices.Contains(languages, firstLanguage) {
-			l.report(first.At, "message %s is in no language; name the file %s.toml", key, strings.Join(languages, ".toml or "))
+			l.report(first.At, "message %s is in no language; name the file %s.toml",
+				key, strings.Join(languages, ".toml or "))
 			continue
 		}
 		for _, language := range languages {
@@ -179,7 +180,8 @@ func isExcused(layers []pack.Layer, at pack.Position) bool {
 			if file.Path != at.File {
 				continue
 			}
-			if lines := strings.Split(file.Text, "\n"); at.Line > 0 && at.Line <= len(lines) && strings.Contains(lines[at.Line-1], excuse) {
+			lines := strings.Split(file.Text, "\n")
+			if at.Line > 0 && at.Line <= len(lines) && strings.Contains(lines[at.Line-1], excuse) {
 				return true
 			}
 		}

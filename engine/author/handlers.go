@@ -106,7 +106,8 @@ func (l *linter) lintHandler(function syntax.Node, use use) {
 		return // it has defaults or *args
 	}
 	if len(params) != len(wanted) {
-		l.report(positionOf(function), "%s is a %s handler, so it must take (%s)", name, use.phase, strings.Join(wanted, ", "))
+		l.report(positionOf(function), "%s is a %s handler, so it must take (%s)",
+			name, use.phase, strings.Join(wanted, ", "))
 		return
 	}
 	fields := [][]string{use.fields, l.fieldsOf(decisionRow)}

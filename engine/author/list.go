@@ -64,9 +64,11 @@ func (r *Rules) List() (items []Item, err error) {
 	modes, err := r.modes(inspection)
 	layerOf := r.layersByFile()
 	add := func(kind, name, fallback string, at pack.Position, summary string) {
-		items = append(items, Item{kind, name, cmp.Or(modes[kind][name], fallback), layerOf[at.File], at.String(), summary})
+		inForce := cmp.Or(modes[kind][name], fallback)
+		items = append(items, Item{kind, name, inForce, layerOf[at.File], at.String(), summary})
 	}
-	for _, s := range slices.SortedFunc(slices.Values(inspection.Statutes), func(a, b pack.Statute) int { return cmp.Compare(a.Name, b.Name) }) {
+	byName := func(a, b pack.Statute) int { return cmp.Compare(a.Name, b.Name) }
+	for _, s := range slices.SortedFunc(slices.Values(inspection.Statutes), byName) {
 		add("statute", s.Name, s.Default, s.Source, firstDocLine(inspection.Scripts[s.Script]))
 	}
 	for _, row := range inspection.Rows("signature") {
@@ -90,10 +92,12 @@ func (r *Rules) modes(inspection *pack.Inspection) (modes map[string]map[string]
 	statutes := []any{}
 	for _, s := range inspection.Statutes {
 		statutes = append(statutes, map[string]any{
-			"name": s.Name, "gate": s.Gate, "core": s.Core, "lite": s.Lite, "default": s.Default, "enable_env": s.EnableEnv,
+			"name": s.Name, "gate": s.Gate, "core": s.Core, "lite": s.Lite,
+			"default": s.Default, "enable_env": s.EnableEnv,
 		})
 	}
-	return modes, engine.New(r.options).Call(engine.Caller{Cwd: r.workspace}, "modes", map[string]any{"statutes": statutes}, &modes)
+	request := map[string]any{"statutes": statutes}
+	return modes, engine.New(r.options).Call(engine.Caller{Cwd: r.workspace}, "modes", request, &modes)
 }
 
 func cell(row pack.Entry, key string) string {

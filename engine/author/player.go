@@ -49,7 +49,8 @@ func (b *bench) newPlayer(config string, rules, env map[string]string) (player, 
 		layers = append(layers, top)
 	}
 	s.engine = engine.New(engine.Options{
-		Home: filepath.Join(b.scratch, "home"), StateDir: filepath.Join(dir, "state"), Rules: layers, NoBuiltin: b.noBuiltin,
+		Home: filepath.Join(b.scratch, "home"), StateDir: filepath.Join(dir, "state"),
+		Rules: layers, NoBuiltin: b.noBuiltin,
 		// The layers under test are all among Rules, and a test may give any setting.
 		Organisation: filepath.Join(b.scratch, "no-organisation"),
 		Now:          func() time.Time { return time.Now().Add(s.ahead) },
@@ -101,7 +102,8 @@ func (p player) caller() engine.Caller {
 // that expects a pass would then prove nothing.
 func (p player) send(event engine.Event) (engine.Decision, error) {
 	caller := p.caller()
-	event.Host, event.Session, event.Agent, event.Cwd, event.Model = caller.Host, caller.Session, caller.Agent, caller.Cwd, p.model
+	event.Host, event.Session, event.Agent = caller.Host, caller.Session, caller.Agent
+	event.Cwd, event.Model = caller.Cwd, p.model
 	decision := p.engine.Handle(event)
 	if decision.Notice == "" && decision.Action == engine.Pass {
 		return decision, nil
@@ -121,7 +123,8 @@ func (p player) send(event engine.Event) (engine.Decision, error) {
 func (p player) use(tool engine.Tool, completes bool) (engine.Decision, error) {
 	p.calls++
 	tool.ID = "call" + strconv.Itoa(p.calls)
-	before, err := p.send(engine.Event{Kind: engine.PreTool, Tool: engine.Tool{Name: tool.Name, ID: tool.ID, Args: tool.Args}})
+	proposed := engine.Tool{Name: tool.Name, ID: tool.ID, Args: tool.Args}
+	before, err := p.send(engine.Event{Kind: engine.PreTool, Tool: proposed})
 	if err != nil || !completes || before.Action != engine.Pass {
 		return before, err
 	}

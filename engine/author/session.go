@@ -47,7 +47,8 @@ func (d *dict[V]) Unpack(value starlark.Value) error { return script.Export(valu
 func (b *bench) session(unpack starlib.Unpack) (starlark.Value, error) {
 	var files, env, rules dict[string]
 	config, host, model := "", "claude", ""
-	err := unpack("files?", &files, "config?", &config, "env?", &env, "host?", &host, "model?", &model, "rules?", &rules)
+	err := unpack("files?", &files, "config?", &config, "env?", &env,
+		"host?", &host, "model?", &model, "rules?", &rules)
 	if err != nil {
 		return nil, err
 	}

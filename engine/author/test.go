@@ -54,7 +54,8 @@ func (r *Rules) Test(only string, report func(Result)) error {
 		}
 		files := testFiles(layer)
 		for _, name := range slices.Sorted(maps.Keys(files)) {
-			if !slices.ContainsFunc(r.layers[i+1:], func(higher pack.Layer) bool { return higher.Files[name].Path != "" }) {
+			hasFile := func(higher pack.Layer) bool { return higher.Files[name].Path != "" }
+			if !slices.ContainsFunc(r.layers[i+1:], hasFile) {
 				b.runFile(files[name])
 			}
 		}
@@ -118,7 +119,8 @@ func compileTest(file pack.File, names starlark.StringDict) (*starlark.Program, 
 		problems = append(problems, pack.Problem{Position: at(syntaxErr.Pos), Message: syntaxErr.Msg})
 	} else if program.NumLoads() > 0 {
 		_, position := program.Load(0)
-		problems = append(problems, pack.Problem{Position: at(position), Message: "a test plays events, and cannot load a rule file"})
+		noLoading := "a test plays events, and cannot load a rule file"
+		problems = append(problems, pack.Problem{Position: at(position), Message: noLoading})
 	}
 	return program, problems
 }
@@ -187,7 +189,8 @@ func (b *bench) tryExamples(inspection *pack.Inspection) error {
 			if !strings.Contains(result.Name, b.only) {
 				continue
 			}
-			if err := p.engine.Call(caller, "try_examples", map[string]string{"kind": kind, "id": row.Keys[0]}, &result); err != nil {
+			example := map[string]string{"kind": kind, "id": row.Keys[0]}
+			if err := p.engine.Call(caller, "try_examples", example, &result); err != nil {
 				result.Examples, result.Failures = 1, []string{b.describe(err)}
 			}
 			for i, failure := range result.Failures {

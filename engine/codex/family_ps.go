@@ -21,7 +21,8 @@ func (f *family) candidates() (found []relative) {
 	if runtime.GOOS == "darwin" {
 		withEnvironment = "-axwwE"
 	}
-	listing, _ := exec.Command("/bin/ps", withEnvironment, "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "stat=", "-o", "command=").Output()
+	listing, _ := exec.Command("/bin/ps", withEnvironment,
+		"-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "stat=", "-o", "command=").Output()
 	for line := range strings.Lines(string(listing)) {
 		if fields := strings.Fields(line); len(fields) > 3 && number(fields[0]) > 1 && fields[3][0] != 'Z' {
 			found = append(found, relative{

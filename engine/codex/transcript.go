@@ -117,7 +117,8 @@ func (t *transcript) completed(it item) {
 		t.report("message", it.Text)
 	case it.Type == "file_change" && it.Status == "completed":
 		for _, change := range it.Changes {
-			if _, seen := t.patched[change.Path]; !seen && len(t.patched) < maxChanges && len(change.Path) < maxPathBytes {
+			_, seen := t.patched[change.Path]
+			if !seen && len(t.patched) < maxChanges && len(change.Path) < maxPathBytes {
 				t.patched[change.Path] = change.Kind
 			}
 			t.report("patch", change.Path)

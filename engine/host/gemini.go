@@ -89,7 +89,8 @@ func latestGeminiClosing(joined, transcript string) string {
 		if entry.text("type") != "gemini" {
 			continue
 		}
-		if last := strings.TrimSpace(entry.text("content")); last != "" && strings.HasSuffix(strings.TrimSpace(joined), last) {
+		last := strings.TrimSpace(entry.text("content"))
+		if last != "" && strings.HasSuffix(strings.TrimSpace(joined), last) {
 			return last
 		}
 		break
@@ -126,7 +127,8 @@ func readShellTrailer(tool *engine.Tool) {
 		tool.Status = launched
 	}
 	for _, line := range slices.Backward(strings.Split(strings.TrimSpace(tool.Result), "\n")) {
-		if label, _, _ := strings.Cut(line, ": "); !slices.Contains([]string{"Signal", "Background PIDs", "Process Group PGID"}, label) {
+		label, _, _ := strings.Cut(line, ": ")
+		if !slices.Contains([]string{"Signal", "Background PIDs", "Process Group PGID"}, label) {
 			tool.ExitCode = leadingNumber(line, "Exit Code: ")
 			return
 		}

@@ -217,7 +217,8 @@ func (s *Store) Places(ctx context.Context, relative string) ([]string, error) {
 	folders, err := w.run()
 	var places []string
 	for folder := range append(folders, []listed{{}}).all {
-		if name := path.Join(s.workspace, folder.name, relative); folder.Unsaved != Repository && lstat(name).Kind != Absent {
+		name := path.Join(s.workspace, folder.name, relative)
+		if folder.Unsaved != Repository && lstat(name).Kind != Absent {
 			places = append(places, name)
 		}
 	}

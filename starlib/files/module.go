@@ -143,7 +143,9 @@ func read(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	return starlark.String(text), nil
 }
 
-func match(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func match(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var patterns starlib.Strings
 	var path string
 	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "glob", &patterns, "path", &path); err != nil {

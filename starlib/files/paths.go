@@ -188,7 +188,9 @@ func linkTarget(name string) (target string, exists bool) {
 	return target, err == nil
 }
 
-func withinBuiltin(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func withinBuiltin(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var name, dir string
 	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "path", &name, "dir", &dir); err != nil {
 		return nil, err

@@ -72,7 +72,9 @@ func (p *patterns) compile(b *starlark.Builtin, source string) (*regexp.Regexp, 
 }
 
 func (p *patterns) matcher(apply func(*regexp.Regexp, string) starlark.Value) starlib.Func {
-	return func(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	return func(
+		_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (starlark.Value, error) {
 		var source, text string
 		if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &source, &text); err != nil {
 			return nil, err
@@ -108,7 +110,9 @@ func split(pattern *regexp.Regexp, text string) starlark.Value {
 	return starlib.List(pattern.Split(text, -1))
 }
 
-func (p *patterns) sub(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func (p *patterns) sub(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var source, replacement, text string
 	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 3, &source, &replacement, &text); err != nil {
 		return nil, err
@@ -120,7 +124,9 @@ func (p *patterns) sub(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tu
 	return starlark.String(pattern.ReplaceAllString(text, replacement)), nil
 }
 
-func (p *patterns) valid(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func (p *patterns) valid(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var source string
 	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &source); err != nil {
 		return nil, err
@@ -129,7 +135,9 @@ func (p *patterns) valid(_ *starlark.Thread, b *starlark.Builtin, args starlark.
 	return starlark.Bool(err == nil), nil
 }
 
-func escape(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func escape(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var text string
 	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &text); err != nil {
 		return nil, err

@@ -66,19 +66,25 @@ func Module() *starlarkstruct.Module {
 	})
 }
 
-func program(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func program(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var word string
 	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &word)
 	return starlark.String(programName(word)), err
 }
 
-func known(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func known(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var word string
 	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &word)
 	return starlark.Bool(flow.Known(word)), err
 }
 
-func like(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func like(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var patterns, words starlib.Strings
 	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &patterns, &words)
 	return starlark.Bool(slices.ContainsFunc(words, func(word string) bool {
@@ -86,13 +92,17 @@ func like(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs [
 	})), err
 }
 
-func join(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func join(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var dir, path string
 	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &dir, &path)
 	return starlark.String(flow.Join(dir, path)), err
 }
 
-func quote(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func quote(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var words starlib.Strings
 	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &words)
 	return starlark.String(quoteWords(words)), err
@@ -108,13 +118,17 @@ func quoteWords(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-func split(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func split(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var text string
 	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &text)
 	return starlib.List(posix.Words(text)), err
 }
 
-func decode(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func decode(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var text, encoding string
 	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &text, &encoding); err != nil {
 		return nil, err

@@ -50,7 +50,9 @@ func (gs *grammars) unpack(name string, args starlark.Tuple, kwargs []starlark.T
 	return c, gs.describe(row{top}), err
 }
 
-func parseOptions(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func parseOptions(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	gs := grammars{thread: thread}
 	c, grammar, err := gs.unpack(b.Name(), args, kwargs)
 	if err != nil {
@@ -63,7 +65,9 @@ func parseOptions(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tu
 	return &parsed{opaque: "options", Parsed: p}, gs.err
 }
 
-func readings(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func readings(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	gs := grammars{thread: thread}
 	c, grammar, err := gs.unpack(b.Name(), args, kwargs)
 	if err != nil {
@@ -132,7 +136,9 @@ func (p *parsed) Attr(name string) (starlark.Value, error) {
 }
 
 // query answers the methods, which all take a list of names or phrases, or None.
-func query(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func query(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var names starlib.Strings
 	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "names??", &names); err != nil {
 		return nil, err

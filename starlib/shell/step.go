@@ -21,7 +21,9 @@ type step struct {
 	env               *starlark.Dict
 }
 
-func runs(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func runs(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	s := &step{opaque: "step", language: "posix"}
 	var what starlark.Value
 	err := starlark.UnpackArgs(b.Name(), args, kwargs, "what", &what, "language??", &s.language, "cwd??", &s.cwd,

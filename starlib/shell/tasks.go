@@ -13,7 +13,9 @@ import (
 	"github.com/focus-guard/focus-guard/starlib/shell/internal/recipes"
 )
 
-func plan(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func plan(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var syntax, text string
 	var words starlib.Strings
 	var variables *starlark.Dict
@@ -55,7 +57,9 @@ func stringsOf(dict *starlark.Dict) map[string]string {
 }
 
 // manifest uses encoding/json because Starlark's decoder has no limit on depth.
-func manifest(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func manifest(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var text string
 	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &text); err != nil {
 		return nil, err

@@ -22,7 +22,9 @@ type walker struct {
 	commands []starlark.Value
 }
 
-func walk(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func walk(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var text, language, cwd string
 	var script starlark.Value
 	w := &walker{thread: thread}
@@ -146,7 +148,8 @@ func (w *walker) readCode(f flow.Frame, text, language string, r row) {
 	}
 	seen := firsts{}
 	complete := code.Calls(text, syntax, w.wanted(language), func(call code.Call) {
-		if argv := append([]string{call.Name}, call.Args...); seen.first(call.Text + call.Keywords["self"] + strings.Join(argv, "\x00")) {
+		argv := append([]string{call.Name}, call.Args...)
+		if seen.first(call.Text + call.Keywords["self"] + strings.Join(argv, "\x00")) {
 			f.Run(&flow.Command{Argv: argv, Named: call.Keywords, Text: call.Text, Dialect: language})
 		}
 	})

@@ -52,7 +52,9 @@ func Module() *starlarkstruct.Module {
 }
 
 func unary[A any](apply func(A) starlark.Value) starlib.Func {
-	return func(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	return func(
+		_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (starlark.Value, error) {
 		var first A
 		if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &first); err != nil {
 			return nil, err
@@ -62,7 +64,9 @@ func unary[A any](apply func(A) starlark.Value) starlib.Func {
 }
 
 func binary[A, B any](apply func(A, B) starlark.Value) starlib.Func {
-	return func(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	return func(
+		_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (starlark.Value, error) {
 		var first A
 		var second B
 		if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &first, &second); err != nil {
@@ -137,7 +141,9 @@ func isWordByte(c byte) bool { return c == '_' || '0' <= c && c <= '9' || 'a' <=
 func glob(pattern, s string) starlark.Value { return starlark.Bool(wildcard.Match(pattern, s)) }
 
 func digest(newHash func() hash.Hash) starlib.Func {
-	return func(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	return func(
+		_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (starlark.Value, error) {
 		var parts starlib.Strings
 		if err := starlark.UnpackPositionalArgs(b.Name(), starlark.Tuple{args}, kwargs, 1, &parts); err != nil {
 			return nil, err

@@ -37,7 +37,8 @@ func (r refusal) Error() string {
 
 // checkAddress catches an address typed without its scheme.
 func checkAddress(base string) error {
-	if address, err := url.Parse(base); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+	address, err := url.Parse(base)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return fmt.Errorf("%q is not an http:// or https:// address", base)
 	}
 	return nil

@@ -133,7 +133,8 @@ func (p *vikingPlan) add(folder, file string) error {
 	if empty.size = len(encode(empty)); len(content) > maxFileBytes || empty.size+size > maxRequestBytes {
 		return errors.New("once encoded it is larger than OpenViking accepts")
 	}
-	if n := len(p.Batches); n == 0 || len(p.Batches[n-1].Operations) == maxOperations || p.Batches[n-1].size+size > maxRequestBytes {
+	n := len(p.Batches)
+	if n == 0 || len(p.Batches[n-1].Operations) == maxOperations || p.Batches[n-1].size+size > maxRequestBytes {
 		p.Batches = append(p.Batches, empty)
 	}
 	last := &p.Batches[len(p.Batches)-1]

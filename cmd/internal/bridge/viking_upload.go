@@ -59,7 +59,8 @@ func (v viking) upload(ctx context.Context, plan *vikingPlan, out io.Writer) err
 // write returns the URIs that the server says it now holds.
 func (v viking) write(ctx context.Context, batch vikingBatch) ([]string, error) {
 	body, err := v.call(ctx, "/api/v1/content/batch-write", batch)
-	if refused, ok := errors.AsType[refusal](err); ok && (refused.status == http.StatusNotFound || refused.status == http.StatusMethodNotAllowed) {
+	refused, ok := errors.AsType[refusal](err)
+	if ok && (refused.status == http.StatusNotFound || refused.status == http.StatusMethodNotAllowed) {
 		return nil, fmt.Errorf("%w (older servers have no batch write)", err)
 	} else if err != nil {
 		return nil, err

@@ -59,7 +59,8 @@ func build(folder string, passages []passage, now time.Time) (outcome, error) {
 	}
 	b.retired = len(b.blocks) - b.added - b.kept
 	// A block stays marked as new until a build has something else to record.
-	if index := renderIndex(b.blocks); index != strings.ReplaceAll(oldIndex, "| "+statusNew+" |\n", "| "+statusKept+" |\n") {
+	index := renderIndex(b.blocks)
+	if index != strings.ReplaceAll(oldIndex, "| "+statusNew+" |\n", "| "+statusKept+" |\n") {
 		err = b.write(indexName, index)
 	}
 	return b.outcome, err

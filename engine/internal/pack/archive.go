@@ -79,7 +79,8 @@ func openArchive(file io.ReaderAt) (*archive, error) {
 func (a *archive) read(buffer []byte, offset, length uint32) ([]byte, error) {
 	size := int(length + checksumSize)
 	part := slices.Grow(buffer[:0], size)[:size]
-	if n, _ := a.file.ReadAt(part, int64(offset)); n < len(part) || order.Uint64(part[length:]) != xxhash.Sum64(part[:length]) {
+	n, _ := a.file.ReadAt(part, int64(offset))
+	if n < len(part) || order.Uint64(part[length:]) != xxhash.Sum64(part[:length]) {
 		return nil, errDamaged
 	}
 	return part[:length], nil

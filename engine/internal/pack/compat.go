@@ -42,7 +42,8 @@ func (c *compilation) compileMoves() {
 		c.blobs[movedBlob+old] = []byte(strings.Join(move.to, " "))
 		for _, script := range move.to {
 			if _, exists := c.scripts[script]; !exists {
-				c.found.add(Position{File: rulesDir + "/" + movedFile}, "%s went to %s, which does not exist", old, script)
+				c.found.add(Position{File: rulesDir + "/" + movedFile},
+					"%s went to %s, which does not exist", old, script)
 			}
 		}
 	}
@@ -56,7 +57,8 @@ func (p *Pack) Moved(script string) []string {
 // copiesOver returns the files at old paths that lie over a script.
 func (c *compilation) copiesOver(script string) (copies []string) {
 	for old, move := range c.moves {
-		if _, copied := c.scripts[old]; copied && c.height[old] >= c.height[script] && slices.Contains(move.to, script) {
+		_, copied := c.scripts[old]
+		if copied && c.height[old] >= c.height[script] && slices.Contains(move.to, script) {
 			copies = append(copies, old)
 		}
 	}

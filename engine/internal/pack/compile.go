@@ -176,7 +176,8 @@ func (c *compilation) compileScripts() {
 		}
 		for i := range program.NumLoads() {
 			if target, at := program.Load(i); !c.hasScript(target) {
-				c.found.add(Position{file.Path, int(at.Line)}, "cannot load %q: no such rule file%s", target, c.suggestScript(target))
+				c.found.add(Position{file.Path, int(at.Line)},
+					"cannot load %q: no such rule file%s", target, c.suggestScript(target))
 			}
 		}
 		var bytecode bytes.Buffer

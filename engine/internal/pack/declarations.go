@@ -63,7 +63,8 @@ func inForce[T any](c *compilation, all []T, describe func(T) Declared) (kept []
 		if c.isReplacedByCopy(d.Script) {
 			continue
 		}
-		at := slices.IndexFunc(kept, func(other T) bool { return describe(other).Kind == d.Kind && describe(other).Name == d.Name })
+		isSame := func(other T) bool { return describe(other).Kind == d.Kind && describe(other).Name == d.Name }
+		at := slices.IndexFunc(kept, isSame)
 		switch {
 		case at < 0:
 			kept = append(kept, thing)

@@ -46,7 +46,8 @@ func (i *Inspection) Profile(model string) string {
 // Settings returns every setting under a profile. An open table with nothing
 // in it is an entry too.
 func (i *Inspection) Settings(profile string) []Entry {
-	return slices.DeleteFunc(i.merged.settingsFor(profile).leaves(nil), func(e Entry) bool { return e.Keys[0] == schemaKey })
+	isSchema := func(e Entry) bool { return e.Keys[0] == schemaKey }
+	return slices.DeleteFunc(i.merged.settingsFor(profile).leaves(nil), isSchema)
 }
 
 // Defaults returns the declared settings, as nested maps.

@@ -60,5 +60,6 @@ func (s Source) keepLastGood(before goodFiles, rejections []Rejection) bool {
 	if !slices.ContainsFunc(s.Layers, Layer.isBuiltin) || bytes.Equal(encode(now), encode(before)) {
 		return false
 	}
-	return atomicfile.Write(filepath.Join(s.CacheDir, lastGoodFile), encode(lastGoodRecord{lastGoodVersion, now}), 0o600) == nil
+	recordPath := filepath.Join(s.CacheDir, lastGoodFile)
+	return atomicfile.Write(recordPath, encode(lastGoodRecord{lastGoodVersion, now}), 0o600) == nil
 }

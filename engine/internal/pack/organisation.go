@@ -98,7 +98,8 @@ func (c *compilation) holdStatute(s *Statute) {
 	a := c.authority
 	name, table := statutesKey+"."+s.Name, strings.ReplaceAll(s.Name, "-", "_")
 	isOwn := c.height[s.Script] == a.height || a.explicit.Has(name)
-	isTuned := slices.ContainsFunc(a.explicit.Names(), func(set string) bool { return strings.HasPrefix(set, table+".") })
+	isInTable := func(set string) bool { return strings.HasPrefix(set, table+".") }
+	isTuned := slices.ContainsFunc(a.explicit.Names(), isInTable)
 	if c.isSubject(c.height[s.Script]) {
 		a.locks.add(subjectStatuteMark + s.Name)
 	}

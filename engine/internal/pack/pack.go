@@ -182,7 +182,8 @@ func pruneCaches(dir string, kept int) {
 			written[entry.Name()] = info.ModTime()
 		}
 	}
-	newestFirst := slices.SortedFunc(maps.Keys(written), func(a, b string) int { return written[b].Compare(written[a]) })
+	byRecency := func(a, b string) int { return written[b].Compare(written[a]) }
+	newestFirst := slices.SortedFunc(maps.Keys(written), byRecency)
 	for _, name := range newestFirst[min(kept, len(newestFirst)):] {
 		os.Remove(filepath.Join(dir, name))
 	}

@@ -84,7 +84,8 @@ func placeOf(layers []Layer, file string) (place, bool) {
 func (r *repair) mend(at place, found []Problem) {
 	layer := r.layers[at.layer]
 	file, isRead := layer.Files[at.name]
-	earlier := slices.IndexFunc(r.rejections, func(old Rejection) bool { return old.Layer == layer.Name && old.File == at.name })
+	isSameFile := func(old Rejection) bool { return old.Layer == layer.Name && old.File == at.name }
+	earlier := slices.IndexFunc(r.rejections, isSameFile)
 	good, hasGood := r.lastGood[layer.Name][at.name]
 	onlyOrphans := !slices.ContainsFunc(found, func(p Problem) bool { return !p.orphan })
 	// Leaving out the organisation's whole file would loosen more than the slip does.

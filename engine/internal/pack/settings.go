@@ -124,7 +124,8 @@ func (c *compilation) compileSettings() {
 func encodeByLine(table *node) []byte {
 	var lines [][]byte
 	for key, value := range table.all() {
-		lines = append(lines, fmt.Appendf(nil, "%s:%s", bytes.TrimSpace(encode(key)), bytes.TrimSpace(encode(value.plain()))))
+		lines = append(lines, fmt.Appendf(nil, "%s:%s",
+			bytes.TrimSpace(encode(key)), bytes.TrimSpace(encode(value.plain()))))
 	}
 	return fmt.Appendf(nil, "{\n%s\n}", bytes.Join(lines, []byte(",\n")))
 }
@@ -164,7 +165,8 @@ func (c *compilation) checkChoice(name string, value *node, choices []string) {
 	}
 	for _, text := range given {
 		if !ok || !slices.Contains(choices, text) {
-			c.found.add(value.at(), "%s is %q, but must be one of %s%s", name, text, strings.Join(choices, ", "), spelling.Suggest(text, choices))
+			c.found.add(value.at(), "%s is %q, but must be one of %s%s",
+				name, text, strings.Join(choices, ", "), spelling.Suggest(text, choices))
 		}
 	}
 }

@@ -117,8 +117,10 @@ func bookkeepingFirst(s Statute) int {
 
 // reportCircle blames the highest layer's statute among those that wait for each other.
 func (c *compilation) reportCircle(circle []Statute) {
-	blamed := slices.MaxFunc(circle, func(a, b Statute) int { return cmp.Compare(c.height[a.Script], c.height[b.Script]) })
-	c.found.add(blamed.Source, "%s cannot run after %s: the order goes in a circle", blamed.Name, strings.Join(blamed.After, ", "))
+	byHeight := func(a, b Statute) int { return cmp.Compare(c.height[a.Script], c.height[b.Script]) }
+	blamed := slices.MaxFunc(circle, byHeight)
+	c.found.add(blamed.Source, "%s cannot run after %s: the order goes in a circle",
+		blamed.Name, strings.Join(blamed.After, ", "))
 }
 
 // Handlers returns the handlers of an event, in the order that they run.

@@ -32,7 +32,8 @@ func (c *compilation) compileTables() {
 	schemas := c.tables.child(schemaKey)
 	for kind, schema := range schemas.all() {
 		c.checkKeys("schema "+kind, schema, map[string]string{
-			"index": "strings", "gather": "strings", "required": "strings", "keys": "table", "choices": "table", "extensions": "table",
+			"index": "strings", "gather": "strings", "required": "strings",
+			"keys": "table", "choices": "table", "extensions": "table",
 		})
 	}
 	for kind, rows := range c.tables.all() {
@@ -47,7 +48,8 @@ func (c *compilation) compileTables() {
 func (c *compilation) compileRows(kind string, rows, schema *node) {
 	types := map[string]string{enabledKey: "bool"}
 	for key, declared := range schema.child("keys").all() {
-		c.checkChoice("the type of "+key, declared, []string{"string", "strings", "int", "number", "bool", "regexp", "regexps", "examples", "table", "any"})
+		typeNames := []string{"string", "strings", "int", "number", "bool", "regexp", "regexps", "examples", "table", "any"}
+		c.checkChoice("the type of "+key, declared, typeNames)
 		types[key], _ = declared.value.(string)
 	}
 	indexed, _ := schema.child("index").strings()
@@ -183,7 +185,8 @@ func (c *compilation) checkKeys(owner string, table *node, types map[string]stri
 	for key, value := range table.all() {
 		declared, known := types[key]
 		if !known {
-			c.found.add(value.at(), "unknown key %s in %s%s", key, owner, spelling.Suggest(key, slices.Collect(maps.Keys(types))))
+			suggestion := spelling.Suggest(key, slices.Collect(maps.Keys(types)))
+			c.found.add(value.at(), "unknown key %s in %s%s", key, owner, suggestion)
 		} else if want := unmet(declared, value); want != "" {
 			c.found.add(value.at(), "%s is %s, but must be %s", key, value.typeName(), want)
 		} else if declared == "regexp" || declared == "regexps" {

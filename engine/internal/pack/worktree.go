@@ -21,7 +21,8 @@ func repositoryOf(workspace string) (repository string, bare bool) {
 		return "", false
 	}
 	common := pathIn(filepath.Join(private, "commondir"), "")
-	isListed := filepath.Dir(private) == filepath.Join(common, "worktrees") && pathIn(filepath.Join(private, "gitdir"), "") == link
+	isListed := filepath.Dir(private) == filepath.Join(common, "worktrees") &&
+		pathIn(filepath.Join(private, "gitdir"), "") == link
 	switch {
 	case common == "" || !isListed:
 		return "", false

@@ -114,7 +114,9 @@ func (c *Context) setChain(unpack starlib.Unpack) error {
 
 // say fills a message in one pass, so that a value which looks like a
 // placeholder stays text.
-func (c *Context) say(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func (c *Context) say(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	var key string
 	if err := starlark.UnpackPositionalArgs(b.Name(), args, nil, 1, &key); err != nil {
 		return nil, err
@@ -146,7 +148,9 @@ func asText(value starlark.Value) string {
 	return value.String()
 }
 
-func (c *Context) audit(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func (c *Context) audit(
+	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	if err := c.mustChange(); err != nil {
 		return nil, err
 	}
@@ -156,7 +160,8 @@ func (c *Context) audit(_ *starlark.Thread, b *starlark.Builtin, args starlark.T
 		return nil, err
 	}
 	record := c.NewRecord(action, asText(evidence))
-	texts := map[string]*string{"evidence": &record.Evidence, "ref": &record.Ref, "trigger": &record.Trigger, "chain": &record.Chain, "seq": &record.Seq}
+	texts := map[string]*string{"evidence": &record.Evidence, "ref": &record.Ref, "trigger": &record.Trigger,
+		"chain": &record.Chain, "seq": &record.Seq}
 	for _, pair := range kwargs {
 		name, value := asText(pair[0]), pair[1]
 		var exported any
@@ -203,7 +208,8 @@ func (c *Context) leaveTicket(unpack starlib.Unpack) error {
 	if err := Export(args, &exported); err != nil || c.DryRun {
 		return err
 	}
-	return session.LeaveTicket(c.StateDir, tool, exported, session.Ticket{Host: c.Host, Session: c.SessionID, Agent: c.Agent, Cwd: c.World.Cwd})
+	issued := session.Ticket{Host: c.Host, Session: c.SessionID, Agent: c.Agent, Cwd: c.World.Cwd}
+	return session.LeaveTicket(c.StateDir, tool, exported, issued)
 }
 
 func (c *Context) sweepSessions(unpack starlib.Unpack) (starlark.Value, error) {

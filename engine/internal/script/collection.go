@@ -24,7 +24,9 @@ type collection struct {
 	hashed bool
 }
 
-func (r *Runtime) declareCollection(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
+func (r *Runtime) declareCollection(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (_ starlark.Value, err error) {
 	c := &collection{limit: storeEntries}
 	if b.Name() == "journal" {
 		c.limit = journalBytes
@@ -44,7 +46,9 @@ func (r *Runtime) declareCollection(thread *starlark.Thread, b *starlark.Builtin
 	return c, err
 }
 
-func (c *collection) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func (c *collection) CallInternal(
+	_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	ctx, key, err := c.locate(args, kwargs)
 	if err != nil {
 		return nil, err

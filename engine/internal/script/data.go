@@ -49,9 +49,12 @@ func (r *Runtime) tablesModule() *starlarkstruct.Module {
 	nothing := starlark.NewDict(0)
 	nothing.Freeze()
 	query := func(least, arity int, absent starlark.Value, read func(dataKey) []byte) starlib.Func {
-		return func(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		return func(
+			_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+		) (starlark.Value, error) {
 			key := dataKey{query: b.Name()}
-			if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, least, []any{&key.a, &key.b, &key.c}[:arity]...); err != nil {
+			targets := []any{&key.a, &key.b, &key.c}[:arity]
+			if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, least, targets...); err != nil {
 				return nil, err
 			}
 			return r.data(key, func() []byte { return read(key) }, absent)

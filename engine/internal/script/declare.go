@@ -126,7 +126,8 @@ func parseHandler(phase string, key, value starlark.Value) (pack.Handler, error)
 	spelt, _ := starlark.AsString(key)
 	event, filter, filtered := strings.Cut(spelt, ":")
 	if !slices.Contains(events, event) || filtered && !isName(filter) {
-		return pack.Handler{}, fmt.Errorf("statute: %s names the unknown event %s%s", phase, key, spelling.Suggest(event, events))
+		return pack.Handler{}, fmt.Errorf("statute: %s names the unknown event %s%s",
+			phase, key, spelling.Suggest(event, events))
 	}
 	if _, ok := value.(starlark.Callable); !ok {
 		return pack.Handler{}, fmt.Errorf("statute: %s[%s] is %s, but must be a function", phase, key, value.Type())

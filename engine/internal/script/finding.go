@@ -21,7 +21,9 @@ type Origin struct {
 	Gate          bool
 }
 
-func newFinding(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func newFinding(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	ctx, ok := thread.Local(contextKey).(*Context)
 	if !ok {
 		return nil, fmt.Errorf("%s: only a handler may call this, not a file's top level", b.Name())
@@ -50,7 +52,8 @@ func (f *finding) resolveRank(r *Runtime) error {
 	if !isText || lookup(f.params, "priority") != nil {
 		return nil
 	}
-	row, err := r.data(dataKey{query: "rank", a: rank}, func() []byte { return r.Pack.Row("rank", rank) }, starlark.None)
+	readRow := func() []byte { return r.Pack.Row("rank", rank) }
+	row, err := r.data(dataKey{query: "rank", a: rank}, readRow, starlark.None)
 	if found, ok := row.(*starlark.Dict); ok {
 		return f.params.SetKey(starlark.String("priority"), lookup(found, "priority"))
 	}
@@ -106,7 +109,8 @@ func Findings(result starlark.Value) (findings []starlark.Value, err error) {
 			findings = append(findings, element)
 		case starlark.NoneType:
 		default:
-			return nil, fmt.Errorf("the handler returned %s, but must return None, a finding or a list of them", element.Type())
+			return nil, fmt.Errorf("the handler returned %s, but must return None, a finding or a list of them",
+				element.Type())
 		}
 	}
 	return findings, nil

@@ -100,7 +100,9 @@ func New(p *pack.Pack) *Runtime {
 
 // boundedRange keeps list(range(n)) from exhausting memory in one step, which
 // would kill the hook and so let the call through.
-func boundedRange(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func boundedRange(
+	thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	const longest = 1 << 24
 	numbers, err := starlark.Universe["range"].(*starlark.Builtin).CallInternal(thread, args, kwargs)
 	if err == nil && starlark.Len(numbers) > longest {

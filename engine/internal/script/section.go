@@ -70,7 +70,9 @@ type section struct {
 	defaults *starlark.Dict
 }
 
-func (r *Runtime) declareSection(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
+func (r *Runtime) declareSection(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (_ starlark.Value, err error) {
 	s := &section{}
 	name, scope := "", "session"
 	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "defaults", &s.defaults, "scope?", &scope); err != nil {
@@ -81,7 +83,9 @@ func (r *Runtime) declareSection(thread *starlark.Thread, b *starlark.Builtin, a
 	return s, err
 }
 
-func (s *section) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func (s *section) CallInternal(
+	_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	ctx, key, err := s.locate(args, kwargs)
 	if err != nil {
 		return nil, err

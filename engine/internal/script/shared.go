@@ -46,7 +46,9 @@ func (r *Runtime) declareShared(
 	return s, err
 }
 
-func (s *shared) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func (s *shared) CallInternal(
+	_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	ctx, name, err := s.locate(args, kwargs)
 	if err != nil {
 		return nil, err

@@ -29,7 +29,8 @@ func (s *Session) Journal(name string, limit int) Journal {
 // HashedJournal returns a journal that keeps none of its text, and so finds whole words only.
 func (s *Session) HashedJournal(name string, limit int) Journal {
 	plain, file := s.Journal(name, limit), "words-"+hashed(name)
-	return Journal{session: s, file: file, sizeKey: "@" + file + "/" + agentOf(name), limit: limit, hashed: true, plain: &plain}
+	keyOfSize := "@" + file + "/" + agentOf(name)
+	return Journal{session: s, file: file, sizeKey: keyOfSize, limit: limit, hashed: true, plain: &plain}
 }
 
 func (j Journal) sizes() (offered, stored int) {
@@ -54,7 +55,8 @@ func (j Journal) Append(text string) {
 	}
 	kept := j.encode(text[:min(len(text), j.limit-offered)]) + "\n"
 	j.session.Put(j.sizeKey, fmt.Sprint(offered+len(text)+1, stored+len(kept)))
-	j.session.changes = append(j.session.changes, change{operation: appendText, file: j.file, Entry: Entry{Value: kept}})
+	appended := change{operation: appendText, file: j.file, Entry: Entry{Value: kept}}
+	j.session.changes = append(j.session.changes, appended)
 }
 
 // Overflowed reports whether anything was dropped. Text that cannot be read

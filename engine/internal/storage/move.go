@@ -122,7 +122,8 @@ func removeIfBare(root, dir string) {
 	}
 	dir = filepath.Join(root, dir)
 	entries, _ := os.ReadDir(dir)
-	if head, _ := regularfile.Head(filepath.Join(dir, ignoreFile), 64); len(entries) == 1 && bytes.HasPrefix(head, []byte("/"+ignoreFile)) {
+	head, _ := regularfile.Head(filepath.Join(dir, ignoreFile), 64)
+	if len(entries) == 1 && bytes.HasPrefix(head, []byte("/"+ignoreFile)) {
 		os.Remove(filepath.Join(dir, ignoreFile))
 	}
 	os.Remove(dir)
@@ -143,7 +144,8 @@ func moveTree(from, to, name string) error {
 		return moveKeepingBoth(from, to, name)
 	}
 	entries, err := os.ReadDir(source)
-	if err = errors.Join(err, makeBelow(to, path.Dir(name), 0o755), makeBelow(to, name, info.Mode().Perm())); err != nil {
+	err = errors.Join(err, makeBelow(to, path.Dir(name), 0o755), makeBelow(to, name, info.Mode().Perm()))
+	if err != nil {
 		return err
 	}
 	for _, entry := range entries {

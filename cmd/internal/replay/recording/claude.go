@@ -36,7 +36,8 @@ func (claudeCode) identify(path string, line object) (owner, bool) {
 	}
 	name := strings.TrimSuffix(filepath.Base(path), ".jsonl")
 	project, session := filepath.Dir(path), cmp.Or(line["sessionId"].Str, name)
-	if above, _, nested := strings.Cut(filepath.ToSlash(path), "/"+subagentsFolder+"/"); nested && line["isSidechain"].Bool() {
+	above, _, nested := strings.Cut(filepath.ToSlash(path), "/"+subagentsFolder+"/")
+	if nested && line["isSidechain"].Bool() {
 		project = filepath.Dir(filepath.FromSlash(above))
 	}
 	if line["isSidechain"].Bool() {

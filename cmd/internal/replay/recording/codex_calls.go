@@ -77,7 +77,8 @@ func (c *codexCall) readOutput(output string) {
 	case older["metadata"].Get("exit_code").Exists():
 		c.output, c.failed = older["output"].Str, older["metadata"].Get("exit_code").Int() != 0
 	case headed:
-		if c.failed = exitCodeIn(heading, "exited with code ") != 0 || exitCodeIn(heading, "Exit code: ") != 0; c.tool == "Bash" {
+		c.failed = exitCodeIn(heading, "exited with code ") != 0 || exitCodeIn(heading, "Exit code: ") != 0
+		if c.tool == "Bash" {
 			c.output = body
 		}
 	case strings.Contains(firstLine, "blocked by PreToolUse hook"):

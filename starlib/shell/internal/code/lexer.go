@@ -159,7 +159,8 @@ func (l *lexer) name(rest string) {
 		_, inner := enclosed(rest[2:], "}", true)
 		length = 2 + inner
 	}
-	if quote := prefixOf(rest[length:], l.Quotes); quote != "" && length <= 2 && strings.Trim(rest[:length], "rRbBfFuU") == "" {
+	quote := prefixOf(rest[length:], l.Quotes)
+	if quote != "" && length <= 2 && strings.Trim(rest[:length], "rRbBfFuU") == "" {
 		l.quoted(rest, length, quote)
 		return
 	}

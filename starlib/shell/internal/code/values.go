@@ -19,7 +19,8 @@ func (r *reader) arguments(from, to int, keywords map[string]string) (values []s
 		for end < to && !r.tokens[end].is(",;") {
 			end = min(r.skip(end), to)
 		}
-		if between := r.token(from + 1); from+2 < end && (between.is("=:") || between.kind == mark && between.value == "=>") {
+		between := r.token(from + 1)
+		if from+2 < end && (between.is("=:") || between.kind == mark && between.value == "=>") {
 			if value := r.evaluate(from+2, end, keywords); keywords != nil {
 				keywords[r.tokens[from].value] = strings.Join(value, " ")
 			}
@@ -95,7 +96,8 @@ func (r *reader) term(i, to int, keywords map[string]string) ([]string, int) {
 				return values, r.skip(next)
 			}
 		}
-		if function := r.tokens[last].value; (function == "b64decode" || function == "atob") && r.token(next+1).kind == text {
+		function := r.tokens[last].value
+		if (function == "b64decode" || function == "atob") && r.token(next+1).kind == text {
 			if data, err := base64.StdEncoding.DecodeString(r.tokens[next+1].value); err == nil {
 				return []string{string(data)}, to
 			}
