@@ -16,7 +16,7 @@ import (
 
 // The rule files that the engine calls by name.
 const (
-	eventScript   = "event.star"
+	eventScript   = pack.EventScript
 	decideScript  = "decide.star"
 	explainScript = "explain.star"
 	redactScript  = "lib/redact.star"

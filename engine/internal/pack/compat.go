@@ -21,9 +21,9 @@ type move struct {
 	order int
 }
 
-// addMoves heeds only the lowest layer, whose files these are.
+// addMoves heeds only the foundation, whose files these are.
 func (c *compilation) addMoves(document *node, height int) {
-	if height > 0 {
+	if height != 0 {
 		return
 	}
 	c.moves = map[string]move{}

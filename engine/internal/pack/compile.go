@@ -33,9 +33,9 @@ type compilation struct {
 	tables   *node
 	statutes []Statute
 
-	// height is the place in the stack of the layer that gave each script.
+	// height says how far above the foundation lies the layer that gave each script.
 	height map[string]int
-	// original holds the paths of the lowest layer's scripts.
+	// original holds the paths of the foundation's scripts.
 	original map[string]bool
 	moves    map[string]move
 	// extensions lists the names declared at each point.
@@ -60,7 +60,9 @@ func compile(layers []Layer, language Language) *compilation {
 		messages:   newTable(nowhere),
 		tables:     newTable(nowhere),
 	}
-	for height, layer := range inMergeOrder(layers) {
+	foundation := foundationOf(layers)
+	for at, layer := range inMergeOrder(layers) {
+		height := at - foundation
 		c.lacking = c.lacking || layer.lacksScript
 		if layer.IsOrganisation() {
 			c.authority = &authority{height: height, messages: newTable(nowhere)}
@@ -104,7 +106,7 @@ func (c *compilation) addLayer(layer Layer, height int) {
 			c.authority.note(kind, stem, document)
 			fallthrough
 		default:
-			c.addDocument(kind, stem, document, height == 0)
+			c.addDocument(kind, stem, document, height <= 0)
 		}
 	}
 }
@@ -148,14 +150,14 @@ func kindOf(name string) (kind documentKind, stem string) {
 	return rowsDocument, stem
 }
 
-func (c *compilation) addDocument(kind documentKind, stem string, document *node, lowest bool) {
+func (c *compilation) addDocument(kind documentKind, stem string, document *node, mayDeclare bool) {
 	switch kind {
 	case configDocument:
 		c.configs = append(c.configs, document)
 	case profileDocument:
 		c.profiles.children[stem] = c.profiles.children[stem].overlaid(document)
 	case defaultsDocument:
-		c.addDefaults(document, lowest)
+		c.addDefaults(document, mayDeclare)
 	case messagesDocument:
 		c.messages.children[stem] = c.messages.children[stem].overlaid(document)
 	case rowsDocument:

@@ -111,7 +111,7 @@ func (c *compilation) stateApart(state []Declared) map[string][]string {
 	return apart
 }
 
-// overlaidScripts returns the scripts that the layers above the lowest gave.
+// overlaidScripts returns the scripts that the layers above the foundation gave.
 func (c *compilation) overlaidScripts() (scripts []string) {
 	for script, height := range c.height {
 		if height > 0 {

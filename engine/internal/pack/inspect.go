@@ -67,7 +67,7 @@ func (i *Inspection) Messages() []Entry {
 // HasCommand reports whether some rule file declares a command.
 func (i *Inspection) HasCommand(name string) bool { return i.merged.blobs[commandBlob+name] != nil }
 
-// StandsInForOriginal reports whether a script is the lowest layer's, or takes the place of one.
+// StandsInForOriginal reports whether a script is the foundation's, or takes the place of one.
 func (i *Inspection) StandsInForOriginal(script string) bool {
 	return i.merged.standsInForOriginal(script)
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// mayReduce spares the lowest layer, beneath which nothing would decide, and
+// mayReduce spares the foundation, without which nothing would decide, and
 // the organisation's, whose gates fail closed as the built-in ones do.
 func mayReduce(layers []Layer, at int) bool {
-	return at > 0 && !layers[at].IsOrganisation() && layers[at].HasRules()
+	return at != foundationOf(layers) && !layers[at].IsOrganisation() && layers[at].HasRules()
 }
 
 // CanReduce reports whether Reduce has anything to leave out.

@@ -18,12 +18,12 @@ const (
 	defaultProfile = "default"
 )
 
-// addDefaults merges a settings file. Above the lowest layer it may declare
+// addDefaults merges a settings file. Above the foundation it may declare
 // new tables, for new statutes, but a new key anywhere else is a misspelling.
-func (c *compilation) addDefaults(document *node, lowest bool) {
+func (c *compilation) addDefaults(document *node, mayDeclare bool) {
 	for key, value := range document.all() {
 		declared := c.defaults.child(key) != nil
-		if !lowest && key != schemaKey && (declared || !value.isTable()) {
+		if !mayDeclare && key != schemaKey && (declared || !value.isTable()) {
 			c.checkSetting(c.defaults, key, value, key)
 		}
 	}

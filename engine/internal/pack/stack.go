@@ -1,6 +1,12 @@
 package pack
 
-import "os"
+import (
+	"os"
+	"slices"
+)
+
+// EventScript is the rule file with which every event begins.
+const EventScript = "event.star"
 
 const (
 	builtinLayer      = "built-in"
@@ -50,6 +56,16 @@ func Stack(places Places, workspace func() Layer) (layers []Layer) {
 	}
 	add(organisation)
 	return layers
+}
+
+// foundationOf returns the place of the layer that the others build on: the
+// built-in one or, where that is left out, the first whole pack.
+func foundationOf(layers []Layer) int {
+	isWhole := func(layer Layer) bool {
+		_, describesEvents := layer.Files[rulesDir+"/"+EventScript]
+		return layer.isBuiltin() || describesEvents
+	}
+	return max(0, slices.IndexFunc(layers, isWhole))
 }
 
 // readOrganisation costs a machine that has no such layer one look.
