@@ -57,11 +57,11 @@ func race(b *testing.B, contenders ...*contender) {
 
 // work is the call of a careful agent's step: it reads, searches, edits and tests.
 func (p place) work(step int) (tool string, args fields, output string) {
-	path := filepath.Join(p.workspace, fmt.Sprintf("src/file%d.go", step/4))
+	path := filepath.Join(p.workspace, sourceOf(step))
 	output = fmt.Sprintln("output of step", step, strings.Repeat("and so on ", 40))
 	switch step % 4 {
 	case 0:
-		p.file(fmt.Sprintf("src/file%d.go", step/4), strings.Repeat("// a line of code\n", 200))
+		p.writeSource(step)
 		return "Read", fields{"file_path": path}, output
 	case 1:
 		return "Bash", fields{"command": fmt.Sprintf("grep -n name%d src/notes.txt | head -5", step)}, output
@@ -69,6 +69,15 @@ func (p place) work(step int) (tool string, args fields, output string) {
 		return "Edit", fields{"file_path": path, "old_string": "line", "new_string": "row"}, output
 	}
 	return "Bash", fields{"command": fmt.Sprintf("go test ./src -run Case%d", step)}, output
+}
+
+func sourceOf(step int) string { return fmt.Sprintf("src/file%d.go", step/4) }
+
+// writeSource leaves a file that exists alone, or the guard would see someone else's change.
+func (p place) writeSource(step int) {
+	if p.read(sourceOf(step)) == "" {
+		p.file(sourceOf(step), strings.Repeat("// a line of code\n", 200))
+	}
 }
 
 // playTo brings a session to the given number of calls, in tasks of 50.
@@ -162,6 +171,7 @@ func placeFor(b *testing.B, program string) place {
 func at(b *testing.B, program string, calls int) []*contender {
 	p := placeFor(b, program)
 	p.playTo("s", calls)
+	p.writeSource(calls + 4)
 	p.beginTaskAt("s", 0)
 	p.play("s", calls, 4)
 	state, saved := filepath.Join(p.home, ".focus-guard", "state"), filepath.Join(p.root, "saved")
