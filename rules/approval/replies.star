@@ -14,14 +14,16 @@ def _begins_with(clause, word):
 
 def _consists_of(clause, words, fillers):
     """Whether the clause is some of words, with nothing but fillers around them."""
-    known = sorted(words + fillers, key = lambda word: -len(word))
+    if not any([word in clause for word in words]):
+        return False
     found = False
     for _ in range(len(clause)):
-        fits = [word for word in known if _begins_with(clause, word)]
+        fits = [word for word in words + fillers if word in clause and _begins_with(clause, word)]
         if not fits:
             break
-        found = found or fits[0] in words
-        clause = clause[len(fits[0]):].strip()
+        longest = max(fits, key = len)
+        found = found or longest in words
+        clause = clause[len(longest):].strip()
     return found and not clause
 
 def _hedged(words, prompt):

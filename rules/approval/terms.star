@@ -44,7 +44,8 @@ def _vocabulary(ctx, requests):
         kinds[word] = "object"
     for kind, lists in _KINDS:
         for name in lists:
-            kinds.update([(word, kind) for word in settings[name]])
+            for word in settings[name]:
+                kinds[word] = kind
     kinds.update([(word, "verb of some") for some in verbs for word in some])
     for word in _common(verbs):
         kinds[word] = "verb"

@@ -51,11 +51,11 @@ func (c *backupCopy) fields() []*uint64 {
 func (c backupCopy) id() string { return strconv.FormatUint(c.micros, 36) }
 
 func (c backupCopy) name() string {
-	name := c.source + backupInfix + strconv.Itoa(c.version)
+	name := append(make([]byte, 0, 256), c.source+backupInfix+strconv.Itoa(c.version)...)
 	for _, field := range c.fields() {
-		name += "-" + strconv.FormatUint(*field, 36)
+		name = strconv.AppendUint(append(name, '-'), *field, 36)
 	}
-	return name + backupSuffix
+	return string(name) + backupSuffix
 }
 
 func parseBackupName(name string) (backupCopy, bool) {

@@ -1,6 +1,6 @@
 """Decides how a check ended, from its output and from the exit status where that is the check's own."""
 
-load("//conduct/checks/output.star", "ends_well", "failure_in", "is_empty", "readable", "rows_behind", "shows")
+load("//conduct/checks/output.star", "any_shows", "ends_well", "failure_in", "is_empty", "readable", "rows_behind")
 load("//conduct/checks/record.star", "add_run", "set_complaints")
 load("//conduct/checks/runners.star", "all_kinds", "kinds_named")
 
@@ -32,7 +32,7 @@ def _ending(ctx, call, check, checks, output):
         return ("unknown", None) if (repeated or vouched) and ends_well(rows, output) else ("failed", failure)
     if "test" in check.kinds and is_empty(rows, output):
         return "empty", None
-    passed = any([shows(row, "passed", output.text) for row in rows])
+    passed = any_shows(rows, "passed", output.text)
     if len(checks) == 1 and not passed and output.complaints and re.test(ctx.settings.checks.never_started, output.complaints):
         return "failed", None
     if call.failed and owns_status and len(checks) == 1:

@@ -11,12 +11,23 @@ def readable(ctx, result):
         result = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", result)
     result = result.replace("\r\n", "\n")
     hints = ctx.settings.checks.failure_hints
-    suspect = [line for line, lower in zip(result.split("\n"), result.lower().split("\n")) if any([hint in lower for hint in hints])]
-    return struct(text = result, complaints = "\n".join(suspect))
+    return struct(text = result, complaints = "\n".join(_lines_with(hints, result)))
+
+def _lines_with(hints, printed):
+    lowered = printed.lower()
+    present = [hint for hint in hints if hint in lowered]
+    lines = zip(printed.split("\n"), lowered.split("\n")) if present else []
+    return [line for line, lower in lines if any([hint in lower for hint in present])]
 
 def shows(row, key, printed):
     """Whether the row's pattern of that name (failed, passed or empty) fits a line."""
     return bool(printed) and key in row and re.test("(?m)" + row[key], printed)
+
+def any_shows(rows, key, printed):
+    for row in rows:
+        if shows(row, key, printed):
+            return True
+    return False
 
 def rows_behind(row):
     """The runners whose output this one may print: a task runner's is anyone's."""
@@ -26,7 +37,7 @@ def rows_behind(row):
 
 def failure_in(rows, output):
     """The first of the rows whose failure the output shows, or None."""
-    for row in rows:
+    for row in rows if output.complaints else []:
         if shows(row, "failed", output.complaints):
             return row
     return None
@@ -38,9 +49,9 @@ def ends_well(rows, output):
         if shows(row, "passed", ending):
             after = re.split("(?m)" + row["passed"], ending)[-1]
             summary = [line for line in ending.split("\n") if shows(row, "passed", line)][-1:]
-            return not any([shows(other, "failed", "\n".join(summary + [after])) for other in rows])
+            return not any_shows(rows, "failed", "\n".join(summary + [after]))
     return False
 
 def is_empty(rows, output):
     """Whether the runner says that it found no test to run."""
-    return any([shows(row, "empty", output.text) for row in rows]) and not any([shows(row, "passed", output.text) for row in rows])
+    return any_shows(rows, "empty", output.text) and not any_shows(rows, "passed", output.text)
