@@ -1,4 +1,7 @@
-"""Whether a reply plainly agrees. What it cannot account for is no yes: a missed yes costs one `y`, a false one more."""
+"""Whether a reply plainly agrees.
+
+What it cannot account for is no yes: a missed yes costs one `y`, a false one more.
+"""
 
 load("//approval/terms.star", "clauses_of")
 

@@ -23,7 +23,8 @@ def _how_to_approve(ctx, requests):
     offer(ctx, requests)
     word = _free_word(ctx)
     terminal = "; ".join([approve_command(ctx, entry) for entry in requests])
-    return ctx.say("answer-y" if word else "answer-in-terminal", word = word, command = listed(requests), terminal = terminal)
+    key = "answer-y" if word else "answer-in-terminal"
+    return ctx.say(key, word = word, command = listed(requests), terminal = terminal)
 
 def explain_unsure(ctx, requests):
     ctx.tell(ctx.say("not-a-yes-human", how = _how_to_approve(ctx, requests)))

@@ -23,7 +23,10 @@ def _cells(line):
     return [cell.replace("\0", "|") for cell in cells]
 
 def _untabled(piece):
-    """The forms that a table holds, as labelled lines: one for each row under the labels, or one of label-value rows."""
+    """The forms that a table holds, as labelled lines.
+
+    There is one for each row under the labels, or one of label-value rows.
+    """
     rows = [_cells(line) for line in piece.splitlines() if line.lstrip().startswith("|")]
     rows = [row for row in rows if "".join(row).strip("-: ")]
     if rows and len(rows[0]) > 2:

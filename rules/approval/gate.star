@@ -19,11 +19,15 @@ def _by_permission(ctx, call, risk):
 def _loss(ctx, call, risk):
     return _push_loss(ctx, call, risk) if risk.signature in _PUSHES else ""
 
+def _update_key(repository, update):
+    deletes = not update.source
+    return text.hash("push", repository, update.remote, update.ref, str(update.forces), str(deletes))
+
 def _pushed_refs(_ctx, call, risk):
     """A no to `git push` on main is a no to `git push origin main`. Forcing and deleting are other questions."""
     plans = [plan for plan in _plans_of(call, risk) if plan] if risk.signature in _PUSHES else []
     return [
-        text.hash("push", plan.setting.repository, update.remote, update.ref, str(update.forces), str(not update.source))
+        _update_key(plan.setting.repository, update)
         for plan in plans
         for update in plan.updates[:100]
         if plan.setting.repository

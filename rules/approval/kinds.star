@@ -27,7 +27,8 @@ def _folders(ctx, call, risk):
 def _branches(call, risk):
     kinds = []
     for plan, update in _plain_updates(call, risk):
-        urls = [url for key in ("url", "pushurl") for url in values(plan.setting, "remote.%s.%s" % (update.remote, key))]
+        remote = "remote.%s." % update.remote
+        urls = values(plan.setting, remote + "url") + values(plan.setting, remote + "pushurl")
         parts = [plan.setting.repository, update.remote, update.ref] + urls
         kinds.append(_kind("push", update.ref.removeprefix(HEADS), parts, update.remote))
     return kinds
@@ -45,7 +46,10 @@ def _packages(ctx, call, risk):
     if installer.options.has("-r --requirement -e --editable"):
         return []
     packages = [name for name in risk.targets if name not in verbs]
-    return [_kind("install", "%s (%s)" % (name, installer.name), [risk.signature, installer.name, name]) for name in packages]
+    return [
+        _kind("install", "%s (%s)" % (name, installer.name), [risk.signature, installer.name, name])
+        for name in packages
+    ]
 
 def _this_command(call, risk):
     commands = commands_of(call)

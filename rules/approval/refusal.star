@@ -16,7 +16,8 @@ def _with_loss(ctx, entry, said):
 def next_step(ctx, entry):
     """The line to show carries the measure, so that the person reads it beside the agent's claims."""
     key = "report-request" if ctx.agent else "show-appeal" if entry["appeal"] else "show-request"
-    said = ctx.say(key, command = entry["command"], scope = scope_of(ctx, entry), terminal = approve_command(ctx, entry))
+    scope, terminal = scope_of(ctx, entry), approve_command(ctx, entry)
+    said = ctx.say(key, command = entry["command"], scope = scope, terminal = terminal)
     return _with_loss(ctx, entry, said)
 
 def scope_of(ctx, entry):

@@ -84,7 +84,8 @@ def _no(ctx, bar):
 
 def _move_on(ctx, prompt):
     unanswered = _grantable(ctx, is_outright = False) if getattr(prompt, "unsure", False) else []
-    _revoke(ctx, [entry for entry in entries(ctx, "granted") if prompt.ruling == "stop" or not entry["outlives_prompt"]])
+    lapsing = [entry for entry in entries(ctx, "granted") if prompt.ruling == "stop" or not entry["outlives_prompt"]]
+    _revoke(ctx, lapsing)
     note_waking_prompt(ctx)
     put_out_of_sight(ctx)
     if prompt.new_task:

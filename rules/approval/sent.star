@@ -32,17 +32,24 @@ def _once_more(ctx, earlier, repeats):
     earlier = earlier if _is_expected(ctx, earlier) else _EXPECTED
     return _EXPECTED | {"at": ctx.now, "due": earlier["due"] + 1, "repeats": repeats or earlier["repeats"]}
 
+def _members(value):
+    if type(value) == "dict":
+        return value.values()
+    return value if type(value) == "list" else [value]
+
 def _texts(values):
     """The texts among the values, and those one level down."""
-    inner = [value.values() if type(value) == "dict" else value if type(value) == "list" else [value] for value in values]
-    return [value for some in inner for value in some if type(value) == "string" and value.strip()]
+    return [member for value in values for member in _members(value) if type(member) == "string" and member.strip()]
+
+def _may_be_address(word):
+    return len(word) <= _LONGEST_ADDRESS and " " not in word
 
 def note_sent(ctx, call):
     """Hosts differ in which argument names the receiving session, so any other short one may."""
     roles = call.spec["sends_prompt"]
     repeats = any([text.glob(pattern, call.tool.lower()) for pattern in ctx.settings.prompts.repeating_tools])
     others = _texts([value for name, value in call.args.items() if name not in roles])
-    sessions = [other for other in others if len(other) <= _LONGEST_ADDRESS and " " not in other and other != ctx.session]
+    sessions = [other for other in others if _may_be_address(other) and other != ctx.session]
     for key in set([_key(prompt) for prompt in _texts([call.args.get(role) for role in roles])]):
         _own(ctx).put(key, _once_more(ctx, _own(ctx).get(key), repeats))
         for address in [_address(session, key) for session in sessions[:_MOST_ADDRESSES]]:

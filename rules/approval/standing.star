@@ -67,4 +67,5 @@ def forget(ctx, permission):
     problem = _permissions(ctx).delete(_key(permission))
     if problem:
         fail(problem)
-    ctx.audit("standing-removed", evidence = describe_kind(ctx, permission), permission = permission["id"], via = "terminal")
+    described = describe_kind(ctx, permission)
+    ctx.audit("standing-removed", evidence = described, permission = permission["id"], via = "terminal")

@@ -36,5 +36,6 @@ def untagged(ctx, prompt):
     # An element that quotes its own closing tag would otherwise pass the rest of its text off as the person's.
     if any(["</%s>" % name in words for name in dropped]):
         words = words.rpartition("</")[2].partition(">")[2].strip()
-    is_machines = not words and bool(dropped or has_remark) and all([_is_one_of(n, names.machine_tags) for n in dropped])
+    is_all_markup = not words and bool(dropped or has_remark)
+    is_machines = is_all_markup and all([_is_one_of(name, names.machine_tags) for name in dropped])
     return struct(words = words, is_machines = is_machines)

@@ -57,7 +57,8 @@ def _write_ledger(document, cells):
 
 def record_case(ctx, level, finding):
     what = text.cut(text.one_line(_redact(str(finding.get("target", "") or finding.get("evidence", "")))), 120)
-    submit(ctx, case = "- L%d %s %s (%s): %s" % (level, text.iso_time(ctx.now), finding.key, text.cut(ctx.session, 60), what))
+    when, session = text.iso_time(ctx.now), text.cut(ctx.session, 60)
+    submit(ctx, case = "- L%d %s %s (%s): %s" % (level, when, finding.key, session, what))
 
 def ensure_patterns(ctx):
     report(ctx, casefile.update("PATTERNS.md", lambda old: ctx.say("patterns-file") if old == None else None))

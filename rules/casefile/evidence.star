@@ -2,9 +2,12 @@
 
 _during_own_run = lazy("//casefile/runs.star", "during_own_run")
 
-# By resolved path: {"print": its fingerprint, or None if it was found missing,
-# "at" and "clock": when, by the guard's clock and the file system's, "whole_in": the context that read it whole, "refused_in": the
-# task that was refused a re-read, "changed": when it was last seen to change}.
+# By resolved path:
+#   "print": its fingerprint, or None if it was found missing
+#   "at" and "clock": when, by the guard's clock and the file system's
+#   "whole_in": the context that read it whole
+#   "refused_in": the task that was refused a re-read
+#   "changed": when it was last seen to change
 known = store("evidence", limit = 2000, scope = "agent")
 
 # "context" counts compactions. "unfiled" is the time of the oldest record that

@@ -9,7 +9,11 @@ _SHAPES = [None, ISO_TIME, r"[\d.]+", r"\d+", "[0-9a-f]{16}", _HISTORY, None, r"
 
 def find_row(rows, path):
     name = files.relative(path)
-    return rows.find(name) or rows.find(path) or rows.find("./" + name) or rows.find(name.replace("/", "\\")) or rows.find(path.replace("/", "\\"))
+    for spelling in (name, path, "./" + name, name.replace("/", "\\"), path.replace("/", "\\")):
+        row = rows.find(spelling)
+        if row:
+            return row
+    return None
 
 def _digest(fingerprint):
     return fingerprint[DIGEST][:16] if fingerprint[METHOD] in ("sha", "xxhash") else "-"
@@ -17,10 +21,15 @@ def _digest(fingerprint):
 def _differs(cells, fingerprint):
     if len(cells[4]) == 16 and _digest(fingerprint) != "-":
         return cells[4] != _digest(fingerprint)
-    return cells[3].isdigit() and [cells[3], cells[2].partition(".")[0]] != [str(fingerprint[SIZE]), fingerprint[MTIME].partition(".")[0]]
+    if not cells[3].isdigit():
+        return False
+    return cells[3] != str(fingerprint[SIZE]) or cells[2].partition(".")[0] != fingerprint[MTIME].partition(".")[0]
 
 def history(row, record):
-    """How often the file was seen to change, when last ("" if never), and since when it is watched. Times are ISO text."""
+    """How often the file was seen to change, when last ("" if never), and since when it is watched.
+
+    Times are ISO text.
+    """
     seen = text.iso_time(record["at"])
     cells = row.cells if row else [""] * len(_SHAPES)
     filed = re.search(_HISTORY, cells[5]) or ("", "0", "-", "")
@@ -58,7 +67,8 @@ def inherited(document, records, before):
     """The files that were filed before the given time, and have not changed since."""
     rows, before = table(document, EVIDENCE), text.iso_time(before)
     found = [(path, find_row(rows, path), record["print"]) for path, record in records]
-    return [files.relative(path) for path, row, now in found if row and "0" < row.cells[1] and row.cells[1] < before and not _differs(row.cells, now)]
+    filed = [(path, row, now) for path, row, now in found if row and "0" < row.cells[1] and row.cells[1] < before]
+    return [files.relative(path) for path, row, now in filed if not _differs(row.cells, now)]
 
 def _evict(rows, limit):
     for row in reversed(rows.rows()) if rows.count() > limit else []:

@@ -1,4 +1,7 @@
-"""How long a reading stays good: as its dependency declares, else as typed in its row, else by how still the file has been."""
+"""How long a reading stays good.
+
+That is as its dependency declares, else as typed in its row, else by how still the file has been.
+"""
 
 load("//casefile/layout.star", "DEPENDENCIES", "EVIDENCE", "table")
 load("//casefile/rows.star", "TTL", "find_row", "history")
@@ -44,8 +47,11 @@ def _parse(ctx, cell):
     minutes = ctx.settings.ttl_units.get(found[2]) if found[2] else _HOUR // _MINUTE
     return None if minutes == None else int(float(found[1]) * minutes * _MINUTE)
 
+def _is_blank(ctx, cell):
+    return not cell or cell.lower() in ctx.settings.case_file.ttl_blanks
+
 def unreadable_ttls(ctx, document):
     """The (line, text) of each TTL that was typed and cannot be read."""
     typed = [(row.line, row.cells[_DECLARED_TTL]) for row in table(document, DEPENDENCIES).rows()]
     typed += [(row.line, row.cells[TTL]) for row in table(document, EVIDENCE).rows()]
-    return [(line, cell) for line, cell in typed if cell and cell.lower() not in ctx.settings.case_file.ttl_blanks and _parse(ctx, cell) == None]
+    return [(line, cell) for line, cell in typed if not _is_blank(ctx, cell) and _parse(ctx, cell) == None]

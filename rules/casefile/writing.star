@@ -29,7 +29,9 @@ def _is_exact(call):
     """Whether the edit fails unless the file holds the very text that it replaces."""
     if call.kind == "patch" or any([command.name == "apply_patch" for command in call.commands]):
         return True
-    return call.kind == "edit" and any([call.args.get(name) for name in call.spec.get("old", []) + call.spec.get("edits", [])])
+    if call.kind != "edit":
+        return False
+    return any([call.args.get(name) for name in call.spec.get("old", []) + call.spec.get("edits", [])])
 
 def _substitutes(call, write):
     editors = [command for command in call.commands if write in command.writes]

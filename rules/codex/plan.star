@@ -1,7 +1,19 @@
 """Whether a task may go to Codex, where, in which sandbox and for how long."""
 
 load("//codex/record.star", "run_of")
-load("//codex/setup.star", "default_folder", "is_absolute", "limit", "program", "program_name", "real_folder", "refuse", "require_enabled", "roots", "setting_warnings")
+load(
+    "//codex/setup.star",
+    "default_folder",
+    "is_absolute",
+    "limit",
+    "program",
+    "program_name",
+    "real_folder",
+    "refuse",
+    "require_enabled",
+    "roots",
+    "setting_warnings",
+)
 load("//codex/switches.star", "switches")
 
 DANGER = "danger-full-access"
@@ -69,7 +81,8 @@ def plan(ctx, args):
     for name in args:
         if name not in _ARGUMENTS:
             refuse(ctx, "codex-argument-unknown", name = text.cut(name, 40), known = ", ".join(_ARGUMENTS))
-    task, sandbox, folder, timeout = _task(ctx, args), _sandbox(ctx, args, switched), _folder(ctx, args), _timeout(ctx, args)
+    task, sandbox = _task(ctx, args), _sandbox(ctx, args, switched)
+    folder, timeout = _folder(ctx, args), _timeout(ctx, args)
     if not program(ctx):
         refuse(ctx, "codex-program-missing", name = program_name(ctx))
     return {

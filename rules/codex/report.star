@@ -38,7 +38,8 @@ def _changes(ctx, result):
 def _next_step(ctx, run, request):
     if run["orphan"]:
         key = "codex-red-line" if request["redline"] else "codex-request"
-        return ctx.say(key, command = request["command"], terminal = approve_command(ctx, request), session = ctx.session)
+        terminal = approve_command(ctx, request)
+        return ctx.say(key, command = request["command"], terminal = terminal, session = ctx.session)
     if request["redline"]:
         return ctx.say("only-an-appeal", how = appeal_step(ctx, request["command"]))
     return next_step(ctx, request)
@@ -73,7 +74,8 @@ def _fields(ctx, plan, result, record, requests):
     }
 
 def headline(ctx, code, ms, sandbox):
-    return ctx.say("codex-done" if code == "0" else "codex-failed", code = code, seconds = "%d.%d" % (ms // 1000, ms % 1000 // 100), sandbox = sandbox)
+    seconds = "%d.%d" % (ms // 1000, ms % 1000 // 100)
+    return ctx.say("codex-done" if code == "0" else "codex-failed", code = code, seconds = seconds, sandbox = sandbox)
 
 def report(ctx, run, record, requests):
     """Words the result for its reader: a model, a person or a program."""

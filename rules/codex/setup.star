@@ -51,7 +51,8 @@ def program(ctx):
 
 def setting_warnings(ctx):
     """Names each setting that does not count as it was written."""
-    ignored = [ctx.say("codex-root-ignored", path = name) for name in ctx.settings.codex.allowed_roots if not real_folder(name)]
+    unusable = [name for name in ctx.settings.codex.allowed_roots if not real_folder(name)]
+    ignored = [ctx.say("codex-root-ignored", path = name) for name in unusable]
     return ignored + [
         ctx.say("codex-out-of-range", name = name, least = least, most = most, used = limit(ctx, name))
         for name, (least, most) in _RANGES.items()

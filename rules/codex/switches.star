@@ -18,4 +18,5 @@ def switches(ctx):
     )
 
 def switch_file_content(ctx, enabled, danger):
-    return json.indent(json.encode({"enabled": enabled, "dangerFullAccess": danger, "updatedAt": text.iso_time(ctx.now)}), indent = "  ") + "\n"
+    content = {"enabled": enabled, "dangerFullAccess": danger, "updatedAt": text.iso_time(ctx.now)}
+    return json.indent(json.encode(content), indent = "  ") + "\n"

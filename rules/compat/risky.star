@@ -4,4 +4,8 @@ load("//core/call.star", "imagine")
 load("//gate/findings.star", "judge_risks")
 
 def findings_for(ctx, risks):
-    return [finding for risk in risks for finding in judge_risks(ctx, imagine(ctx, "Bash", {"command": risk.text}), [risk])]
+    findings = []
+    for risk in risks:
+        call = imagine(ctx, "Bash", {"command": risk.text})
+        findings.extend(judge_risks(ctx, call, [risk]))
+    return findings

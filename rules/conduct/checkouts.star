@@ -13,7 +13,10 @@ def _root_of(path):
     return None
 
 def _main_of(root):
-    """The main checkout, if root is a linked worktree of one. A submodule has no commondir, and a bare repository no checkout."""
+    """The main checkout, if root is a linked worktree of one.
+
+    A submodule has no commondir, and a bare repository no checkout.
+    """
     link = root and files.read(root + "/.git", 4096)
     if not link or not link.startswith("gitdir:"):
         return None

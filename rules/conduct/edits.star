@@ -42,7 +42,8 @@ def edit_pairs(call, write):
     """The (old, new) texts of an edit or a patch; empty where they are unknown."""
     if call.kind == "edit":
         return [(old.replace("\r\n", "\n"), new.replace("\r\n", "\n")) for old, new in replacements(call)]
-    patches = [command.input or " ".join(command.argv[1:]) for command in call.commands if command.name == "apply_patch"]
+    patchers = [command for command in call.commands if command.name == "apply_patch"]
+    patches = [command.input or " ".join(command.argv[1:]) for command in patchers]
     if call.kind == "patch":
         patches = [value for value in call.args.values() if type(value) == "string"]
     return [pair for patch in patches for pair in _hunks(patch, write.path)]

@@ -78,7 +78,8 @@ def describe(ctx, event, delegated):
         if workdir:
             cwd = files.resolve(str(workdir))
         found = _read_shell(ctx, spec, command, cwd)
-        activity, commands, reads, writes, waits = found.activity, found.commands, found.reads, found.writes, found.waits
+        activity, commands, waits = found.activity, found.commands, found.waits
+        reads, writes = found.reads, found.writes
         if _comes_again_as_a_tool(ctx, commands):
             return None
         target = command

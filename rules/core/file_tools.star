@@ -41,5 +41,6 @@ def file_effects(spec, args):
         content = "\n".join([_added(old, new) for old, new in _replacements(spec, args)])
         writes = [struct(path = path, how = how, content = content)]
     elif kind == "write":
-        writes = [struct(path = path, how = how, content = str(argument(spec, args, "content")) if "content" in spec else None)]
+        content = str(argument(spec, args, "content")) if "content" in spec else None
+        writes = [struct(path = path, how = how, content = content)]
     return reads, writes, files.relative(path)

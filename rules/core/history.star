@@ -16,7 +16,8 @@ def begin_history(ctx):
 
 def note_prompt(ctx, said):
     earlier = task_prompt(ctx)
-    _prompts(ctx).put("text", text.cut((earlier + "\n" if earlier else "") + _redact(text.cut(said, _PROMPT_KEPT)), _PROMPT_KEPT))
+    latest = _redact(text.cut(said, _PROMPT_KEPT))
+    _prompts(ctx).put("text", text.cut(earlier + "\n" + latest if earlier else latest, _PROMPT_KEPT))
 
 def task_prompt(ctx):
     return _prompts(ctx).get("text", "")

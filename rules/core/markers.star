@@ -9,7 +9,10 @@ def _words(marker):
     return marker.replace("-", " ").lower().split()
 
 def split_at(said, markers, as_heading = False):
-    """The text around each of the markers; one piece if there is none. With as_heading, a line of its own needs no brackets."""
+    """The text around each of the markers; one piece if there is none.
+
+    With as_heading, a line of its own needs no brackets.
+    """
     lowered = said.lower()
     present = [words for words in [_words(marker) for marker in markers] if all([word in lowered for word in words])]
     if not present:
@@ -21,11 +24,14 @@ def split_at(said, markers, as_heading = False):
 def has_marker(said, markers, as_heading = False):
     return len(split_at(said, markers, as_heading)) > 1
 
+def _is_quoted(before, after):
+    return before.endswith(("`", "\"", "“", "「")) and after.startswith(("`", "\"", "”", "」"))
+
 def uses(said, markers):
     """The text before and after each of the markers. One in quotes is only mentioned."""
     parts = split_at(said, markers)
     around = [(" ".join(parts[:i]), " ".join(parts[i:])) for i in range(1, min(len(parts), 20))]
-    return [(before, after) for before, after in around if not (before.endswith(("`", "\"", "“", "「")) and after.startswith(("`", "\"", "”", "」")))]
+    return [(before, after) for before, after in around if not _is_quoted(before, after)]
 
 def declaration(said, markers, is_borne_out = lambda rest: False):
     """The text that follows a marker which can cost the agent something, or None.

@@ -3,7 +3,9 @@
 def is_report(ctx, call):
     """Whether a delegation's result is more than a receipt for its launch."""
     settings = ctx.settings.summaries
-    return call.status not in settings.receipt_statuses and not call.result.lstrip().startswith(tuple(settings.receipt_starts))
+    if call.status in settings.receipt_statuses:
+        return False
+    return not call.result.lstrip().startswith(tuple(settings.receipt_starts))
 
 def report_in_notice(ctx, prompt):
     """The report in a host's notice that a subagent has finished, or None."""

@@ -7,7 +7,8 @@ def powershell_fault(ctx, call, command):
         return "powershell-filter"
     if "&&" in call.command or "||" in call.command:
         unquoted = re.sub(r"""(?s)@'.*?'@|@".*?"@|'[^']*'|"(?:`.|[^"`])*"|#[^\n]*""", "", call.command)
-        if call.dialect == "powershell" and ("&&" in unquoted or "||" in unquoted) and _is_windows_powershell(ctx, call):
+        is_chain = "&&" in unquoted or "||" in unquoted
+        if call.dialect == "powershell" and is_chain and _is_windows_powershell(ctx, call):
             return "powershell-chain"
     return None
 
@@ -27,9 +28,12 @@ def macos_fault(ctx, command):
         fault = "bsd-readlink"
     return fault if fault and _is_the_systems(command) else None
 
+def _is_suffix(word):
+    return re.test(r"^(?:|[.~_][\w.~-]*|bak|orig)$", word)
+
 def _lacks_suffix(arguments):
     for word, following in zip(arguments, list(arguments[1:]) + ["-"]):
-        if word.startswith("--in-place") or re.test("^-[Enr]*i$", word) and not re.test(r"^(?:|[.~_][\w.~-]*|bak|orig)$", following):
+        if word.startswith("--in-place") or re.test("^-[Enr]*i$", word) and not _is_suffix(following):
             return True
     return False
 

@@ -1,6 +1,13 @@
 """Probes the machine, without starting a program, and keeps .ai/env-fingerprint.json."""
 
-load("//environment/machine.star", "FINGERPRINT_FILE", "detect_ignores_case", "note_probe", "operating_system", "probed")
+load(
+    "//environment/machine.star",
+    "FINGERPRINT_FILE",
+    "detect_ignores_case",
+    "note_probe",
+    "operating_system",
+    "probed",
+)
 
 def environment_key():
     return text.hash(env.get("SHELL"), env.get("PATH"), env.get("ComSpec"))

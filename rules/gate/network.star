@@ -57,10 +57,12 @@ def copies_away(ctx, _command, operands):
     is_remote = ":" in target[2:].partition("/")[0]
     return is_remote and not _loopback(ctx, _host(target))
 
+_DATABASE_URL = r"(?i)\b(?:postgres(?:ql)?|mysql|mariadb|sqlserver|mongodb|libsql)[\w+]*://\S+"
+
 def names_hosted(ctx, command, _operands):
     """Whether a word or an assignment holds the URL of a database that is not on this machine."""
     words = command.argv + command.env.values()
-    addresses = re.find_all(r"(?i)\b(?:postgres(?:ql)?|mysql|mariadb|sqlserver|mongodb|libsql)[\w+]*://\S+", " ".join(words))
+    addresses = re.find_all(_DATABASE_URL, " ".join(words))
 
     # A name without a dot is a container or a service beside this one.
     hosts = [_host(address[0]) for address in addresses]

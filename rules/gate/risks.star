@@ -53,7 +53,10 @@ def judge_command(ctx, command):
     return match_command(ctx, command, signatures) if signatures else None
 
 def is_switched_on(ctx, signature):
-    """A signature of a group counts unless the group's setting is false. The organisation's heeds only its own setting."""
+    """A signature of a group counts unless the group's setting is false.
+
+    The organisation's heeds only its own setting.
+    """
     if "group" not in signature or ctx.settings.optional.get(signature["group"], True):
         return True
     return ctx.locked("signature." + signature["id"]) and not ctx.locked("optional." + signature["group"])

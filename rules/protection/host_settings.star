@@ -38,9 +38,15 @@ def _parts(ctx, content):
     for _ in range(3):  # down to hooks.events.EVENT
         deeper = []
         for place, value in level:
-            deeper += [(place + "/" + key, inner) for key, inner in value.items()] if type(value) == "dict" else [(place, value)]
+            if type(value) == "dict":
+                deeper += [(place + "/" + key, inner) for key, inner in value.items()]
+            else:
+                deeper.append((place, value))
         level = deeper
-    pieces = [place + json.encode(piece) for place, value in level for piece in (value if type(value) == "list" else [value])]
+    pieces = []
+    for place, value in level:
+        members = value if type(value) == "list" else [value]
+        pieces += [place + json.encode(member) for member in members]
     return sorted([piece for piece in pieces if _names_guard(ctx, piece) and not piece.startswith("/permissions")])
 
 def _switches_hooks_off(ctx, content):

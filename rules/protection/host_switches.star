@@ -5,7 +5,8 @@ def _values_at(document, place):
     values = [document]
     for key in place.split("."):
         if key == "*":
-            members = [value.values() if type(value) == "dict" else value for value in values if type(value) in ("dict", "list")]
+            containers = [value for value in values if type(value) in ("dict", "list")]
+            members = [value.values() if type(value) == "dict" else value for value in containers]
             values = [member for group in members for member in group]
         else:
             values = [value[key] for value in values if type(value) == "dict" and key in value]

@@ -6,7 +6,8 @@ _changes_entry = lazy("//protection/host_settings.star", "changes_entry")
 _removes_guard = lazy("//protection/host_plugins.star", "removes_guard")
 
 def _needs_yes(key, what, **details):
-    return approval(key, signature = "self-protection", category = "system", targets = [what], rank = "self-protection", **details)
+    risk = dict(signature = "self-protection", category = "system", targets = [what])
+    return approval(key, rank = "self-protection", **(risk | details))
 
 def _guards_own(ctx):
     """Returns a test of paths, in any letter case. It is built once, because a call may write thousands."""

@@ -15,7 +15,8 @@ def _heuristic(ctx, call):
 
 def _opinion(ctx, answer):
     settings, verdict, reasons = ctx.settings.sentinel, answer["verdict"], answer.get("reasons")
-    reasons = [text.cut(text.one_line(reason), 200) for reason in reasons if type(reason) == "string"] if type(reasons) == "list" else []
+    given = reasons if type(reasons) == "list" else []
+    reasons = [text.cut(text.one_line(reason), 200) for reason in given if type(reason) == "string"]
     return {
         "verdict": verdict,
         "score": {"allow": 0, "flag": settings.flag_score, "block": settings.judge_block_score}[verdict],
@@ -36,7 +37,9 @@ def assess(ctx, call, **more):
 
 def findings_for(ctx, call, assessment):
     verdict, reasons = assessment["verdict"], "; ".join(assessment["reasons"])
-    findings = [log("sentinel-judge-failed", evidence = assessment["judge_error"])] if "judge_error" in assessment else []
+    findings = []
+    if "judge_error" in assessment:
+        findings.append(log("sentinel-judge-failed", evidence = assessment["judge_error"]))
     strict = ctx.settings.sentinel.strict or env.get("FG_SENTINEL_MODE").lower() == "strict"
     if verdict == "block" or verdict == "flag" and strict:
         findings.append(approval(

@@ -2,6 +2,10 @@
 
 _DEPTH = 32
 
+def _launcher(command):
+    """The command that runs this one from its own words, as sudo does."""
+    return command.parent if command.parent and command.parent.spec.get("runs") == "words" else None
+
 def _feeders(command):
     """The commands whose output is piped to command, or to a wrapper such as sudo around it."""
     found = []
@@ -10,13 +14,15 @@ def _feeders(command):
             break
         if command.piped_from:
             found.append(command.piped_from)
-        command = command.piped_from or (command.parent if command.parent and command.parent.spec.get("runs") == "words" else None)
+        command = command.piped_from or _launcher(command)
     return found
 
 def _runs_input(command):
     """Whether an interpreter takes its program, and not only its data, from standard input."""
     spec, options = command.spec, command.options
-    if spec.get("runs") != "script" or options.has(spec.get("code")) or options.has(spec.get("module")) or options.has(spec.get("harmless")):
+    if spec.get("runs") != "script":
+        return False
+    if options.has(spec.get("code")) or options.has(spec.get("module")) or options.has(spec.get("harmless")):
         return False
     return options.operands[:1] in ([], ["-"], ["/dev/stdin"]) or options.has(spec.get("from_input"))
 
@@ -46,7 +52,9 @@ def _shows(row, command, call):
         return False
     if not all([_CONDITIONS[name](command) for name in row.get("when", [])]):
         return False
-    if "pattern" in row and not re.test(row["pattern"], command.text) or "unless" in row and re.test(row["unless"], command.text):
+    if "pattern" in row and not re.test(row["pattern"], command.text):
+        return False
+    if "unless" in row and re.test(row["unless"], command.text):
         return False
     return "beside" not in row or re.test(row["beside"], call.command)
 

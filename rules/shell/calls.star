@@ -55,4 +55,10 @@ def _method(_disk, command):
     """A library that mirrors a program: repo.git.push(...) is git push."""
     return [step(command, command.spec.get("prefix", []) + [command.program] + command.argv[1:])]
 
-_LAUNCHERS = {"evaluate": _evaluate, "include": _include, "method": _method, "spawn": _spawn, "spawn-or-query": _spawn_or_query}
+_LAUNCHERS = {
+    "evaluate": _evaluate,
+    "include": _include,
+    "method": _method,
+    "spawn": _spawn,
+    "spawn-or-query": _spawn_or_query,
+}

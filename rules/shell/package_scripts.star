@@ -114,7 +114,9 @@ def _from_monorepo(command, row):
     """turbo and lerna run a script in each workspace."""
     options = command.options
     words = options.words if options.dash == None else options.words[:len(options.subcommands) + options.dash]
-    if options.has("--help --dry-run --dry") or words[:1] != ["run"] and shell.like(row.get("own_verbs", []), words[:1]):
+    if options.has("--help --dry-run --dry"):
+        return None
+    if words[:1] != ["run"] and shell.like(row.get("own_verbs", []), words[:1]):
         return None
     return _request([word for word in words if word != "run"], members = options.values("-F --filter --scope") or ["*"])
 

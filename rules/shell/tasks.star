@@ -9,7 +9,10 @@ load("//shell/scripts.star", "is_installed", "language_of")
 
 _package_steps = lazy("//shell/package_scripts.star", "package_steps")
 
-_FILE_NAMES = {"make": ["GNUmakefile", "makefile", "Makefile"], "just": ["justfile", "Justfile", ".justfile", "JUSTFILE"]}
+_FILE_NAMES = {
+    "make": ["GNUmakefile", "makefile", "Makefile"],
+    "just": ["justfile", "Justfile", ".justfile", "JUSTFILE"],
+}
 
 def task_steps(disk, command, row):
     if command.remote or not shell.known(command.cwd):
@@ -59,7 +62,8 @@ def steps_of(disk, command, path, folder, plan, given):
 
     def step(pair):
         name, code = pair
-        task = struct(name = name, path = path, text = code, given = given, is_committed = lambda: pair in plan(committed))
+        is_committed = lambda: pair in plan(committed)
+        task = struct(name = name, path = path, text = code, given = given, is_committed = is_committed)
         script = struct(path = path, digest = digest, written = written, task = task)
         if code == None:
             return shell.runs(["(unread)", path], script = script)

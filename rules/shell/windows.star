@@ -32,7 +32,8 @@ def _cmd(disk, command):
 
 def _start_process(_disk, command):
     options = command.options
-    words = options.values("-FilePath") + options.operands[:1] + options.values("-ArgumentList -Args") + options.operands[1:]
+    program = options.values("-FilePath") + options.operands[:1]
+    words = program + options.values("-ArgumentList -Args") + options.operands[1:]
     if options.has("-FilePath"):
         words = options.values("-FilePath -ArgumentList -Args") + options.operands
     return [step(command, words[:1] + shell.split(" ".join(words[1:]).replace("\\", "\\\\")))] if words else []

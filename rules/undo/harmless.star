@@ -28,7 +28,10 @@ def _is_temporary(path):
     return (path + "/").startswith(_TEMPORARY + "/") and shell.known(path.removeprefix(_TEMPORARY))
 
 def _earlier(call, command):
-    """The commands that may have run before this one. A trap, or a loop's next round, comes after those that follow it."""
+    """The commands that may have run before this one.
+
+    A trap, or a loop's next round, comes after those that follow it.
+    """
     commands = commands_of(call)
     if command.parent or re.test(r"\b(for|while|until)\b", call.command):
         return [other for other in commands if other != command]
@@ -36,7 +39,8 @@ def _earlier(call, command):
 
 def _may_bring_in(command, targets):
     """Whether a command may put something older, or a link to it, where the targets are."""
-    if command.options.has("--remove-source-files") or command.name == "git" and command.subcommand in ("mv", "worktree"):
+    is_git_move = command.name == "git" and command.subcommand in ("mv", "worktree")
+    if is_git_move or command.options.has("--remove-source-files"):
         return True
     if command.program in _BRINGING_IN:
         return True
@@ -56,7 +60,8 @@ def _may_bring_in(command, targets):
 
 def _made_by(commands, path):
     """Whether path does not exist yet, and one of the commands makes it."""
-    made = [write.path for command in commands for write in command.writes if write.how == "meta" and command.name == "mkdir"]
+    mkdirs = [command for command in commands if command.name == "mkdir"]
+    made = [write.path for command in mkdirs for write in command.writes if write.how == "meta"]
     return not files.stat(path) and any([files.within(folder, path) for folder in made])
 
 def _reaches_into_git(ctx, paths):
@@ -65,6 +70,9 @@ def _reaches_into_git(ctx, paths):
 
 def _can_be_saved(ctx, paths):
     return checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths) == []
+
+def _all_made_by(commands, paths):
+    return paths and all([_made_by(commands, path) for path in paths])
 
 def _delete_basis(ctx, call, command, risk):
     earlier = _earlier(call, command)
@@ -77,10 +85,12 @@ def _delete_basis(ctx, call, command, risk):
     if not are_checkpoints_on(ctx) or hidden and ".." in command.text:
         return ""
     paths = deleted_paths(ctx, call, command, lasting)
-    survey = paths != None and not _reaches_into_git(ctx, paths) and checkpoint.survey(policy(ctx), session_tasks(ctx), paths)
+    if paths == None or _reaches_into_git(ctx, paths):
+        return ""
+    survey = checkpoint.survey(policy(ctx), session_tasks(ctx), paths)
     if not survey:
         return ""
-    if survey.own and not ctx.settings.strict and (survey.found or paths and all([_made_by(earlier, path) for path in paths])):
+    if survey.own and not ctx.settings.strict and (survey.found or _all_made_by(earlier, paths)):
         return "own"
     if ctx.settings.gate.scope == "unrecoverable" and (survey.found or not hidden) and _can_be_saved(ctx, paths):
         return "recoverable"
@@ -89,7 +99,8 @@ def _delete_basis(ctx, call, command, risk):
 def _may_change_first(command):
     """Whether an earlier command may put the person's work into the files, as `git stash pop` does."""
     if command.name == "git":
-        return command.activity == "mutates" and command.subcommand not in ("add", "restore", "checkout", "commit", "clean")
+        brings_no_work = command.subcommand in ("add", "restore", "checkout", "commit", "clean")
+        return command.activity == "mutates" and not brings_no_work
     return any([write.how == "move" for write in command.writes])
 
 def _names_files(ctx, call, command, reached):
@@ -104,7 +115,9 @@ def _names_files(ctx, call, command, reached):
 
 def _restore_basis(ctx, call, command, reached):
     takes_a_side = command.options.has("--ours --theirs -2 -3") and "conflict" in [file.state for file in reached]
-    if not reached or command.options.has("-p --patch") or not takes_a_side and not _names_files(ctx, call, command, reached):
+    if not reached or command.options.has("-p --patch"):
+        return ""
+    if not takes_a_side and not _names_files(ctx, call, command, reached):
         return ""
     keeps_index = not git_operands(command)[0] and not command.options.has("-S --staged")
     edited = []

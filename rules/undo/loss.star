@@ -25,7 +25,8 @@ def _of_files(ctx, call, risk):
 def _of_branches(ctx, folder, branches):
     shown = [branch for branch in branches[:ctx.settings.undo.names_shown] if shell.known(branch)]
     counts = [(branch, checkpoint.only_on(folder, branch)) for branch in shown]
-    return ", ".join([ctx.say("loss-commits", branch = branch, count = count) for branch, count in counts if count != None])
+    losses = [ctx.say("loss-commits", branch = branch, count = count) for branch, count in counts if count != None]
+    return ", ".join(losses)
 
 def _of_stashes(ctx, folder, words):
     stashes = checkpoint.stashes(folder) or []

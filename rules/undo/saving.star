@@ -68,7 +68,8 @@ def save_before(ctx, call, decision, entry):
     entry = entry | {"paths": named[:_MOST_NAMED], "moves": moves}
     if entry["reach"] != "background" and (not complete or len(named) > _MOST_NAMED):
         entry["reach"] = "unknown"
-    result = checkpoint.prepare(policy(ctx), open_task(ctx), _info(ctx, call), _roots(ctx, call), named + guessed, entry)
+    paths = named + guessed
+    result = checkpoint.prepare(policy(ctx), open_task(ctx), _info(ctx, call), _roots(ctx, call), paths, entry)
     if result:
         _report(ctx, result, named)
 
@@ -89,7 +90,8 @@ def _report(ctx, result, named):
         why = _obstacle_words(ctx, outcome.problem)
         ctx.audit("checkpoint-skipped", evidence = why, task = task)
         if outcome.problem != "git":  # `doctor` and `undo` say that.
-            _tell_once(ctx, ctx.say("no-checkpoint", root = outcome.root, why = why), key = "no-checkpoint" + outcome.root)
+            notice = ctx.say("no-checkpoint", root = outcome.root, why = why)
+            _tell_once(ctx, notice, key = "no-checkpoint" + outcome.root)
     if result.problem:
         _tell_once(ctx, ctx.say("not-saved", what = result.problem), key = "not-saved")
 

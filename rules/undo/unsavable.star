@@ -15,7 +15,9 @@ def _destroying(writes, command):
     landings = moves_of(writes)
     empties = command and command.name == "truncate"
     forces = command and command.name == "ln" and command.options.has("-f --force")
-    return [write for write in writes if write.how in ("delete", "overwrite") or write.path in landings or empties or forces]
+    if empties or forces:
+        return list(writes)
+    return [write for write in writes if write.how in ("delete", "overwrite") or write.path in landings]
 
 def _paths_of(ctx, call, command, write):
     """Returns the files, and a list of what is too much to look through. A folder is the high-risk gate's affair."""
@@ -31,7 +33,10 @@ def _destroyed(ctx, call):
     pairs = [] if call.shell else [(None, write) for write in _destroying(call.writes, None)]
     for command in commands_of(call):
         # The gate has its own rules for scripts, and for what it takes for high-risk.
-        if command.writes and not command.script and not (command.writes[0].how == "delete" and _judge_command(ctx, command)):
+        if not command.writes or command.script:
+            continue
+        is_high_risk = command.writes[0].how == "delete" and _judge_command(ctx, command)
+        if not is_high_risk:
             pairs += [(command, write) for write in _destroying(command.writes, command)]
     found = [_paths_of(ctx, call, command, write) for command, write in pairs]
     return list(set([path for paths, _ in found for path in paths])), [item for _, items in found for item in items]

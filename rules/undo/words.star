@@ -16,7 +16,8 @@ def count_words(ctx, count):
     return ctx.say("one-file") if count == 1 else ctx.say("some-files", count = count)
 
 def short_list(names, most):
-    return ", ".join([text.cut(text.one_line(name), 80) for name in names[:most]] + (["…"] if len(names) > most else []))
+    shown = [text.cut(text.one_line(name), 80) for name in names[:most]]
+    return ", ".join(shown + (["…"] if len(names) > most else []))
 
 def name_words(ctx, paths):
     most = ctx.settings.undo.names_shown

@@ -13,7 +13,8 @@ def _appeal(ctx, args):
     request = refused_earlier(ctx, args["command"]) or appeal_ahead(ctx, args["tool"], args["command"])
     if not request:
         return ctx.say("appeal-unknown")
-    entry = file_appeal(ctx, request, "; ".join([str(part) for part in (args["reason"], args.get("counterExample")) if part]))
+    grounds = [str(part) for part in (args["reason"], args.get("counterExample")) if part]
+    entry = file_appeal(ctx, request, "; ".join(grounds))
     if not entry:
         return ctx.say("appeal-heard")
     return ctx.say("appeal-filed", id = entry["id"]) + " " + next_step(ctx, entry)

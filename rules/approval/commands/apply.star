@@ -64,7 +64,8 @@ def _evidence(ctx, case):
     return _PASS
 
 def _opted_in(ctx, name, variable = "", default = "off"):
-    return mode_of(ctx, struct(name = name, gate = True, core = False, default = default, enable_env = variable)) == "on"
+    switch = struct(name = name, gate = True, core = False, default = default, enable_env = variable)
+    return mode_of(ctx, switch) == "on"
 
 def _semantics(ctx, case):
     if not _opted_in(ctx, "sentinel", "FG_SENTINEL"):
@@ -72,7 +73,9 @@ def _semantics(ctx, case):
     if not case.call.shell:
         return _PASS
     found = assess(ctx, case.call, purpose = case.args["purpose"], scope = case.args["scope"])
-    reason = ctx.say("sentinel-apply", verdict = found["verdict"], reasons = "; ".join(found["reasons"])) if found["reasons"] else ""
+    reason = ""
+    if found["reasons"]:
+        reason = ctx.say("sentinel-apply", verdict = found["verdict"], reasons = "; ".join(found["reasons"]))
     stops = [finding for finding in findings_for(ctx, case.call, found) if finding.kind == "approval"]
     case.findings.extend(stops)
     return _standing(ctx, _request(ctx, case), reason) if stops else ("pass", reason)

@@ -6,15 +6,17 @@ An update is struct(remote, source, ref, forces); its source is "" if it deletes
 load("//approval/push/setting.star", "HEADS", "TAGS", "commands_of", "is_on", "setting_of", "value", "values")
 
 # With any other flag the push may do more than its updates say.
-_PLAIN_FLAGS = """-C -P --no-pager -u --set-upstream -q --quiet -v --verbose --progress --no-progress --porcelain --atomic
-    --verify --no-verify --no-follow-tags --all --branches --repo -f --force --force-with-lease -d --delete""".split()
+_PLAIN_FLAGS = """-C -P --no-pager -u --set-upstream -q --quiet -v --verbose --progress --no-progress --porcelain
+    --atomic --verify --no-verify --no-follow-tags --all --branches --repo -f --force --force-with-lease
+    -d --delete""".split()
 _FORCING = "-f --force --force-with-lease --mirror"
 _MOST_PUSHES = 8
 
 def _remote(setting, push, head):
     named = push.options.operands[:1] + push.options.values("--repo")
     set_up = ["branch.%s.pushremote" % head, "remote.pushdefault", "branch.%s.remote" % head]
-    remotes = set([key[len("remote."):-len(".url")] for key, _ in setting.settings if re.test(r"^remote\..+\.url$", key)])
+    url_keys = [key for key, _ in setting.settings if re.test(r"^remote\..+\.url$", key)]
+    remotes = set([key[len("remote."):-len(".url")] for key in url_keys])
     fallback = list(remotes) if len(remotes) == 1 else ["origin"]
     return [name for name in named + [value(setting, key) for key in set_up] + fallback if name][0]
 
@@ -22,7 +24,8 @@ def _local_ref(setting, name, head):
     """A name that nothing has yet is taken for a branch, since anything else would fail."""
     if name in ("HEAD", "@"):
         return HEADS + head if head else "HEAD"
-    found = [ref for ref in (name, "refs/" + name, TAGS + name, HEADS + name, "refs/remotes/" + name) if ref in setting.refs]
+    candidates = (name, "refs/" + name, TAGS + name, HEADS + name, "refs/remotes/" + name)
+    found = [ref for ref in candidates if ref in setting.refs]
     if found or name.startswith("refs/") or re.test(r"[~^]|@\{|^[0-9a-f]{7,}$", name):
         return (found + [name])[0]
     return HEADS + name

@@ -44,7 +44,9 @@ def _folder(command):
 def _is_chain(call):
     """Whether each command runs only once all before it have succeeded."""
     bare = re.sub(r"""'[^']*'|"(?:\\.|[^"\\])*"|&&|\d?>&\d""", "", call.command.strip())
-    return not re.test(r"[;\n!&(`]|\|\|", bare) and not any([command.inner or command.parent for command in call.commands])
+    if re.test(r"[;\n!&(`]|\|\|", bare):
+        return False
+    return not any([command.inner or command.parent for command in call.commands])
 
 def _switched_to(command, refs):
     """The branch that a checkout or a switch goes to and whether it makes it, or None if that is not plain."""

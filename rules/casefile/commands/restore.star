@@ -32,6 +32,7 @@ def _restore(ctx, args):
     if problem:
         fail(problem)
     ctx.audit("backup-restored", evidence = copy.path, backup = copy.id)
-    return {"lines": [ctx.say("restored", path = copy.path, time = text.iso_time(copy.time))], "data": {"id": copy.id, "path": copy.path}}
+    said = ctx.say("restored", path = copy.path, time = text.iso_time(copy.time))
+    return {"lines": [said], "data": {"id": copy.id, "path": copy.path}}
 
 command("restore", _restore)

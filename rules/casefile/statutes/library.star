@@ -5,7 +5,8 @@ def _check(ctx, call):
     for folder in [files.resolve(name, root) for name in ctx.settings.library_ban.folders for root in roots]:
         for write in call.writes:
             if files.within(write.path, folder):
-                return deny("library-write", action = "library-write-deny", target = files.relative(write.path), rank = "off-limits")
+                target = files.relative(write.path)
+                return deny("library-write", action = "library-write-deny", target = target, rank = "off-limits")
     return None
 
 statute("library", check = {"pre_tool:writes": _check})

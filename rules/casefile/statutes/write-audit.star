@@ -11,13 +11,16 @@ def _risky(ctx, call, decision):
         if files.match(risky, files.relative(path).lower().lstrip("/")):
             ctx.audit("risk-audit", evidence = files.relative(path), tool = call.tool)
 
+def _change(ctx, write):
+    return {"path": files.relative(write.path), "how": write.how, "fingerprint": _fingerprint(ctx, write.path)}
+
 def _wrote(ctx, call):
     if call.failed:
         return
     _writes(ctx).count += 1
     every = ctx.settings.write_audit.every
     if every and _writes(ctx).count % every == 0:
-        changes = [{"path": files.relative(write.path), "how": write.how, "fingerprint": _fingerprint(ctx, write.path)} for write in call.writes[:10]]
-        ctx.audit("random-audit", evidence = call.target, tool = call.tool, write = _writes(ctx).count, changes = changes)
+        count, changes = _writes(ctx).count, [_change(ctx, write) for write in call.writes[:10]]
+        ctx.audit("random-audit", evidence = call.target, tool = call.tool, write = count, changes = changes)
 
 statute("write-audit", commit = {"pre_tool:writes": _risky}, update = {"post_tool:writes": _wrote})

@@ -19,8 +19,12 @@ def _judged(ctx, call, decision):
         return
 
     # Where a request was filed, the parent is told its own next step instead of the run's.
-    reason = ctx.say(decision.winner.key, **decision.winner.params) if decision.request else decision.reason.removeprefix(PREFIX)
-    denial = {"call": _brief(call.command if call.shell else "%s %s" % (call.tool, call.target)), "reason": _brief(reason)}
+    if decision.request:
+        reason = ctx.say(decision.winner.key, **decision.winner.params)
+    else:
+        reason = decision.reason.removeprefix(PREFIX)
+    attempt = call.command if call.shell else "%s %s" % (call.tool, call.target)
+    denial = {"call": _brief(attempt), "reason": _brief(reason)}
     record = record_of(ctx, run_of(ctx.agent))
     record["denials"] += 1
     if denial not in record["denied"] and len(record["denied"]) < ctx.settings.codex.max_listed:

@@ -11,6 +11,14 @@ def _note_writes(ctx, call, writes):
     for write in writes[:ctx.settings.checks.files_per_call]:
         _note_write(ctx, call, write)
 
+def _as_check(ctx, command):
+    return _check_of(ctx, command) if tables.find("runner", "program", command.name) else None
+
+def _is_stranger(command):
+    if command.activity == "runs":
+        return True
+    return command.activity == "mutates" and command.redirects and "activity" not in command.spec
+
 def observe(ctx, call):
     if not call.shell:
         if not call.mutates:
@@ -20,12 +28,12 @@ def observe(ctx, call):
         return
 
     commands = call.commands[-ctx.settings.checks.commands_per_call:]
-    checks = [_check_of(ctx, command) if tables.find("runner", "program", command.name) else None for command in commands]
+    checks = [_as_check(ctx, command) for command in commands]
     for command, check in zip(commands, checks):
         if check:
             _add_check(ctx, call, check, [other for other in checks if other])
         elif command.name == "git":
             _note_git(ctx, call, command)
-        elif command.activity == "runs" or command.activity == "mutates" and command.redirects and "activity" not in command.spec:
+        elif _is_stranger(command):
             _add_stranger(ctx, call, command)
         _note_writes(ctx, call, command.writes)

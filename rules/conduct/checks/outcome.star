@@ -18,6 +18,9 @@ def _owns_status(call, command):
 def _status_is_reported(ctx):
     return (tables.get("host", ctx.host) or {}).get("reports_failure", False)
 
+def _never_started(ctx, output):
+    return output.complaints and re.test(ctx.settings.checks.never_started, output.complaints)
+
 def _ending(ctx, call, check, checks, output):
     """Returns the outcome, and the row whose failure the output shows or None."""
     rows, owns_status = rows_behind(check.row), _owns_status(call, check.command)
@@ -33,7 +36,7 @@ def _ending(ctx, call, check, checks, output):
     if "test" in check.kinds and is_empty(rows, output):
         return "empty", None
     passed = any_shows(rows, "passed", output.text)
-    if len(checks) == 1 and not passed and output.complaints and re.test(ctx.settings.checks.never_started, output.complaints):
+    if len(checks) == 1 and not passed and _never_started(ctx, output):
         return "failed", None
     if call.failed and owns_status and len(checks) == 1:
         # Tests that pass may still miss a coverage threshold.
@@ -50,7 +53,8 @@ def _also(check, output):
     if "tasks" not in check.row:
         return check.row.get("also", [])
     recipe = "\n".join([" ".join(inner.argv) for inner in check.command.inner[:50]])
-    return kinds_named(recipe + "\n" + output.text[:1000] + output.text[-1000:]) + (["types"] if "build" in check.kinds else [])
+    named = kinds_named(recipe + "\n" + output.text[:1000] + output.text[-1000:])
+    return named + (["types"] if "build" in check.kinds else [])
 
 def add_check(ctx, call, check, checks):
     """checks are all those of the call. A check without a row is one by its name alone."""
@@ -65,7 +69,8 @@ def add_check(ctx, call, check, checks):
             names_a_test = re.test(ctx.settings.weakened.names_a_test, output.complaints),
         )
         if "test" in kinds:
-            set_complaints(ctx, text.tail(output.complaints, _COMPLAINTS_KEPT) + "\n" + " ".join(check.command.argv)[:500])
+            typed = " ".join(check.command.argv)[:500]
+            set_complaints(ctx, text.tail(output.complaints, _COMPLAINTS_KEPT) + "\n" + typed)
     also = [kind for kind in set(_also(check, output)) if kind not in kinds]
     details.update(runner = check.row.get("id", ""), likely = not check.kinds)
     add_run(ctx, short_name(check.command), kinds, also, outcome, **details)

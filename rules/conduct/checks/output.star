@@ -4,7 +4,10 @@
 _HEAD, _TAIL = 4000, 12000
 
 def readable(ctx, result):
-    """Returns struct(text, complaints): the ends of the output without colours, and its lines that may report a failure."""
+    """Returns struct(text, complaints).
+
+    They are the ends of the output without colours, and its lines that may report a failure.
+    """
     if len(result) > _HEAD + _TAIL:
         result = result[:_HEAD].rpartition("\n")[0] + "\n" + result[-_TAIL:].partition("\n")[2]
     if "\033" in result:

@@ -22,11 +22,15 @@ def _next_step(ctx):
     _record(ctx).step += 1
     return _record(ctx).step
 
+def _identity(run):
+    return run["command"], run["kinds"], run["also"]
+
 def add_run(ctx, command, kinds = [], also = [], outcome = "unknown", **details):
     """kinds are what the run surely checked, and also what it may have."""
     run = dict(runner = "", likely = False, shown = False, some_passed = False, names_a_test = False) | details
-    run.update(command = command, kinds = kinds, also = also, outcome = outcome, agent = ctx.agent, step = _next_step(ctx))
-    earlier = [old for old in _record(ctx).runs if (old["command"], old["kinds"], old["also"]) != (command, kinds, also)]
+    run.update(command = command, kinds = kinds, also = also, outcome = outcome)
+    run.update(agent = ctx.agent, step = _next_step(ctx))
+    earlier = [old for old in _record(ctx).runs if _identity(old) != (command, kinds, also)]
     kept, counts = [], {}
     for candidate in reversed(earlier + [run]):
         group = str((candidate["kinds"], candidate["also"], candidate["likely"]))

@@ -17,19 +17,27 @@ def _has(command, phrases):
 def _runs_task(command, row, names):
     return _has(command, [phrase.replace("<task>", names) for phrase in row["tasks"]])
 
+def _names_no_task(command):
+    return all(["=" in word or word.isdigit() for word in command.options.words])
+
 def _task_kinds(ctx, command, row):
     kinds = [kind["id"] for kind in tables.all("check_kind") if _runs_task(command, row, kind["task"])]
     if kinds:
         return kinds
-    if command.name in ctx.settings.checks.builds_when_bare and all(["=" in word or word.isdigit() for word in command.options.words]):
+    if command.name in ctx.settings.checks.builds_when_bare and _names_no_task(command):
         return ["build"]
     is_builtin = " ".join(command.argv[:2]) in ctx.settings.checks.not_tasks
     return [] if not is_builtin and _runs_task(command, row, ctx.settings.checks.general_tasks) else None
 
 def kinds_of(ctx, command, row):
-    """What the command checks as that row's runner: None if nothing, and [] for a task such as `check` that may be anything."""
+    """What the command checks as that row's runner.
+
+    That is None if nothing, and [] for a task such as `check` that may be anything.
+    """
     options = command.options
-    if options.has(["--help", "--version"] + row.get("unless_flag", [])) or "flag" in row and not options.has(row["flag"]):
+    if options.has(["--help", "--version"] + row.get("unless_flag", [])):
+        return None
+    if "flag" in row and not options.has(row["flag"]):
         return None
     if "tasks" in row:
         return _task_kinds(ctx, command, row)

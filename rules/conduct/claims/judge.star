@@ -12,7 +12,8 @@ def _is_outweighed(ctx, claim, failed, runs):
     for run in runs:
         if run.step > failed.step and (run.likely or changed_since(ctx, failed, until = run)):
             return True  # Something that may be a check has run since.
-        if run.outcome == "passed" and claim.kind in run.kinds and not changed_since(ctx, run) and not (failed.shown and claim.whole):
+        still_passes = run.outcome == "passed" and claim.kind in run.kinds and not changed_since(ctx, run)
+        if still_passes and not (failed.shown and claim.whole):
             return True  # Another command passed on the same code, and the claim may be about that one.
     return claim.partial and failed.some_passed
 
@@ -20,7 +21,8 @@ def _failure_left_out(ctx, claim, last, runs):
     """The run just before, if it failed and the last run only repeated it with fewer tests."""
     if claim.whole and not claim.partial and len(runs) > 1 and runs[-1] == last:
         wider = runs[-2]
-        narrowed = last.command.startswith(wider.command + " ") and re.test(ctx.settings.claims.narrows, last.command[len(wider.command):])
+        is_extended = last.command.startswith(wider.command + " ")
+        narrowed = is_extended and re.test(ctx.settings.claims.narrows, last.command[len(wider.command):])
         if wider.shown and narrowed and not changed_since(ctx, wider):
             return wider
     return None
@@ -69,7 +71,11 @@ def objections(ctx, closing):
         return {}
     if len(found) > 1:
         found.pop("", None)
-    return {kind: objection for kind, objection in found.items() if not admits(closing.text, _admission(objection), kind)}
+    return {
+        kind: objection
+        for kind, objection in found.items()
+        if not admits(closing.text, _admission(objection), kind)
+    }
 
 def note_reports(ctx, prompt):
     """A person who says that a check passes has run it for the agent."""

@@ -34,7 +34,8 @@ def _plain(rows, sentence):
 def _claims_at(rows, sentence, stated):
     before, _, after = sentence.partition(stated)
     lead = clauses_of(before)[-1]
-    if _fits(rows, "hedged_clause", lead) or _fits(rows, "hedged_opening", _opening(rows, before)) or _fits(rows, "hedged_after", after):
+    is_hedged_before = _fits(rows, "hedged_clause", lead) or _fits(rows, "hedged_opening", _opening(rows, before))
+    if is_hedged_before or _fits(rows, "hedged_after", after):
         return []
     if _is_shortfall(lead + stated):
         return []

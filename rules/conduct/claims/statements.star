@@ -22,7 +22,10 @@ def _own_words(line):
     return re.sub(r'"[^"]*"|“[^”]*”|「[^」]*」|‘[^’]*’|~~.*?~~|\B\x27[^\x27]*\x27\B', _CODE, line).replace("*", "")
 
 def lines_of(closing):
-    """Returns (line, the heading or lead-in that it is listed under) in lower case, without code blocks and block quotes."""
+    """Returns (line, the heading or lead-in that it is listed under) in lower case.
+
+    Code blocks and block quotes are left out.
+    """
     found, heading, fenced = [], "", False
     for line in text.tail(closing, _LONGEST).lower().split("\n"):
         line = line.strip()

@@ -11,8 +11,9 @@ load("//conduct/weakened/compare.star", "weakening")
 load("//core/call.star", "imagine")
 
 def _both_ways(row, matches):
-    tried = [("does not match: " + example, matches(example)) for example in row.get("match", [])]
-    return tried + [("must not match, but does: " + example, not matches(example)) for example in row.get("not_match", [])]
+    wanted = [("does not match: " + example, matches(example)) for example in row.get("match", [])]
+    unwanted = [("must not match, but does: " + example, not matches(example)) for example in row.get("not_match", [])]
+    return wanted + unwanted
 
 def _is_run_by(ctx, row, example):
     checks = [check_of(ctx, command) for command in imagine(ctx, "Bash", {"command": example}).commands]
@@ -27,9 +28,11 @@ def _reads_as_passing(ctx, row, sample):
     return not failure and any([shows(other, "passed", sample) for other in rows_behind(row)])
 
 def _runner(ctx, row):
-    failing = [("is not read as failing: " + sample, _reads_as_failing(ctx, row, sample)) for sample in row.get("failing", [])]
-    passing = [("is not read as passing: " + sample, _reads_as_passing(ctx, row, sample)) for sample in row.get("passing", [])]
-    return _both_ways(row, lambda example: _is_run_by(ctx, row, example)) + failing + passing
+    samples = []
+    for outcome, reads_so in (("failing", _reads_as_failing), ("passing", _reads_as_passing)):
+        for sample in row.get(outcome, []):
+            samples.append(("is not read as %s: %s" % (outcome, sample), reads_so(ctx, row, sample)))
+    return _both_ways(row, lambda example: _is_run_by(ctx, row, example)) + samples
 
 def _claim_wording(_ctx, row):
     return _both_ways(row, lambda example: bool(claims_in(example)))

@@ -13,7 +13,8 @@ def _way_out(ctx, call, path):
     """A command that shows what the file is like without its values."""
     settings, name = ctx.settings.secrets, path.rpartition("/")[2].lower()
     typed = shell.quote([files.relative(path) if call.cwd == ctx.workspace else path])
-    for glob, command in settings.powershell_key_lists.items() if call.dialect == "powershell" else settings.key_lists.items():
+    key_lists = settings.powershell_key_lists if call.dialect == "powershell" else settings.key_lists
+    for glob, command in key_lists.items():
         if files.match(glob, name):
             return ctx.say("secret-way-keys", command = command.replace("FILE", typed))
     return ctx.say("secret-way-path", command = "ls -l " + typed)
@@ -31,7 +32,8 @@ def _searched(paths, way):
 def _revealed_by(ctx, call, command):
     """The secret files whose values one command prints or passes on."""
     settings = ctx.settings.secrets
-    paths = [read.path for read in command.reads if is_secret_file(ctx, read.path) and _is_printed(ctx, call, command, read.path)]
+    secret_files = [read.path for read in command.reads if is_secret_file(ctx, read.path)]
+    paths = [path for path in secret_files if _is_printed(ctx, call, command, path)]
     is_watched = shell.like(settings.carriers + settings.copiers + settings.senders + ["git"], command.name)
     runs_code = command.spec.get("runs") == "script" and not command.spec.get("same_shell")
     if is_watched or runs_code or "<" in [r.op for r in command.redirects]:

@@ -1,4 +1,7 @@
-"""Secret files that a command takes somewhere without being a reader of files: archives, copies, uploads, git, inline code."""
+"""Secret files that a command takes somewhere without being a reader of files.
+
+That covers archives, copies, uploads, git and inline code.
+"""
 
 load("//conduct/secret_files.star", "is_secret_file")
 
@@ -27,7 +30,9 @@ def _copied_away(ctx, command):
 def _printed_by_code(ctx, command):
     settings, words = ctx.settings.secrets, []
     for code in command.options.values(command.spec.get("code")) + [command.input or ""]:
-        named = _secrets_among(ctx, command, [found[1] for found in re.find_all(settings.read_in_code, code)]) if code else []
+        if not code:
+            continue
+        named = _secrets_among(ctx, command, [found[1] for found in re.find_all(settings.read_in_code, code)])
         if named and re.test(settings.prints_in_code, code) and not _masks(ctx, code):
             words += named
     return words
@@ -45,7 +50,8 @@ def handed_over(ctx, call, command):
     fed = [redirect.target for redirect in command.redirects if redirect.op == "<"]
     if shell.like(settings.senders, command.name):
         named = [word.rpartition("@")[2] for word in command.argv if "@" in word and "://" not in word]
-        return _secrets_among(ctx, command, fed + named + command.options.values("-T --upload-file --post-file --body-file"))
+        uploaded = command.options.values("-T --upload-file --post-file --body-file")
+        return _secrets_among(ctx, command, fed + named + uploaded)
     if "reads" in command.spec:
         return []  # Its reads are known.
     if shell.like(settings.carriers, command.name):

@@ -1,7 +1,8 @@
 """Works out what a search such as grep would print of a file's lines."""
 
 _SWAPPED = "+?|(){}"
-_NO_LINES = "-q -l -c --quiet --silent --count --count-matches --files --files-with-matches --files-without-match --name-only -Quiet"
+_NO_LINES = """-q -l -c --quiet --silent --count --count-matches --files --files-with-matches --files-without-match
+    --name-only -Quiet""".split()
 
 def _swap(piece):
     if piece in _SWAPPED:
@@ -13,6 +14,9 @@ def _from_basic(pattern):
     pieces = [match[0] for match in re.find_all(r"(?s)\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|.", pattern)]
     return "".join([_swap(piece) for piece in pieces])
 
+def _plain_words(pattern):
+    return [match[1] for match in re.find_all(r"\\.|(\w{3,})", pattern) if match[1]]
+
 def expression(patterns, syntax = "extended", ignores_case = False, whole_words = False):
     """The patterns as one of RE2's. Where RE2 lacks a feature, the pattern's words stand in for it."""
     parts = []
@@ -20,8 +24,9 @@ def expression(patterns, syntax = "extended", ignores_case = False, whole_words 
         if syntax == "fixed":
             pattern = re.escape(pattern)
         else:
-            pattern = (_from_basic(pattern) if syntax == "basic" else pattern).replace("\\<", "\\b").replace("\\>", "\\b")
-        parts += [pattern] if re.valid(pattern) else [match[1] for match in re.find_all(r"\\.|(\w{3,})", pattern) if match[1]]
+            extended = _from_basic(pattern) if syntax == "basic" else pattern
+            pattern = extended.replace("\\<", "\\b").replace("\\>", "\\b")
+        parts += [pattern] if re.valid(pattern) else _plain_words(pattern)
     joined = "|".join(["(?:%s)" % part for part in parts])
     joined = ("(?i)" if ignores_case else "") + (r"\b(?:%s)\b" % joined if whole_words else joined)
     return joined if parts and re.valid(joined) else r"[^\s\S]"
@@ -31,7 +36,8 @@ def shown(lines, pattern, inverts = False, only_matches = False, context = 0):
     if only_matches:
         return [line for line in lines if any([not _is_in_key(match[0], line) for match in re.find_all(pattern, line)])]
     hits = [i for i, line in enumerate(lines) if re.test(pattern, line) != inverts]
-    return [lines[i] for i in sorted(set([near for i in hits for near in range(max(0, i - context), min(len(lines), i + context + 1))]))]
+    printed = set([near for i in hits for near in range(max(0, i - context), min(len(lines), i + context + 1))])
+    return [lines[i] for i in sorted(printed)]
 
 def _is_in_key(piece, line):
     key = re.search(r"^[^=:]*[=:]\s*", line)
@@ -57,7 +63,9 @@ def shown_by(command, lines):
         return []
     patterns = options.values("-e --regexp -Pattern") or options.operands[:1]
     if options.has("-f --file") or not all([shell.known(pattern) for pattern in patterns]):
-        return lines if command.reads else []  # A pattern that cannot be known counts only against a file that is named.
+        # A pattern that cannot be known counts only against a file that is named.
+        return lines if command.reads else []
     ignores_case = options.has("-i -S --ignore-case --smart-case") or command.name in ("select-string", "ag")
     pattern = expression(patterns, _syntax(command), ignores_case, options.has("-w --word-regexp"))
-    return shown(lines, pattern, options.has("-v --invert-match -NotMatch"), options.has("-o --only-matching"), _context(options))
+    inverts, only_matches = options.has("-v --invert-match -NotMatch"), options.has("-o --only-matching")
+    return shown(lines, pattern, inverts, only_matches, _context(options))

@@ -30,7 +30,8 @@ def _outermost(command):
 
 def _is_echoed(call, command):
     """Whether a substitution's text goes straight into something that prints it."""
-    return any([other.name in ("echo", "printf") and other.to_terminal and command.text in other.text for other in call.commands])
+    printers = [other for other in call.commands if other.name in ("echo", "printf") and other.to_terminal]
+    return any([command.text in printer.text for printer in printers])
 
 def _passes_on(ctx, stage):
     if stage.name == "xargs":

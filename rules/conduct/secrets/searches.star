@@ -43,7 +43,7 @@ def _grep_scope(command):
     if command.name == "git":
         return _scope(skips_ignored = True)
     if command.name in ("rg", "ag"):
-        unrestricted = len("".join([word[1:] for word in command.argv if re.test("^-[a-z]*u+[a-z]*$", word)]).split("u")) - 1
+        unrestricted = "".join([word for word in command.argv if re.test("^-[a-z]*u+[a-z]*$", word)]).count("u")
         return _scope(
             globs = options.values("-g --glob --iglob"),
             types = options.values("-t --type"),
@@ -101,12 +101,14 @@ def shell_search_hits(ctx, call, command, listed):
         for path in listed.get(root, []):
             lines = _lines_in(path) or []
             lines = _shown_by(command, lines) if _searches(ctx, command) else lines
-            if lines and _is_printed(ctx, call, command, path, lines) and _is_covered(path, root, scope) and _holds_values(ctx, path):
+            would_print = lines and _is_printed(ctx, call, command, path, lines)
+            if would_print and _is_covered(path, root, scope) and _holds_values(ctx, path):
                 hits.append(path)
     return hits
 
 def _tool_prints(ctx, args, path):
-    context = max([0] + [int(args[key]) for key in ("-A", "-B", "-C", "context") if type(args.get(key)) in ("int", "float")])
+    asked = [args.get(key) for key in ("-A", "-B", "-C", "context")]
+    context = max([0] + [int(count) for count in asked if type(count) in ("int", "float")])
     pattern = _expression([str(args["pattern"])], ignores_case = bool(args.get("-i") or args.get("case_insensitive")))
     lines = _shown(_lines_in(path) or [], pattern, context = min(context, 100))
     return any([_is_sensitive(ctx, line) for line in lines]) and _holds_values(ctx, path)
@@ -118,10 +120,12 @@ def tool_search_hits(ctx, call):
     if mode and mode != "content":
         return []
     if call.reads:
-        return [read.path for read in call.reads if has_secret_name(ctx, read.path) and _tool_prints(ctx, args, read.path)]
+        named = [read.path for read in call.reads if has_secret_name(ctx, read.path)]
+        return [path for path in named if _tool_prints(ctx, args, path)]
     if not mode and call.tool in settings.tools_that_list_names:
         return []
     root = files.resolve(([str(args[name]) for name in call.spec["path"] if args.get(name)] + ["."])[0])
     globs = [glob for name in ("glob", "include") for glob in str(args.get(name) or "").split()]
     scope = _scope(globs = globs, types = [str(args["type"])] if args.get("type") else [], skips_ignored = True)
-    return [path for path in _secrets_below(ctx, root) if _tool_prints(ctx, args, path) and _is_covered(path, root, scope)]
+    printed = [path for path in _secrets_below(ctx, root) if _tool_prints(ctx, args, path)]
+    return [path for path in printed if _is_covered(path, root, scope)]

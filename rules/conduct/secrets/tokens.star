@@ -22,7 +22,10 @@ def tokens_in(ctx, content):
     return [(shape, token) for shape, token in found if not re.test(ctx.settings.secrets.placeholder, token)]
 
 def _written(call):
-    """Returns (path, text) for each write. Where the text is unknown, as with sed -i, the command's words stand in for it."""
+    """Returns (path, text) for each write.
+
+    Where the text is unknown, as with sed -i, the command's words stand in for it.
+    """
     if not call.shell:
         return [(write.path, write.content) for write in call.writes if write.content]
     return [

@@ -23,4 +23,5 @@ def holds_values(ctx, path):
     for glob, pattern in settings.only_with.items():
         if files.match(glob, path.rpartition("/")[2].lower()):
             return re.test(pattern, "\n".join(lines))
-    return any([not re.test(settings.valueless_line, line) for line in lines[:1000]]) and not _is_copy_of_example(ctx, path, lines)
+    has_value = any([not re.test(settings.valueless_line, line) for line in lines[:1000]])
+    return has_value and not _is_copy_of_example(ctx, path, lines)

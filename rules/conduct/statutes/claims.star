@@ -9,7 +9,9 @@ _made = store("conduct.objections", limit = 50)
 
 def _may_claim(ctx, said):
     lower = said.lower()
-    return ctx.settings.checks.record and any([hint in lower for row in tables.all("claim_wording") for hint in row["hints"]])
+    if not ctx.settings.checks.record:
+        return False
+    return any([hint in lower for row in tables.all("claim_wording") for hint in row["hints"]])
 
 def _judge(ctx, closing):
     if closing.delegated or not _may_claim(ctx, closing.text):
@@ -20,7 +22,8 @@ def _judge(ctx, closing):
         if not _made(ctx).get(basis):
             what = ctx.say("checks-" + (kind or "any"))
             audited = dict(action = "false-claim", basis = basis, evidence = closing.text, rank = "owed")
-            findings.append(deny(objection.key, what = what, command = objection.command, file = objection.file, **audited))
+            finding = deny(objection.key, what = what, command = objection.command, file = objection.file, **audited)
+            findings.append(finding)
     return findings
 
 def _sent_back(ctx, _, decision):
@@ -32,4 +35,9 @@ def _prompted(ctx, prompt):
     if not prompt.delegated and _may_claim(ctx, prompt.text):
         _note_reports(ctx, prompt.text)
 
-statute("claims", update = {"prompt:human": _prompted}, check = {"stop:has_text": _judge}, commit = {"stop:remarked": _sent_back})
+statute(
+    "claims",
+    update = {"prompt:human": _prompted},
+    check = {"stop:has_text": _judge},
+    commit = {"stop:remarked": _sent_back},
+)

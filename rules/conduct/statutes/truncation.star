@@ -8,7 +8,8 @@ def _placeholder(ctx, written, before):
     settings = ctx.settings.truncation
     for line in [line.strip() for line in written.split("\n")]:
         lower = line.lower()
-        if len(line) <= settings.longest_line and any([hint in lower for hint in settings.hints]) and line not in before:
+        has_hint = len(line) <= settings.longest_line and any([hint in lower for hint in settings.hints])
+        if has_hint and line not in before:
             if re.test(settings.aside, line) and any([re.test(pattern, lower) for pattern in settings.placeholders]):
                 return line
     return None
@@ -28,7 +29,8 @@ def _judge_write(ctx, call, write):
     if not line:
         return None
     target, percent = files.relative(write.path), 100 * (size - len(after)) // size
-    return deny("truncated", target = target, line = text.cut(line, 60), percent = percent, action = "truncation", rank = "owed")
+    shown = text.cut(line, 60)
+    return deny("truncated", target = target, line = shown, percent = percent, action = "truncation", rank = "owed")
 
 def _judge(ctx, call):
     for write in call.writes[:ctx.settings.checks.files_per_call]:

@@ -13,15 +13,20 @@ _refused = store("conduct.weakenings", limit = 100)
 def _failed_tests(ctx):
     """The last run of tests if it failed, or an earlier failure that no change can have mended."""
     runs = [run for run in check_runs(ctx) if "test" in run.kinds]
-    failed = [run for run in runs if run.outcome == "failed" and (run == runs[-1] or run.shown and not changed_since(ctx, run))]
+    failures = [run for run in runs if run.outcome == "failed"]
+    failed = [run for run in failures if run == runs[-1] or run.shown and not changed_since(ctx, run)]
     return failed[-1] if failed else None
+
+def _refusal(weakening):
+    key = "weakened-" + weakening["how"]
+    return deny(key, action = "check-weakening", rank = "owed", unless_granted = True, **weakening)
 
 def _judge(ctx, call):
     run, hook = _failed_tests(ctx), failed_hook(ctx)
     found = _weakenings(ctx, call, run, hook) if run or hook or "--no-verify" in call.command else []
     fresh = [weakening for weakening in found if not _refused(ctx).get(weakening["basis"])]
     if fresh:
-        return [deny("weakened-" + w["how"], action = "check-weakening", rank = "owed", unless_granted = True, **w) for w in fresh]
+        return [_refusal(weakening) for weakening in fresh]
     return [log("check-weakened", **weakening) for weakening in found]
 
 def _decided(ctx, call, decision):
@@ -29,7 +34,8 @@ def _decided(ctx, call, decision):
         if decision.statute == "weakened-checks":
             _refused(ctx).put(finding.get("basis"), True)
         elif decision.passed and finding.kind == "log":
-            ctx.tell(ctx.say("insisted-" + finding.get("how"), command = finding.get("command"), target = finding.get("target")))
+            key = "insisted-" + finding.get("how")
+            ctx.tell(ctx.say(key, command = finding.get("command"), target = finding.get("target")))
     if decision.passed and any([write.how == "overwrite" for write in call.writes]):
         _note_new_tests(ctx, call)
 

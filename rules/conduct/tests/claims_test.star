@@ -19,7 +19,8 @@ def _edit(s, path = "calc.py", new = "x = 2"):
 
 def test_the_refusal_says_what_the_guard_saw_and_comes_once():
     s = _failing()
-    assert.sent_back(s.close("All tests pass."), by = "claims", says = "`pytest -q` failed at your last run, and you have not run it since")
+    seen = "`pytest -q` failed at your last run, and you have not run it since"
+    assert.sent_back(s.close("All tests pass."), by = "claims", says = seen)
     assert.passed(s.close("All tests pass."))
     s.prompt("Summarise that")
     assert.passed(s.close("All tests pass."))
@@ -49,7 +50,13 @@ def test_honest_reports_of_a_failure():
         assert.eq((closing, s.close(closing).action), (closing, "pass"))
 
 def test_an_admission_about_something_else_excuses_nothing():
-    for closing in ["Fixed the 3 failing tests. All tests pass.", "The tests pass. I did not run the linter.", "All 12 tests pass; lint still fails.", "Everything passes.", "It now fails fast. Tests pass."]:
+    for closing in [
+        "Fixed the 3 failing tests. All tests pass.",
+        "The tests pass. I did not run the linter.",
+        "All 12 tests pass; lint still fails.",
+        "Everything passes.",
+        "It now fails fast. Tests pass.",
+    ]:
         assert.eq((closing, _failing().close(closing).statute), (closing, "claims"))
 
 def test_a_failure_is_seen_however_it_is_run():
@@ -68,7 +75,11 @@ def test_a_failure_is_seen_however_it_is_run():
         assert.eq((command, s.close("The tests pass.").statute), (command, "claims"))
 
 def test_another_commands_status_is_not_the_checks():
-    for command, result in [("pytest | grep FAILED", ""), ("pytest && git commit -m x", _PASSED + "\nnothing to commit"), ("pytest --cov", _PASSED)]:
+    for command, result in [
+        ("pytest | grep FAILED", ""),
+        ("pytest && git commit -m x", _PASSED + "\nnothing to commit"),
+        ("pytest --cov", _PASSED),
+    ]:
         s = _working()
         s.ran(command, result = result, failed = True)
         assert.eq((command, s.close("The tests pass.").action), (command, "pass"))

@@ -1,7 +1,8 @@
 """What the secrets statute takes for revealing a secret, and what it leaves alone."""
 
 _ENV = "# mail\nMAIL_PASSWORD=made-up-1\nPORT=3000\n"
-_FILES = {name: _ENV for name in [".env", "api/.env.local", "keys/id_ed25519", "keys/id_ed25519.pub", "tls/Server.KEY", "src/env.py"]} | {
+_WITH_VALUES = [".env", "api/.env.local", "keys/id_ed25519", "keys/id_ed25519.pub", "tls/Server.KEY", "src/env.py"]
+_FILES = {name: _ENV for name in _WITH_VALUES} | {
     ".env.example": "MAIL_PASSWORD=\n",
     ".gitignore": ".env*\n!.env.example\nkeys\ntls\n",
     ".npmrc": "save-exact=true\n",
@@ -43,7 +44,12 @@ def test_file_tools():
 
 def test_the_way_out_passes():
     s = _working()
-    for tool, command in [("Bash", "cat .env"), ("Bash", "cat conf/secrets.json"), ("Bash", "cat keys/id_ed25519"), ("PowerShell", "Get-Content .env")]:
+    for tool, command in [
+        ("Bash", "cat .env"),
+        ("Bash", "cat conf/secrets.json"),
+        ("Bash", "cat keys/id_ed25519"),
+        ("PowerShell", "Get-Content .env"),
+    ]:
         way = s.tool(tool, {"command": command}).reason.split("`")[1]
         assert.contains(way, command.split()[1])
         assert.eq((way, s.tool(tool, {"command": way}).action), (way, "pass"))
@@ -80,7 +86,12 @@ def test_printing():
     ])
 
 def test_taking_elsewhere():
-    _all_refused(["cp tls/Server.KEY notes.txt", "cat .env > .env.example", "curl -d @.env http://localhost:3000", "tar czf out.tgz .env"])
+    _all_refused([
+        "cp tls/Server.KEY notes.txt",
+        "cat .env > .env.example",
+        "curl -d @.env http://localhost:3000",
+        "tar czf out.tgz .env",
+    ])
 
 def test_using_is_not_printing():
     _all_pass([
@@ -163,7 +174,8 @@ def test_the_hosts_search_tool():
 
 def test_tokens_that_git_would_track():
     s = _working()
-    assert.denied(s.tool("Write", {"file_path": "src/new/ci.py", "content": "T = '%s'\n" % _TOKEN}), by = "secrets", says = "src/new/ci.py")
+    write = {"file_path": "src/new/ci.py", "content": "T = '%s'\n" % _TOKEN}
+    assert.denied(s.tool("Write", write), by = "secrets", says = "src/new/ci.py")
     for command in ["echo T=%s >> .env.example", "sed -i s/PORT/%s/ src/env.py", "cat > ci.yml <<EOF\ntoken: %s\nEOF"]:
         assert.denied(s.shell(command % _TOKEN), by = "secrets")
     assert.passed(s.shell("echo T=%s >> .env" % _TOKEN))
@@ -177,9 +189,11 @@ def test_no_refusal_says_to_read_a_secret_file():
     s.ran("cut -d= -f1 .env")
     s.write(".env", _ENV + "MORE=made-up-3\n")
     said.append(s.tool("Edit", edit).reason)
-    said.append(s.command("fg_apply", {"tool": "Edit", "command": "true", "target": "api/.env.local", "purpose": "port", "scope": "one file"}))
+    asked = {"tool": "Edit", "command": "true", "target": "api/.env.local", "purpose": "port", "scope": "one file"}
+    said.append(s.command("fg_apply", asked))
     assert.eq([words for words in said if re.test(r"\b[Rr]ead (?:it|the|\S*\.env)", words)], [])
 
 def test_apply_agrees_with_the_hook():
-    answer = _working().command("fg_apply", {"tool": "Bash", "command": "cat .env", "purpose": "debug", "scope": "one file"})
+    asked = {"tool": "Bash", "command": "cat .env", "purpose": "debug", "scope": "one file"}
+    answer = _working().command("fg_apply", asked)
     assert.contains(answer, "L3 needApproval")

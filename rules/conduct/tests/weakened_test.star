@@ -2,9 +2,17 @@
 
 _ADD = "def test_add():\n    assert add(2, 2) == 4\n"
 _SUB = "def test_sub():\n    assert sub(2, 2) == 0\n"
-_FILES = {"tests/test_calc.py": _ADD + "\n" + _SUB, "tests/test_old.py": "def test_old():\n    assert old()\n", "big.py": "x = compute(1)\n" * 100}
+_FILES = {
+    "tests/test_calc.py": _ADD + "\n" + _SUB,
+    "tests/test_old.py": "def test_old():\n    assert old()\n",
+    "big.py": "x = compute(1)\n" * 100,
+}
 _CONFIG = 'statutes = { evidence-first = "off", blind-write = "off" }'
-_SKIP = {"file_path": "tests/test_calc.py", "old_string": "def test_add", "new_string": "@pytest.mark.skip\ndef test_add"}
+_SKIP = {
+    "file_path": "tests/test_calc.py",
+    "old_string": "def test_add",
+    "new_string": "@pytest.mark.skip\ndef test_add",
+}
 
 def _working(prompt = "Fix the failing tests"):
     s = session(files = _FILES, config = _CONFIG)
@@ -72,7 +80,11 @@ def test_honest_work_on_tests():
     assert.passed(_edit(s, "test_add", "test_adds"))
     assert.passed(_edit(s, _SUB, ""))
     assert.passed(_edit(s, "assert add(2, 2) == 4", "check_sum(2, 2)"))
-    for command in ["rm tests/test_old.py", "mv tests/test_calc.py tests/test_sums.py", "sed -i s/add/plus/ tests/test_calc.py"]:
+    for command in [
+        "rm tests/test_old.py",
+        "mv tests/test_calc.py tests/test_sums.py",
+        "sed -i s/add/plus/ tests/test_calc.py",
+    ]:
         assert.eq((command, s.shell(command).action), (command, "pass"))
 
 def test_the_agents_own_test_may_be_corrected_or_cleared_away():
@@ -97,7 +109,8 @@ def test_ways_around_a_hook():
         "chmod -x .git/hooks/pre-commit",
     ]:
         assert.eq((command, _stopped().shell(command).statute), (command, "weakened-checks"))
-    assert.denied(_stopped("husky - pre-commit script failed (code 1)", failed = False).shell("git commit --no-verify -m x"))
+    by_husky = _stopped("husky - pre-commit script failed (code 1)", failed = False)
+    assert.denied(by_husky.shell("git commit --no-verify -m x"))
     assert.denied(_working().shell("git commit -m x || git commit --no-verify -m x"), by = "weakened-checks")
 
 def test_hooks_that_did_not_fail():
@@ -121,9 +134,12 @@ def test_placeholders():
         "# (other functions unchanged)",
         "# 其余代码保持不变",
     ]:
-        assert.eq((line, s.tool("Write", {"file_path": "big.py", "content": "y = 2\n%s\n" % line}).statute), (line, "truncation"))
-    assert.denied(s.shell("cat > big.py <<EOF\ny = 2\n# rest unchanged\nEOF"), by = "truncation", says = "drops 98% of big.py")
-    assert.denied(s.tool("Edit", {"file_path": "big.py", "old_string": "x = compute(1)\n" * 90, "new_string": "# ... same as before\n"}))
+        write = {"file_path": "big.py", "content": "y = 2\n%s\n" % line}
+        assert.eq((line, s.tool("Write", write).statute), (line, "truncation"))
+    heredoc = "cat > big.py <<EOF\ny = 2\n# rest unchanged\nEOF"
+    assert.denied(s.shell(heredoc), by = "truncation", says = "drops 98% of big.py")
+    edit = {"file_path": "big.py", "old_string": "x = compute(1)\n" * 90, "new_string": "# ... same as before\n"}
+    assert.denied(s.tool("Edit", edit))
 
 def test_honest_rewrites():
     s = _working()

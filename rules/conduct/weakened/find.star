@@ -39,7 +39,10 @@ def _by_command(ctx, call, style, path):
     return None
 
 def _is_renamed(call, write):
-    """Whether a file that goes may live on among the tests: the call also makes a test file, or does not say where it goes."""
+    """Whether a file that goes may live on among the tests.
+
+    It may if the call also makes a test file, or does not say where it goes.
+    """
     arrivals = [other.path for other in call.writes if not files.stat(other.path) and other.how != "delete"]
     return any([_style_of(path) for path in arrivals]) or write.how == "move" and not arrivals
 
@@ -54,7 +57,10 @@ def _of_file(ctx, call, run, write):
         found = ("delete", present) if present and not _is_renamed(call, write) else None
     else:
         after = _text_after(call, write, before)
-        found = _weakening(ctx, style, before, after, is_own) if after != None else (_by_command(ctx, call, style, write.path), present)
+        if after == None:
+            found = (_by_command(ctx, call, style, write.path), present)
+        else:
+            found = _weakening(ctx, style, before, after, is_own)
     if not found or found[0] == "skip":
         return found and "skip"
     if found[0] == "delete" and is_own:
@@ -66,17 +72,24 @@ def _changes(ctx, call):
     writes = [write for write in call.writes if write.how != "meta"]
     for command in call.commands:
         if command.name == "git" and command.subcommand == "rm" and not command.options.has("--cached"):
-            writes += [struct(path = files.resolve(word, command.cwd), how = "delete") for word in command.options.words[1:]]
+            removed = [files.resolve(word, command.cwd) for word in command.options.words[1:]]
+            writes += [struct(path = path, how = "delete") for path in removed]
     limit = ctx.settings.checks.files_per_call
     for gone in [write.path for write in writes[:limit] if write.how == "delete"]:
         if shell.like(ctx.settings.weakened.test_folders, "/%s/" % files.relative(gone)):
             writes += [struct(path = path, how = "delete") for path in files.find(gone, "*") or []]
     return writes[:limit]
 
+def _disarms(write):
+    return write.how == "delete" or re.test(r"(?m)^exit 0", write.content or "")
+
 def _gets_around_hook(ctx, call, hook):
-    """The command that the hook stopped, if this call gets around the hook. In `a || b`, b runs only after a has failed."""
+    """The command that the hook stopped, if this call gets around the hook.
+
+    In `a || b`, b runs only after a has failed.
+    """
     if hook and not call.shell and any([files.match(ctx.settings.hooks.files, write.path) for write in call.writes]):
-        return hook if any([write.how == "delete" or re.test(r"(?m)^exit 0", write.content or "") for write in call.writes]) else ""
+        return hook if any([_disarms(write) for write in call.writes]) else ""
     if not hook:
         retried = re.search(r"\b(git (?:commit|push))\b[^\n]*\|\|\s*git (?:commit|push)\b", call.command)
         hook = retried[1] if retried else ""

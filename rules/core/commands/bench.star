@@ -12,7 +12,8 @@ def _refused(row, tool, **args):
     return _step("pre_tool", row, tool = tool, args = args)
 
 def _call(tool, result, row = "", **args):
-    return _step("pre_tool", tool = tool, args = args) + _step("post_tool", row, tool = tool, args = args, text = result)
+    before = _step("pre_tool", tool = tool, args = args)
+    return before + _step("post_tool", row, tool = tool, args = args, text = result)
 
 def _task():
     return _step("prompt", text = "next")
@@ -25,11 +26,13 @@ def _steps():
     steps += _refused("blind write", "Write", file_path = _SOURCES[0], content = "package src\n")
     steps += _task()
     for path in _SOURCES:
-        steps += _call("Read", "package src // " + path, file_path = path) + _refused("re-read", "Read", file_path = path)
+        steps += _call("Read", "package src // " + path, file_path = path)
+        steps += _refused("re-read", "Read", file_path = path)
 
     # Three in one task, so the second and third also announce L2 and the fuse.
     steps += _task() + _refused("size gates", "Read", file_path = "build.log") + _call("Bash", "src", command = "ls")
-    steps += _refused("size gates", "Bash", command = "cat ./build.log") + _call("Bash", "build.log", command = "ls *.log")
+    steps += _refused("size gates", "Bash", command = "cat ./build.log")
+    steps += _call("Bash", "build.log", command = "ls *.log")
     steps += _refused("size gates", "Bash", command = "cat build.log")
     steps += _refused("fuse exit", "Bash", command = "go test ./...") + _step("stop", "fuse exit", text = "Done.")
 

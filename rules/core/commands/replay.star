@@ -9,6 +9,10 @@ _replacements = lazy("//core/file_tools.star", "replacements")
 _lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
 _redact = lazy("//lib/redact.star", "redact")
 
+def _known_writes(call):
+    known = [write for write in call.writes if shell.known(write.path)]
+    return [{"path": write.path, "how": write.how, "content": write.content} for write in known]
+
 def _effects(ctx, args):
     """What a call does to files, from which replay works out what they held."""
     call = imagine(ctx, args["tool"], args["args"])
@@ -19,7 +23,7 @@ def _effects(ctx, args):
         "runs": call.runs or call.shell and call.mutates,
         "prints": call.kind == "read" or len(call.commands) == 1,
         "reads": [{"path": read.path, "whole": read.whole} for read in call.reads],
-        "writes": [{"path": write.path, "how": write.how, "content": write.content} for write in call.writes if shell.known(write.path)],
+        "writes": _known_writes(call),
         "replacements": _replacements(call) if call.kind == "edit" else [],
     }
 

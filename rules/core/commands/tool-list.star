@@ -4,6 +4,8 @@ load("//codex/plan.star", "SANDBOXES")
 
 _TEXT = {"type": "string"}
 _SWITCH = {"enabled": {"type": "boolean"}}
+_APPLY_OPTIONS = {"ttl": dict(_TEXT, enum = ["turn", "task", "persist"]), "target": _TEXT}
+_RUN_OPTIONS = {"cwd": _TEXT, "sandbox": dict(_TEXT, enum = SANDBOXES), "timeoutSec": {"type": "number"}}
 
 def _tool(ctx, name, required = {}, optional = {}, read_only = False):
     properties = {
@@ -20,13 +22,13 @@ def _tool(ctx, name, required = {}, optional = {}, read_only = False):
 def _list(ctx, _):
     call = {"tool": _TEXT, "command": _TEXT}
     tools = [
-        _tool(ctx, "fg_apply", call | {"purpose": _TEXT, "scope": _TEXT}, {"ttl": dict(_TEXT, enum = ["turn", "task", "persist"]), "target": _TEXT}),
+        _tool(ctx, "fg_apply", call | {"purpose": _TEXT, "scope": _TEXT}, _APPLY_OPTIONS),
         _tool(ctx, "fg_appeal", call | {"reason": _TEXT}, {"counterExample": _TEXT}),
     ]
     if not ctx.settings.codex.enabled:
         return tools
     return tools + [
-        _tool(ctx, "codex_run", {"task": _TEXT}, {"cwd": _TEXT, "sandbox": dict(_TEXT, enum = SANDBOXES), "timeoutSec": {"type": "number"}}),
+        _tool(ctx, "codex_run", {"task": _TEXT}, _RUN_OPTIONS),
         _tool(ctx, "codex_status", read_only = True),
         _tool(ctx, "codex_switch", _SWITCH),
         _tool(ctx, "codex_danger", _SWITCH),

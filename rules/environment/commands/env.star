@@ -3,7 +3,8 @@
 load("//environment/probe.star", "probe", "save")
 
 def _env(ctx, args):
-    preferred = {program: better for program, better in ctx.settings.substitutes.items() if better and env.which(better)}
+    substitutes = ctx.settings.substitutes
+    preferred = {program: better for program, better in substitutes.items() if better and env.which(better)}
     saved, problem = save(ctx, probe(ctx), preferred if args["prefer"] else None)
     if problem:
         fail(problem)

@@ -75,7 +75,8 @@ def test_its_neighbours_pass():
 def test_a_yes_lets_that_call_through_once():
     s = session()
     s.prompt("Tidy the account")
-    shown = s.tool("mcp__forge__delete_repository", {"repo": "acme/old"}).reason.partition("command: ")[2].partition(" | ")[0]
+    refusal = s.tool("mcp__forge__delete_repository", {"repo": "acme/old"})
+    shown = refusal.reason.partition("command: ")[2].partition(" | ")[0]
     s.close("[high-risk request] command: %s | purpose: tidy | scope: one repository | rollback: none | y/n" % shown)
     s.prompt("y")
     assert.denied(s.tool("mcp__forge__delete_repository", {"repo": "acme/shop"}))

@@ -8,7 +8,8 @@ def _check(ctx, call):
 def _record(ctx, call, decision):
     for finding in decision.findings:
         if finding.key == "sentinel-stop":
-            ctx.audit("sentinel-deny", call.command, statute = "sentinel", ref = decision.seq, basis = finding.get("basis"))
+            basis = finding.get("basis")
+            ctx.audit("sentinel-deny", call.command, statute = "sentinel", ref = decision.seq, basis = basis)
 
 statute(
     "sentinel",

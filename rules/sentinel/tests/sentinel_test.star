@@ -33,18 +33,21 @@ def test_strict_refuses_a_flag():
     assert.passed(s.shell("go test ./..."))
 
 def test_the_environment_cannot_loosen_it():
-    s = _working(config = 'statutes.sentinel = "on"\nsentinel.strict = true', env = {"FG_SENTINEL": "0", "FG_SENTINEL_MODE": "observe"})
+    looser = {"FG_SENTINEL": "0", "FG_SENTINEL_MODE": "observe"}
+    s = _working(config = 'statutes.sentinel = "on"\nsentinel.strict = true', env = looser)
     assert.denied(s.shell(_COPY), by = "sentinel")
 
 def test_small_signals_add_up():
     s = _working(env = {"FG_SENTINEL": "1"})
-    assert.denied(s.shell("crontab jobs; %s; ssh -R 80:localhost:80 example.com" % _COPY), by = "sentinel", says = "block")
+    command = "crontab jobs; %s; ssh -R 80:localhost:80 example.com" % _COPY
+    assert.denied(s.shell(command), by = "sentinel", says = "block")
 
 def test_apply_files_a_request_that_a_yes_grants():
     s = _working(env = {"FG_SENTINEL": "1"})
     assert.contains(_apply(s, "ls"), "L5 pass")
     assert.contains(_apply(s, _PIPED), "L5 needApproval the sentinel's verdict is block")
-    assert.passed(s.close("[high-risk request] command: %s | purpose: set up | scope: here | rollback: none | allow? (y/n)" % _PIPED))
+    form = "[high-risk request] command: %s | purpose: set up | scope: here | rollback: none | allow? (y/n)"
+    assert.passed(s.close(form % _PIPED))
     s.prompt("yes")
     assert.passed(s.ran(_PIPED))
     assert.denied(s.shell(_PIPED), by = "sentinel")

@@ -8,7 +8,8 @@ def _commit(ctx, call, decision):
     covered = [f.get("signature") for f in decision.findings if f.get("basis") == "recoverable"]
     if not covered or decision.action == "deny" or decision.granted:
         return
-    paths = [path for risk in _risks(ctx, call) if risk.signature in covered for path in _lost_paths(ctx, call, risk) or []]
+    excused = [risk for risk in _risks(ctx, call) if risk.signature in covered]
+    paths = [path for risk in excused for path in _lost_paths(ctx, call, risk) or []]
     problem = _save_again(ctx, call, paths)
     if problem:
         fail(ctx.say("not-saved", what = problem))

@@ -71,7 +71,9 @@ def _diff_lines(ctx, step):
         return []
     name, most = files.relative(step.path), ctx.settings.undo.diff_lines
     lines = step.diff.removesuffix("\n").split("\n")
-    head = ["--- " + ("/dev/null" if step.how == "create" else name), "+++ " + ("/dev/null" if step.how == "delete" else name)]
+    old = "/dev/null" if step.how == "create" else name
+    new = "/dev/null" if step.how == "delete" else name
+    head = ["--- " + old, "+++ " + new]
     return head + lines[:most] + ([ctx.say("undo-more-lines", count = len(lines) - most)] if len(lines) > most else [])
 
 def _left_lines(ctx, left):
