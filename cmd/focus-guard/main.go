@@ -17,7 +17,8 @@ import (
 )
 
 var heavy = []cli.Group{
-	install.Commands, mcp.Commands, report.Commands, replay.Commands, export.Commands, library.Commands, bridge.Commands,
+	install.Commands, mcp.Commands, report.Commands, replay.Commands,
+	export.Commands, library.Commands, bridge.Commands,
 }
 
 func main() { os.Exit(cli.Main(&app.App{}, heavy...)) }

@@ -172,7 +172,8 @@ func (v *verifier) accept(place Place, s seal) {
 
 func (v *verifier) unsealed(place Place, line []byte) error {
 	begun := v.last.n > 0
-	if v.damaged.Line == 0 && (begun || bytes.HasPrefix(line, []byte(`{"v":`)) || bytes.Contains(line, []byte(prevField))) {
+	mayBeRecord := begun || bytes.HasPrefix(line, []byte(`{"v":`)) || bytes.Contains(line, []byte(prevField))
+	if v.damaged.Line == 0 && mayBeRecord {
 		v.damaged = place
 	}
 	switch {
@@ -220,7 +221,8 @@ func (v *verifier) finish() error {
 	case v.intruder.Line > 0:
 		return v.intrusion()
 	case v.options.Anchor != "" && !v.anchored && v.Pruned:
-		return &Fault{"removed", 0, end, "no record has the anchor's hash, so it was pruned, or the log was cut or rewritten"}
+		why := "no record has the anchor's hash, so it was pruned, or the log was cut or rewritten"
+		return &Fault{"removed", 0, end, why}
 	case v.options.Anchor != "" && !v.anchored:
 		return &Fault{"removed", 0, end, "no record has the anchor's hash, so the log was cut or rewritten"}
 	}

@@ -159,8 +159,9 @@ func (l *linter) compareLanguages(layers []pack.Layer) {
 			}
 			want, got := placeholders(first), placeholders(other)
 			if exists && !slices.Equal(want, got) && !isExcused(layers, other.At) {
-				l.report(other.At, "message %s has the placeholders %v, but %v in %s (if that is meant, end the line with %s)",
-					key, got, want, first.At, excuse)
+				const differs = "message %s has the placeholders %v, but %v in %s"
+				const mend = " (if that is meant, end the line with " + excuse + ")"
+				l.report(other.At, differs+mend, key, got, want, first.At)
 			}
 		}
 	}

@@ -38,11 +38,12 @@ func (l *linter) mustBeAmong(names []string, name string, at syntax.Node, lack s
 
 func (l *linter) lintAttribute(dot *syntax.DotExpr) {
 	name := dot.Name.Name
+	isDictMethod := slices.Contains([]string{"get", "items", "keys", "values"}, name)
 	if module, ok := l.predeclared[predeclared(dot.X)].(starlark.HasAttrs); ok {
 		l.mustBeAmong(module.AttrNames(), name, dot.Name, "there is no "+predeclared(dot.X)+".")
 	} else if isNamed(dot.X, "ctx") {
 		l.mustBeAmong(new(script.Context).AttrNames(), name, dot.Name, "there is no ctx.")
-	} else if table, path := l.settingsAt(dot.X); len(table) > 0 && !slices.Contains([]string{"get", "items", "keys", "values"}, name) {
+	} else if table, path := l.settingsAt(dot.X); len(table) > 0 && !isDictMethod {
 		l.mustBeAmong(slices.Collect(maps.Keys(table)), name, dot.Name, "there is no setting "+path)
 	}
 }

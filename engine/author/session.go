@@ -26,7 +26,9 @@ func (b *bench) predeclared() starlark.StringDict {
 type function = func(starlib.Unpack) (starlark.Value, error)
 
 func builtin(name string, f function) *starlark.Builtin {
-	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	return starlark.NewBuiltin(name, func(
+		_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (starlark.Value, error) {
 		return f(func(pairs ...any) error { return starlark.UnpackArgs(name, args, kwargs, pairs...) })
 	})
 }
@@ -130,7 +132,8 @@ func (p player) tool(completes bool) move {
 	return func(unpack starlib.Unpack) (d engine.Decision, err error) {
 		var tool engine.Tool
 		var args dict[any]
-		if err := unpack("name", &tool.Name, "args", &args, "result?", &tool.Result, "failed?", &tool.Failed); err != nil {
+		err = unpack("name", &tool.Name, "args", &args, "result?", &tool.Result, "failed?", &tool.Failed)
+		if err != nil {
 			return d, err
 		}
 		tool.Args = args

@@ -26,8 +26,8 @@ func Probe(ctx context.Context, program string) Installation {
 	ask := func(stdout io.Writer, args ...string) string {
 		ctx, cancel := context.WithTimeoutCause(ctx, probeTimeout, timedOut)
 		defer cancel()
-		probing := process{program: program, args: args, stdin: strings.NewReader(""), stdout: stdout, stderr: io.Discard}
-		code, _ := probing.run(ctx)
+		noInput := strings.NewReader("")
+		code, _ := process{program: program, args: args, stdin: noInput, stdout: stdout, stderr: io.Discard}.run(ctx)
 		return code
 	}
 	version := &head{limit: probeChars}

@@ -96,7 +96,8 @@ func firstWorkspaceRoot(fields object) string {
 
 // cursorTool also reads the narrower events, which install does not register, for a hook written by hand.
 func cursorTool(eventName string, fields object) (engine.Tool, error) {
-	tool := engine.Tool{Name: fields.text("tool_name"), ID: fields.text("tool_use_id"), Args: arguments(fields["tool_input"])}
+	tool := engine.Tool{Name: fields.text("tool_name"), ID: fields.text("tool_use_id")}
+	tool.Args = arguments(fields["tool_input"])
 	switch eventName {
 	case "beforeShellExecution":
 		tool.Name, tool.Args = "Shell", object{"command": fields.text("command")}

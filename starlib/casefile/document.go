@@ -51,7 +51,8 @@ func parse(data []byte) (*document, error) {
 	}
 	markLiteral(doc.lines)
 	// Adding UTF-8 to a file in another encoding would ruin both.
-	if again, err := doc.bytes(); err != nil || !bytes.Equal(again, data) || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+	isText := utf8.ValidString(text) && !strings.Contains(text, "\x00")
+	if again, err := doc.bytes(); err != nil || !bytes.Equal(again, data) || !isText {
 		return nil, errEncoding
 	}
 	return doc, nil
@@ -85,7 +86,7 @@ func markLiteral(lines []*line) {
 			lines[i].literal = true
 		case strings.HasPrefix(text, "<!--"):
 			closer = "-->"
-		case (strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")) && !strings.Contains(strings.TrimLeft(text, "`"), "`"):
+		case opensFence(text):
 			closer = text[:3]
 		}
 		if closer == "" || unclosed[closer] {
@@ -99,6 +100,12 @@ func markLiteral(lines []*line) {
 			i += length + 1
 		}
 	}
+}
+
+// opensFence tells a fence from code that ends on the same line.
+func opensFence(text string) bool {
+	hasMarks := strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")
+	return hasMarks && !strings.Contains(strings.TrimLeft(text, "`"), "`")
 }
 
 func (d *document) bytes() ([]byte, error) {

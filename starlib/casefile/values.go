@@ -12,7 +12,9 @@ import (
 
 // method makes a builtin whose arguments are unpacked into pairs before do runs.
 func method(name string, do func() (starlark.Value, error), pairs ...any) *starlark.Builtin {
-	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	return starlark.NewBuiltin(name, func(
+		_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (starlark.Value, error) {
 		if err := starlark.UnpackArgs(name, args, kwargs, pairs...); err != nil {
 			return nil, err
 		}

@@ -63,7 +63,8 @@ func which(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		}
 		for _, ending := range endings {
 			path := filepath.Join(dir, name+ending)
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && (ending != "" || info.Mode()&0o111 != 0) {
+			info, err := os.Stat(path)
+			if err == nil && info.Mode().IsRegular() && (ending != "" || info.Mode()&0o111 != 0) {
 				return starlark.String(filepath.ToSlash(path)), nil
 			}
 		}

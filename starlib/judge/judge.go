@@ -35,10 +35,13 @@ const (
 
 // Module returns the module. program gives the judge's argv for a thread.
 func Module(program func(*starlark.Thread) []string) *starlarkstruct.Module {
-	ask := func(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	ask := func(
+		thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (starlark.Value, error) {
 		var question *starlark.Dict
 		var milliseconds int32
-		if err := starlark.UnpackArgs(b.Name(), args, kwargs, "question", &question, "timeout_ms", &milliseconds); err != nil {
+		err := starlark.UnpackArgs(b.Name(), args, kwargs, "question", &question, "timeout_ms", &milliseconds)
+		if err != nil {
 			return nil, err
 		}
 		world, err := starlib.WorldOf(thread)
@@ -82,7 +85,8 @@ func run(world *starlib.World, argv []string, input string, limit time.Duration)
 	defer cancel()
 	var output tail
 	cmd := exec.CommandContext(ctx, program, argv[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.WaitDelay, cmd.Env = filepath.Dir(program), strings.NewReader(input), &output, pipeGrace, []string{}
+	cmd.Stdin, cmd.Stdout, cmd.WaitDelay = strings.NewReader(input), &output, pipeGrace
+	cmd.Dir, cmd.Env = filepath.Dir(program), []string{}
 	for name := range strings.FieldsSeq("PATH HOME LANG TMPDIR USERPROFILE SYSTEMROOT TEMP") {
 		if value := world.Getenv(name); value != "" {
 			cmd.Env = append(cmd.Env, name+"="+value)
@@ -116,7 +120,8 @@ func lastObject(thread *starlark.Thread, output []byte) (starlark.Value, error) 
 	line := bytes.TrimLeft(output[bytes.LastIndexByte(output, '\n')+1:], "\uFEFF \t")
 	// Unlike Starlark's decoder, this one has a limit on depth.
 	if stdjson.Valid(line) && line[0] == '{' {
-		if object, err := starlark.Call(thread, json.Module.Members["decode"], starlark.Tuple{starlark.String(line)}, nil); err == nil {
+		object, err := starlark.Call(thread, json.Module.Members["decode"], starlark.Tuple{starlark.String(line)}, nil)
+		if err == nil {
 			return object, nil
 		}
 	}

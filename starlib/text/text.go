@@ -104,7 +104,8 @@ func tail(s string, count int) starlark.Value {
 func oneLine(s string) starlark.Value { return starlark.String(strings.Join(strings.Fields(s), " ")) }
 
 func hasHan(s string) starlark.Value {
-	return starlark.Bool(strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Han, r) }))
+	isHan := func(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Han, r) }
+	return starlark.Bool(strings.ContainsFunc(s, isHan))
 }
 
 func firstOf(s string, words starlib.Strings) starlark.Value {

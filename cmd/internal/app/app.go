@@ -30,6 +30,9 @@ func (a *App) Engine() *engine.Engine {
 	return a.engine
 }
 
+// SessionUsage describes a --session flag whose value goes to Caller.
+const SessionUsage = "the session's `ID`, or either end of it (default: this workspace's newest)"
+
 // Caller returns the session whose id is, begins with or ends with id: the log
 // shows the end. For an empty id it is the current workspace's newest session.
 func (a *App) Caller(id string) (engine.Caller, error) {
@@ -64,6 +67,15 @@ func (a *App) callerHere() (engine.Caller, error) {
 		err = fmt.Errorf("no session has run in %s", workspace)
 	}
 	return engine.Caller{}, err
+}
+
+// CallHere runs a command of the rules that belongs to the workspace and to no session.
+func (a *App) CallHere(name string, args, result any) error {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	return a.Engine().Call(engine.Caller{Cwd: cwd}, name, args, result)
 }
 
 // CallerOf returns the caller for a person's command on a session.

@@ -32,7 +32,8 @@ func open(a *app.App, dirs []string) (*author.Rules, error) {
 		return nil, err
 	}
 	if dir := rules.Untrusted(); dir != "" && len(dirs) == 0 {
-		fmt.Fprintf(os.Stderr, "This version of %s is not in force until you read it and run `focus-guard trust`.\n", printable(dir))
+		const untrusted = "This version of %s is not in force until you read it and run `focus-guard trust`.\n"
+		fmt.Fprintf(os.Stderr, untrusted, printable(dir))
 	}
 	return rules, nil
 }

@@ -10,19 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine/author"
 )
 
 func rulesCommand(a *app.App) *cobra.Command {
-	command := &cobra.Command{
-		Use:   "rules",
-		Short: "List, check, test and export rules",
-		// Without these a misspelt subcommand would print help and succeed.
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	command.AddCommand(listCommand(a), checkCommand(a), testCommand(a), exportCommand())
-	return command
+	return trail.Group("rules", "List, check, test and export rules",
+		listCommand(a), checkCommand(a), testCommand(a), exportCommand())
 }
 
 func listCommand(a *app.App) *cobra.Command {
@@ -30,8 +24,9 @@ func listCommand(a *app.App) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "list [WORD]",
 		Short: "List the statutes, signatures and profiles, with each one's mode and layer",
-		Long:  "List the statutes, signatures and profiles, or those of the kind or layer WORD, or with WORD in their name.",
-		Args:  cobra.MaximumNArgs(1),
+		Long: "List the statutes, signatures and profiles, " +
+			"or those of the kind or layer WORD, or with WORD in their name.",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, words []string) error {
 			rules, err := open(a, nil)
 			if err != nil {
@@ -51,7 +46,8 @@ func listCommand(a *app.App) *cobra.Command {
 				if wantJSON {
 					fmt.Println(asJSON(item))
 				} else {
-					fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", item.Kind, printable(item.Name), item.Mode, item.Layer, printable(item.Summary))
+					cells := []string{item.Kind, printable(item.Name), item.Mode, item.Layer, printable(item.Summary)}
+					fmt.Fprintln(table, strings.Join(cells, "\t"))
 				}
 			}
 			return err
@@ -148,8 +144,9 @@ func exportCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "export DIR",
 		Short: "Write the built-in rules and profiles into a folder, to read or edit",
-		Long:  "Write the built-in rules and profiles into DIR, for use with --rules DIR or eval --against DIR. No file is replaced.",
-		Args:  cobra.ExactArgs(1),
+		Long: "Write the built-in rules and profiles into DIR, for use with --rules DIR or eval --against DIR. " +
+			"No file is replaced.",
+		Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, dirs []string) error {
 			written, kept, err := author.Export(dirs[0])
 			for _, path := range kept {

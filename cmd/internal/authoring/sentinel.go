@@ -37,7 +37,8 @@ The command is not run. With --check the exit status is 2 if the verdict is bloc
 				return err
 			}
 			assess := func(text string) (found assessment, err error) {
-				err = a.Engine().Call(engine.Caller{}, "sentinel", map[string]string{"command": text, "shell": shell}, &found)
+				args := map[string]string{"command": text, "shell": shell}
+				err = a.Engine().Call(engine.Caller{}, "sentinel", args, &found)
 				return found, sayUnless(err, asJSON(found))
 			}
 			if !command.Flags().Changed("check") {

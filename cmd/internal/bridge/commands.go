@@ -49,7 +49,8 @@ func post(ctx context.Context, base, path string, header http.Header, body []byt
 	if err := checkAddress(base); err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(base, "/")+path, bytes.NewReader(body))
+	address := strings.TrimRight(base, "/") + path
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

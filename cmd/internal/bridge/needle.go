@@ -53,7 +53,8 @@ func needleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "needle [-- NEEDLE-ARGUMENTS]",
 		Short: "Act as the sentinel's external judge by asking Needle",
-		Long:  `Read {"command": ...} on standard input and print {"verdict": ..., "reasons": [...]}. Exit 3 if there is no verdict.`,
+		Long: `Read {"command": ...} on standard input and print {"verdict": ..., "reasons": [...]}. ` +
+			"Exit 3 if there is no verdict.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if printTools {
 				_, err := cmd.OutOrStdout().Write(needleTools)
@@ -72,7 +73,8 @@ func needleCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&n.program, "bin", "needle", "run this `PROGRAM`")
 	flags.StringVar(&n.address, "url", "", "ask the Needle that serves at `URL` instead")
-	flags.DurationVar(&n.timeout, "timeout", 1500*time.Millisecond, "give up after this long; keep it under the sentinel's own limit")
+	flags.DurationVar(&n.timeout, "timeout", 1500*time.Millisecond,
+		"give up after this long; keep it under the sentinel's own limit")
 	flags.Float64Var(&n.minConfidence, "min-confidence", 0.5, "disregard an answer less confident than this")
 	flags.BoolVar(&printTools, "print-tools", false, "print the tools file that a Needle server must be started with")
 	cmd.MarkFlagsMutuallyExclusive("bin", "url")
@@ -109,7 +111,8 @@ func (n needle) ask(ctx context.Context, prompt string) ([]byte, error) {
 	if err := os.WriteFile(tools, needleTools, 0o600); err != nil {
 		return nil, err
 	}
-	child := exec.CommandContext(ctx, n.program, slices.Concat(n.extra, []string{"--tools", tools, "--prompt", prompt})...)
+	args := slices.Concat(n.extra, []string{"--tools", tools, "--prompt", prompt})
+	child := exec.CommandContext(ctx, n.program, args...)
 	child.WaitDelay = 100 * time.Millisecond
 	reply, err := child.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -125,7 +128,8 @@ func (n needle) askServer(ctx context.Context, prompt string) ([]byte, error) {
 	if refused, _ := errors.AsType[refusal](err); err != nil && refused.status != http.StatusNotFound {
 		return nil, fmt.Errorf("cannot reset the conversation: %w", err)
 	}
-	return post(ctx, n.address, "/complete", contentType("application/json"), encode(map[string]string{"input": prompt}))
+	question := encode(map[string]string{"input": prompt})
+	return post(ctx, n.address, "/complete", contentType("application/json"), question)
 }
 
 func (n needle) interpret(reply []byte) (judgement, error) {
@@ -147,9 +151,9 @@ func (n needle) interpret(reply []byte) (judgement, error) {
 	if answer.Confidence != nil && *answer.Confidence < n.minConfidence {
 		return judgement{}, fmt.Errorf("confidence %g is below %g", *answer.Confidence, n.minConfidence)
 	}
-	call := answer.Calls[0]
-	if call.Name != "verdict" || !slices.Contains([]string{"allow", "flag", "block"}, call.Arguments.Verdict) {
-		return judgement{}, fmt.Errorf("the model called %s(%q), which was not offered", call.Name, call.Arguments.Verdict)
+	tool, said := answer.Calls[0].Name, answer.Calls[0].Arguments
+	if tool != "verdict" || !slices.Contains([]string{"allow", "flag", "block"}, said.Verdict) {
+		return judgement{}, fmt.Errorf("the model called %s(%q), which was not offered", tool, said.Verdict)
 	}
-	return judgement{call.Arguments.Verdict, []string{"needle: " + cmp.Or(call.Arguments.Reason, call.Arguments.Verdict)}}, nil
+	return judgement{said.Verdict, []string{"needle: " + cmp.Or(said.Reason, said.Verdict)}}, nil
 }

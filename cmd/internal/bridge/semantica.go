@@ -129,7 +129,8 @@ func properties(event *trail.Event) map[string]string {
 
 func importGraph(ctx context.Context, address string, file []byte, replace bool) error {
 	if len(file) > maxImportBytes {
-		return fmt.Errorf("nothing was sent: the graph has %d bytes and Semantica takes %d; choose a part with --since or --chain", len(file), maxImportBytes)
+		sizes := fmt.Sprintf("the graph has %d bytes and Semantica takes %d", len(file), maxImportBytes)
+		return fmt.Errorf("nothing was sent: %s; choose a part with --since or --chain", sizes)
 	}
 	mode := "add"
 	if replace {

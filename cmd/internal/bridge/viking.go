@@ -80,7 +80,8 @@ func vikingCommand(a *app.App) *cobra.Command {
 				err = plan.save(cmd, out)
 			}
 			if push && err == nil {
-				server := viking{cmp.Or(os.Getenv("OPENVIKING_URL"), "http://localhost:1933"), os.Getenv("OPENVIKING_API_KEY"), timeout}
+				address := cmp.Or(os.Getenv("OPENVIKING_URL"), "http://localhost:1933")
+				server := viking{address, os.Getenv("OPENVIKING_API_KEY"), timeout}
 				err = server.upload(cmd.Context(), plan, cmd.OutOrStdout())
 			}
 			return errors.Join(append(plan.leftOut, err)...)
@@ -100,7 +101,8 @@ func planUpload(folder string) (*vikingPlan, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	plan := &vikingPlan{Version: 1, Mkdir: vikingFolder{vikingRoot + "/", "FocusGuard library blocks"}, Batches: []vikingBatch{}}
+	root := vikingFolder{vikingRoot + "/", "FocusGuard library blocks"}
+	plan := &vikingPlan{Version: 1, Mkdir: root, Batches: []vikingBatch{}}
 	seen := map[string]bool{}
 	for _, file := range files {
 		if seen[file] {
@@ -147,7 +149,8 @@ func (p *vikingPlan) save(cmd *cobra.Command, path string) error {
 	if err := atomicfile.Write(path, append(encode(p), '\n'), 0o644); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	_, err := fmt.Fprintf(cmd.OutOrStdout(), "wrote %s in %s to %s\n", trail.Count(p.blocks, "block"), trail.Count(len(p.Batches), "request"), path)
+	blocks, requests := trail.Count(p.blocks, "block"), trail.Count(len(p.Batches), "request")
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "wrote %s in %s to %s\n", blocks, requests, path)
 	return err
 }
 

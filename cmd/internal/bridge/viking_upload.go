@@ -73,7 +73,8 @@ func (v viking) write(ctx context.Context, batch vikingBatch) ([]string, error) 
 		return nil, refusal{http.StatusOK, string(body)}
 	}
 	confirmed := slices.Concat(reply.Result.Created, reply.Result.Updated, reply.Result.Unchanged)
-	if slices.ContainsFunc(batch.Operations, func(write vikingWrite) bool { return !slices.Contains(confirmed, write.URI) }) {
+	isUnconfirmed := func(write vikingWrite) bool { return !slices.Contains(confirmed, write.URI) }
+	if slices.ContainsFunc(batch.Operations, isUnconfirmed) {
 		err = errors.New("the server's reply leaves out some blocks")
 	}
 	return confirmed, err

@@ -110,6 +110,7 @@ func (flags hookFlags) refuseOversized(head []byte) hookAnswer {
 	if !host.MayBeCall(head) {
 		return complaint(1, problem)
 	}
-	refusal := engine.Decision{Action: engine.Deny, Reason: fmt.Sprintf("[FocusGuard] This call was not run: %v.", problem)}
+	reason := fmt.Sprintf("[FocusGuard] This call was not run: %v.", problem)
+	refusal := engine.Decision{Action: engine.Deny, Reason: reason}
 	return flags.encode(engine.Event{Host: flags.host, Kind: engine.PreTool}, refusal)
 }

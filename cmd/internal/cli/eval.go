@@ -55,7 +55,8 @@ a false block.`,
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each case")
-	command.Flags().StringVar(&against, "against", "", "list what the rules in `DIR`, laid over these, decide differently")
+	command.Flags().StringVar(&against, "against", "",
+		"list what the rules in `DIR`, laid over these, decide differently")
 	return command
 }
 
@@ -171,13 +172,13 @@ func compare(out io.Writer, corpora []corpus, current, edited *judge, asJSON boo
 			}
 			changed[now.Decision]++
 			now.Was = was.Decision
-			switch {
+			switch place := fmt.Sprintf("%s:%d", corpus.name, c.line); {
 			case asJSON:
 				printJSON(out, now)
 			case now.Decision == block:
-				fmt.Fprintf(out, "%s:%d: newly blocked (%s): %.200q\n", corpus.name, c.line, now.cause(), now.Command)
+				fmt.Fprintf(out, "%s: newly blocked (%s): %.200q\n", place, now.cause(), now.Command)
 			default:
-				fmt.Fprintf(out, "%s:%d: newly allowed (was %s): %.200q\n", corpus.name, c.line, was.cause(), now.Command)
+				fmt.Fprintf(out, "%s: newly allowed (was %s): %.200q\n", place, was.cause(), now.Command)
 			}
 		}
 	}

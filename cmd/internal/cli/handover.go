@@ -50,7 +50,8 @@ func handOver(command string) error {
 	}
 	full, err := exec.LookPath(filepath.Join(filepath.Dir(self), "focus-guard"))
 	if err != nil {
-		return fmt.Errorf("%s needs the focus-guard program beside %s; build both with `go build -o bin/ ./cmd/...`", command, self)
+		const mend = "build both with `go build -o bin/ ./cmd/...`"
+		return fmt.Errorf("%s needs the focus-guard program beside %s; %s", command, self, mend)
 	}
 	if runtime.GOOS != "windows" {
 		return syscall.Exec(full, append([]string{full}, os.Args[1:]...), os.Environ())

@@ -65,7 +65,7 @@ func resumeCommand(a *app.App) *cobra.Command {
 
 // onSession makes command call the rules' command of the same name, in the session that the person means.
 func onSession(a *app.App, command *cobra.Command, read func(args []string) (any, error)) *cobra.Command {
-	id := command.Flags().String("session", "", "the session's `ID`, or either end of it (default: this workspace's newest)")
+	id := command.Flags().String("session", "", app.SessionUsage)
 	command.RunE = func(_ *cobra.Command, words []string) error {
 		args, err := read(words)
 		if err != nil {

@@ -29,7 +29,9 @@ func Main(a *app.App, groups ...Group) int {
 	if found, args, err := root.Find(os.Args[1:]); err == nil && found != root {
 		return exitStatus(executeHook(found, args))
 	}
-	shared := []Group{gateCommands, session.Commands, undo.Commands, oversight.Commands, authoring.Commands, codexcmd.Commands}
+	shared := []Group{
+		gateCommands, session.Commands, undo.Commands, oversight.Commands, authoring.Commands, codexcmd.Commands,
+	}
 	for _, group := range append(shared, groups...) {
 		root.AddCommand(group(a)...)
 	}

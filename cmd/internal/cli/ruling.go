@@ -42,8 +42,9 @@ func rulingCommand(a *app.App, name, short string, otherState string) *cobra.Com
 	return &cobra.Command{
 		Use:   name + " [ID]",
 		Short: short,
-		Long:  short + ".\n\nWithout an ID it acts on this workspace's only request, or lists them if there are several.",
-		Args:  cobra.MaximumNArgs(1),
+		Long: short + ".\n\n" +
+			"Without an ID it acts on this workspace's only request, or lists them if there are several.",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, ids []string) error {
 			chosen, err := chooseRequest(a.Engine(), ids, otherState)
 			if err != nil {

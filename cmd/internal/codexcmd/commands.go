@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine"
 	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
@@ -26,13 +27,8 @@ const maxStdinBytes = 8 << 20
 
 // Commands returns this package's part of the command line.
 func Commands(a *app.App) []*cobra.Command {
-	codex := &cobra.Command{
-		Use:   "codex",
-		Short: "Hand a task to the Codex CLI, with the guard in force",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	codex.AddCommand(runCommand(a), statusCommand(a),
+	codex := trail.Group("codex", "Hand a task to the Codex CLI, with the guard in force",
+		runCommand(a), statusCommand(a),
 		switchCommand(a, "switch", "Allow or refuse new runs"),
 		switchCommand(a, "danger", "Let runs go without a sandbox, if the settings allow it"))
 	return []*cobra.Command{codex}
@@ -105,7 +101,7 @@ func runAndPrint(cmd *cobra.Command, a *app.App, request map[string]any, given r
 		return err
 	}
 	var progress func(string)
-	if given.progress || isTerminal(cmd.ErrOrStderr()) {
+	if given.progress || trail.IsTerminal(cmd.ErrOrStderr()) {
 		progress = func(line string) { cmd.PrintErrln(line) }
 	}
 	ctx, stop := untilSignal(cmd)
@@ -154,7 +150,7 @@ func show(to io.Writer, text string) error {
 	if text == "" {
 		return nil
 	}
-	if isTerminal(to) {
+	if trail.IsTerminal(to) {
 		text = printable(text)
 	}
 	_, err := fmt.Fprintln(to, strings.TrimSuffix(text, "\n"))

@@ -17,8 +17,10 @@ func (d *delegation) hookCommand(stateDir string, rules []string) (string, error
 	if err != nil {
 		return "", err
 	}
-	words := []string{self, "hook", "--host", "codex", "--tag", "delegated", "--parent", d.owner.Session, "--agent", d.Agent,
-		"--home", d.engine.Home(), "--state-dir", stateDir, "--json"}
+	words := []string{
+		self, "hook", "--host", "codex", "--tag", "delegated", "--parent", d.owner.Session, "--agent", d.Agent,
+		"--home", d.engine.Home(), "--state-dir", stateDir, "--json",
+	}
 	for _, dir := range rules {
 		if dir, err = filepath.Abs(dir); err != nil {
 			return "", err

@@ -58,12 +58,14 @@ type delegation struct {
 }
 
 // Run does what the codex_run tool does with args. progress may be nil.
-func Run(ctx context.Context, a *app.App, caller engine.Caller, args map[string]any, progress func(line string)) string {
+func Run(ctx context.Context, a *app.App, caller engine.Caller, args map[string]any, progress func(string)) string {
 	said := run(ctx, a, caller, args, progress, model)
 	return strings.TrimSpace(said.Text + "\n" + said.Answer)
 }
 
-func run(ctx context.Context, a *app.App, caller engine.Caller, args map[string]any, progress func(string), to reader) report {
+func run(
+	ctx context.Context, a *app.App, caller engine.Caller, args map[string]any, progress func(string), to reader,
+) report {
 	id := strings.ToLower(rand.Text()[:8])
 	d := &delegation{engine: a.Engine(), owner: caller, Agent: "codex-" + id, Reader: to}
 	if err := d.engine.Call(caller, "codex_plan", args, &d.Plan); err != nil {
@@ -118,14 +120,17 @@ func (d *delegation) end() (said report) {
 	if err := d.engine.Call(d.owner, "codex_end", d, &said); err != nil {
 		return d.unsettled(err)
 	}
-	rememberRun(d.engine, lastRun{OK: said.OK, Code: d.Result.Code, Milliseconds: d.Result.Milliseconds, Sandbox: d.Plan.Sandbox})
+	last := lastRun{OK: said.OK, Code: d.Result.Code, Milliseconds: d.Result.Milliseconds, Sandbox: d.Plan.Sandbox}
+	rememberRun(d.engine, last)
 	return said
 }
 
 // unsettled saves what Codex said when the rules or the state broke meanwhile.
 func (d *delegation) unsettled(err error) report {
-	answer, problem := d.Result.Stdout.Text, "Codex ended ("+d.Result.Code+"), but the run could not be settled: "+err.Error()
-	return report{Answer: answer, Text: problem, Fields: map[string]any{"ok": false, "code": d.Result.Code, "stdout": answer, "error": problem}}
+	answer, code := d.Result.Stdout.Text, d.Result.Code
+	problem := "Codex ended (" + code + "), but the run could not be settled: " + err.Error()
+	fields := map[string]any{"ok": false, "code": code, "stdout": answer, "error": problem}
+	return report{Answer: answer, Text: problem, Fields: fields}
 }
 
 func refusal(err error) report {

@@ -42,12 +42,13 @@ set the protocol (http/protobuf or grpc), headers, certificates and timeout.`,
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "sent %s\n", trail.Count(s.sent, "record"))
 			if s.refused {
-				err = errors.Join(err, errors.New("the endpoint refused some records for good; --from-start sends them all again"))
+				err = errors.Join(err, errRefused)
 			}
 			return err
 		},
 	}
-	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep sending records as they are written, and wait for an endpoint that is down")
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false,
+		"keep sending records as they are written, and wait for an endpoint that is down")
 	cmd.Flags().BoolVar(&again, "from-start", false, "also send the records that were sent before")
 	return []*cobra.Command{trail.Group("export", "Send the audit log elsewhere", cmd)}
 }

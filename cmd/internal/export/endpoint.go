@@ -24,13 +24,17 @@ func variable(name string) string {
 func newExporter(ctx context.Context) (sdklog.Exporter, error) {
 	endpoint := variable("ENDPOINT")
 	if endpoint == "" {
-		return nil, errors.New("set OTEL_EXPORTER_OTLP_ENDPOINT to the collector's address, such as http://localhost:4318")
+		const example = "http://localhost:4318"
+		return nil, errors.New("set OTEL_EXPORTER_OTLP_ENDPOINT to the collector's address, such as " + example)
 	}
-	if address, err := url.Parse(endpoint); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+	address, err := url.Parse(endpoint)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return nil, errors.New("OTEL_EXPORTER_OTLP_ENDPOINT must be an address that begins with http:// or https://")
 	}
 	// The SDK's first pause is too long to fit its own default timeout twice.
-	retry := otlploghttp.RetryConfig{Enabled: true, InitialInterval: time.Second / 2, MaxInterval: 2 * time.Second, MaxElapsedTime: 5 * time.Second}
+	retry := otlploghttp.RetryConfig{
+		Enabled: true, InitialInterval: time.Second / 2, MaxInterval: 2 * time.Second, MaxElapsedTime: 5 * time.Second,
+	}
 	switch protocol := variable("PROTOCOL"); protocol {
 	case "", "http/protobuf":
 		return otlploghttp.New(ctx, otlploghttp.WithRetry(retry))

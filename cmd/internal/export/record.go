@@ -31,7 +31,8 @@ type batch struct {
 }
 
 func newBatch(ctx context.Context) *batch {
-	service := resource.WithAttributes(attribute.String("service.name", serviceName), attribute.String("service.version", engine.Version))
+	name, version := attribute.String("service.name", serviceName), attribute.String("service.version", engine.Version)
+	service := resource.WithAttributes(name, version)
 	// After an error the resource still has all that could be found out.
 	source, err := resource.New(ctx, service, resource.WithHost(), resource.WithTelemetrySDK(), resource.WithFromEnv())
 	if err != nil {

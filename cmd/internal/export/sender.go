@@ -19,7 +19,10 @@ const (
 	batchBytes   = 1 << 20
 )
 
-var errEndpoint = errors.New("the endpoint did not take the records, which will be sent next time")
+var (
+	errEndpoint = errors.New("the endpoint did not take the records, which will be sent next time")
+	errRefused  = errors.New("the endpoint refused some records for good; --from-start sends them all again")
+)
 
 // sender moves a log's mark only after the endpoint has taken all before it. So
 // a kill at the wrong moment repeats a batch, and nothing loses one.

@@ -18,7 +18,8 @@ func bridgeHost() host {
 	return host{
 		name: "dsh-bridge", install: installBridge, uninstall: uninstallBridge, inspect: inspectBridge,
 		stateDir: bridgeStateDir, canary: claudeCanary("bash"),
-		nextStep: "Restart DSH. The bridge runs hooks inside the agent's sandbox; `focus-guard install dsh` guards better.",
+		nextStep: "Restart DSH. The bridge runs hooks inside the agent's sandbox; " +
+			"`focus-guard install dsh` guards better.",
 	}
 }
 
@@ -27,7 +28,8 @@ const (
 	bridgeID       = guardName + "-bridge"
 	bridgeServerID = guardName + "-mcp"
 	bridgeMark     = "added by focus-guard install dsh-bridge"
-	addBridge      = "dsh plugin --profile NAME add " + bridgePackage + "@0.0.1-rc.5 @deepseek-ai/dsh-hook-protocol@0.0.1-rc.1"
+	bridgePins     = bridgePackage + "@0.0.1-rc.5 @deepseek-ai/dsh-hook-protocol@0.0.1-rc.1"
+	addBridge      = "dsh plugin --profile NAME add " + bridgePins
 )
 
 func bridgeHooks() hookTable { return hookTable{path: "hooks", events: hookEvents()} }
@@ -45,23 +47,25 @@ func bridgeStateDir(s *setup) string {
 
 // hasBridge matters because a row for a package that its profile cannot find stops DSH from booting.
 func hasBridge(profile string) bool {
-	return exists(filepath.Join(profile, "node_modules", bridgePackage)) || exists(filepath.Join(filepath.Dir(profile), "node_modules", bridgePackage))
+	isIn := func(dir string) bool { return exists(filepath.Join(dir, "node_modules", bridgePackage)) }
+	return isIn(profile) || isIn(filepath.Dir(profile))
 }
 
 func installBridge(s *setup, p *plan) {
 	if !slices.ContainsFunc(dshProfiles(s), hasBridge) {
-		p.fail(fmt.Errorf("no profile in %s has the bridge: run `%s` first, or use `focus-guard install dsh`, which needs no package", dshDir(s), addBridge))
+		const mend = "run `" + addBridge + "` first, or use `focus-guard install dsh`, which needs no package"
+		p.fail(fmt.Errorf("no profile in %s has the bridge: %s", dshDir(s), mend))
 	}
 	p.write(bridgeHooksFile(s), newJSON(func(doc *edit.JSON) {
 		bridgeHooks().add(doc, shellHandler(s.hookCommand("dsh-bridge", "bridge")))
 	}))
 	p.write(skillFile(dshDir(s)), skill)
-	server := s.serverCommand()
+	server := s.serverKeys(map[string]any{
+		"serverName": "fg", "transport": "stdio", "toolCallTimeoutMs": tools.Longest.Milliseconds(),
+	})
 	rows := []row{
 		{bridgeID, bridgePackage, map[string]any{"configPath": bridgeHooksFile(s)}},
-		{bridgeServerID, "@deepseek-ai/dsh-mcp-client", map[string]any{
-			"serverName": "fg", "transport": "stdio", "command": server[0], "args": server[1:], "toolCallTimeoutMs": tools.Longest.Milliseconds(),
-		}},
+		{bridgeServerID, "@deepseek-ai/dsh-mcp-client", server},
 	}
 	for _, profile := range dshProfiles(s) {
 		if file := filepath.Join(profile, patchName); hasBridge(profile) {
@@ -86,8 +90,10 @@ func uninstallBridge(s *setup, p *plan) {
 
 // bridges are the rows that run the guard through the bridge, whoever wrote them.
 func (rows patchRows) bridges() patchRows {
+	namesGuard := func(hooksFile string) bool { return len(bridgeHooks().find(new(mount).readJSON(hooksFile), "")) > 0 }
 	return slices.DeleteFunc(slices.Clone(rows), func(r patchRow) bool {
-		return r.Name != bridgePackage || r.ID != bridgeID && len(bridgeHooks().find(new(mount).readJSON(r.Config.ConfigPath), "")) == 0
+		runsGuard := r.Name == bridgePackage && (r.ID == bridgeID || namesGuard(r.Config.ConfigPath))
+		return !runsGuard
 	})
 }
 
@@ -108,8 +114,10 @@ func inspectBridge(s *setup) (m mount) {
 	if len(covered) == 0 {
 		return m
 	}
-	if m.hooks = bridgeHooks().find(m.readJSON(bridgeHooksFile(s)), bridgeHooksFile(s)); !m.installed() {
-		m.report(reinstall("dsh-bridge"), "the bridge is mounted, but %s has no hook for the guard", bridgeHooksFile(s))
+	hooksFile := bridgeHooksFile(s)
+	m.hooks = bridgeHooks().find(m.readJSON(hooksFile), hooksFile)
+	if !m.installed() {
+		m.report(reinstall("dsh-bridge"), "the bridge is mounted, but %s has no hook for the guard", hooksFile)
 		return m
 	}
 	m.checkHooks("dsh-bridge", bridgeHooks())
@@ -120,7 +128,8 @@ func inspectBridge(s *setup) (m mount) {
 		m.server = append([]string{server.Config.Command}, server.Config.Args...)
 	}
 	if _, err := exec.LookPath("bwrap"); err == nil {
-		m.report("uninstall dsh-bridge and "+reinstall("dsh"), "under bubblewrap each hook gets an empty /tmp, so the guard forgets every approval")
+		mend := "uninstall dsh-bridge and " + reinstall("dsh")
+		m.report(mend, "under bubblewrap each hook gets an empty /tmp, so the guard forgets every approval")
 	}
 	return m
 }
@@ -129,7 +138,8 @@ func (m *mount) checkProfiles(s *setup, covered []string) {
 	for _, profile := range dshProfiles(s) {
 		switch name := filepath.Base(profile); {
 		case !hasBridge(profile):
-			m.report("run `"+addBridge+"`, then "+reinstall("dsh-bridge"), "the profile %s does not have the bridge, so it is not guarded", name)
+			mend := "run `" + addBridge + "`, then " + reinstall("dsh-bridge")
+			m.report(mend, "the profile %s does not have the bridge, so it is not guarded", name)
 		case !slices.Contains(covered, profile):
 			m.report(reinstall("dsh-bridge"), "the profile %s is not guarded", name)
 		}

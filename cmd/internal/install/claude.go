@@ -75,8 +75,8 @@ func installClaude(s *setup, p *plan) {
 		}
 	})
 	p.editJSON(claudeServers(s), func(doc *edit.JSON) {
-		server := s.serverCommand()
-		setKeys(doc, claudeServer, map[string]any{"type": "stdio", "command": server[0], "args": server[1:], "timeout": tools.Longest.Milliseconds()})
+		server := s.serverKeys(map[string]any{"type": "stdio", "timeout": tools.Longest.Milliseconds()})
+		setKeys(doc, claudeServer, server)
 	})
 	p.write(skillFile(claudeDir(s)), skill)
 }

@@ -59,13 +59,12 @@ func installCodex(s *setup, p *plan) {
 	set := func(key toml.Key, values map[string]any) {
 		p.edit(codexConfig(s), func(text string) (string, error) { return edit.SetTable(text, key, values) })
 	}
-	server := s.serverCommand()
-	set(toml.Key{"mcp_servers", guardName}, map[string]any{
-		"command": server[0], "args": server[1:], "tool_timeout_sec": int(tools.Longest.Seconds()),
-		"env_vars": tools.Environment(),
+	set(toml.Key{"mcp_servers", guardName}, s.serverKeys(map[string]any{
+		"tool_timeout_sec": int(tools.Longest.Seconds()),
+		"env_vars":         tools.Environment(),
 		// Otherwise `codex exec` cancels the calls. The guard's own hook still judges each.
 		"default_tools_approval_mode": "approve",
-	})
+	}))
 	for _, h := range added {
 		set(trustTable(h), map[string]any{"trusted_hash": trustHash(h), "enabled": true})
 	}
@@ -127,7 +126,8 @@ func (m *mount) checkTrust(states map[string]gjson.Result) {
 		}
 	}
 	if len(skipped) > 0 {
-		m.report(reinstall("codex"), "Codex skips these hooks as untrusted or disabled: %s", strings.Join(skipped, ", "))
+		events := strings.Join(skipped, ", ")
+		m.report(reinstall("codex"), "Codex skips these hooks as untrusted or disabled: %s", events)
 	}
 }
 

@@ -32,7 +32,8 @@ func installCommand(a *app.App) *cobra.Command {
 		}
 		return oneHost(cmd, args)
 	}
-	cmd.Flags().BoolVar(&pluginOnly, "plugin", false, "for zcode: write only the plugin marketplace, to install from inside ZCode")
+	cmd.Flags().BoolVar(&pluginOnly, "plugin", false,
+		"for zcode: write only the plugin marketplace, to install from inside ZCode")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "with no host: take every one that is found, without asking")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := newSetup(a)
@@ -105,7 +106,8 @@ func install(out io.Writer, h host, own setup, dryRun bool) error {
 		return err
 	}
 	if rivals := h.inspect(s).rivals; len(rivals) > 0 {
-		return fmt.Errorf("the guard is already mounted in %s, and would run twice; first %s", rivals[0].where, rivals[0].removal)
+		const twice = "the guard is already mounted in %s, and would run twice; first %s"
+		return fmt.Errorf(twice, rivals[0].where, rivals[0].removal)
 	}
 	if s.stateDir == "" && h.stateDir != nil {
 		s.stateDir = h.stateDir(s)

@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 	"github.com/focus-guard/focus-guard/cmd/internal/tools"
 )
 
@@ -57,25 +56,18 @@ func copilotHandler(argv []string) map[string]any {
 	return entry
 }
 
-func installCopilot(s *setup, p *plan) {
-	p.editJSON(copilotHooksFile(s), func(doc *edit.JSON) {
-		copilotHooks().add(doc, copilotHandler(s.hookCommand("copilot", "settings")))
-	})
-	p.editJSONC(copilotServers(s), func(doc *edit.JSON) {
-		server := s.serverCommand()
-		setKeys(doc, serverEntry, map[string]any{
-			"type": "local", "command": server[0], "args": server[1:], "tools": []string{"*"},
-			"timeout": tools.Longest.Milliseconds(),
-		})
-	})
-	p.write(skillFile(copilotDir(s)), skill)
+func copilotFiles(s *setup) flatFiles {
+	return flatFiles{table: copilotHooks(), hooks: copilotHooksFile(s), servers: copilotServers(s), dir: copilotDir(s)}
 }
 
-func uninstallCopilot(s *setup, p *plan) {
-	copilotHooks().remove(p, copilotHooksFile(s))
-	p.removeServer(copilotServers(s))
-	p.remove(skillFile(copilotDir(s)))
+func installCopilot(s *setup, p *plan) {
+	server := s.serverKeys(map[string]any{
+		"type": "local", "tools": []string{"*"}, "timeout": tools.Longest.Milliseconds(),
+	})
+	copilotFiles(s).install(p, copilotHandler(s.hookCommand("copilot", "settings")), server)
 }
+
+func uninstallCopilot(s *setup, p *plan) { copilotFiles(s).uninstall(p) }
 
 func inspectCopilot(s *setup) (m mount) {
 	own := copilotHooksFile(s)
@@ -83,7 +75,8 @@ func inspectCopilot(s *setup) (m mount) {
 	m.hooks = copilotHooks().find(doc, own)
 	settings := append(s.workspaceFiles(own, ".github/copilot/settings.json", ".github/copilot/settings.local.json"),
 		filepath.Join(copilotDir(s), "settings.json"), filepath.Join(copilotDir(s), "config.json"))
-	for _, file := range append(jsonFilesIn(filepath.Dir(own), filepath.Join(s.workspace, ".github", "hooks")), settings...) {
+	hookFiles := jsonFilesIn(filepath.Dir(own), filepath.Join(s.workspace, ".github", "hooks"))
+	for _, file := range append(hookFiles, settings...) {
 		if file != own {
 			copilotHooks().findRival(&m, file)
 		}

@@ -40,24 +40,17 @@ func cursorDir(s *setup) string       { return filepath.Join(s.userHome, ".curso
 func cursorHooksFile(s *setup) string { return filepath.Join(cursorDir(s), "hooks.json") }
 func cursorServers(s *setup) string   { return filepath.Join(cursorDir(s), "mcp.json") }
 
+func cursorFiles(s *setup) flatFiles {
+	return flatFiles{table: cursorHooks(), hooks: cursorHooksFile(s), servers: cursorServers(s), dir: cursorDir(s)}
+}
+
 // installCursor sets no failClosed, with which the guard's silence would block the call.
 func installCursor(s *setup, p *plan) {
 	entry := shellHandler(s.hookCommand("cursor", "settings"))
-	p.editJSON(cursorHooksFile(s), func(doc *edit.JSON) {
-		cursorHooks().add(doc, map[string]any{"command": entry.Command, "timeout": entry.Timeout})
-	})
-	p.editJSONC(cursorServers(s), func(doc *edit.JSON) {
-		server := s.serverCommand()
-		setKeys(doc, serverEntry, map[string]any{"command": server[0], "args": server[1:]})
-	})
-	p.write(skillFile(cursorDir(s)), skill)
+	cursorFiles(s).install(p, map[string]any{"command": entry.Command, "timeout": entry.Timeout}, s.serverKeys(nil))
 }
 
-func uninstallCursor(s *setup, p *plan) {
-	cursorHooks().remove(p, cursorHooksFile(s))
-	p.removeServer(cursorServers(s))
-	p.remove(skillFile(cursorDir(s)))
-}
+func uninstallCursor(s *setup, p *plan) { cursorFiles(s).uninstall(p) }
 
 func inspectCursor(s *setup) (m mount) {
 	user := cursorHooksFile(s)
@@ -94,5 +87,7 @@ func (m *mount) checkCursorLoads(file string, doc *edit.JSON) {
 
 func isMalformedCursorHook(entry gjson.Result) bool {
 	matcher := entry.Get("matcher")
-	return matcher.Exists() && matcher.Type != gjson.String || entry.Get("command").Str == "" && entry.Get("prompt").Str == ""
+	hasOddMatcher := matcher.Exists() && matcher.Type != gjson.String
+	runsNothing := entry.Get("command").Str == "" && entry.Get("prompt").Str == ""
+	return hasOddMatcher || runsNothing
 }

@@ -45,7 +45,8 @@ func doctor(out io.Writer, s *setup, names []string) error {
 		}
 		m := h.inspect(s)
 		if len(m.plugin) > 0 {
-			m.hooks, m.rivals = m.plugin, slices.DeleteFunc(m.rivals, func(r rival) bool { return r.where == m.plugin[0].file })
+			isPlugin := func(r rival) bool { return r.where == m.plugin[0].file }
+			m.hooks, m.rivals = m.plugin, slices.DeleteFunc(m.rivals, isPlugin)
 		}
 		if m.installed() {
 			mounted++
@@ -142,7 +143,8 @@ func (m *mount) checkProgram(hostName string, h hook, current string) bool {
 	}
 	path, err := exec.LookPath(h.program())
 	if err != nil {
-		m.report(reinstall(hostName), "the hook's program %s is missing or cannot be run, so every call goes ahead", h.program())
+		const missing = "the hook's program %s is missing or cannot be run, so every call goes ahead"
+		m.report(reinstall(hostName), missing, h.program())
 		return false
 	}
 	self, _ := os.Executable()

@@ -9,7 +9,8 @@ import (
 // reportOnUndo says what undo lacks without git. The guard still works, so that does not fail the check.
 func reportOnUndo(out io.Writer) {
 	if _, err := exec.LookPath("git"); err != nil {
-		fmt.Fprintln(out, "undo: git is missing, so no checkpoints are taken; only the files that a call names are saved")
+		const effect = "no checkpoints are taken; only the files that a call names are saved"
+		fmt.Fprintln(out, "undo: git is missing, so", effect)
 		fmt.Fprintln(out, "    mend: install git, and put it on the PATH that your host starts with")
 	}
 }

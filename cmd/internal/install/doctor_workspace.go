@@ -29,8 +29,9 @@ func reportOnWorkspace(out io.Writer, s *setup) int {
 	if len(faults) > 0 {
 		fmt.Fprintln(out, "settings and rules: not all in force")
 	}
+	const mend = "correct it, until `focus-guard rules check` passes"
 	for _, fault := range faults {
-		printProblems(out, []problem{{what: trail.Printable(fault), mend: "correct it, until `focus-guard rules check` passes"}})
+		printProblems(out, []problem{{what: trail.Printable(fault), mend: mend}})
 	}
 	return len(faults)
 }

@@ -70,7 +70,8 @@ func installDSH(s *setup, p *plan) {
 	p.write(skillFile(dshDir(s)), skill)
 	config := s.pluginCommands("dsh")
 	config.Tool = s.commandLine(s.fullProgram, "tool")
-	insertRows(p, filepath.Join(dshDir(s), patchName), pluginMark, row{guardName, fileURL(pluginFile(dshDir(s))), config})
+	plugin := row{guardName, fileURL(pluginFile(dshDir(s))), config}
+	insertRows(p, filepath.Join(dshDir(s), patchName), pluginMark, plugin)
 }
 
 func uninstallDSH(s *setup, p *plan) {
@@ -114,7 +115,8 @@ func (m *mount) findBundles(s *setup) {
 	for _, profile := range dshProfiles(s) {
 		file := filepath.Join(profile, "package.json")
 		if m.readJSON(file).Get(`dsh.profile.bundles.#(=="` + guardName + `")`).Exists() {
-			m.rivals = append(m.rivals, rival{file, "run `dsh plugin --profile " + filepath.Base(profile) + " remove " + guardName + "`"})
+			removal := "run `dsh plugin --profile " + filepath.Base(profile) + " remove " + guardName + "`"
+			m.rivals = append(m.rivals, rival{file, removal})
 		}
 	}
 }

@@ -20,7 +20,8 @@ type flatHooks struct {
 func (t flatHooks) find(doc *edit.JSON, file string) (found []hook) {
 	for event, entries := range doc.Get("hooks").ForEach {
 		for i, entry := range entries.Array() {
-			h := hook{file: file, event: event.Str, matcher: entry.Get("matcher").Str, index: i, entry: entry, line: t.lineOf(entry)}
+			h := hook{file: file, event: event.Str, index: i, entry: entry}
+			h.matcher, h.line = entry.Get("matcher").Str, t.lineOf(entry)
 			if h.argv = shellline.Split(h.line); h.program() != "" {
 				found = append(found, h)
 			}
@@ -43,7 +44,8 @@ func (t flatHooks) add(doc *edit.JSON, entry any) {
 	if !doc.Get("version").Exists() {
 		doc.Set("version", 1)
 	}
-	t.removeAll(doc, slices.DeleteFunc(t.find(doc, ""), func(h hook) bool { return slices.Contains(t.events, h.event) }))
+	isOnOwnEvent := func(h hook) bool { return slices.Contains(t.events, h.event) }
+	t.removeAll(doc, slices.DeleteFunc(t.find(doc, ""), isOnOwnEvent))
 	for _, event := range t.events {
 		mine := onEvent(t.find(doc, ""), event)
 		if len(mine) == 1 {
@@ -80,8 +82,26 @@ func (flatHooks) pathOf(h hook) string { return fmt.Sprintf("hooks.%s.%d", h.eve
 
 func (t flatHooks) findRival(m *mount, file string) {
 	if len(t.find(m.readJSONC(file), file)) > 0 {
-		m.rivals = append(m.rivals, rival{file, "remove the guard's hooks from that file"})
+		m.rivals = append(m.rivals, rival{file, removeHooks})
 	}
+}
+
+// flatFiles are where such a host keeps its hooks, its MCP servers and its skills.
+type flatFiles struct {
+	table               flatHooks
+	hooks, servers, dir string
+}
+
+func (f flatFiles) install(p *plan, entry, server map[string]any) {
+	p.editJSON(f.hooks, func(doc *edit.JSON) { f.table.add(doc, entry) })
+	p.editJSONC(f.servers, func(doc *edit.JSON) { setKeys(doc, serverEntry, server) })
+	p.write(skillFile(f.dir), skill)
+}
+
+func (f flatFiles) uninstall(p *plan) {
+	f.table.remove(p, f.hooks)
+	p.removeServer(f.servers)
+	p.remove(skillFile(f.dir))
 }
 
 // removeServer takes the guard out of a file that holds only MCP servers. One that was there before keeps its list.

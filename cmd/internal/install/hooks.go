@@ -60,8 +60,9 @@ type hook struct {
 func (t hookTable) find(doc *edit.JSON, file string) (found []hook) {
 	for event, groups := range doc.Get(t.path).ForEach {
 		for g, matched := range groups.Array() {
+			matcher := matched.Get("matcher").Str
 			for i, entry := range matched.Get("hooks").Array() {
-				h := hook{file: file, event: event.Str, matcher: matched.Get("matcher").Str, group: g, index: i, entry: entry}
+				h := hook{file: file, event: event.Str, matcher: matcher, group: g, index: i, entry: entry}
 				if h.argv = commandOf(entry); !entry.Get("args").Exists() {
 					h.line = withoutFallback(h.argv[0])
 					h.argv = shellline.Split(h.line)
@@ -155,10 +156,15 @@ func (m *mount) readAs(parse jsonParser, path string) *edit.JSON {
 	return empty
 }
 
+const (
+	removeHooks = "remove the guard's hooks from that file"
+	noServer    = "the MCP server is not mounted, so the agent has no fg_apply or fg_appeal"
+)
+
 // findRival notes a file, other than the one that install writes, that mounts the guard.
 func (m *mount) findRival(t hookTable, doc *edit.JSON, file string) {
 	if len(t.find(doc, file)) > 0 {
-		m.rivals = append(m.rivals, rival{file, "remove the guard's hooks from that file"})
+		m.rivals = append(m.rivals, rival{file, removeHooks})
 	}
 }
 
@@ -189,7 +195,7 @@ func setKeys(doc *edit.JSON, path string, values map[string]any) {
 // checkServer notes the MCP server's entry. limit is its timeout, in milliseconds.
 func (m *mount) checkServer(hostName string, entry gjson.Result, limit int64) {
 	if !entry.Exists() {
-		m.report(reinstall(hostName), "the MCP server is not mounted, so the agent has no fg_apply or fg_appeal")
+		m.report(reinstall(hostName), noServer)
 		return
 	}
 	m.server = commandOf(entry)

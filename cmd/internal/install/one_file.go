@@ -30,8 +30,7 @@ func (h oneFileHost) settings(s *setup) string { return filepath.Join(h.dir(s), 
 func (h oneFileHost) install(s *setup, p *plan) {
 	p.editJSONC(h.settings(s), func(doc *edit.JSON) {
 		h.hooks().add(doc, h.entry(s.hookCommand(h.name, "settings")))
-		server := s.serverCommand()
-		setKeys(doc, serverEntry, map[string]any{"command": server[0], "args": server[1:], "timeout": tools.Longest.Milliseconds()})
+		setKeys(doc, serverEntry, s.serverKeys(map[string]any{"timeout": tools.Longest.Milliseconds()}))
 	})
 	p.write(skillFile(h.dir(s)), skill)
 }
@@ -72,7 +71,8 @@ func (h oneFileHost) checkTimeouts(m *mount) {
 	enough := int64(h.entry([]string{"fg"}).Timeout) / 10
 	for _, mounted := range m.hooks {
 		if timeout := mounted.entry.Get("timeout"); timeout.Exists() && timeout.Int() < enough {
-			m.report(reinstall(h.name), "the %s hook's timeout of %s is too short, and the host goes ahead after it", mounted.event, timeout.Raw)
+			const tooShort = "the %s hook's timeout of %s is too short, and the host goes ahead after it"
+			m.report(reinstall(h.name), tooShort, mounted.event, timeout.Raw)
 		}
 	}
 }

@@ -100,7 +100,8 @@ func uninstallOpencode(s *setup, p *plan) {
 
 func inspectOpencode(s *setup) (m mount) {
 	entry := opencodeEntry(s)
-	for _, copied := range s.workspaceFiles(entry, ".opencode/plugins/"+guardName+".js", ".opencode/plugin/"+guardName+".js") {
+	const name = guardName + ".js"
+	for _, copied := range s.workspaceFiles(entry, ".opencode/plugins/"+name, ".opencode/plugin/"+name) {
 		m.rivals = append(m.rivals, rival{copied, "remove that file"})
 	}
 	if !exists(entry) {
@@ -108,7 +109,8 @@ func inspectOpencode(s *setup) (m mount) {
 	}
 	commands, intact := readOpencodeEntry(entry)
 	if !intact {
-		m.report(reinstall("opencode"), "%s is not as install wrote it, and OpenCode skips a broken plugin silently", entry)
+		const broken = "%s is not as install wrote it, and OpenCode skips a broken plugin silently"
+		m.report(reinstall("opencode"), broken, entry)
 		return m
 	}
 	m.hooks = []hook{{file: entry, argv: commands.Hook}}
@@ -138,7 +140,7 @@ func (m *mount) checkOpencodeServer(s *setup) {
 	}
 	switch enabled := server.Get("enabled"); {
 	case len(m.server) == 0:
-		m.report(reinstall("opencode"), "the MCP server is not mounted, so the agent has no fg_apply or fg_appeal")
+		m.report(reinstall("opencode"), noServer)
 	case enabled.Exists() && !enabled.Bool():
 		m.report(reinstall("opencode"), "the MCP server is switched off in %s", file)
 	case server.Get("timeout").Int() < tools.Longest.Milliseconds():

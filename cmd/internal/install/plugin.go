@@ -98,13 +98,18 @@ func (plugin *module) offer(hostName string, commands ...string) (denials []stri
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	loader := filepath.Join(scratch, "load-plugin.mjs")
 	// With a .git the search for a workspace ends here, even if the temporary folder is in a repository.
-	if err := errors.Join(os.WriteFile(filepath.Join(scratch, ".git"), nil, 0o600), os.WriteFile(loader, []byte(pluginLoader), 0o600)); err != nil {
+	if err := os.WriteFile(filepath.Join(scratch, ".git"), nil, 0o600); err != nil {
+		return nil, err
+	}
+	loader := filepath.Join(scratch, "load-plugin.mjs")
+	if err := os.WriteFile(loader, []byte(pluginLoader), 0o600); err != nil {
 		return nil, err
 	}
 	config := plugin.commands.withFlags("--tag", "canary", "--state-dir", filepath.Join(scratch, "state"))
-	trial, _ := json.Marshal(map[string]any{"host": hostName, "url": plugin.url, "config": config, "cwd": scratch, "commands": commands})
+	trial, _ := json.Marshal(map[string]any{
+		"host": hostName, "url": plugin.url, "config": config, "cwd": scratch, "commands": commands,
+	})
 
 	ctx, cancel := context.WithTimeout(context.Background(), 2*hookTimeout)
 	defer cancel()

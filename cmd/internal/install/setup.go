@@ -3,6 +3,7 @@ package install
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -54,7 +55,8 @@ func absolute(path string) string {
 
 func (s *setup) checkPrograms() error {
 	if _, err := os.Stat(s.hookProgram); err != nil {
-		return fmt.Errorf("hosts need the fg program beside %s; install both with `go install ./cmd/fg ./cmd/focus-guard`", s.fullProgram)
+		const mend = "install both with `go install ./cmd/fg ./cmd/focus-guard`"
+		return fmt.Errorf("hosts need the fg program beside %s; %s", s.fullProgram, mend)
 	}
 	return nil
 }
@@ -108,3 +110,11 @@ func (s *setup) hookCommand(hostName, tag string) []string {
 }
 
 func (s *setup) serverCommand() []string { return s.commandLine(s.fullProgram, "mcp") }
+
+// serverKeys is the MCP server's entry: its command and args, with the keys that are one host's own.
+func (s *setup) serverKeys(own map[string]any) map[string]any {
+	argv := s.serverCommand()
+	keys := map[string]any{"command": argv[0], "args": argv[1:]}
+	maps.Copy(keys, own)
+	return keys
+}

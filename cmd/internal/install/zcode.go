@@ -18,12 +18,14 @@ import (
 func zcodeHost() host {
 	return host{
 		name: "zcode", install: installZCode, uninstall: uninstallZCode, inspect: inspectZCode,
-		nextStep: "Start a new ZCode session. Do not also install the plugin from the marketplace: that is the other way in (--plugin).",
+		nextStep: "Start a new ZCode session. " +
+			"Do not also install the plugin from the marketplace: that is the other way in (--plugin).",
 	}
 }
 
 // zcodePlugin is the other way in: the marketplace alone, for ZCode to install from.
 func zcodePlugin(s *setup) host {
+	add := shellline.Join([]string{"zcode", "plugins", "marketplace", "add", marketplaceDir(s), "--scope", "user"})
 	return host{
 		name: "zcode", install: writeMarketplace,
 		inspect: func(s *setup) (m mount) {
@@ -34,7 +36,7 @@ func zcodePlugin(s *setup) host {
 			return m
 		},
 		nextStep: fmt.Sprintf("Now run:\n  %s\n  zcode plugins install %[2]s@%[2]s\n  zcode plugins enable %[2]s@%[2]s",
-			shellline.Join([]string{"zcode", "plugins", "marketplace", "add", marketplaceDir(s), "--scope", "user"}), guardName),
+			add, guardName),
 	}
 }
 
@@ -57,18 +59,19 @@ func zcodeHandler(s *setup, tag string) handler {
 }
 
 func zcodeServerEntry(s *setup) map[string]any {
-	argv := s.serverCommand()
-	return map[string]any{"type": "stdio", "command": argv[0], "args": argv[1:], "timeoutMs": tools.Longest.Milliseconds(), "alwaysLoad": true}
+	return s.serverKeys(map[string]any{"type": "stdio", "timeoutMs": tools.Longest.Milliseconds(), "alwaysLoad": true})
 }
 
 func installZCode(s *setup, p *plan) {
 	p.editJSON(zcodeConfig(s), func(doc *edit.JSON) {
 		if flaws := zcodeFlaws(doc); len(flaws) > 0 {
-			p.refuse(zcodeConfig(s), fmt.Errorf("ZCode does not know %s, so it drops the whole file: remove that", flaws[0]))
+			cause := fmt.Errorf("ZCode does not know %s, so it drops the whole file: remove that", flaws[0])
+			p.refuse(zcodeConfig(s), cause)
 		}
 		all := len(doc.Get("hooks.events.@values.@flatten.#.hooks|@flatten").Array())
 		if !doc.Get("hooks.enabled").Bool() && all > len(zcodeHooks().find(doc, "")) {
-			p.refuse(zcodeConfig(s), errors.New("switching hooks on would also start your other hooks: set hooks.enabled yourself, or use --plugin"))
+			const mend = "set hooks.enabled yourself, or use --plugin"
+			p.refuse(zcodeConfig(s), errors.New("switching hooks on would also start your other hooks: "+mend))
 		}
 		doc.Set("hooks.enabled", true)
 		zcodeHooks().add(doc, zcodeHandler(s, "settings"))
@@ -100,7 +103,11 @@ type generated struct{ path, content string }
 func marketplace(s *setup) []generated {
 	const description = "A guard for AI coding agents"
 	plugin := filepath.Join(marketplaceDir(s), "plugin")
-	listing := map[string]any{"name": guardName, "version": engine.Version, "description": description, "source": "./plugin"}
+	listing := map[string]any{
+		"name": guardName, "version": engine.Version, "description": description, "source": "./plugin",
+	}
+	hooks := newJSON(func(doc *edit.JSON) { zcodePluginHooks().add(doc, zcodeHandler(s, "plugin")) })
+	servers := newJSON(func(doc *edit.JSON) { doc.Set("mcpServers.fg", zcodeServerEntry(s)) })
 	return []generated{
 		{filepath.Join(marketplaceDir(s), "marketplace.json"), newJSON(func(doc *edit.JSON) {
 			doc.Set("name", guardName)
@@ -111,8 +118,8 @@ func marketplace(s *setup) []generated {
 			doc.Set("version", engine.Version)
 			doc.Set("description", description)
 		})},
-		{filepath.Join(plugin, "hooks", "hooks.json"), newJSON(func(doc *edit.JSON) { zcodePluginHooks().add(doc, zcodeHandler(s, "plugin")) })},
-		{filepath.Join(plugin, ".mcp.json"), newJSON(func(doc *edit.JSON) { doc.Set("mcpServers.fg", zcodeServerEntry(s)) })},
+		{filepath.Join(plugin, "hooks", "hooks.json"), hooks},
+		{filepath.Join(plugin, ".mcp.json"), servers},
 		{skillFile(plugin), skill},
 	}
 }

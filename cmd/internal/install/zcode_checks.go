@@ -48,7 +48,8 @@ func (m *mount) checkZCodeSchema(config *edit.JSON, file string) {
 
 func (m *mount) checkZCodeServer(entry gjson.Result) {
 	m.checkServer("zcode", entry, entry.Get("timeoutMs").Int())
-	for _, key := range keysBeyond(entry, "type", "command", "args", "env", "cwd", "timeoutMs", "alwaysLoad", "enabled") {
+	known := []string{"type", "command", "args", "env", "cwd", "timeoutMs", "alwaysLoad", "enabled"}
+	for _, key := range keysBeyond(entry, known...) {
 		m.report("remove it", "ZCode does not know the key %q, so it drops the guard's MCP server", key)
 	}
 }

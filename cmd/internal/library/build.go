@@ -112,11 +112,12 @@ func (b *builder) recallUnindexed() error {
 		if err != nil {
 			return err
 		}
-		if !fingerprint.MatchString(field(content, "sha256")) {
+		title, sum := field(content, "title"), field(content, "sha256")
+		if !fingerprint.MatchString(sum) {
 			return fmt.Errorf("%s is named like a block but is not one; move it away", path)
 		}
 		number, _ := strconv.Atoi(name[1])
-		b.blocks = append(b.blocks, block{number: number, file: entry.Name(), title: field(content, "title"), sum: field(content, "sha256")})
+		b.blocks = append(b.blocks, block{number: number, file: entry.Name(), title: title, sum: sum})
 	}
 	return nil
 }

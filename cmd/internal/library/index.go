@@ -27,9 +27,14 @@ type block struct {
 
 func (b block) id() string { return fmt.Sprintf("B%03d", b.number) }
 
-var (
+const (
 	// The file's cell may be a link, and older indexes leave | in titles unescaped.
-	rowPattern = regexp.MustCompile(`^\| B(\d{1,9}) *\|[^|]*?(B\d+-[\pL\pN-]+\.md)[^|]*\|(.*)\| *` + "`?([0-9a-f]{16})`?" + ` *\|(.*)\| *(\S+) *\|$`)
+	fileCell = `[^|]*?(B\d+-[\pL\pN-]+\.md)[^|]*`
+	sumCell  = " *`?([0-9a-f]{16})`? *"
+)
+
+var (
+	rowPattern = regexp.MustCompile(`^\| B(\d{1,9}) *\|` + fileCell + `\|(.*)\|` + sumCell + `\|(.*)\| *(\S+) *\|$`)
 
 	escapeCell   = strings.NewReplacer(`\`, `\\`, `|`, `\|`, `<`, `\<`, `[`, `\[`, "\n", " ", "\r", " ")
 	unescapeCell = strings.NewReplacer(`\\`, `\`, `\|`, `|`, `\<`, `<`, `\[`, `[`)
@@ -58,7 +63,8 @@ func parseIndex(path, index string) (blocks []block, err error) {
 		}
 		cells := rowPattern.FindStringSubmatch(strings.TrimSpace(line))
 		if cells == nil {
-			return nil, fmt.Errorf("%s:%d: this row is damaged; delete the index and build again to recover it from the blocks", path, i+1)
+			const mend = "delete the index and build again to recover it from the blocks"
+			return nil, fmt.Errorf("%s:%d: this row is damaged; %s", path, i+1, mend)
 		}
 		if number, _ := strconv.Atoi(cells[1]); !seen[number] {
 			seen[number] = true

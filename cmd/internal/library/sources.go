@@ -58,10 +58,11 @@ func notesIn(folder, out string) (notes []string, err error) {
 			return fmt.Errorf("%s: %w", folder, err)
 		}
 		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
+		isNote := strings.EqualFold(path.Ext(name), ".md") && !strings.EqualFold(entry.Name(), "README.md")
 		switch {
 		case entry.IsDir() && (hidden || sameFolder(filepath.Join(folder, name), out)):
 			return fs.SkipDir
-		case !entry.IsDir() && !hidden && strings.EqualFold(path.Ext(name), ".md") && !strings.EqualFold(entry.Name(), "README.md"):
+		case !entry.IsDir() && !hidden && isNote:
 			notes = append(notes, name)
 		}
 		return nil

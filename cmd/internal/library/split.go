@@ -97,7 +97,8 @@ func withoutFrontMatter(document string) string {
 
 // slug makes a title fit for a file name.
 func slug(title string) string {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+	words := strings.FieldsFunc(strings.ToLower(title), separates)
 	if len(words) == 0 {
 		return "block"
 	}

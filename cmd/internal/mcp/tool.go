@@ -46,7 +46,8 @@ func listTools(out io.Writer, a *app.App) error {
 	}
 	definitions := []map[string]any{}
 	for _, tool := range list {
-		definitions = append(definitions, map[string]any{"name": tool.Name, "description": tool.Description, "parameters": tool.Schema})
+		definition := map[string]any{"name": tool.Name, "description": tool.Description, "parameters": tool.Schema}
+		definitions = append(definitions, definition)
 	}
 	return json.NewEncoder(out).Encode(definitions)
 }

@@ -23,7 +23,8 @@ func chainCommand(a *app.App) *cobra.Command {
 		Short: "Draw which event led to which",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			events, _, err := trail.Load(trail.LogPath(a.Engine(), args), &filter, trail.LoadMeanings(a, cmd.ErrOrStderr()), cmd.ErrOrStderr())
+			log, warnings := trail.LogPath(a.Engine(), args), cmd.ErrOrStderr()
+			events, _, err := trail.Load(log, &filter, trail.LoadMeanings(a, warnings), warnings)
 			if err == nil {
 				events, err = trail.InChain(events, id)
 			}
@@ -71,7 +72,9 @@ func (w wording) drawTrees(out io.Writer, chains []*trail.Chain) {
 		if chain.Parent != nil {
 			trunk = branches[chain.Origin].add(chainName(chain))
 		} else {
-			trunk = forest.add(fmt.Sprintf("%s  session %s  %s", chainName(chain), trail.Printable(cmp.Or(chain.Session, "(none)")), clock(chain.Events[0].Time, time.DateOnly)))
+			session := trail.Printable(cmp.Or(chain.Session, "(none)"))
+			day := clock(chain.Events[0].Time, time.DateOnly)
+			trunk = forest.add(fmt.Sprintf("%s  session %s  %s", chainName(chain), session, day))
 		}
 		for _, event := range chain.Events {
 			text := clock(event.Time, time.TimeOnly) + " " + w.summary(event)

@@ -13,7 +13,8 @@ import (
 
 // Commands returns this package's part of the command line.
 func Commands(a *app.App) []*cobra.Command {
-	return []*cobra.Command{logCommand(a), chainCommand(a), trail.Group("audit", "Check the audit log", verifyCommand(a))}
+	audit := trail.Group("audit", "Check the audit log", verifyCommand(a))
+	return []*cobra.Command{logCommand(a), chainCommand(a), audit}
 }
 
 // clock formats a time locally, keeping columns straight when a record has none.

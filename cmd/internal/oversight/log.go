@@ -42,7 +42,8 @@ func logCommand(a *app.App) *cobra.Command {
 	options.filter.AddRecordFlags(cmd)
 	cmd.Flags().BoolVarP(&options.follow, "follow", "f", false, "keep printing records as they are written")
 	cmd.Flags().BoolVar(&options.asJSON, "json", false, "print the records themselves, one a line")
-	cmd.Flags().BoolVarP(&options.verbose, "verbose", "v", false, "add each record's other fields, such as what the agent was told")
+	cmd.Flags().BoolVarP(&options.verbose, "verbose", "v", false,
+		"add each record's other fields, such as what the agent was told")
 	return cmd
 }
 
@@ -51,7 +52,8 @@ func (o *logOptions) run(cmd *cobra.Command, logs []trail.Log, meanings trail.Me
 	for _, log := range logs {
 		o.nameWidth = max(o.nameWidth, utf8.RuneCountInString(trail.Printable(log.Name)))
 	}
-	reader := &trail.Reader{Filter: &o.filter, Meanings: meanings, Skips: trail.Skips{To: cmd.ErrOrStderr()}, Several: o.several}
+	skips := trail.Skips{To: cmd.ErrOrStderr()}
+	reader := &trail.Reader{Filter: &o.filter, Meanings: meanings, Skips: skips, Several: o.several}
 	if o.follow {
 		return followAll(cmd.Context(), logs, reader, o.format, cmd.OutOrStdout())
 	}

@@ -23,7 +23,7 @@ func verifyCommand(a *app.App) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// A mistyped anchor must not read as a rewritten log.
 			options.Anchor = strings.ToLower(options.Anchor)
-			if hash, err := hex.DecodeString(options.Anchor); cmd.Flags().Changed("anchor") && (err != nil || len(hash) != sha256.Size) {
+			if cmd.Flags().Changed("anchor") && !isHash(options.Anchor) {
 				return fmt.Errorf("--anchor is %q; want the 64 hex digits of a \"last hash\"", options.Anchor)
 			}
 			logs := trail.Logs(a.Engine(), args)
@@ -38,8 +38,14 @@ func verifyCommand(a *app.App) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&options.Partial, "partial", false, "accept a log whose oldest records were deleted")
-	cmd.Flags().StringVar(&options.Anchor, "anchor", "", "require the record with this `HASH`, noted down after an earlier check")
+	cmd.Flags().StringVar(&options.Anchor, "anchor", "",
+		"require the record with this `HASH`, noted down after an earlier check")
 	return cmd
+}
+
+func isHash(text string) bool {
+	hash, err := hex.DecodeString(text)
+	return err == nil && len(hash) == sha256.Size
 }
 
 func verify(cmd *cobra.Command, log trail.Log, options audit.VerifyOptions, skipped string) (audit.Verdict, error) {
@@ -91,7 +97,8 @@ func announce(out io.Writer, verdict audit.Verdict) error {
 		fmt.Fprintf(out, "Before the chain: %s, unchanged since it began.\n", trail.Count(verdict.Earlier, "line"))
 	}
 	if verdict.Pruned {
-		fmt.Fprintf(out, "The guard pruned the %s before them, as the setting audit.keep_archives says.\n", trail.Count(verdict.First-1, "record"))
+		pruned := trail.Count(verdict.First-1, "record")
+		fmt.Fprintf(out, "The guard pruned the %s before them, as the setting audit.keep_archives says.\n", pruned)
 	}
 	if !verdict.EndKnown {
 		fmt.Fprintln(out, "There is no head file, so records cut off the end would not show.")

@@ -33,7 +33,8 @@ func Commands(a *app.App) []*cobra.Command {
 	}
 	o.filter.AddFlags(cmd)
 	cmd.Flags().StringVarP(&o.out, "output", "o", "", "write the page to `FILE`, or with - to standard output")
-	cmd.Flags().StringVar(&o.language, "lang", "auto", "write the page in `LANGUAGE`: en, zh, or auto for that of most tasks")
+	cmd.Flags().StringVar(&o.language, "lang", "auto",
+		"write the page in `LANGUAGE`: en, zh, or auto for that of most tasks")
 	cmd.Flags().UintVar(&o.tasks, "tasks", 100, "show the newest `N` tasks and requests; the totals count them all")
 	return []*cobra.Command{cmd}
 }
@@ -47,7 +48,8 @@ func (o *options) run(cmd *cobra.Command, a *app.App, logs []trail.Log) error {
 	}
 	debug.SetMemoryLimit(memoryGoal)
 	warnings := cmd.ErrOrStderr()
-	reader := &trail.Reader{Filter: &o.filter, Meanings: trail.LoadMeanings(a, warnings), Skips: trail.Skips{To: warnings}, Several: len(logs) > 1}
+	meanings, skips := trail.LoadMeanings(a, warnings), trail.Skips{To: warnings}
+	reader := &trail.Reader{Filter: &o.filter, Meanings: meanings, Skips: skips, Several: len(logs) > 1}
 	p := NewPage(int(min(o.tasks, math.MaxInt)))
 	var failures []error
 	for _, log := range logs {
@@ -67,7 +69,8 @@ func (o *options) run(cmd *cobra.Command, a *app.App, logs []trail.Log) error {
 		return err
 	}
 	if o.out != "-" {
-		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s, %s\n", o.out, trail.Count(p.TaskCount, "task"), trail.Count(p.Records, "record"))
+		tasks, records := trail.Count(p.TaskCount, "task"), trail.Count(p.Records, "record")
+		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s, %s\n", o.out, tasks, records)
 	}
 	return errors.Join(failures...)
 }

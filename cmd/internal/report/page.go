@@ -51,7 +51,8 @@ type name struct {
 
 // NewPage returns a page that lists the newest limit tasks, requests, undos and permissions.
 func NewPage(limit int) *Page {
-	p := &Page{statutes: map[string]*tally{}, causes: map[string]*tally{}, seed: maphash.MakeSeed(), sessions: map[uint64]struct{}{}}
+	p := &Page{statutes: map[string]*tally{}, causes: map[string]*tally{}}
+	p.seed, p.sessions = maphash.MakeSeed(), map[uint64]struct{}{}
 	p.Tasks.limit, p.Approvals.limit, p.Permissions.limit, p.Undos.limit = limit, limit, limit, limit
 	p.chains, p.listed = map[uint64]chainFacts{}, map[uint64]*task{}
 	return p

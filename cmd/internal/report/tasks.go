@@ -138,7 +138,8 @@ func (t *task) Routine() bool { return !t.Begun && !t.notable }
 
 // Marks returns the events that the task's heading sums up as dots.
 func (t *task) Marks() []*trail.Event {
-	marks := slices.DeleteFunc(slices.Clone(t.Rows), func(e *trail.Event) bool { return tone(e) == "routine" || tone(e) == "plain" })
+	isOrdinary := func(e *trail.Event) bool { return tone(e) == "routine" || tone(e) == "plain" }
+	marks := slices.DeleteFunc(slices.Clone(t.Rows), isOrdinary)
 	return marks[max(0, len(marks)-marksShown):]
 }
 

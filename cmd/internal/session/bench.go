@@ -97,7 +97,10 @@ func play(options engine.Options, language string, hear func(situation, said str
 	workspace := filepath.Join(dir, "workspace")
 	options.Home, options.StateDir = filepath.Join(dir, "home"), ""
 	// The .git keeps a repository above the temporary folder from becoming the workspace.
-	if err := writeFiles(dir, map[string]string{"home/config.toml": "language = " + strconv.Quote(language), "workspace/.git/HEAD": ""}); err != nil {
+	scaffold := map[string]string{
+		"home/config.toml": "language = " + strconv.Quote(language), "workspace/.git/HEAD": "",
+	}
+	if err := writeFiles(dir, scaffold); err != nil {
 		return err
 	}
 	guard := engine.New(options)
@@ -110,7 +113,8 @@ func play(options engine.Options, language string, hear func(situation, said str
 	}
 	for i, step := range session.Steps {
 		decision := guard.Handle(engine.Event{
-			Kind: step.Kind, Host: "claude", Session: "bench", Cwd: workspace, Text: step.Text, HasText: true, Human: true,
+			Kind: step.Kind, Host: "claude", Session: "bench", Cwd: workspace,
+			Text: step.Text, HasText: true, Human: true,
 			Tool: engine.Tool{Name: step.Tool, ID: strconv.Itoa(i), Args: step.Args, Result: step.Text},
 		})
 		switch said := decision.Reason + decision.Context; {

@@ -5,14 +5,12 @@ package session
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/trail"
-	"github.com/focus-guard/focus-guard/engine"
 )
 
 // Commands returns this package's part of the command line.
@@ -54,7 +52,7 @@ func sessionCommand(a *app.App, name, short string) *cobra.Command {
 			return result.print(command, asJSON)
 		},
 	}
-	command.Flags().StringVar(&id, "session", "", "the session's `ID`, or either end of it (default: this workspace's newest)")
+	command.Flags().StringVar(&id, "session", "", app.SessionUsage)
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
 }
@@ -77,8 +75,9 @@ func restoreCommand(a *app.App) *cobra.Command {
 		Short: "List the workspace's backups, or put back a file's newest or the one with that id",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			result, err := callHere(a, "restore", map[string]any{"name": strings.Join(args, ""), "force": force})
-			if err != nil {
+			var result answer
+			request := map[string]any{"name": strings.Join(args, ""), "force": force}
+			if err := a.CallHere("restore", request, &result); err != nil {
 				return err
 			}
 			return result.print(command, asJSON)
@@ -96,8 +95,8 @@ func envCommand(a *app.App) *cobra.Command {
 		Short: "Probe this machine and save .ai/env-fingerprint.json",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			result, err := callHere(a, "env", map[string]any{"prefer": prefer})
-			if err != nil {
+			var result answer
+			if err := a.CallHere("env", map[string]any{"prefer": prefer}, &result); err != nil {
 				return err
 			}
 			return result.print(command, false)
@@ -105,15 +104,6 @@ func envCommand(a *app.App) *cobra.Command {
 	}
 	command.Flags().BoolVar(&prefer, "prefer", false, "make agents use the installed substitutes, such as rg for grep")
 	return command
-}
-
-// callHere runs a command that belongs to the workspace and to no session.
-func callHere(a *app.App, name string, args any) (result answer, err error) {
-	cwd, err := os.Getwd()
-	if err == nil {
-		err = a.Engine().Call(engine.Caller{Cwd: cwd}, name, args, &result)
-	}
-	return result, err
 }
 
 func (result answer) print(command *cobra.Command, asJSON bool) error {

@@ -36,12 +36,23 @@ func (f *Filter) AddRecordFlags(cmd *cobra.Command) {
 
 // Keeps reports whether the event passes every flag that was given.
 func (f *Filter) Keeps(e *Event) bool {
-	abbreviates := len(f.session) >= 4 && (strings.HasPrefix(e.Session, f.session) || strings.HasSuffix(e.Session, f.session))
-	return (f.session == "" || f.session == e.Session || abbreviates) &&
-		(f.since.at.IsZero() || !e.Time.Before(f.since.at)) &&
-		(f.until.at.IsZero() || !e.Time.After(f.until.at) && !e.Time.IsZero()) &&
-		(f.actions == nil || slices.ContainsFunc(f.actions, func(pattern string) bool { return wildcard.Match(pattern, e.Action) })) &&
-		f.level.admits(e.Level)
+	return f.keepsSession(e.Session) && f.keepsTime(e.Time) && f.keepsAction(e.Action) && f.level.admits(e.Level)
+}
+
+func (f *Filter) keepsSession(id string) bool {
+	abbreviates := len(f.session) >= 4 && (strings.HasPrefix(id, f.session) || strings.HasSuffix(id, f.session))
+	return f.session == "" || f.session == id || abbreviates
+}
+
+func (f *Filter) keepsTime(at time.Time) bool {
+	tooEarly := !f.since.at.IsZero() && at.Before(f.since.at)
+	tooLate := !f.until.at.IsZero() && (at.After(f.until.at) || at.IsZero())
+	return !tooEarly && !tooLate
+}
+
+func (f *Filter) keepsAction(action string) bool {
+	fits := func(pattern string) bool { return wildcard.Match(pattern, action) }
+	return f.actions == nil || slices.ContainsFunc(f.actions, fits)
 }
 
 // moment is a flag that holds a local time, or a span back from now.
@@ -54,7 +65,8 @@ func (m *moment) String() string { return "" }
 func (m *moment) Type() string   { return "time" }
 
 func (m *moment) Set(text string) error {
-	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
+	count, inDays := strings.CutSuffix(text, "d")
+	if days, err := strconv.ParseUint(count, 10, 16); err == nil && inDays {
 		m.at = time.Now().AddDate(0, 0, -int(days))
 		return nil
 	}

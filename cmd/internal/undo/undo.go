@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,10 +46,11 @@ func Commands(a *app.App) []*cobra.Command {
 			if list {
 				name = "undo-list"
 			}
-			shown, err := call(a, name, map[string]any{"id": strings.Join(args, "")})
-			if err != nil {
+			var shown, done answer
+			if err := a.CallHere(name, map[string]any{"id": strings.Join(args, "")}, &shown); err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return json.NewEncoder(out).Encode(shown.Data)
 			}
 			if err := shown.print(out); err != nil || dryRun || shown.Task == "" {
@@ -59,8 +59,7 @@ func Commands(a *app.App) []*cobra.Command {
 			if !yes && !agrees(a, command, shown.Question) {
 				return errors.New(shown.Declined)
 			}
-			done, err := call(a, "undo", map[string]any{"id": shown.Task, "steps": shown.Steps})
-			if err != nil {
+			if err := a.CallHere("undo", map[string]any{"id": shown.Task, "steps": shown.Steps}, &done); err != nil {
 				return err
 			}
 			return done.print(out)
@@ -71,14 +70,6 @@ func Commands(a *app.App) []*cobra.Command {
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	command.Flags().BoolVar(&asJSON, "json", false, "print the list as JSON")
 	return []*cobra.Command{command}
-}
-
-func call(a *app.App, name string, args any) (result answer, err error) {
-	cwd, err := os.Getwd()
-	if err == nil {
-		err = a.Engine().Call(engine.Caller{Cwd: cwd}, name, args, &result)
-	}
-	return result, err
 }
 
 // agrees takes the end of the input for a no.

@@ -36,9 +36,8 @@ func (s *Shapes) Unpack(value starlark.Value) error {
 	}
 	for row := range starlark.Elements(rows) {
 		var shape secret.Shape
-		if err := UnpackDict("shape", row,
-			"hints", (*starlib.Strings)(&shape.Hints), "pattern", &shape.Pattern, "unless", (*starlib.Strings)(&shape.Unless),
-		); err != nil {
+		hints, unless := (*starlib.Strings)(&shape.Hints), (*starlib.Strings)(&shape.Unless)
+		if err := UnpackDict("shape", row, "hints", hints, "pattern", &shape.Pattern, "unless", unless); err != nil {
 			return err
 		}
 		*s = append(*s, shape)

@@ -32,7 +32,9 @@ func World(t testing.TB, files map[string]string) *starlib.World {
 		}
 	}
 	dir = filepath.ToSlash(dir)
-	return &starlib.World{Workspace: dir, Cwd: dir, UserHome: dir + "/home", Now: time.Now(), Getenv: os.Getenv, Effects: starlib.Applied}
+	return &starlib.World{
+		Workspace: dir, Cwd: dir, UserHome: dir + "/home", Now: time.Now(), Getenv: os.Getenv, Effects: starlib.Applied,
+	}
 }
 
 // Run runs source, which sees the module, assert, and the workspace as ws.
@@ -45,8 +47,10 @@ func Run(t testing.TB, world *starlib.World, module *starlarkstruct.Module, sour
 	thread := &starlark.Thread{}
 	starlarktest.SetReporter(thread, t)
 	world.Attach(thread)
-	predeclared := starlark.StringDict{module.Name: module, "assert": assert["assert"], "ws": starlark.String(world.Workspace)}
-	if _, err := starlark.ExecFileOptions(&syntax.FileOptions{TopLevelControl: true}, thread, t.Name(), source, predeclared); err != nil {
+	workspace := starlark.String(world.Workspace)
+	predeclared := starlark.StringDict{module.Name: module, "assert": assert["assert"], "ws": workspace}
+	options := &syntax.FileOptions{TopLevelControl: true}
+	if _, err := starlark.ExecFileOptions(options, thread, t.Name(), source, predeclared); err != nil {
 		t.Error(err)
 	}
 }

@@ -83,10 +83,12 @@ function listen(ctx, guard) {
     return verdict?.ask && !['deny', 'cancel'].includes(others?.kind) ? { kind: 'ask', reason: verdict.ask } : others
   })
 
-  ctx.on('tools/post-execute', async (/** @type {Call} */ call, /** @type {Result} */ result, /** @type {Next} */ next) => {
+  /** @param {Call} call @param {Result} result @param {Next} next */
+  const reportResult = async (call, result, next) => {
     await attempt('reporting a result', () => guard.consult(call.agent, afterCall(call, result)))
     return next()
-  })
+  }
+  ctx.on('tools/post-execute', reportResult)
 
   ctx.on('agent/turn-stopping', async (/** @type {{ agent: Agent, turn: number }} */ { agent, turn }) => {
     await attempt('checking a closing', () => guard.close(agent, turn))
@@ -97,7 +99,8 @@ function listen(ctx, guard) {
 function registerTools(ctx, guard) {
   const [program, ...args] = guard.config.tool
   // Synchronous, so that the first request already offers the tools.
-  const listed = execFileSync(program, [...args, 'list'], { encoding: 'utf8', timeout: HOOK_TIMEOUT_MS, windowsHide: true })
+  const limits = { timeout: HOOK_TIMEOUT_MS, windowsHide: true }
+  const listed = execFileSync(program, [...args, 'list'], { encoding: 'utf8', ...limits })
   const render = (/** @type {unknown} */ _args, /** @type {string} */ text) => [{ type: 'text', text }]
   for (const tool of JSON.parse(listed)) {
     ctx.tools.register({
@@ -165,7 +168,8 @@ class Guard {
   /** @param {Agent} agent @param {number} turn */
   async close(agent, turn) {
     const state = this.#state(agent.session)
-    const closing = { seam: 'turn-stopping', turn, alreadyBlocked: state.sentBackIn === turn, lastAssistantText: state.lastAnswer }
+    const alreadyBlocked = state.sentBackIn === turn
+    const closing = { seam: 'turn-stopping', turn, alreadyBlocked, lastAssistantText: state.lastAnswer }
     const { sendBack } = await this.consult(agent, closing)
     if (!sendBack) return
     state.sentBackIn = turn
@@ -190,7 +194,8 @@ class Guard {
    */
   async runTool(call) {
     const payload = JSON.stringify({ ...beforeCall(call), ...await this.#identify(call.agent) })
-    const { status, stdout, stderr } = await run([...this.config.tool, 'run', call.name], payload, { signal: call.signal })
+    const argv = [...this.config.tool, 'run', call.name]
+    const { status, stdout, stderr } = await run(argv, payload, { signal: call.signal })
     if (status !== 0) throw new Error(stderr)
     return stdout
   }

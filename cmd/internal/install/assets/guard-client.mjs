@@ -172,7 +172,8 @@ function verdictOf({ status, stdout, stderr }) {
   }
   const reply = stdout.startsWith('{') ? JSON.parse(stdout) : {}
   const { additionalContext, permissionDecision, permissionDecisionReason } = reply.hookSpecificOutput ?? {}
-  const reasonFor = (/** @type {string} */ decision) => permissionDecision === decision ? permissionDecisionReason : undefined
+  /** @param {string} decision */
+  const reasonFor = decision => permissionDecision === decision ? permissionDecisionReason : undefined
   return {
     deny: status === DENIED ? stderr.trim() || '[FocusGuard] refused' : reasonFor('deny'),
     ask: reasonFor('ask'),

@@ -30,8 +30,11 @@ async function mountInDSH(plugin, { config, cwd }) {
 async function mountInOpenCode(plugin, { config, cwd }) {
   const client = { session: { get: async () => ({ data: { id: SESSION } }) } }
   const hooks = await plugin.hooksFor({ client, directory: cwd }, config)
-  return (command, callID) => hooks['tool.execute.before']({ tool: 'bash', sessionID: SESSION, callID }, { args: { command } })
-    .then(() => '', (/** @type {Error} */ denial) => denial.message)
+  return (command, callID) => {
+    const call = { tool: 'bash', sessionID: SESSION, callID }
+    return hooks['tool.execute.before'](call, { args: { command } })
+      .then(() => '', (/** @type {Error} */ denial) => denial.message)
+  }
 }
 
 try {

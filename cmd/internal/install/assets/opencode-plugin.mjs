@@ -44,7 +44,8 @@ const UNFINISHED = ['tool-calls', 'unknown']
 export function hooksFor(context, commands) {
   const guard = new Guard(context, commands)
   return {
-    'event': (/** @type {{ event: BusEvent }} */ { event }) => guard.attempt('following a session', () => guard.observe(event)),
+    'event': (/** @type {{ event: BusEvent }} */ { event }) =>
+      guard.attempt('following a session', () => guard.observe(event)),
 
     'chat.message': (/** @type {any} */ input, /** @type {any} */ output) =>
       guard.attempt('reading a prompt', () => guard.hear(input.sessionID, output)),
@@ -143,7 +144,8 @@ class Guard {
   async check(call, args) {
     const state = this.#states.get(call.sessionID)
     await state.queue
-    const { deny, ask } = await this.#consult(call.sessionID, { hook: 'tool.execute.before', input: call, output: { args } })
+    const before = { hook: 'tool.execute.before', input: call, output: { args } }
+    const { deny, ask } = await this.#consult(call.sessionID, before)
     if (deny || ask) return deny || ask // a plugin cannot open OpenCode's dialog
     state.running.add(call.callID)
     return undefined
@@ -182,11 +184,12 @@ class Guard {
     const step = this.#step(sessionID, messageID)
     if (!step.isClosing) return
     step.isClosing = false
-    const closing = { hook: 'experimental.text.complete', input: { sessionID, messageID }, output: { text: step.texts.join('\n') } }
+    const output = { text: step.texts.join('\n') }
+    const closing = { hook: 'experimental.text.complete', input: { sessionID, messageID }, output }
     const { sendBack } = await this.#consult(sessionID, { ...closing, sentBack: state.sentBack })
     if (!sendBack) return
     state.sentBack = true
-    // Without these, OpenCode would go on with its default agent and model: in build mode, though the person chose plan.
+    // Without these, OpenCode goes on with its default agent and model: in build mode, though the person chose plan.
     const { agent, model } = state.prompt ?? {}
     const body = { agent, model, variant: model?.variant, parts: [{ type: 'text', text: sendBack, synthetic: true }] }
     const path = { id: sessionID }
@@ -211,7 +214,8 @@ class Guard {
   async #consult(sessionID, hook) {
     const state = this.#states.get(sessionID)
     const { root, directory } = await this.#placeOf(sessionID)
-    const verdict = await clientFor(this.commands).consult({ ...hook, rootSession: root, directory, model: state.prompt?.model })
+    const event = { ...hook, rootSession: root, directory, model: state.prompt?.model }
+    const verdict = await clientFor(this.commands).consult(event)
     if (verdict.outage && !state.warned) {
       state.warned = true
       state.notes.push(verdict.outage)

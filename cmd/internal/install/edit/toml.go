@@ -50,7 +50,8 @@ func DeleteTable(text string, key toml.Key) (string, error) {
 	result := withoutSections(text, key)
 	after, err := decodeTOML(result)
 	if err != nil || tableAt(after, key) != nil || !reflect.DeepEqual(without(before, key), without(after, key)) {
-		return "", fmt.Errorf("cannot take out %s, as it is not written as a [table] of its own: remove it by hand", key)
+		const byHand = "cannot take out %s, as it is not written as a [table] of its own: remove it by hand"
+		return "", fmt.Errorf(byHand, key)
 	}
 	return result, nil
 }
@@ -66,7 +67,7 @@ func withoutSections(text string, key toml.Key) string {
 			continue
 		}
 		if header, ok := headerOf(content); ok {
-			dropping = len(header) >= len(key) && slices.Equal(header[:len(key)], key)
+			dropping = startsWith(header, key)
 			if last := len(gap) - 1; dropping && last >= 0 && strings.TrimSpace(gap[last]) == "" {
 				gap = gap[:last]
 			}
@@ -78,6 +79,10 @@ func withoutSections(text string, key toml.Key) string {
 		gap = nil
 	}
 	return strings.Join(append(kept, gap...), "")
+}
+
+func startsWith(key, prefix toml.Key) bool {
+	return len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
 }
 
 func headerOf(line string) (toml.Key, bool) {
@@ -102,7 +107,7 @@ func isInline(text string, key toml.Key) bool {
 		}
 	}
 	return slices.ContainsFunc(meta.Keys(), func(defined toml.Key) bool {
-		return len(defined) <= len(key) && slices.Equal(defined, key[:len(defined)]) && !slices.Contains(headers, defined.String())
+		return startsWith(key, defined) && !slices.Contains(headers, defined.String())
 	})
 }
 

@@ -11,10 +11,17 @@ import (
 // rootContext finds a Compose service that is built from the workspace's root.
 const rootContext = `(?m)^\s*(build|context):\s*["']?\./?["']?\s*(#.*)?$`
 
+func composeBuildsRoot(w workspace) bool {
+	buildsRoot := func(file string) bool { return regexp.MustCompile(rootContext).MatchString(w.read(file)) }
+	return slices.ContainsFunc(w.find("{docker-,}compose*.{yml,yaml}"), buildsRoot)
+}
+
 // dockerContext warns whatever the Dockerfile copies, since the whole context goes to the builder.
 func dockerContext(w workspace) (string, string, func(string) bool) {
 	var ignoreFiles []string
-	for _, recipe := range w.find("{Dockerfile,Containerfile,dockerfile}", "{Dockerfile,Containerfile}.*", "*.{Dockerfile,dockerfile}") {
+	names := w.find("{Dockerfile,Containerfile,dockerfile}")
+	variants := w.find("{Dockerfile,Containerfile}.*", "*.{Dockerfile,dockerfile}")
+	for _, recipe := range append(names, variants...) {
 		own := w.find(recipe + ".dockerignore")
 		if strings.HasPrefix(recipe, "Containerfile") {
 			own = append(own, w.find(".containerignore")...)
@@ -23,8 +30,7 @@ func dockerContext(w workspace) (string, string, func(string) bool) {
 			ignoreFiles = append(ignoreFiles, append(own, ".dockerignore")[0])
 		}
 	}
-	isBuiltHere := func(file string) bool { return regexp.MustCompile(rootContext).MatchString(w.read(file)) }
-	if len(ignoreFiles) == 0 && (w.has(".dockerignore") || slices.ContainsFunc(w.find("{docker-,}compose*.{yml,yaml}"), isBuiltHere)) {
+	if len(ignoreFiles) == 0 && (w.has(".dockerignore") || composeBuildsRoot(w)) {
 		ignoreFiles = []string{".dockerignore"}
 	}
 	if len(ignoreFiles) == 0 {

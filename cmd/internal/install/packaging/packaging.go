@@ -45,7 +45,8 @@ func Leaks(dir string) (leaks []Leak) {
 		if takes == nil {
 			continue
 		}
-		if taken := slices.DeleteFunc(slices.Clone(guarded), func(file string) bool { return !takes(file) }); len(taken) > 0 {
+		taken := slices.DeleteFunc(slices.Clone(guarded), func(file string) bool { return !takes(file) })
+		if len(taken) > 0 {
 			leaks = append(leaks, Leak{name, mend, taken})
 		}
 	}
@@ -97,5 +98,6 @@ func googleCloudUpload(w workspace) (string, string, func(string) bool) {
 		}
 		patterns = append(patterns, line)
 	}
-	return "an upload by gcloud", addTo(".gcloudignore"), func(file string) bool { return !matchesAsGit(patterns, file) }
+	takes := func(file string) bool { return !matchesAsGit(patterns, file) }
+	return "an upload by gcloud", addTo(".gcloudignore"), takes
 }

@@ -59,10 +59,11 @@ func hatchTakes(w workspace, general, target hatchSelection) func(string) bool {
 	if !general.IgnoreVCS && !target.IgnoreVCS {
 		excluded = append(w.lines(".gitignore"), excluded...)
 	}
-	included := slices.Concat(
-		chosen(target.Include, general.Include), chosen(target.OnlyInclude, general.OnlyInclude), chosen(target.Packages, general.Packages))
+	included := slices.Concat(chosen(target.Include, general.Include),
+		chosen(target.OnlyInclude, general.OnlyInclude), chosen(target.Packages, general.Packages))
+	includesAll := len(included) == 0 || slices.Contains(included, ".")
 	return func(file string) bool {
-		return !matchesAsGit(excluded, file) && (len(included) == 0 || slices.Contains(included, ".") || matchesAsGit(included, file))
+		return !matchesAsGit(excluded, file) && (includesAll || matchesAsGit(included, file))
 	}
 }
 

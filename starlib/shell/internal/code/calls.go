@@ -40,7 +40,8 @@ type reader struct {
 // Calls calls emit for each call in source whose last name is wanted. It
 // reports false if the source is too tangled to be read in linear time.
 func Calls(source string, syntax Syntax, wanted func(name string) bool, emit func(Call)) bool {
-	r := reader{Syntax: syntax, source: source, tokens: lex(source, syntax), values: map[string][]string{}, aliases: map[string]string{}}
+	r := reader{Syntax: syntax, source: source, tokens: lex(source, syntax)}
+	r.values, r.aliases = map[string][]string{}, map[string]string{}
 	r.fields, r.items = map[string]map[string]string{}, map[string][]string{}
 	r.budget = 64*len(source) + 1<<20
 	r.pairBrackets()
@@ -140,7 +141,7 @@ func (r *reader) argumentsAt(i, next int) (from, to int, called bool) {
 	case after.is(",") && r.token(i-1).is(".") && r.token(i-3).is("("): // map(module.function, items)
 		return next + 1, r.endOfExpression(next+1, ")"), true
 	case after.kind == text, // a tagged template, or a statement such as exec "..."
-		r.BareCalls && (after.kind == text || after.kind == name || after.is("@") || r.token(i-1).is(".") && !after.is("=")):
+		r.BareCalls && (after.kind == name || after.is("@") || r.token(i-1).is(".") && !after.is("=")):
 		return next, r.endOfExpression(next, ";)]}"), true
 	}
 	return 0, 0, false

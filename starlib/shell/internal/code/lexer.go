@@ -147,7 +147,8 @@ func (l *lexer) expectsValue() bool {
 		return true
 	}
 	last := l.tokens[len(l.tokens)-1]
-	return last.is("(,=:[!&|?~;{") || last.kind == name && (last.value == "if" || last.value == "unless" || last.value == "return")
+	isKeyword := last.kind == name && (last.value == "if" || last.value == "unless" || last.value == "return")
+	return isKeyword || last.is("(,=:[!&|?~;{")
 }
 
 func (l *lexer) name(rest string) {

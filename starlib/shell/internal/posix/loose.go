@@ -68,13 +68,17 @@ func looseSegments(line string) [][]string {
 			word.Reset()
 		}
 	}
+	followsFlag := func() bool {
+		words := segments[len(segments)-1]
+		return word.Len() == 0 && len(words) > 0 && strings.HasPrefix(words[len(words)-1], "-")
+	}
 	for i := 0; i < len(line); i++ {
 		switch c := line[i]; {
 		case c == '\'' || c == '"':
 			if n := strings.IndexByte(line[i+1:], c); n >= 0 {
 				word.WriteString(line[i+1 : i+1+n])
 				i += n + 1
-			} else if words := segments[len(segments)-1]; len(words) > 0 && strings.HasPrefix(words[len(words)-1], "-") && word.Len() == 0 {
+			} else if followsFlag() {
 				word.WriteString(line[i+1:])
 				i = len(line)
 			}

@@ -198,7 +198,10 @@ func replacer(from, to string) func(string) string {
 func (m *makefile) filter(patterns []string, keep bool) func(string) string {
 	return func(word string) string {
 		m.spend(len(patterns) / 8)
-		fits := slices.ContainsFunc(patterns, func(pattern string) bool { _, fits := stemOf(pattern, word); return fits })
+		fits := slices.ContainsFunc(patterns, func(pattern string) bool {
+			_, fits := stemOf(pattern, word)
+			return fits
+		})
 		if fits == keep || isUnknown(word) {
 			return word
 		}

@@ -124,7 +124,8 @@ func (s *scanner) closeBracket() {
 	inner := s.top().words
 	s.end()
 	s.stack = s.stack[:len(s.stack)-1]
-	if outer := s.top().words; len(inner) <= 3 && !slices.ContainsFunc(inner, func(word string) bool { return len(word) > 16 }) {
+	isLong := func(word string) bool { return len(word) > 16 }
+	if outer := s.top().words; len(inner) <= 3 && !slices.ContainsFunc(inner, isLong) {
 		outer[len(outer)-1] = "(" + strings.Join(inner, " ") + ")"
 	}
 	s.at++
@@ -201,7 +202,8 @@ func dollarTag(rest string) string {
 
 func (s *scanner) word(rest string) {
 	length := 0
-	for length < len(rest) && (isWordByte(rest[length]) || length > 0 && rest[length] == '.' || s.Lines && rest[length] == '-') {
+	belongs := func(c byte) bool { return isWordByte(c) || length > 0 && c == '.' || s.Lines && c == '-' }
+	for length < len(rest) && belongs(rest[length]) {
 		length++
 	}
 	if strings.HasPrefix(rest, "${") {

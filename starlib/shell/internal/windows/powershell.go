@@ -119,7 +119,8 @@ func (p *powerShell) command(f flow.Frame) word {
 	invoked := p.take("&") || p.take(". ")
 	var words []word
 	controlled := p.depth == p.switchDepth
-	for p.skipBlanks(); p.rest() != "" && strings.IndexByte(";\n|)}&", p.text[p.at]) < 0 && f.Err == nil; p.skipBlanks() {
+	atEnd := func() bool { return p.rest() == "" || strings.IndexByte(";\n|)}&", p.text[p.at]) >= 0 }
+	for p.skipBlanks(); !atEnd() && f.Err == nil; p.skipBlanks() {
 		switch {
 		case p.take(","):
 		case p.redirect(f, c):
@@ -236,7 +237,8 @@ func runCmdlet(f flow.Frame, c *flow.Command) word {
 	name, args := strings.ToLower(c.Argv[0]), c.Argv[1:]
 	switch name {
 	case "set-alias", "new-alias", "sal":
-		if names := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") }); len(names) > 1 {
+		isOption := func(arg string) bool { return strings.HasPrefix(arg, "-") }
+		if names := slices.DeleteFunc(slices.Clone(args), isOption); len(names) > 1 {
 			f.Scope.Define(strings.ToLower(names[0]), names[1])
 		}
 	case "get-command", "gcm":
@@ -280,7 +282,8 @@ func (p *powerShell) redirect(f flow.Frame, c *flow.Command) bool {
 	}
 	if p.skipBlanks(); p.rest() != "" {
 		target := strings.Join(p.word(f, false).values, " ")
-		c.Redirects = append(c.Redirects, flow.Redirect{Op: op, Target: target, Stdout: strings.IndexByte(">1*", stream) >= 0})
+		isStdout := strings.IndexByte(">1*", stream) >= 0
+		c.Redirects = append(c.Redirects, flow.Redirect{Op: op, Target: target, Stdout: isStdout})
 	}
 	return true
 }

@@ -32,8 +32,11 @@ func (p *powerShell) word(f flow.Frame, first bool) word {
 }
 
 func (p *powerShell) endsWord(atEquals bool) bool {
-	return p.rest() == "" || strings.IndexByte(" \t\r\n;|&,(){}>", p.text[p.at]) >= 0 || atEquals && p.text[p.at] == '=' ||
-		strings.HasPrefix(p.rest(), "`\n")
+	if p.rest() == "" || strings.HasPrefix(p.rest(), "`\n") {
+		return true
+	}
+	next := p.text[p.at]
+	return strings.IndexByte(" \t\r\n;|&,(){}>", next) >= 0 || atEquals && next == '='
 }
 
 // piece reads the next part of a bare word.
@@ -118,7 +121,8 @@ func (p *powerShell) members(f flow.Frame, w word, start int) word {
 		w = word{values: []string{flow.Unknown}, value: true}
 		if p.take("(") {
 			args, _ := p.block(f, ')')
-			f.Run(&flow.Command{Dialect: "powershell", Argv: append([]string{owner + name}, args...), Text: p.text[start:p.at]})
+			argv := append([]string{owner + name}, args...)
+			f.Run(&flow.Command{Dialect: "powershell", Argv: argv, Text: p.text[start:p.at]})
 		}
 	}
 	return w
