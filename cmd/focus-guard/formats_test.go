@@ -43,7 +43,8 @@ func TestWhatVersion020StoredOpens(t *testing.T) {
 		t.Helper()
 		command := exec.Command("focus-guard", args...)
 		command.Dir, command.Stdin = workspace, strings.NewReader(input)
-		command.Env = append(os.Environ(), "HOME="+storedIn+"/home", clockVariable+"="+time.Until(then.Add(time.Minute)).String())
+		clock := clockVariable + "=" + time.Until(then.Add(time.Minute)).String()
+		command.Env = append(os.Environ(), "HOME="+storedIn+"/home", clock)
 		if out, err := command.CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
 			t.Errorf("%v: want %q, got %v\n%s", args, want, err, out)
 		}

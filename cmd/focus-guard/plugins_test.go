@@ -28,7 +28,8 @@ func installPlugin(t *testing.T) installedPlugin {
 	}
 	t.Parallel()
 	home := t.TempDir()
-	env := []string{"HOME=" + home, "TMPDIR=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "GORACE=" + os.Getenv("GORACE")}
+	inherited := []string{"PATH=" + os.Getenv("PATH"), "GORACE=" + os.Getenv("GORACE")}
+	env := append(inherited, "HOME="+home, "TMPDIR="+t.TempDir())
 	install := exec.Command("focus-guard", "install", "dsh")
 	install.Env, install.Dir = env, home
 	if out, err := install.CombinedOutput(); err != nil || strings.Contains(string(out), "problem") {
@@ -56,8 +57,9 @@ func (p installedPlugin) failures(file string, env ...string) (failed []string, 
 
 func TestThePluginWorksOnTheStandInForNewerDSH(t *testing.T) {
 	p := installPlugin(t)
+	failed, report := p.failures("dsh.test.mjs", "PLUGIN="+p.url)
 	// The plugin turns its own faults into such warnings.
-	if failed, report := p.failures("dsh.test.mjs", "PLUGIN="+p.url); failed != nil || strings.Contains(report, " failed: ") {
+	if failed != nil || strings.Contains(report, " failed: ") {
 		t.Error(report)
 	}
 }
@@ -66,7 +68,9 @@ func TestTheStandInFailsThePluginOfTheFirstRelease(t *testing.T) {
 	p := installPlugin(t)
 	old, _ := filepath.Abs("testdata/plugins/dsh-plugin-0.1.0.mjs")
 	failed, report := p.failures("dsh.test.mjs", "PLUGIN="+(&url.URL{Scheme: "file", Path: old}).String())
-	for _, fault := range []string{"the standing text", "a typed yes", "sent back", "the dialog", "a relative path", "an activation"} {
+	for _, fault := range []string{
+		"the standing text", "a typed yes", "sent back", "the dialog", "a relative path", "an activation",
+	} {
 		if !strings.Contains(strings.Join(failed, "\n"), fault) {
 			t.Errorf("the test of %q did not fail:\n%s", fault, report)
 		}

@@ -152,8 +152,9 @@ func (s *stage) send(fields payload) string {
 
 func (s *stage) play(step step) (reason string) {
 	fields := payload{}
+	stageKeys := []string{"close", "tool", "input", "output", "exit", "effects", "move", "may_refuse"}
 	for key := range step {
-		if !slices.Contains([]string{"close", "tool", "input", "output", "exit", "effects", "move", "may_refuse"}, key) {
+		if !slices.Contains(stageKeys, key) {
 			fields[key] = step[key]
 		}
 	}
@@ -210,7 +211,8 @@ func (s *stage) perform(step step) any {
 	case tool == "Write":
 		s.write("", map[string]*content{path: new(content(text("content")))})
 	case tool == "Edit":
-		s.write("", map[string]*content{path: new(content(strings.Replace(string(old), text("old_string"), text("new_string"), 1)))})
+		edited := content(strings.Replace(string(old), text("old_string"), text("new_string"), 1))
+		s.write("", map[string]*content{path: &edited})
 	case tool == "Bash" && s.Host != "codex":
 		return payload{"stdout": field[string](s.t, step, "output"), "stderr": "", "interrupted": false}
 	}

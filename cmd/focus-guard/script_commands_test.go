@@ -116,7 +116,9 @@ func (s *speaker) send(ts *testscript.TestScript, payload []byte) hookAnswer {
 }
 
 func reportsFault(answer string) bool {
-	for _, sign := range []string{"failed and was skipped", "could not be checked", "passed unchecked", "do not load", "rules failed"} {
+	for _, sign := range []string{
+		"failed and was skipped", "could not be checked", "passed unchecked", "do not load", "rules failed",
+	} {
 		if strings.Contains(answer, sign) {
 			return true
 		}

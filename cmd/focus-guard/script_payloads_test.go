@@ -27,11 +27,22 @@ type speaker struct {
 
 // templates names, for each host, its payload for start, prompt, pre, post and stop.
 var templates = map[string][5]string{
-	"claude":     {"claude-code/session-start", "claude-code/user-prompt-submit", "claude-code/pre-bash", "claude-code/post-bash", "claude-code/stop"},
-	"zcode":      {"zcode/session-start", "zcode/user-prompt-submit", "zcode/pre-bash", "zcode/post-bash", "zcode/stop"},
-	"codex":      {"codex/session-start", "codex/user-prompt-submit", "codex/pre-bash", "codex/post-bash", "codex/stop"},
-	"dsh-bridge": {"dsh/bridge-session-start", "dsh/bridge-prompt-human", "dsh/bridge-pre-bash", "dsh/bridge-post-bash", "dsh/bridge-stop"},
-	"dsh":        {"dsh/native-session-start", "dsh/native-pre-step-human", "dsh/native-pre-bash", "dsh/native-post-write", "dsh/native-turn-stopping"},
+	"claude":     usualTemplates("claude-code/"),
+	"zcode":      usualTemplates("zcode/"),
+	"codex":      usualTemplates("codex/"),
+	"dsh-bridge": prefixed("dsh/bridge-", "session-start", "prompt-human", "pre-bash", "post-bash", "stop"),
+	"dsh":        prefixed("dsh/native-", "session-start", "pre-step-human", "pre-bash", "post-write", "turn-stopping"),
+}
+
+func usualTemplates(folder string) [5]string {
+	return prefixed(folder, "session-start", "user-prompt-submit", "pre-bash", "post-bash", "stop")
+}
+
+func prefixed(prefix string, names ...string) (paths [5]string) {
+	for i, name := range names {
+		paths[i] = prefix + name
+	}
+	return paths
 }
 
 // camelCase names ZCode's second spelling of each key.
@@ -140,7 +151,9 @@ func (s *speaker) toolCall(ts *testscript.TestScript, args []string) (hook, nati
 		}
 	}
 	id := cmp.Or(outcome["id"], "call_"+strconv.Itoa(s.calls))
-	return payload{"tool_name": args[0], "tool_input": input, "tool_use_id": id}, payload{"name": args[0], "arguments": input, "callId": id}, outcome
+	forHook := payload{"tool_name": args[0], "tool_input": input, "tool_use_id": id}
+	forPlugin := payload{"name": args[0], "arguments": input, "callId": id}
+	return forHook, forPlugin, outcome
 }
 
 func (s *speaker) pre(ts *testscript.TestScript, args []string) payload {

@@ -77,7 +77,8 @@ func runScripts(t *testing.T, throughServe bool) {
 					}
 					env.Setenv(organisationVariable, filepath.Join(t.TempDir(), "organisation"))
 					env.Setenv("USERPROFILE", home)
-					env.Values[speakerKey{}] = &speaker{host: "claude", settings: map[string]string{}, scratch: t.TempDir()}
+					first := &speaker{host: "claude", settings: map[string]string{}, scratch: t.TempDir()}
+					env.Values[speakerKey{}] = first
 					if throughServe {
 						env.Values[speakerKey{}].(*speaker).server = newScriptServer(env)
 					}

@@ -85,7 +85,8 @@ func TestAwkwardFieldsNeverCostTheRecord(t *testing.T) {
 	}}))
 	wantIntact(t, Path(workspace), 1)
 	got := records(t, Path(workspace))[0]
-	if got.Evidence != strings.Repeat("删", 199)+"…" || got.Details["detail_prev"] != "forged" || got.Details["ratio"] != "NaN" {
+	isCut := got.Evidence == strings.Repeat("删", 199)+"…"
+	if !isCut || got.Details["detail_prev"] != "forged" || got.Details["ratio"] != "NaN" {
 		t.Errorf("got %.400v", got)
 	}
 	if got.Seq == "" || got.Trigger != "deny" || got.Time.IsZero() {
@@ -98,8 +99,10 @@ func TestAwkwardFieldsNeverCostTheRecord(t *testing.T) {
 
 func TestAnyTextStaysOneSealedLine(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")) + rapid.SampledFrom([]string{"", numberField + "7", "\n"}).Draw(t, "end")
-		line, want := appendSealed(nil, Record{Action: "a", Evidence: text, Details: map[string]any{text: text}}.body(), link{41, digestOf(make([]byte, 32))})
+		text := string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))
+		text += rapid.SampledFrom([]string{"", numberField + "7", "\n"}).Draw(t, "end")
+		record := Record{Action: "a", Evidence: text, Details: map[string]any{text: text}}
+		line, want := appendSealed(nil, record.body(), link{41, digestOf(make([]byte, 32))})
 		got, ok := sealOf(bytes.TrimSpace(line))
 		if !ok || !got.intact || got.link != want || !json.Valid(line) || bytes.Count(line, []byte("\n")) != 1 {
 			t.Fatalf("bad line %q", line)

@@ -50,7 +50,8 @@ func (s *tampered) verify(t testingT, lines [][]byte, options VerifyOptions) Ver
 
 func (s *tampered) want(t testingT, lines [][]byte, kind string, record int) {
 	t.Helper()
-	if fault := s.verify(t, lines, VerifyOptions{}).Fault; fault == nil || fault.Kind != kind || fault.Record != int64(record) {
+	fault := s.verify(t, lines, VerifyOptions{}).Fault
+	if fault == nil || fault.Kind != kind || fault.Record != int64(record) {
 		t.Fatalf("want record %d %s, got %v", record, kind, fault)
 	}
 }
@@ -110,10 +111,11 @@ func TestAnchorShowsWhatTheHeadFileNoLongerCan(t *testing.T) {
 
 func TestPartialAcceptsOnlyAMissingStart(t *testing.T) {
 	sample := newTampered(t, 10)
-	if verdict := sample.verify(t, sample.lines[4:], VerifyOptions{Partial: true}); verdict.Fault != nil || verdict.First != 5 {
+	partial := VerifyOptions{Partial: true}
+	if verdict := sample.verify(t, sample.lines[4:], partial); verdict.Fault != nil || verdict.First != 5 {
 		t.Errorf("got %+v", verdict)
 	}
-	if fault := sample.verify(t, sample.without(6)[4:], VerifyOptions{Partial: true}).Fault; fault == nil || fault.Record != 7 {
+	if fault := sample.verify(t, sample.without(6)[4:], partial).Fault; fault == nil || fault.Record != 7 {
 		t.Errorf("got %v", fault)
 	}
 }
@@ -129,7 +131,8 @@ func TestSavingAsWindowsDoesAltersNothing(t *testing.T) {
 
 func TestEnormousForeignLineIsSkipped(t *testing.T) {
 	sample := newTampered(t, 4)
-	verdict := sample.verify(t, sample.without(1, sample.lines[1], bytes.Repeat([]byte("x"), 3*maxLine)), VerifyOptions{})
+	endless := bytes.Repeat([]byte("x"), 3*maxLine)
+	verdict := sample.verify(t, sample.without(1, sample.lines[1], endless), VerifyOptions{})
 	if verdict.Fault != nil || verdict.Skipped != 1 || verdict.Last != 4 {
 		t.Errorf("got %+v", verdict)
 	}
@@ -154,8 +157,9 @@ func FuzzLine(f *testing.F) {
 
 func logOf(b *testing.B, count int) (workspace string) {
 	workspace = b.TempDir()
+	details := map[string]any{"statute": "high-risk", "class": "history", "outcome": "deny"}
 	record := Record{Session: "0199c1de-7a3b-7c11-9d52-1f0e8a6b4c77", Chain: "Tmu9x2k1c", Action: "high-risk-request",
-		Evidence: "git push origin topic", Details: map[string]any{"statute": "high-risk", "class": "history", "outcome": "deny"}}
+		Evidence: "git push origin topic", Details: details}
 	for range count / 1000 {
 		must(b, Append(workspace, slices.Repeat([]Record{record}, 1000)...))
 	}

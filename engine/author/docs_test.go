@@ -54,11 +54,13 @@ func TestGeneratedDocs(t *testing.T) {
 		case !opened || !closed:
 			t.Errorf("%s has no place for its %s", part.page, part.name)
 		case *update:
-			if err := os.WriteFile(filepath.Join("../..", part.page), []byte(before+opening+part.text+closing+after), 0o644); err != nil {
+			updated := before + opening + part.text + closing + after
+			if err := os.WriteFile(filepath.Join("../..", part.page), []byte(updated), 0o644); err != nil {
 				t.Fatal(err)
 			}
 		case current != part.text:
-			t.Errorf("the %s in %s are out of date; run go test ./engine/author -run Docs -update", part.name, part.page)
+			const mend = "run go test ./engine/author -run Docs -update"
+			t.Errorf("the %s in %s are out of date; %s", part.name, part.page, mend)
 		}
 	}
 }
@@ -157,13 +159,15 @@ func moduleDocs(t *testing.T) (text string) {
 	for _, name := range (script.Language{}).Predeclared().Keys() {
 		sources, _ := filepath.Glob(filepath.Join("../../starlib", name, "*.go"))
 		for _, source := range sources {
-			file, err := goparser.ParseFile(token.NewFileSet(), source, nil, goparser.ParseComments|goparser.PackageClauseOnly)
+			const docOnly = goparser.ParseComments | goparser.PackageClauseOnly
+			file, err := goparser.ParseFile(token.NewFileSet(), source, nil, docOnly)
 			if err != nil {
 				t.Fatal(err)
 			}
 			if name != "shell" && file.Doc != nil {
 				doc := regexp.MustCompile(`^Package [^:.]*[:.] `).ReplaceAllString(file.Doc.Text(), "")
-				text += fmt.Sprintf("\n### %s\n\n```text\n%s%s```\n", name, strings.ToUpper(doc[:1]), strings.ReplaceAll(doc[1:], "\t", "  "))
+				doc = strings.ToUpper(doc[:1]) + strings.ReplaceAll(doc[1:], "\t", "  ")
+				text += fmt.Sprintf("\n### %s\n\n```text\n%s```\n", name, doc)
 			}
 		}
 	}
@@ -196,7 +200,8 @@ func TestDocsNameTheWholeAPI(t *testing.T) {
 			}
 		}
 	}
-	for _, name := range slices.Concat(subjectFields(t), player{}.value().(starlark.HasAttrs).AttrNames(), decision{}.AttrNames()) {
+	moves := player{}.value().(starlark.HasAttrs).AttrNames()
+	for _, name := range slices.Concat(subjectFields(t), moves, decision{}.AttrNames()) {
 		mention("`"+name+"[`(]", name)
 	}
 }

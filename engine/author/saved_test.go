@@ -13,9 +13,11 @@ import (
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	files := map[string]string{
-		"config.toml":           "budget.cap = 77\n",
-		"rules/ship.toml":       "[signature.zship]\nclass = 'publish'\nreason = '''\n发布'''\nprogram = 'ship'\nmatch = ['ship']\n",
-		"rules/zship_test.star": "def test_it():\n    assert.denied(session().shell(\"\"\"ls\nship\"\"\"), says = \"发布\")\n",
+		"config.toml": "budget.cap = 77\n",
+		"rules/ship.toml": "[signature.zship]\nclass = 'publish'\nreason = '''\n发布'''\n" +
+			"program = 'ship'\nmatch = ['ship']\n",
+		"rules/zship_test.star": "def test_it():\n" +
+			"    assert.denied(session().shell(\"\"\"ls\nship\"\"\"), says = \"发布\")\n",
 	}
 	for name, save := range map[string]func(string) (string, error){
 		"clean":       func(text string) (string, error) { return text, nil },

@@ -71,7 +71,8 @@ func TestTheBuiltInRulesUseNothingOfCompat(t *testing.T) {
 
 func TestBookkeepingLiesApartFromLaw(t *testing.T) {
 	for _, s := range builtIn(t).Statutes {
-		if want := map[bool]string{true: "bookkeeping", false: "statutes"}[s.Core]; path.Base(path.Dir(s.Script)) != want {
+		want := map[bool]string{true: "bookkeeping", false: "statutes"}[s.Core]
+		if path.Base(path.Dir(s.Script)) != want {
 			t.Errorf("%s belongs in a folder named %s", s.Script, want)
 		}
 	}
@@ -105,7 +106,8 @@ func failures(t *testing.T, only string, files map[string]string) (failed []stri
 	if err != nil {
 		t.Fatal(err)
 	}
-	rules, err := Open(engine.Options{Home: filepath.Join(dir, "home"), Rules: []string{filepath.Join(dir, "layer")}}, dir)
+	options := engine.Options{Home: filepath.Join(dir, "home"), Rules: []string{filepath.Join(dir, "layer")}}
+	rules, err := Open(options, dir)
 	if err == nil {
 		err = rules.Test(only, func(result Result) { failed = append(failed, result.Failures...) })
 	}
@@ -135,10 +137,12 @@ func TestBreakingADeclaredOrderFailsATest(t *testing.T) {
 			}
 			t.Run(late.Name+" after "+early.Name, func(t *testing.T) {
 				t.Parallel()
-				others := slices.DeleteFunc(slices.Clone(late.After), func(name string) bool { return name == early.Name })
+				isEarly := func(name string) bool { return name == early.Name }
+				others := slices.DeleteFunc(slices.Clone(late.After), isEarly)
+				withLate := append(slices.Clone(early.After), late.Name)
 				turnedRound := map[string]string{
 					late.Script:  declaringAfter(inspection.Scripts[late.Script], others),
-					early.Script: declaringAfter(inspection.Scripts[early.Script], append(slices.Clone(early.After), late.Name)),
+					early.Script: declaringAfter(inspection.Scripts[early.Script], withLate),
 				}
 				if failures(t, "test_order_", turnedRound) == nil {
 					t.Error("no test in rules/core/tests/order_test.star depends on this order")

@@ -29,7 +29,9 @@ func fakeJob(t testing.TB, act string) Job {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Job{Program: self, Dir: t.TempDir(), Sandbox: "read-only", Task: "task", Timeout: time.Minute, MaxChars: 200_000}
+	return Job{
+		Program: self, Dir: t.TempDir(), Sandbox: "read-only", Task: "task", Timeout: time.Minute, MaxChars: 200_000,
+	}
 }
 
 func fakeCodex(act string, args []string) int {

@@ -19,7 +19,8 @@ func TestTaskGoesThroughStdin(t *testing.T) {
 	if result.Code != "0" || result.Stdout.Text != job.Task {
 		t.Errorf("code %s, %d characters came back", result.Code, result.Stdout.Length)
 	}
-	want := "exec -C " + job.Dir + ` -s read-only --skip-git-repo-check --ephemeral --color never --json -c approval_policy="never" -- -`
+	const flags = `-s read-only --skip-git-repo-check --ephemeral --color never --json -c approval_policy="never"`
+	want := "exec -C " + job.Dir + " " + flags + " -- -"
 	if result.Stderr.Text != want {
 		t.Errorf("arguments %q, want %q", result.Stderr.Text, want)
 	}
@@ -83,7 +84,8 @@ func TestSilentHooksEndTheRun(t *testing.T) {
 
 func TestTrustIsComputedIfCodexListsNoHooks(t *testing.T) {
 	result := Run(t.Context(), guardedJob(t, "echo", true))
-	want := `"/<session-flags>/config.toml:pre_tool_use:0:0"={enabled=true,trusted_hash="` + TrustHash("PreToolUse", "guard", hookTimeoutSec)
+	hash := TrustHash("PreToolUse", "guard", hookTimeoutSec)
+	want := `"/<session-flags>/config.toml:pre_tool_use:0:0"={enabled=true,trusted_hash="` + hash
 	if result.Code != "0" || !strings.Contains(result.Stderr.Text, want) {
 		t.Errorf("no %s in %+v", want, result)
 	}
@@ -92,7 +94,8 @@ func TestTrustIsComputedIfCodexListsNoHooks(t *testing.T) {
 func TestTrustIsTakenFromCodexsList(t *testing.T) {
 	hooks := `{"key":"T","command":"twin"},{"key":"S","command":"stranger"}`
 	t.Setenv("FAKE_HOOKS", "["+hooks+"]")
-	if result := Run(t.Context(), guardedJob(t, "echo", true)); result.Code != "hooks-refused" || result.Stdout.Length > 0 {
+	result := Run(t.Context(), guardedJob(t, "echo", true))
+	if result.Code != "hooks-refused" || result.Stdout.Length > 0 {
 		t.Errorf("the task ran without its hooks: %+v", result)
 	}
 
@@ -101,7 +104,8 @@ func TestTrustIsTakenFromCodexsList(t *testing.T) {
 	}
 	t.Setenv("FAKE_HOOKS", "["+hooks+"]")
 	args := Run(t.Context(), guardedJob(t, "echo", true)).Stderr.Text
-	if !strings.Contains(args, `hooks.state={"T"={enabled=false},"k0"={enabled=true,trusted_hash="h"},`) || strings.Contains(args, `"S"`) {
+	const states = `hooks.state={"T"={enabled=false},"k0"={enabled=true,trusted_hash="h"},`
+	if !strings.Contains(args, states) || strings.Contains(args, `"S"`) {
 		t.Errorf("arguments: %s", args)
 	}
 }
@@ -111,7 +115,8 @@ func TestTrustHash(t *testing.T) {
 	if got := TrustHash("PreToolUse", "fg hook", 10); !strings.HasPrefix(got, "sha256:6c207a436dd60281") {
 		t.Error(got)
 	}
-	if got := TrustHash("Stop", "/bin/true", 10); got != "sha256:3c75cb092e3950863ad8058f4bb30d306cedb26dfb7b5eb217733b2635579c77" {
+	const ofStop = "sha256:3c75cb092e3950863ad8058f4bb30d306cedb26dfb7b5eb217733b2635579c77"
+	if got := TrustHash("Stop", "/bin/true", 10); got != ofStop {
 		t.Error(got)
 	}
 	if got, want := quoted("<&> 汉\u2028\"\\\n\x01"), "\"<&> 汉\u2028"+`\"\\\n\u0001"`; got != want {

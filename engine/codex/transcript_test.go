@@ -30,7 +30,8 @@ func writeInPieces(w io.Writer, text string, size int) {
 
 func TestCapturedSuccess(t *testing.T) {
 	var kinds []string
-	events := transcribe(t, "exec-json-success.jsonl", Job{MaxChars: 1000, Progress: func(s Step) { kinds = append(kinds, s.Kind) }})
+	note := func(s Step) { kinds = append(kinds, s.Kind) }
+	events := transcribe(t, "exec-json-success.jsonl", Job{MaxChars: 1000, Progress: note})
 	if got := events.answer(); got != (Excerpt{"Done: see a.txt:1", 17}) {
 		t.Errorf("answer %+v", got)
 	}
@@ -63,19 +64,22 @@ func TestLinesThatAreNoEventsAreKept(t *testing.T) {
 
 // FuzzExcerpts checks each capture against cutting the whole text in memory.
 func FuzzExcerpts(f *testing.F) {
-	for _, text := range []string{"", "plain", strings.Repeat("汉😀é", 99), strings.Repeat("\"\\\n<\u2028", 99), "\xff\x80\x80{\""} {
+	wide, escaped := strings.Repeat("汉😀é", 99), strings.Repeat("\"\\\n<\u2028", 99)
+	for _, text := range []string{"", "plain", wide, escaped, "\xff\x80\x80{\""} {
 		for size := range uint8(5) {
 			f.Add(text, size*9, size)
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string, limit, size uint8) {
 		job := Job{MaxChars: int(limit) + 1}
-		first, last, message, garbage := &head{limit: job.MaxChars}, &tail{limit: job.MaxChars}, newTranscript(job), newTranscript(job)
+		first, last := &head{limit: job.MaxChars}, &tail{limit: job.MaxChars}
+		message, garbage := newTranscript(job), newTranscript(job)
 		for _, w := range []io.Writer{first, last, garbage} {
 			writeInPieces(w, text, int(size)+1)
 		}
 		encoded, _ := json.Marshal(text)
-		writeInPieces(message, `{"type":"item.completed","item":{"text":`+string(encoded)+`,"type":"agent_message"}}`+"\n", int(size)+1)
+		line := `{"type":"item.completed","item":{"text":` + string(encoded) + `,"type":"agent_message"}}` + "\n"
+		writeInPieces(message, line, int(size)+1)
 
 		for _, got := range []Excerpt{first.excerpt(), last.excerpt(), message.answer(), garbage.answer()} {
 			if !utf8.ValidString(got.Text) || utf8.RuneCountInString(got.Text) > job.MaxChars {

@@ -25,8 +25,8 @@ type fixture struct {
 
 func fixtures(t testing.TB) (all []fixture) {
 	for _, source := range [][2]string{
-		{"claude-code/*", claude}, {"codex/*", codex}, {"dsh/bridge-*", dshBridge}, {"dsh/native-*", dsh}, {"zcode/*", zcode},
-		{"opencode/*", opencode}, {"gemini/*", gemini}, {"qwen/*", qwen}, {"copilot/*", copilot},
+		{"claude-code/*", claude}, {"codex/*", codex}, {"dsh/bridge-*", dshBridge}, {"dsh/native-*", dsh},
+		{"zcode/*", zcode}, {"opencode/*", opencode}, {"gemini/*", gemini}, {"qwen/*", qwen}, {"copilot/*", copilot},
 	} {
 		names, _ := filepath.Glob("testdata/" + source[0] + ".json")
 		if len(names) == 0 {
@@ -100,7 +100,10 @@ func TestNeitherTheHostsNameNorTheEncodingMatters(t *testing.T) {
 }
 
 func TestShapesThatNoFixtureHas(t *testing.T) {
-	const human, notice = `{"source":{"kind":"user"},"content":[{"text":"no"}]}`, `{"source":{"kind":"subagent-settled"},"content":[{"text":"yes"}]}`
+	const human = `{"source":{"kind":"user"},"content":[{"text":"no"}]}`
+	const notice = `{"source":{"kind":"subagent-settled"},"content":[{"text":"yes"}]}`
+	const pre, post = `{"hook_event_name":"PreToolUse",`, `{"hook_event_name":"PostToolUse",`
+	const prompt = `{"hook_event_name":"UserPromptSubmit","prompt":"y",`
 	for _, c := range []struct{ why, host, payload, want string }{
 		{"a grandchild belongs to the root", dsh,
 			`{"seam":"turn-stopping","rootSession":"root","header":{"id":"b","origin":"subagent","parentSession":"a"}}`,
@@ -109,29 +112,37 @@ func TestShapesThatNoFixtureHas(t *testing.T) {
 			`{"seam":"pre-step","header":{"id":"b","parentSession":"a"},"messages":[` + human + `]}`,
 			`Kind="prompt" Host="dsh" Session="b" Text="no" HasText Human`},
 		{"a notice never joins a person's words", dsh,
-			`{"seam":"pre-step","messages":[` + notice + `,` + human + `]}`, `Kind="prompt" Host="dsh" Text="no" HasText Human`},
+			`{"seam":"pre-step","messages":[` + notice + `,` + human + `]}`,
+			`Kind="prompt" Host="dsh" Text="no" HasText Human`},
 		{"a step with no message is no prompt", dsh, `{"seam":"pre-step","messages":[]}`, `Host="dsh"`},
-		{"the model of the request wins", dsh, `{"seam":"session-start","options":{"model":"old"},"requestConfig":{"model":"new"}}`,
+		{"the model of the request wins", dsh,
+			`{"seam":"session-start","options":{"model":"old"},"requestConfig":{"model":"new"}}`,
 			`Kind="session_start" Host="dsh" Model="new"`},
-		{"a timeout is a failure", dsh, `{"seam":"post-execute","name":"bash","result":{"value":{"exitCode":null,"timedOut":true}}}`,
+		{"a timeout is a failure", dsh,
+			`{"seam":"post-execute","name":"bash","result":{"value":{"exitCode":null,"timedOut":true}}}`,
 			`Kind="post_tool" Host="dsh" Name="bash" Failed`},
 		{"--host dsh on the bridge", dsh, `{"hook_event_name":"Stop"}`, `Kind="stop" Host="dsh-bridge"`},
-		{"ZCode's closing under its own key", zcode, `{"hookEventName":"Stop","responseText":"done"}`, `Kind="stop" Host="zcode" Text="done" HasText`},
-		{"an empty closing is still a closing", claude, `{"hook_event_name":"SubagentStop","agent_id":"a","last_assistant_message":""}`,
+		{"ZCode's closing under its own key", zcode, `{"hookEventName":"Stop","responseText":"done"}`,
+			`Kind="stop" Host="zcode" Text="done" HasText`},
+		{"an empty closing is still a closing", claude,
+			`{"hook_event_name":"SubagentStop","agent_id":"a","last_assistant_message":""}`,
 			`Kind="subagent_stop" Host="claude" Agent="a" HasText`},
-		{"Claude Code's Read", claude, `{"hook_event_name":"PostToolUse","tool_name":"Read","tool_response":{"type":"text","file":{"content":"hi"}}}`,
+		{"Claude Code's Read", claude,
+			post + `"tool_name":"Read","tool_response":{"type":"text","file":{"content":"hi"}}}`,
 			`Kind="post_tool" Host="claude" Name="Read" Result="hi" Status="text"`},
-		{"an MCP error", codex, `{"hook_event_name":"PostToolUse","tool_name":"mcp__a__b","tool_response":{"isError":true,"content":[{"text":"x"}]}}`,
+		{"an MCP error", codex,
+			post + `"tool_name":"mcp__a__b","tool_response":{"isError":true,"content":[{"text":"x"}]}}`,
 			`Kind="post_tool" Host="codex" Name="mcp__a__b" Result="x" Failed`},
-		{"a shell's output is no exit code", codex, `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":"Exit code: 1"}`,
+		{"a shell's output is no exit code", codex, post + `"tool_name":"Bash","tool_response":"Exit code: 1"}`,
 			`Kind="post_tool" Host="codex" Name="Bash" Result="Exit code: 1"`},
-		{"a wake-up is no person's", claude, `{"hook_event_name":"UserPromptSubmit","prompt":"y","source":"schedule_wakeup"}`,
+		{"a wake-up is no person's", claude, prompt + `"source":"schedule_wakeup"}`,
 			`Kind="prompt" Host="claude" Source="schedule_wakeup" Text="y" HasText`},
-		{"nor is a source that is new", claude, `{"hook_event_name":"UserPromptSubmit","prompt":"y","source":"new"}`,
+		{"nor is a source that is new", claude, prompt + `"source":"new"}`,
 			`Kind="prompt" Host="claude" Source="new" Text="y" HasText`},
-		{"whoever runs claude -p is the person", claude, `{"hook_event_name":"UserPromptSubmit","prompt":"y","source":"sdk"}`,
+		{"whoever runs claude -p is the person", claude, prompt + `"source":"sdk"}`,
 			`Kind="prompt" Host="claude" Text="y" HasText Human`},
-		{"odd fields do not hide a call", claude, `{"hook_event_name":"PreToolUse","model":{},"n":1e999,"tool_name":"Bash","tool_input":{"command":"a` + "\xff" + `"}}`,
+		{"odd fields do not hide a call", claude,
+			pre + `"model":{},"n":1e999,"tool_name":"Bash","tool_input":{"command":"a` + "\xff" + `"}}`,
 			`Kind="pre_tool" Host="claude" Name="Bash" Args={"command":"a` + "\uFFFD" + `"}`},
 	} {
 		event, err := Decode(c.host, []byte(c.payload))
@@ -175,7 +186,8 @@ func FuzzDecode(f *testing.F) {
 		if (event.Kind == engine.PreTool || event.Kind == engine.PostTool) != (event.Tool.Name != "") {
 			t.Errorf("the tool does not fit the kind: %+v", event)
 		}
-		checkAnswer(t, event, Encode(event, engine.Decision{Action: engine.Deny, Reason: event.Text, Context: event.Tool.Result}))
+		denial := engine.Decision{Action: engine.Deny, Reason: event.Text, Context: event.Tool.Result}
+		checkAnswer(t, event, Encode(event, denial))
 	})
 }
 

@@ -14,7 +14,8 @@ import (
 // checkAnswer holds an answer to the rules under which hosts void or misread one.
 func checkAnswer(t *testing.T, event engine.Event, answer Answer) (eventName string) {
 	t.Helper()
-	if answer.Status != 0 && (answer.Status != 2 || event.Kind != engine.PreTool || len(bytes.TrimSpace(answer.Stderr)) == 0) {
+	refusesCall := answer.Status == 2 && event.Kind == engine.PreTool && len(bytes.TrimSpace(answer.Stderr)) > 0
+	if answer.Status != 0 && !refusesCall {
 		t.Errorf("only a tool call is refused, with status 2 and a reason: %+v", answer)
 	}
 	if len(answer.Stdout) == 0 {
@@ -25,7 +26,9 @@ func checkAnswer(t *testing.T, event engine.Event, answer Answer) (eventName str
 	}
 	var got struct {
 		Decision, Reason, SystemMessage string
-		HookSpecificOutput              *struct{ HookEventName, PermissionDecision, PermissionDecisionReason, AdditionalContext string }
+		HookSpecificOutput              *struct {
+			HookEventName, PermissionDecision, PermissionDecisionReason, AdditionalContext string
+		}
 	}
 	decoder := json.NewDecoder(bytes.NewReader(answer.Stdout))
 	decoder.DisallowUnknownFields()
@@ -39,7 +42,8 @@ func checkAnswer(t *testing.T, event engine.Event, answer Answer) (eventName str
 	if got.HookSpecificOutput == nil {
 		return ""
 	}
-	if permission := got.HookSpecificOutput.PermissionDecision; stop || permission != "" && (permission != "ask" || event.Host == codex) {
+	permission := got.HookSpecificOutput.PermissionDecision
+	if stop || permission != "" && (permission != "ask" || event.Host == codex) {
 		t.Errorf("%s would misread %s", event.Host, answer.Stdout)
 	}
 	return got.HookSpecificOutput.HookEventName
@@ -49,13 +53,15 @@ func TestEveryAnswerToEveryFixtureIsOneThatItsHostAccepts(t *testing.T) {
 	for _, f := range fixtures(t) {
 		event, _ := Decode(f.host, f.payload)
 		sent, _ := parse(f.payload)
-		if answer := Encode(event, engine.Decision{Action: engine.Pass}); answer.Status != 0 || answer.Stdout != nil || answer.Stderr != nil {
-			t.Errorf("%s: a pass is not silent: %+v", f.name, answer)
+		pass := Encode(event, engine.Decision{Action: engine.Pass})
+		if pass.Status != 0 || pass.Stdout != nil || pass.Stderr != nil {
+			t.Errorf("%s: a pass is not silent: %+v", f.name, pass)
 		}
 		for _, action := range []engine.Action{engine.Pass, engine.Deny, engine.Ask, engine.SendBack} {
 			for _, text := range []string{"", "<说明>\n", strings.Repeat("长", 50_000)} {
 				answer := Encode(event, engine.Decision{Action: action, Reason: text, Context: text, Notice: text})
-				if name := checkAnswer(t, event, answer); name != "" && f.host != dsh && f.host != opencode && name != sent.text("hook_event_name") {
+				name, isPlugin := checkAnswer(t, event, answer), f.host == dsh || f.host == opencode
+				if name != "" && !isPlugin && name != sent.text("hook_event_name") {
 					t.Errorf("%s: the answer names the event %s", f.name, name)
 				}
 				if len(answer.Stdout) > 32768 || !utf8.Valid(answer.Stdout) {
@@ -84,7 +90,8 @@ func TestADenialInJSONNamesTheEventThatWasSent(t *testing.T) {
 
 func TestARewriteGoesOnlyWhereThePermissionPromptStays(t *testing.T) {
 	rewrite := engine.Decision{Action: engine.Pass, Input: `{"pattern":"<a>","head_limit":50}`}
-	const want = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":{"pattern":"<a>","head_limit":50}}}`
+	const input = `{"pattern":"<a>","head_limit":50}`
+	const want = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":` + input + `}}`
 	if got := Encode(engine.Event{Host: claude, Kind: engine.PreTool}, rewrite); string(got.Stdout) != want+"\n" {
 		t.Errorf("got %s", got.Stdout)
 	}
@@ -111,17 +118,25 @@ func TestEncode(t *testing.T) {
 		{claude, engine.PreTool, engine.Deny, 2, `{"systemMessage":"N"}`, "R\nC"},
 		{zcode, engine.PreTool, engine.Deny, 2, "", "R\nC\nN"},
 		{codex, engine.PreTool, engine.Ask, 2, "", "R\nC\nN"},
-		{zcode, engine.PreTool, engine.Ask, 0, `{"systemMessage":"N","hookSpecificOutput":{"hookEventName":"PreToolUse",` +
-			`"permissionDecision":"ask","permissionDecisionReason":"R","additionalContext":"C\nN"}}`, ""},
+		{zcode, engine.PreTool, engine.Ask, 0, noticeAnd("PreToolUse",
+			`"permissionDecision":"ask","permissionDecisionReason":"R","additionalContext":"C\nN"`), ""},
 		{codex, engine.Stop, engine.SendBack, 0, `{"decision":"block","reason":"R\nC","systemMessage":"N"}`, ""},
 		{claude, engine.Stop, engine.Pass, 0, `{"systemMessage":"N"}`, ""},
-		{dsh, engine.Prompt, engine.Pass, 0, `{"systemMessage":"N","hookSpecificOutput":{"hookEventName":"UserPromptSubmit","additionalContext":"C"}}`, ""},
-		{codex, engine.PostTool, engine.Deny, 0, `{"systemMessage":"N","hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"R\nC"}}`, ""},
+		{dsh, engine.Prompt, engine.Pass, 0, noticeAnd("UserPromptSubmit", `"additionalContext":"C"`), ""},
+		{codex, engine.PostTool, engine.Deny, 0, noticeAnd("PostToolUse", `"additionalContext":"R\nC"`), ""},
 		{claude, "", engine.Deny, 0, "", ""},
 	} {
-		got := Encode(engine.Event{Host: c.host, Kind: c.kind}, engine.Decision{Action: c.action, Reason: "R", Context: "C", Notice: "N"})
-		if got.Status != c.status || string(bytes.TrimSpace(got.Stdout)) != c.stdout || string(bytes.TrimSpace(got.Stderr)) != c.stderr {
-			t.Errorf("%s %s %s: got status %d, stdout %s, stderr %q", c.host, c.kind, c.action, got.Status, got.Stdout, got.Stderr)
+		decision := engine.Decision{Action: c.action, Reason: "R", Context: "C", Notice: "N"}
+		got := Encode(engine.Event{Host: c.host, Kind: c.kind}, decision)
+		stdout, stderr := string(bytes.TrimSpace(got.Stdout)), string(bytes.TrimSpace(got.Stderr))
+		if got.Status != c.status || stdout != c.stdout || stderr != c.stderr {
+			t.Errorf("%s %s %s: got status %d, stdout %s, stderr %q",
+				c.host, c.kind, c.action, got.Status, stdout, stderr)
 		}
 	}
+}
+
+// noticeAnd is an answer with the notice N, and these fields for the event.
+func noticeAnd(eventName, fields string) string {
+	return `{"systemMessage":"N","hookSpecificOutput":{"hookEventName":"` + eventName + `",` + fields + `}}`
 }

@@ -20,9 +20,11 @@ var ownAnswerKeys = map[string]map[engine.Kind]string{
 		engine.Stop: "systemMessage decision reason", engine.SubagentStop: "systemMessage decision reason",
 	},
 	copilot: {
-		engine.SessionStart: "additionalContext", engine.Prompt: "additionalContext", engine.PostTool: "additionalContext",
-		engine.PreTool: "additionalContext permissionDecision permissionDecisionReason",
-		engine.Stop:    "decision reason", engine.SubagentStop: "decision reason",
+		engine.SessionStart: "additionalContext",
+		engine.Prompt:       "additionalContext",
+		engine.PostTool:     "additionalContext",
+		engine.PreTool:      "additionalContext permissionDecision permissionDecisionReason",
+		engine.Stop:         "decision reason", engine.SubagentStop: "decision reason",
 	},
 	cursor: {
 		engine.SessionStart: "additional_context", engine.PostTool: "additional_context",
@@ -53,7 +55,8 @@ func TestAsksAndRewritesAreInEachHostsShape(t *testing.T) {
 		want     string
 	}{
 		{gemini, ask, `{"decision":"deny","reason":"why"}`},
-		{qwen, ask, `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"why"}}`},
+		{qwen, ask, `{"hookSpecificOutput":{"hookEventName":"PreToolUse",` +
+			`"permissionDecision":"ask","permissionDecisionReason":"why"}}`},
 		{copilot, ask, `{"permissionDecision":"ask","permissionDecisionReason":"why"}`},
 		{cursor, ask, `{"permission":"deny","agent_message":"why","user_message":"why"}`},
 		{gemini, rewrite, `{"hookSpecificOutput":{"hookEventName":"BeforeTool","tool_input":{"a":1}}}`},
@@ -96,7 +99,8 @@ func TestCopilotsClosingIsAwaited(t *testing.T) {
 	}
 	flush := time.AfterFunc(50*time.Millisecond, func() { os.WriteFile(path, []byte(earlier+latest), 0o600) })
 	defer flush.Stop()
-	payload := fmt.Appendf(nil, `{"sessionId":"s","timestamp":%d,"transcriptPath":%q,"stopReason":"end_turn"}`, stopped.UnixMilli(), path)
+	const stop = `{"sessionId":"s","timestamp":%d,"transcriptPath":%q,"stopReason":"end_turn"}`
+	payload := fmt.Appendf(nil, stop, stopped.UnixMilli(), path)
 	if event, err := Decode(copilot, payload); err != nil || event.Text != "Latest." || !event.HasText {
 		t.Errorf("got %+v, %v", event, err)
 	}
@@ -104,7 +108,8 @@ func TestCopilotsClosingIsAwaited(t *testing.T) {
 
 func TestGeminisSecondClosingComesWithoutTheFirst(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "session.jsonl")
-	transcript := `{"type":"gemini","content":"First."}` + "\n" + `{"type":"gemini","content":"Second,\nin two lines."}` + "\n" + `{"$set":{}}`
+	transcript := `{"type":"gemini","content":"First."}` + "\n" +
+		`{"type":"gemini","content":"Second,\nin two lines."}` + "\n" + `{"$set":{}}`
 	if err := os.WriteFile(path, []byte(transcript), 0o600); err != nil {
 		t.Fatal(err)
 	}

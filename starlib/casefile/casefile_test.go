@@ -56,9 +56,10 @@ func asSaved() map[string]string {
 		"code spans":       with(`C:\Games\`, "`C:\\Games\\`", "60天", "**60天**"),
 		"heading ranks":    with("### 【一】", "## 【一】"),
 		"translated":       with("| name | path | ttl |", "| 名 | 路径 | 期限 |"),
-		"notes":            with("| sdk", "a note | with a pipe\n#### Aside\n<!-- | old | x | 1h | -->\n```\n| eg | x | 1h |\n### 【二】\n```\n| sdk"),
-		"own table":        with("\n### 【二】", "\n| who | why |\n|---|---|\n| me | because |\n\n### 【二】"),
-		"unclosed fence":   with("# Case", "# Case\n```"),
+		"notes": with("| sdk", "a note | with a pipe\n#### Aside\n<!-- | old | x | 1h | -->\n"+
+			"```\n| eg | x | 1h |\n### 【二】\n```\n| sdk"),
+		"own table":      with("\n### 【二】", "\n| who | why |\n|---|---|\n| me | because |\n\n### 【二】"),
+		"unclosed fence": with("# Case", "# Case\n```"),
 	}
 }
 
@@ -124,9 +125,13 @@ for name in ("../x", "a/b", ".gitignore", ""):
 }
 
 func TestRefusesWhatItCouldDamage(t *testing.T) {
-	for problem, content := range map[string]string{"not UTF-8": "### \xa1\xbe\xd2\xbb\xa1\xbf\n", "larger than": strings.Repeat("x", maxBytes+1)} {
+	const appendLine = `casefile.edit("", lambda document, _: document.append("x"))`
+	for problem, content := range map[string]string{
+		"not UTF-8":   "### \xa1\xbe\xd2\xbb\xa1\xbf\n",
+		"larger than": strings.Repeat("x", maxBytes+1),
+	} {
 		world := startest.World(t, map[string]string{".ai/CASE_FILE.md": content})
-		startest.Run(t, world, Module(), `assert.contains(casefile.edit("", lambda document, _: document.append("x")), "`+problem+`")`)
+		startest.Run(t, world, Module(), `assert.contains(`+appendLine+`, "`+problem+`")`)
 		if after, _ := os.ReadFile(world.Workspace + "/.ai/CASE_FILE.md"); string(after) != content {
 			t.Errorf("a file that is %s was changed", problem)
 		}
@@ -157,7 +162,8 @@ func FuzzDocument(f *testing.F) {
 		if rows.find(key) == nil {
 			t.Fatalf("the row %q is not found again", key)
 		}
-		if kept := slices.DeleteFunc(slices.Clone(doc.lines), func(l *line) bool { return l.number == 0 }); !slices.Equal(kept, before) {
+		isAdded := func(l *line) bool { return l.number == 0 }
+		if kept := slices.DeleteFunc(slices.Clone(doc.lines), isAdded); !slices.Equal(kept, before) {
 			t.Fatal("an insert lost or moved a line")
 		}
 		for _, r := range rows.rows {

@@ -34,7 +34,10 @@ func actAsNeedle(args []string) int {
 		}
 	}
 	file, err := os.Open(*toolsFile)
-	if err != nil || decodeStrictly(file, &tools) != nil || tools[0].Name != "verdict" || len(tools[0].Parameters.Properties["verdict"].Enum) != 3 {
+	if err != nil || decodeStrictly(file, &tools) != nil {
+		return 2
+	}
+	if tools[0].Name != "verdict" || len(tools[0].Parameters.Properties["verdict"].Enum) != 3 {
 		return 2
 	}
 	switch reply := os.Getenv(needleVariable); reply {
@@ -55,7 +58,8 @@ const (
 )
 
 func toolCall(name, verdict string, confidence float64) string {
-	return fmt.Sprintf(`{"type":"call","function_calls":[{"name":%q,"arguments":{"verdict":%q,"reason":"leaks a key"}}],"confidence":%g}`, name, verdict, confidence)
+	call := fmt.Sprintf(`{"name":%q,"arguments":{"verdict":%q,"reason":"leaks a key"}}`, name, verdict)
+	return fmt.Sprintf(`{"type":"call","function_calls":[%s],"confidence":%g}`, call, confidence)
 }
 
 func askNeedle(args ...string) (string, error) {
@@ -85,7 +89,8 @@ func TestAnythingElseFromNeedleIsNoVerdict(t *testing.T) {
 		if reply == "hang" {
 			args = append(args, "--timeout", "50ms")
 		}
-		if out, err := askNeedle(args...); err != app.Exit(3) || !strings.Contains(out, want) || strings.Contains(out, `"reasons"`) {
+		out, err := askNeedle(args...)
+		if err != app.Exit(3) || !strings.Contains(out, want) || strings.Contains(out, `"reasons"`) {
 			t.Errorf("%s gave %q, %v", reply, out, err)
 		}
 	}
@@ -102,7 +107,8 @@ func fakeNeedleServer(t *testing.T, resetStatus int) string {
 	routes.HandleFunc("POST /complete", func(w http.ResponseWriter, r *http.Request) {
 		var request struct{ Input string }
 		turns++
-		if err := decodeStrictly(r.Body, &request); err != nil || turns > 1 || !strings.HasSuffix(request.Input, sampleCommand) {
+		err := decodeStrictly(r.Body, &request)
+		if err != nil || turns > 1 || !strings.HasSuffix(request.Input, sampleCommand) {
 			http.Error(w, "bad request", http.StatusBadRequest)
 			return
 		}

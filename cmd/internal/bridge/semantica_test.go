@@ -28,7 +28,8 @@ func (f *fakeSemantica) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (f *fakeSemantica) importFile(r *http.Request) error {
 	file, header, err := r.FormFile("file")
-	if f.mode = cmp.Or(r.URL.Query().Get("mode"), "add"); err != nil || r.URL.Path != "/api/import" || !strings.HasSuffix(header.Filename, ".json") {
+	f.mode = cmp.Or(r.URL.Query().Get("mode"), "add")
+	if err != nil || r.URL.Path != "/api/import" || !strings.HasSuffix(header.Filename, ".json") {
 		return fmt.Errorf("no JSON file at %s: %v", r.URL.Path, err)
 	}
 	var g struct {
@@ -79,7 +80,8 @@ func TestSemanticaKeepsEveryNodeAndEdge(t *testing.T) {
 	} {
 		fake := &fakeSemantica{}
 		server := httptest.NewServer(fake)
-		_, err := run("", append([]string{"bridge", "semantica", sampleLog(t), "--push", server.URL}, strings.Fields(flags)...)...)
+		args := []string{"bridge", "semantica", sampleLog(t), "--push", server.URL}
+		_, err := run("", append(args, strings.Fields(flags)...)...)
 		server.Close()
 		if got := fmt.Sprintf("%s %v %v", fake.mode, fake.nodes, fake.edges); err != nil || got != want {
 			t.Errorf("with %q got %s, %v", flags, got, err)
@@ -100,5 +102,6 @@ func TestFailedImportSaysSo(t *testing.T) {
 	defer server.Close()
 	_, err := run("", "bridge", "semantica", sampleLog(t), "--push", server.URL)
 	wantAll(t, fmt.Sprint(err), "5 nodes and 3 edges", "confirmed none", "HTTP 404")
-	wantAll(t, fmt.Sprint(importGraph(t.Context(), server.URL, make([]byte, maxImportBytes+1), false)), "nothing was sent")
+	tooLarge := make([]byte, maxImportBytes+1)
+	wantAll(t, fmt.Sprint(importGraph(t.Context(), server.URL, tooLarge, false)), "nothing was sent")
 }

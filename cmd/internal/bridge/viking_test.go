@@ -55,7 +55,8 @@ func (f *fakeViking) batchWrite(w http.ResponseWriter, r *http.Request) {
 		Wait       bool
 	}
 	err := decodeStrictly(http.MaxBytesReader(w, r.Body, 16<<20), &request)
-	if count := len(request.Operations); err != nil || request.Root+"/" != f.folder || !request.Wait || count == 0 || count > 256 {
+	count := len(request.Operations)
+	if err != nil || request.Root+"/" != f.folder || !request.Wait || count == 0 || count > 256 {
 		http.Error(w, fmt.Sprint(count, " operations: ", err), http.StatusUnprocessableEntity)
 		return
 	}
@@ -127,6 +128,10 @@ func TestVikingLimitsCountEncodedBytes(t *testing.T) {
 	}
 }
 
+func replying(body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }
+}
+
 func TestFailedUploadSaysWhatBecameOfEachBlock(t *testing.T) {
 	libraryOf(t, slices.Repeat([]string{"text"}, 514)...)
 	for cause, fail := range map[string]http.HandlerFunc{
@@ -135,20 +140,24 @@ func TestFailedUploadSaysWhatBecameOfEachBlock(t *testing.T) {
 		"HTTP 307": func(w http.ResponseWriter, r *http.Request) {
 			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
 		},
-		"HTTP 200 <html>":        func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") },
-		"leaves out some blocks": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"status":"ok","result":{}}`) },
+		"HTTP 200 <html>":        replying("<html>"),
+		"leaves out some blocks": replying(`{"status":"ok","result":{}}`),
 		"batch-write":            func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 	} {
 		serveViking(t).fail = fail
 		out, err := push()
-		wantAll(t, fmt.Sprint(out, err), "stored (256): B001 ", "sent but not confirmed (256): B257 ", "not sent (2): B513 B514\n", cause)
+		fates := []string{"stored (256): B001 ", "sent but not confirmed (256): B257 ", "not sent (2): B513 B514\n"}
+		wantAll(t, fmt.Sprint(out, err), append(fates, cause)...)
 	}
 }
 
 func TestWrongOrMissingKeySendsNothing(t *testing.T) {
 	fake := serveViking(t)
 	libraryOf(t, "text")
-	for key, want := range map[string]string{"": "OPENVIKING_API_KEY is not set; nothing was sent", "wrong-key": "HTTP 401 unknown key [redacted]"} {
+	for key, want := range map[string]string{
+		"":          "OPENVIKING_API_KEY is not set; nothing was sent",
+		"wrong-key": "HTTP 401 unknown key [redacted]",
+	} {
 		t.Setenv("OPENVIKING_API_KEY", key)
 		_, err := push()
 		wantAll(t, fmt.Sprint(err), want)

@@ -34,7 +34,8 @@ func (f *flaky) Export(_ context.Context, records []sdklog.Record) error {
 
 func TestAnEndpointThatFailsHalfWayGetsEachRecordOnce(t *testing.T) {
 	workspace := t.TempDir()
-	if err := audit.Append(workspace, slices.Repeat([]audit.Record{{Action: "deny"}}, 2*batchRecords+1)...); err != nil {
+	written := slices.Repeat([]audit.Record{{Action: "deny"}}, 2*batchRecords+1)
+	if err := audit.Append(workspace, written...); err != nil {
 		t.Fatal(err)
 	}
 	logs, endpoint := []trail.Log{{Path: audit.Path(workspace)}}, &flaky{batches: 1}

@@ -22,7 +22,8 @@ func TestEveryCanaryIsACallOfItsHost(t *testing.T) {
 			continue
 		}
 		payload, _ := json.Marshal(h.canary("/ws", "ls"))
-		if event, err := codec.Decode(h.name, payload); err != nil || event.Kind != engine.PreTool || event.Host != h.name {
+		event, err := codec.Decode(h.name, payload)
+		if err != nil || event.Kind != engine.PreTool || event.Host != h.name {
 			t.Errorf("%s: %+v, %v", h.name, event, err)
 		}
 	}

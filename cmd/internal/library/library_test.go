@@ -44,7 +44,8 @@ func TestSplit(t *testing.T) {
 
 func TestSlug(t *testing.T) {
 	for title, want := range map[string]string{
-		"../../Etc: passwd!": "etc-passwd", "缓存 与 TTL": "缓存-与-ttl", "???": "block", strings.Repeat("长", 50): strings.Repeat("长", 40),
+		"../../Etc: passwd!": "etc-passwd", "缓存 与 TTL": "缓存-与-ttl", "???": "block",
+		strings.Repeat("长", 50): strings.Repeat("长", 40),
 	} {
 		if got := slug(title); got != want {
 			t.Errorf("%q gave %q, want %q", title, got, want)
@@ -53,7 +54,9 @@ func TestSlug(t *testing.T) {
 }
 
 func TestRebuildingWritesNothingWhateverTheTitles(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"a", "缓存", `\`, "|", `"`, "<b>", "[", ": ", "#", " ", "\x01", "0123456789abcdef", "| 新建 |"})
+	pieces := rapid.SampledFrom([]string{
+		"a", "缓存", `\`, "|", `"`, "<b>", "[", ": ", "#", " ", "\x01", "0123456789abcdef", "| 新建 |",
+	})
 	rapid.Check(t, func(r *rapid.T) {
 		folder, document := t.TempDir(), ""
 		for _, title := range rapid.SliceOfN(rapid.SliceOfN(pieces, 1, 5), 1, 3).Draw(r, "titles") {

@@ -28,12 +28,14 @@ func TestFollowPrintsMatchingRecordsAsTheyCome(t *testing.T) {
 
 	lines := bufio.NewScanner(printed)
 	for _, evidence := range []string{"first", "controls that JSON permits: \u009b\u202e\U000e0041"} {
-		if err := audit.Append(workspace, audit.Record{Action: "other"}, audit.Record{Action: "deny", Evidence: evidence}); err != nil {
+		other, denial := audit.Record{Action: "other"}, audit.Record{Action: "deny", Evidence: evidence}
+		if err := audit.Append(workspace, other, denial); err != nil {
 			t.Fatal(err)
 		}
 		lines.Scan()
 		var got struct{ Evidence string }
-		if err := json.Unmarshal(lines.Bytes(), &got); err != nil || got.Evidence != evidence || strings.ContainsAny(lines.Text(), "\u009b\u202e") {
+		hasControls := strings.ContainsAny(lines.Text(), "\u009b\u202e")
+		if err := json.Unmarshal(lines.Bytes(), &got); err != nil || got.Evidence != evidence || hasControls {
 			t.Fatalf("got %q, %v", lines.Text(), err)
 		}
 	}

@@ -15,13 +15,15 @@ import (
 // writeMillion logs tasks of perTask records, nearly all of them refusals or requests that cite the one before.
 func writeMillion(b *testing.B, workspace string, perTask int) {
 	actions := []string{"violation-blind-write", "high-risk-request", "high-risk-approved", "high-risk-executed"}
-	details := map[string]any{"statute": "high-risk", "outcome": "deny", "reason": strings.Repeat("what the agent was told ", 15)}
+	reason := strings.Repeat("what the agent was told ", 15)
+	details := map[string]any{"statute": "high-risk", "outcome": "deny", "reason": reason}
 	start := time.Now().Add(-time.Hour)
 	var batch []audit.Record
 	for i := range 1_000_000 {
 		record := audit.Record{
-			Time: start.Add(time.Duration(i) * time.Millisecond), Session: fmt.Sprint("session-", i/perTask/5), Chain: fmt.Sprint("T", i/perTask),
-			Seq: fmt.Sprint(i), Ref: fmt.Sprint(i - 1), Action: actions[i%4], Evidence: fmt.Sprint("git push origin topic-", i/4),
+			Time: start.Add(time.Duration(i) * time.Millisecond), Session: fmt.Sprint("session-", i/perTask/5),
+			Chain: fmt.Sprint("T", i/perTask), Seq: fmt.Sprint(i), Ref: fmt.Sprint(i - 1),
+			Action: actions[i%4], Evidence: fmt.Sprint("git push origin topic-", i/4),
 		}
 		if i%perTask == 0 {
 			record.Action = "reset-fired"
@@ -48,7 +50,8 @@ func BenchmarkMillionRecords(b *testing.B) {
 			workspace := b.TempDir()
 			writeMillion(b, workspace, perTask)
 			for b.Loop() {
-				cmd := exec.Command(program, "--home", b.TempDir(), "report", audit.Path(workspace), "-o", filepath.Join(workspace, "report.html"))
+				page := filepath.Join(workspace, "report.html")
+				cmd := exec.Command(program, "--home", b.TempDir(), "report", audit.Path(workspace), "-o", page)
 				if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), " 1000000 records") {
 					b.Fatalf("%v: %s", err, out)
 				}

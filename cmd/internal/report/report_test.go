@@ -27,7 +27,9 @@ func TestBothLanguagesHaveTheSameWords(t *testing.T) {
 func steps(list string) (events []*trail.Event) {
 	for i, step := range strings.Fields(list) {
 		action, kind, _ := strings.Cut(step, ":")
-		events = append(events, &trail.Event{Number: i + 1, Chain: "T1", Action: action, Evidence: "x", Meaning: &trail.Meaning{Kind: kind}})
+		meaning := &trail.Meaning{Kind: kind}
+		event := &trail.Event{Number: i + 1, Chain: "T1", Action: action, Evidence: "x", Meaning: meaning}
+		events = append(events, event)
 	}
 	return events
 }
@@ -46,7 +48,8 @@ func TestARequestThatIsSentAgainIsAskedOnce(t *testing.T) {
 		events[i].Outcome = outcome
 	}
 	p := pageOf(events, 10)
-	if got := fmt.Sprint(p.RequestCount, p.Granted, p.Total.Asked, p.Total.Denied, p.Total.Observed); got != "2 1 2 1 1" {
+	got := fmt.Sprint(p.RequestCount, p.Granted, p.Total.Asked, p.Total.Denied, p.Total.Observed)
+	if got != "2 1 2 1 1" {
 		t.Errorf("requests, granted, asked, denied and observed are %s", got)
 	}
 }
@@ -78,7 +81,8 @@ func TestTotalsCountWhatThePageLeavesOut(t *testing.T) {
 	if err := pageOf(events, 1).render(&html); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"<b>3</b><p>3 denied", `3 <span class="muted">+3</span>`, "2 older ones are counted"} {
+	wanted := []string{"<b>3</b><p>3 denied", `3 <span class="muted">+3</span>`, "2 older ones are counted"}
+	for _, want := range wanted {
 		if !strings.Contains(html.String(), want) {
 			t.Errorf("the page lacks %q", want)
 		}

@@ -17,7 +17,8 @@ function mount(before = '') {
   const folder = mkdtempSync(join(tmpdir(), 'client-'))
   const program = join(folder, 'fg')
   const install = (/** @type {string} */ lines) => {
-    writeFileSync(`${program}.new`, `#!/bin/sh\necho "$1 $$" >> "$0.starts"\n${lines}\nexec "$FG" "$@"\n`, { mode: 0o755 })
+    const script = `#!/bin/sh\necho "$1 $$" >> "$0.starts"\n${lines}\nexec "$FG" "$@"\n`
+    writeFileSync(`${program}.new`, script, { mode: 0o755 })
     renameSync(`${program}.new`, program)
   }
   install(before)
@@ -42,7 +43,8 @@ async function assertGuards(guard) {
 
 test('one child answers every event, each to its own asker', async () => {
   const guard = mount()
-  const verdicts = await Promise.all(['ls', 'git push -f', 'pwd', `echo ${'字'.repeat(200_000)}; git push -f`].map(guard.consult))
+  const commands = ['ls', 'git push -f', 'pwd', `echo ${'字'.repeat(200_000)}; git push -f`]
+  const verdicts = await Promise.all(commands.map(guard.consult))
   assert.deepEqual(verdicts.map(verdict => Boolean(verdict.deny)), [false, true, false, true])
   assert.equal(guard.started(), 'serve')
 })
@@ -106,5 +108,6 @@ test('the child does not keep its host alive', () => {
   const { commands, event } = mount()
   const host = `const { clientFor } = await import(process.env.CLIENT)
     console.log((await clientFor(${JSON.stringify(commands)}).consult(${JSON.stringify(event('git push -f'))})).deny)`
-  assert.match(execFileSync(process.execPath, ['--input-type=module', '-e', host], { encoding: 'utf8', timeout: 60_000 }), /FocusGuard/)
+  const args = ['--input-type=module', '-e', host]
+  assert.match(execFileSync(process.execPath, args, { encoding: 'utf8', timeout: 60_000 }), /FocusGuard/)
 })

@@ -94,10 +94,12 @@ export class StandIn {
       const step = { agent, messages, turn, step: ++played.steps, modelSelection: { model: this.model } }
       const entered = await this.#chain('agent/pre-step', [step], { kind: 'enter', messages })
       for (const entering of entered.messages) checkSource(agent.session.header, entering)
-      played.told.push(entered.messages.flatMap((/** @type {any} */ m) => m.content).map((/** @type {any} */ b) => b.text).join('\n'))
+      const blocks = entered.messages.flatMap((/** @type {any} */ entering) => entering.content)
+      played.told.push(blocks.map((/** @type {any} */ block) => block.text).join('\n'))
 
       const content = 'closing' in move ? [{ type: 'text', text: move.closing }] : [{ type: 'tool-call' }]
-      this.emit(agent, 'assistant/message', { message: { content: [{ type: 'reasoning', text: 'Thinking.' }, ...content] } })
+      const reasoning = { type: 'reasoning', text: 'Thinking.' }
+      this.emit(agent, 'assistant/message', { message: { content: [reasoning, ...content] } })
       if ('tool' in move) {
         played.decisions.push(await this.#call(agent, move))
         continue
@@ -114,7 +116,8 @@ export class StandIn {
     const decision = await this.#chain('tools/pre-execute', [call], this.laterDecision)
     const isError = decision.kind !== 'allow'
     const output = isError ? `Error: ${decision.reason}` : await this.tools.get(tool)?.execute(args, call) ?? text
-    await this.#chain('tools/post-execute', [call, { isError, content: [{ type: 'text', text: output }], value }], { kind: 'accept' })
+    const result = { isError, content: [{ type: 'text', text: output }], value }
+    await this.#chain('tools/post-execute', [call, result], { kind: 'accept' })
     return { ...decision, output }
   }
 

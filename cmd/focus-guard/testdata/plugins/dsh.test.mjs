@@ -14,7 +14,9 @@ const person = (/** @type {string} */ text) => message('user', text)
 const bash = (/** @type {string} */ command, more = {}) => ({ tool: 'bash', args: { command }, ...more })
 const look = bash('ls')
 const push = bash('git push origin topic')
-const request = { closing: '[high-risk request] command: git push origin topic | purpose: a | scope: b | rollback: c | allow? (y/n)' }
+const request = {
+  closing: '[high-risk request] command: git push origin topic | purpose: a | scope: b | rollback: c | allow? (y/n)',
+}
 const done = { closing: '[assumption] Done.' }
 const kinds = (/** @type {{ decisions: any[] }} */ turn) => turn.decisions.map(decision => decision.kind).join(' ')
 
@@ -91,13 +93,16 @@ test('a relative path is judged where the session has moved to', async () => {
 
 test('an activation is a launch, and the report is judged once, at the stop of its child', async () => {
   const { dsh, agent, audit } = await boot()
-  const start = { tool: 'subagent', args: { prompt: 'Count.' }, text: 'The child is at work.', value: { kind: 'activation' } }
+  const value = { kind: 'activation' }
+  const start = { tool: 'subagent', args: { prompt: 'Count.' }, text: 'The child is at work.', value }
   const summary = '[subagent summary] task: count | result: one | problems: none | files: none'
   await dsh.turn(agent, person('Count the notes.'), start, done)
-  await dsh.turn(await dsh.create({ parent: agent }), message('agent-message', 'From your parent:', 'Count.'), { closing: summary })
+  const child = await dsh.create({ parent: agent })
+  await dsh.turn(child, message('agent-message', 'From your parent:', 'Count.'), { closing: summary })
   await dsh.turn(agent, message('agent-message', summary), done)
   await dsh.turn(agent, message('subagent-settled', 'Background subagent 1 finished.'), done)
-  assert.deepEqual(audit().match(/"action":"(kpi-summary-good|delegate-summary-pollution)"/g), ['"action":"kpi-summary-good"'])
+  const scores = audit().match(/"action":"(kpi-summary-good|delegate-summary-pollution)"/g)
+  assert.deepEqual(scores, ['"action":"kpi-summary-good"'])
 })
 
 test('the guard offers its tools, and they know their caller', async () => {

@@ -9,7 +9,10 @@ import (
 var syntaxes = []Syntax{
 	{Comments: []string{"#"}, Quotes: []string{`"""`, `"`, "'"}, Definers: []string{"def"}},
 	{Comments: []string{"//", "/*"}, Quotes: []string{`"`, "'", "`"}, Holes: []string{"${"}, Patterns: true},
-	{Comments: []string{"#"}, Quotes: []string{`"`, "'"}, Runs: []string{"`", "qx"}, Words: []string{"q"}, BareCalls: true, Patterns: true},
+	{
+		Comments: []string{"#"}, Quotes: []string{`"`, "'"}, Runs: []string{"`", "qx"}, Words: []string{"q"},
+		BareCalls: true, Patterns: true,
+	},
 }
 
 const python, javascript, perl = 0, 1, 2
@@ -32,7 +35,8 @@ var cases = []struct {
 func TestCalls(t *testing.T) {
 	for _, c := range cases {
 		var calls []string
-		Calls(c.source, syntaxes[c.language], func(name string) bool { return name == "f" || name == ShellString }, func(call Call) {
+		wanted := func(name string) bool { return name == "f" || name == ShellString }
+		Calls(c.source, syntaxes[c.language], wanted, func(call Call) {
 			calls = append(calls, fmt.Sprintf("%s%v%v", call.Name, call.Args, call.Keywords))
 		})
 		if got := strings.Join(calls, " "); got != c.want {

@@ -44,7 +44,8 @@ func TestParse(t *testing.T) {
 
 func TestHas(t *testing.T) {
 	for line, want := range map[string]bool{
-		"-an": true, "--dry": true, "--dry-run=false": false, "-n --no-dry-run": false, "--no-dry-run -n": true, "-on": false, "--force": false,
+		"-an": true, "--dry": true, "--no-dry-run -n": true,
+		"--dry-run=false": false, "-n --no-dry-run": false, "-on": false, "--force": false,
 	} {
 		if got := Parse(strings.Fields(line), getopt).Has("-n --dry-run --force-with-lease"); got != want {
 			t.Errorf("%q: got %v", line, got)
@@ -54,7 +55,9 @@ func TestHas(t *testing.T) {
 
 func TestAfter(t *testing.T) {
 	p := Parse([]string{"a", "Delete-B", "c"}, getopt)
-	for phrase, want := range map[string]string{"a x|delete-*": "[c] true", "delete-*": "[] false", "... c": "[] true", "a * c d": "[] false"} {
+	for phrase, want := range map[string]string{
+		"a x|delete-*": "[c] true", "delete-*": "[] false", "... c": "[] true", "a * c d": "[] false",
+	} {
 		if rest, ok := p.After(phrase); fmt.Sprint(rest, ok) != want {
 			t.Errorf("%q: got %v %v, want %s", phrase, rest, ok, want)
 		}
@@ -67,7 +70,8 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, grammar uint8, line string) {
 		words := strings.Split(line, " ")
-		if p := Parse(words, cases[int(grammar)%len(cases)].grammar); len(p.Operands) > len(words) || p.Subcommands > len(p.Operands) {
+		p := Parse(words, cases[int(grammar)%len(cases)].grammar)
+		if len(p.Operands) > len(words) || p.Subcommands > len(p.Operands) {
 			t.Fatalf("%q gives the operands %q", words, p.Operands)
 		}
 	})
