@@ -5,6 +5,7 @@ package bridge
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -69,3 +70,12 @@ func post(ctx context.Context, base, path string, header http.Header, body []byt
 }
 
 func contentType(value string) http.Header { return http.Header{"Content-Type": {value}} }
+
+// encode is for this package's own types, which JSON can always hold.
+func encode(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}

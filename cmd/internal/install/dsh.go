@@ -2,10 +2,8 @@ package install
 
 import (
 	_ "embed"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 )
@@ -51,16 +49,6 @@ func dshProfiles(s *setup) (dirs []string) {
 		}
 	}
 	return dirs
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// fileURL names a module whatever its path holds: a drive letter, a # or a %.
-func fileURL(path string) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
 // The plugin lives in DSH's own folder: were it to go with the guard's home, DSH 0.1 would not boot.

@@ -114,11 +114,3 @@ func (p *plan) removeServer(file string) {
 		}
 	})
 }
-
-// reasonIf returns the text at reasonKey of a JSON answer whose key has that verdict.
-func reasonIf(got answer, key, verdict, reasonKey string) string {
-	if got.status != 0 && got.status != 2 || !gjson.Valid(got.stdout) || gjson.Get(got.stdout, key).Str != verdict {
-		return ""
-	}
-	return gjson.Get(got.stdout, reasonKey).Str
-}

@@ -2,7 +2,6 @@ package install
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 	"github.com/focus-guard/focus-guard/cmd/internal/shellline"
-	"github.com/focus-guard/focus-guard/cmd/internal/tools"
 )
 
 // hookTable is the shape that most hosts share, at some path of a JSON file:
@@ -136,73 +134,4 @@ func (t hookTable) groupPath(h hook) string { return fmt.Sprintf("%s.%s.%d", t.p
 
 func (t hookTable) alone(doc *edit.JSON, h hook) bool {
 	return len(doc.Get(t.groupPath(h)+".hooks").Array()) == 1
-}
-
-// readJSON reports a file that cannot be read, and goes on with an empty one.
-func (m *mount) readJSON(path string) *edit.JSON { return m.readAs(edit.ParseJSON, path) }
-
-func (m *mount) readJSONC(path string) *edit.JSON { return m.readAs(edit.ParseJSONC, path) }
-
-func (m *mount) readAs(parse jsonParser, path string) *edit.JSON {
-	text, err := readText(path)
-	if err == nil {
-		var doc *edit.JSON
-		if doc, err = parse(text); err == nil {
-			return doc
-		}
-	}
-	m.report(mendFile, "%s: %v", path, err)
-	empty, _ := edit.ParseJSON("")
-	return empty
-}
-
-const (
-	removeHooks = "remove the guard's hooks from that file"
-	noServer    = "the MCP server is not mounted, so the agent has no fg_apply or fg_appeal"
-)
-
-// findRival notes a file, other than the one that install writes, that mounts the guard.
-func (m *mount) findRival(t hookTable, doc *edit.JSON, file string) {
-	if len(t.find(doc, file)) > 0 {
-		m.rivals = append(m.rivals, rival{file, removeHooks})
-	}
-}
-
-// checkHooks reports the events and tools that the guard would not hear of, or hear of twice.
-func (m *mount) checkHooks(hostName string, t hookTable) {
-	mend := reinstall(hostName)
-	for _, event := range t.events {
-		switch mine := onEvent(m.hooks, event); {
-		case len(mine) == 0:
-			m.report(mend, "there is no %s hook", event)
-		case len(mine) > 1:
-			m.report(mend, "the guard is mounted twice on %s", event)
-		case !slices.Contains([]string{"", "*", ".*"}, mine[0].matcher):
-			m.report(mend, "the matcher %q hides other %s events from the guard", mine[0].matcher, event)
-		case mine[0].entry.Get("async").Bool(), mine[0].entry.Get("enabled").Type == gjson.False:
-			m.report(mend, "the %s hook is disabled or async, so it cannot refuse anything", event)
-		}
-	}
-}
-
-// setKeys sets an object's keys one by one, so that those a person added stay.
-func setKeys(doc *edit.JSON, path string, values map[string]any) {
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		doc.Set(path+"."+key, values[key])
-	}
-}
-
-// checkServer notes the MCP server's entry. limit is its timeout, in milliseconds.
-func (m *mount) checkServer(hostName string, entry gjson.Result, limit int64) {
-	if !entry.Exists() {
-		m.report(reinstall(hostName), noServer)
-		return
-	}
-	m.server = commandOf(entry)
-	if entry.Get("enabled").Type == gjson.False {
-		m.report("remove that setting", "the MCP server is disabled, so the agent has no fg_apply or fg_appeal")
-	}
-	if limit < tools.Longest.Milliseconds() {
-		m.report(reinstall(hostName), "the MCP server's timeout is too short for codex_run")
-	}
 }

@@ -71,41 +71,4 @@ func findHost(name string) (host, error) {
 	return hosts()[i], nil
 }
 
-// mount is what a host's settings say about the guard.
-type mount struct {
-	// hooks are in the user's own files. Only they are ever run: a workspace's could name any program.
-	hooks []hook
-	// plugin holds the hooks of a plugin that the host installed, where that is the only mount.
-	plugin []hook
-	// module is the JavaScript plugin through which the host calls the hooks, if it has one.
-	module *module
-	// server is the command line of the MCP server.
-	server []string
-	// rivals are mounts that install does not manage.
-	rivals   []rival
-	problems []problem
-}
-
-type rival struct{ where, removal string }
-
-type problem struct{ what, mend string }
-
-func (m *mount) installed() bool { return len(m.hooks) > 0 }
-
-func (m *mount) report(mend, format string, args ...any) {
-	m.problems = append(m.problems, problem{fmt.Sprintf(format, args...), mend})
-}
-
-const mendFile = "correct the file, which the host cannot read either"
-
-// reinstall is the mend for whatever install writes.
-func reinstall(hostName string) string { return "run `focus-guard install " + hostName + "`" }
-
 func skillFile(hostDir string) string { return filepath.Join(hostDir, "skills", guardName, "SKILL.md") }
-
-// checkCopy reports a file that differs from the one built into this program.
-func (m *mount) checkCopy(hostName, path, want string) {
-	if text, err := readText(path); err != nil || text != want {
-		m.report(reinstall(hostName), "%s is missing or is not this version's", path)
-	}
-}

@@ -76,9 +76,3 @@ func (h oneFileHost) checkTimeouts(m *mount) {
 		}
 	}
 }
-
-func (m *mount) checkDisableAllHooks(file string, doc *edit.JSON) {
-	if doc.Get("disableAllHooks").Bool() {
-		m.report("remove that setting", "disableAllHooks in %s switches the guard off", file)
-	}
-}

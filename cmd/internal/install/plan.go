@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -179,4 +180,18 @@ func (p *plan) describe(out io.Writer) error {
 		fmt.Fprintln(out, "nothing to change")
 	}
 	return nil
+}
+
+// setKeys sets an object's keys one by one, so that those a person added stay.
+func setKeys(doc *edit.JSON, path string, values map[string]any) {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		doc.Set(path+"."+key, values[key])
+	}
+}
+
+func newJSON(fill func(*edit.JSON)) string {
+	doc, _ := edit.ParseJSON("")
+	fill(doc)
+	text, _ := doc.Text() // no edit of an empty document conflicts with anything
+	return text
 }

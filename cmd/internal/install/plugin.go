@@ -6,10 +6,12 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -132,4 +134,9 @@ func (commands pluginCommands) withFlags(flags ...string) pluginCommands {
 		commands.Serve = slices.Concat(commands.Serve, flags)
 	}
 	return commands
+}
+
+// fileURL names a module whatever its path holds: a drive letter, a # or a %.
+func fileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }

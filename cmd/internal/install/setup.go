@@ -118,3 +118,8 @@ func (s *setup) serverKeys(own map[string]any) map[string]any {
 	maps.Copy(keys, own)
 	return keys
 }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

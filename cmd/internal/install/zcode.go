@@ -10,9 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
-	"github.com/focus-guard/focus-guard/cmd/internal/shellline"
 	"github.com/focus-guard/focus-guard/cmd/internal/tools"
-	"github.com/focus-guard/focus-guard/engine"
 )
 
 func zcodeHost() host {
@@ -20,23 +18,6 @@ func zcodeHost() host {
 		name: "zcode", install: installZCode, uninstall: uninstallZCode, inspect: inspectZCode,
 		nextStep: "Start a new ZCode session. " +
 			"Do not also install the plugin from the marketplace: that is the other way in (--plugin).",
-	}
-}
-
-// zcodePlugin is the other way in: the marketplace alone, for ZCode to install from.
-func zcodePlugin(s *setup) host {
-	add := shellline.Join([]string{"zcode", "plugins", "marketplace", "add", marketplaceDir(s), "--scope", "user"})
-	return host{
-		name: "zcode", install: writeMarketplace,
-		inspect: func(s *setup) (m mount) {
-			m.findRival(zcodeHooks(), m.readJSON(zcodeConfig(s)), zcodeConfig(s))
-			for i := range m.rivals {
-				m.rivals[i].removal = "run `focus-guard uninstall zcode`"
-			}
-			return m
-		},
-		nextStep: fmt.Sprintf("Now run:\n  %s\n  zcode plugins install %[2]s@%[2]s\n  zcode plugins enable %[2]s@%[2]s",
-			add, guardName),
 	}
 }
 
@@ -96,45 +77,6 @@ func uninstallZCode(s *setup, p *plan) {
 	for _, file := range marketplace(s) {
 		p.remove(file.path)
 	}
-}
-
-type generated struct{ path, content string }
-
-func marketplace(s *setup) []generated {
-	const description = "A guard for AI coding agents"
-	plugin := filepath.Join(marketplaceDir(s), "plugin")
-	listing := map[string]any{
-		"name": guardName, "version": engine.Version, "description": description, "source": "./plugin",
-	}
-	hooks := newJSON(func(doc *edit.JSON) { zcodePluginHooks().add(doc, zcodeHandler(s, "plugin")) })
-	servers := newJSON(func(doc *edit.JSON) { doc.Set("mcpServers.fg", zcodeServerEntry(s)) })
-	return []generated{
-		{filepath.Join(marketplaceDir(s), "marketplace.json"), newJSON(func(doc *edit.JSON) {
-			doc.Set("name", guardName)
-			doc.Append("plugins", listing)
-		})},
-		{filepath.Join(plugin, ".zcode-plugin", "plugin.json"), newJSON(func(doc *edit.JSON) {
-			doc.Set("name", guardName)
-			doc.Set("version", engine.Version)
-			doc.Set("description", description)
-		})},
-		{filepath.Join(plugin, "hooks", "hooks.json"), hooks},
-		{filepath.Join(plugin, ".mcp.json"), servers},
-		{skillFile(plugin), skill},
-	}
-}
-
-func writeMarketplace(s *setup, p *plan) {
-	for _, file := range marketplace(s) {
-		p.write(file.path, file.content)
-	}
-}
-
-func newJSON(fill func(*edit.JSON)) string {
-	doc, _ := edit.ParseJSON("")
-	fill(doc)
-	text, _ := doc.Text() // no edit of an empty document conflicts with anything
-	return text
 }
 
 func inspectZCode(s *setup) (m mount) {

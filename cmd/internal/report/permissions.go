@@ -46,12 +46,3 @@ func (all *permissions) addToPermission(from *source, e *trail.Event) {
 		p.Removed = e
 	}
 }
-
-// undo is a task that a person took back.
-type undo struct {
-	Event  *trail.Event
-	Source *source
-}
-
-// Start is when they did.
-func (u undo) Start() time.Time { return u.Event.Time }
