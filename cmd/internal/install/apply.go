@@ -57,14 +57,22 @@ func (p *plan) backUp(out io.Writer, changes []*change) error {
 		if !c.existed {
 			continue
 		}
-		// The folder's name tells apart the files of DSH's profiles.
-		name := strings.TrimPrefix(filepath.Base(filepath.Dir(c.path)), ".") + "-" + filepath.Base(c.path)
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(c.bom+c.old), 0o600); err != nil {
+		if err := os.WriteFile(backupPath(dir, c.path), []byte(c.bom+c.old), 0o600); err != nil {
 			return err
 		}
 	}
 	fmt.Fprintln(out, "backed up to", dir)
 	return nil
+}
+
+// backupPath adds the folder's name, which tells apart the files of DSH's profiles, and a number if that is not enough.
+func backupPath(dir, file string) string {
+	name := strings.TrimPrefix(filepath.Base(filepath.Dir(file)), ".") + "-" + filepath.Base(file)
+	path := filepath.Join(dir, name)
+	for number := 2; exists(path); number++ {
+		path = filepath.Join(dir, fmt.Sprint(number, "-", name))
+	}
+	return path
 }
 
 func (p *plan) commit(c *change) error {

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,8 +13,8 @@ import (
 // Codex rewrites its config.toml too, and may put a new table anywhere, so
 // tables are found by their names and not between marker comments.
 
-// SetTable makes the table at key hold the given values, at the end of the
-// text. One that already holds them is left alone, with whatever else it has.
+// SetTable makes the table at key hold the given values, and keeps its others. One that
+// already holds them is left alone, and any other is written anew at the end of the text.
 func SetTable(text string, key toml.Key, values map[string]any) (string, error) {
 	body, err := toml.Marshal(values)
 	if err != nil {
@@ -27,10 +28,16 @@ func SetTable(text string, key toml.Key, values map[string]any) (string, error) 
 	if holds(tableAt(before, key), wanted) {
 		return text, nil
 	}
+	merged := map[string]any{}
+	maps.Copy(merged, tableAt(before, key))
+	maps.Copy(merged, values)
+	table, err := encodeTable(key, merged)
+	if err != nil {
+		return "", err
+	}
 	if text, err = DeleteTable(text, key); err != nil {
 		return "", err
 	}
-	table := "[" + key.String() + "]\n" + string(body)
 	if text != "" {
 		table = "\n" + table
 	}
@@ -39,6 +46,20 @@ func SetTable(text string, key toml.Key, values map[string]any) (string, error) 
 		return "", fmt.Errorf("cannot add [%s]: write %s as a [table], not inline", key, key[:len(key)-1])
 	}
 	return result, nil
+}
+
+// encodeTable encodes a whole document, so that the tables beneath key get their full names.
+func encodeTable(key toml.Key, table map[string]any) (string, error) {
+	for _, name := range slices.Backward(key) {
+		table = map[string]any{name: table}
+	}
+	var document strings.Builder
+	encoder := toml.NewEncoder(&document)
+	encoder.Indent = ""
+	err := encoder.Encode(table)
+	header := "[" + key.String() + "]\n"
+	_, body, _ := strings.Cut(document.String(), header)
+	return header + body, err
 }
 
 // DeleteTable removes the table at key and those beneath it.
