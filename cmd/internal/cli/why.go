@@ -45,7 +45,7 @@ func lastRefusal(log string) (refusal []objection, err error) {
 		if !event.CostARoundTrip() {
 			return nil
 		}
-		isSameEvent := entry.Session == last.Session && entry.Time.Equal(last.Time)
+		isSameEvent := len(refusal) > 0 && entry.Session == last.Session && entry.Time.Equal(last.Time)
 		if !isSameEvent || event.Outcome != "send_back" || refusal[0]["reason"] != trail.Detail(entry, "reason") {
 			refusal = nil
 		}
