@@ -30,13 +30,13 @@ A FILE ("-" is stdin) has one case a line; expect and shell are optional:
 
 With no FILE the built-in corpora are judged. The exit status is 1 on a miss or
 a false block.`,
-		RunE: func(_ *cobra.Command, paths []string) error {
+		RunE: func(_ *cobra.Command, paths []string) (err error) {
 			corpora, err := readCorpora(paths)
 			if err != nil {
 				return err
 			}
 			out := bufio.NewWriter(os.Stdout)
-			defer out.Flush()
+			defer func() { err = cmp.Or(out.Flush(), err) }()
 			current, err := newJudge(a.Options)
 			if err != nil {
 				return err
