@@ -142,7 +142,10 @@ func TestFailedUploadSaysWhatBecameOfEachBlock(t *testing.T) {
 		},
 		"HTTP 200 <html>":        replying("<html>"),
 		"leaves out some blocks": replying(`{"status":"ok","result":{}}`),
-		"batch-write":            func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"no rights for [redacted]": func(w http.ResponseWriter, r *http.Request) {
+			fmt.Fprintf(w, `{"status":"error","error":"no rights for %s"}`, r.Header.Get("X-API-Key"))
+		},
+		"batch-write": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 	} {
 		serveViking(t).fail = fail
 		out, err := push()

@@ -70,7 +70,7 @@ func (v viking) write(ctx context.Context, batch vikingBatch) ([]string, error) 
 		Result struct{ Created, Updated, Unchanged []string }
 	}
 	if json.Unmarshal(body, &reply) != nil || reply.Status == "error" {
-		return nil, refusal{http.StatusOK, string(body)}
+		return nil, v.withoutKey(refusal{http.StatusOK, string(body)})
 	}
 	confirmed := slices.Concat(reply.Result.Created, reply.Result.Updated, reply.Result.Unchanged)
 	isUnconfirmed := func(write vikingWrite) bool { return !slices.Contains(confirmed, write.URI) }
@@ -87,10 +87,14 @@ func (v viking) call(ctx context.Context, route string, request any) ([]byte, er
 	header.Set("X-API-Key", v.key)
 	reply, err := post(ctx, v.address, route, header, encode(request))
 	if refused, ok := errors.AsType[refusal](err); ok {
-		refused.body = strings.ReplaceAll(refused.body, v.key, "[redacted]")
-		err = refused
+		err = v.withoutKey(refused)
 	}
 	return reply, err
+}
+
+func (v viking) withoutKey(refused refusal) refusal {
+	refused.body = strings.ReplaceAll(refused.body, v.key, "[redacted]")
+	return refused
 }
 
 func listBlocks(out io.Writer, fate string, uris []string) {
