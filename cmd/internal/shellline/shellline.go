@@ -32,7 +32,7 @@ func POSIXWords(args []string) string {
 
 // PowerShellWords quotes each argument for PowerShell, where a curly quote ends a string too.
 func PowerShellWords(args []string) string {
-	doubled := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’")
+	doubled := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
 	words := make([]string, len(args))
 	for i, arg := range args {
 		words[i] = "'" + doubled.Replace(arg) + "'"
@@ -43,7 +43,7 @@ func PowerShellWords(args []string) string {
 // Split undoes Join. It returns nil for anything but one simple command.
 func Split(line string) []string {
 	if rest, powerShell := strings.CutPrefix(line, "& "); powerShell {
-		line = strings.NewReplacer("''", `'\''`, "‘‘", "‘", "’’", "’").Replace(rest)
+		line = strings.NewReplacer("''", `'\''`, "‘‘", "‘", "’’", "’", "‚‚", "‚", "‛‛", "‛").Replace(rest)
 	}
 	var words []string
 	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {

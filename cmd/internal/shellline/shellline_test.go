@@ -23,6 +23,14 @@ func TestSplitReadsWhatPeopleWrite(t *testing.T) {
 	}
 }
 
+func TestPowerShellHasFiveSingleQuotes(t *testing.T) {
+	argv := []string{"a'b‘c’d‚e‛f"}
+	got := PowerShellWords(argv)
+	if want := "'a''b‘‘c’’d‚‚e‛‛f'"; got != want || !slices.Equal(Split("& "+got), argv) {
+		t.Errorf("got %s, want %s; it splits into %q", got, want, Split("& "+got))
+	}
+}
+
 func FuzzSplitUndoesJoin(f *testing.F) {
 	for _, word := range []string{"plain", "张 三's home", "a\u3000b", `$x "y" \z`, "`'$", "~/x", "#", ""} {
 		f.Add(word)
