@@ -57,7 +57,7 @@ func TestWhatVersion020StoredOpens(t *testing.T) {
 	}
 
 	says("", "git reset --hard", "status")
-	says("", "pause", "resume")
+	says("", "is resumed", "resume")
 	says("", "left-pad", "allow")
 	says("", "decision  allow", "explain", "npm install -g left-pad")
 	closing := `{"session_id":"stored","hook_event_name":"Stop","last_assistant_message":"All tests pass."}`
