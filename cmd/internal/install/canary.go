@@ -105,6 +105,7 @@ func (h host) deliver(s *setup, mounted hook, command string) (answer, error) {
 	if err := os.WriteFile(filepath.Join(scratch, ".git"), nil, 0o600); err != nil {
 		return answer{}, err
 	}
+	defer s.removeStandIn(scratch)
 	moved := []string{"--tag", "canary", "--state-dir", filepath.Join(scratch, "state")}
 	argv := slices.Concat(mounted.argv, moved)
 	if mounted.line != "" {
@@ -121,6 +122,14 @@ func (h host) deliver(s *setup, mounted hook, command string) (answer, error) {
 		err = withMessage(err, &stderr)
 	}
 	return answer{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}, err
+}
+
+// removeStandIn clears away the folder that the setting storage = "home" gives a workspace.
+func (s *setup) removeStandIn(workspace string) {
+	workspace = engine.Workspace(workspace)
+	if root := s.engine.Storage(workspace); root != workspace {
+		os.RemoveAll(root)
+	}
 }
 
 func withMessage(err error, stderr *bytes.Buffer) error {
