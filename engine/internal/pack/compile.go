@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"bytes"
 	"errors"
 	"maps"
 	"path"
@@ -22,6 +21,7 @@ var Dialect = &syntax.FileOptions{Set: true}
 // compilation merges layers into the blobs of a pack.
 type compilation struct {
 	language Language
+	prepared prepared
 	blobs    map[string][]byte
 	found    problems
 
@@ -47,9 +47,10 @@ type compilation struct {
 	authority *authority
 }
 
-func compile(layers []Layer, language Language) *compilation {
+func compile(layers []Layer, language Language, earlier prepared) *compilation {
 	c := &compilation{
 		language:   language,
+		prepared:   earlier,
 		blobs:      map[string][]byte{},
 		scripts:    map[string]File{},
 		height:     map[string]int{},
@@ -95,7 +96,7 @@ func (c *compilation) addLayer(layer Layer, height int) {
 			c.addScript(name, files[name], height)
 			continue
 		}
-		document := parseTOML(files[name], &c.found)
+		document := c.prepared.document(layer, files[name], &c.found)
 		kind, stem := kindOf(name)
 		switch {
 		case kind == movesDocument:
@@ -171,46 +172,18 @@ func liesIn(file, folder string) bool { return strings.Contains("/"+file, "/"+fo
 func (c *compilation) compileScripts() {
 	predeclared := c.language.Predeclared()
 	for name, file := range c.scripts {
-		program, err := compileScript(file, predeclared)
-		if err != nil {
-			c.addScriptError(file, err)
+		script := c.prepared.script(file, predeclared)
+		if script.err != nil {
+			c.addScriptError(file, script.err)
 			continue
 		}
-		for i := range program.NumLoads() {
-			if target, at := program.Load(i); !c.hasScript(target) {
-				c.found.add(Position{file.Path, int(at.Line)},
-					"cannot load %q: no such rule file%s", target, c.suggestScript(target))
+		for i := range script.program.NumLoads() {
+			if target, at := script.program.Load(i); !c.hasScript(target) {
+				line := Position{file.Path, int(at.Line)}
+				c.found.add(line, "cannot load %q: no such rule file%s", target, c.suggestScript(target))
 			}
 		}
-		var bytecode bytes.Buffer
-		program.Write(&bytecode)
-		c.blobs[scriptBlob+name] = bytecode.Bytes()
-	}
-}
-
-// compileScript leaves out docstrings, which no rule can read and every event would load.
-func compileScript(file File, predeclared starlark.StringDict) (*starlark.Program, error) {
-	tree, err := Dialect.Parse(file.Path, file.Text, 0)
-	if err != nil {
-		return nil, err
-	}
-	emptyDocstring(tree.Stmts)
-	for _, statement := range tree.Stmts {
-		if function, ok := statement.(*syntax.DefStmt); ok {
-			emptyDocstring(function.Body)
-		}
-	}
-	return starlark.FileProgram(tree, predeclared.Has)
-}
-
-func emptyDocstring(body []syntax.Stmt) {
-	if len(body) == 0 {
-		return
-	}
-	if first, ok := body[0].(*syntax.ExprStmt); ok {
-		if literal, ok := first.X.(*syntax.Literal); ok && literal.Token == syntax.STRING {
-			literal.Value = ""
-		}
+		c.blobs[scriptBlob+name] = script.bytecode
 	}
 }
 

@@ -26,7 +26,7 @@ type Entry struct {
 
 // Inspect merges layers and writes no cache.
 func Inspect(layers []Layer, language Language) *Inspection {
-	c := compile(layers, language)
+	c := compile(layers, language, newPrepared())
 	inspection := &Inspection{Problems: c.found.sorted(), Statutes: c.statutes, Scripts: c.scripts, merged: c}
 	if c.authority != nil {
 		inspection.Locks, inspection.Overruled = c.authority.locks, c.authority.overruled.sorted()

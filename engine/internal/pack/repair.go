@@ -15,6 +15,7 @@ const maxSuspects = 6
 type repair struct {
 	layers     []Layer
 	language   Language
+	prepared   prepared
 	lastGood   goodFiles
 	rejections []Rejection
 }
@@ -28,15 +29,16 @@ type place struct {
 // compileLayers goes on without each file that does not load, and without what
 // cannot load for lack of it.
 func compileLayers(layers []Layer, language Language, lastGood goodFiles) (*compilation, []Rejection) {
-	r := &repair{layers: slices.Clone(layers), language: language, lastGood: lastGood}
+	r := &repair{layers: slices.Clone(layers), language: language, prepared: newPrepared(), lastGood: lastGood}
 	for {
-		c := compile(r.layers, language)
+		c := compile(r.layers, language, r.prepared)
 		found := c.found.sorted()
 		if len(found) == 0 {
 			return c, r.rejections
 		}
 		if !r.mendNamed(found) && !r.mendUnnamed(found) {
-			return compile(nil, language), append(r.rejections, Rejection{Layer: builtinLayer, Problems: found})
+			empty := compile(nil, language, r.prepared)
+			return empty, append(r.rejections, Rejection{Layer: builtinLayer, Problems: found})
 		}
 	}
 }
@@ -115,7 +117,7 @@ func (r *repair) mendUnnamed(found []Problem) bool {
 	for _, at := range r.suspects(found[0]) {
 		trial := slices.Clone(r.layers)
 		trial[at.layer] = trial[at.layer].without(at.name)
-		if !slices.Contains(compile(trial, r.language).found, found[0]) {
+		if !slices.Contains(compile(trial, r.language, r.prepared).found, found[0]) {
 			r.mend(at, found[:1])
 			return true
 		}

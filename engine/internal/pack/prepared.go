@@ -1,0 +1,76 @@
+package pack
+
+import (
+	"bytes"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// prepared keeps the work on single files from one compilation to the next. A
+// repair compiles the stack many times, and all within one event's deadline.
+type prepared struct {
+	scripts map[File]compiledScript
+	// builtin holds only built-in documents, since sifting changes the others.
+	builtin map[string]*node
+}
+
+type compiledScript struct {
+	program  *starlark.Program
+	bytecode []byte
+	err      error
+}
+
+func newPrepared() prepared {
+	return prepared{scripts: map[File]compiledScript{}, builtin: map[string]*node{}}
+}
+
+func (p prepared) document(layer Layer, file File, found *problems) *node {
+	if !layer.isBuiltin() {
+		return parseTOML(file, found)
+	}
+	if p.builtin[file.Path] == nil {
+		p.builtin[file.Path] = parseTOML(file, found)
+	}
+	return p.builtin[file.Path]
+}
+
+func (p prepared) script(file File, predeclared starlark.StringDict) compiledScript {
+	script, known := p.scripts[file]
+	if known {
+		return script
+	}
+	if script.program, script.err = compileScript(file, predeclared); script.err == nil {
+		var bytecode bytes.Buffer
+		script.program.Write(&bytecode)
+		script.bytecode = bytecode.Bytes()
+	}
+	p.scripts[file] = script
+	return script
+}
+
+// compileScript leaves out docstrings, which no rule can read and every event would load.
+func compileScript(file File, predeclared starlark.StringDict) (*starlark.Program, error) {
+	tree, err := Dialect.Parse(file.Path, file.Text, 0)
+	if err != nil {
+		return nil, err
+	}
+	emptyDocstring(tree.Stmts)
+	for _, statement := range tree.Stmts {
+		if function, ok := statement.(*syntax.DefStmt); ok {
+			emptyDocstring(function.Body)
+		}
+	}
+	return starlark.FileProgram(tree, predeclared.Has)
+}
+
+func emptyDocstring(body []syntax.Stmt) {
+	if len(body) == 0 {
+		return
+	}
+	if first, ok := body[0].(*syntax.ExprStmt); ok {
+		if literal, ok := first.X.(*syntax.Literal); ok && literal.Token == syntax.STRING {
+			literal.Value = ""
+		}
+	}
+}
