@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -97,14 +98,12 @@ func signalTable(inspection *pack.Inspection) string {
 	return table
 }
 
-// settingTables keeps the files' order, because one comment often continues another.
+// settingTables puts the top-level settings first, and otherwise keeps the files' order.
 func settingTables(t *testing.T, inspection *pack.Inspection) string {
 	settings := inspection.Settings("")
 	slices.SortStableFunc(settings, func(a, b pack.Entry) int {
-		if a.At.File != b.At.File {
-			return strings.Compare(a.At.File, b.At.File)
-		}
-		return a.At.Line - b.At.Line
+		topFirst := min(len(a.Keys), 2) - min(len(b.Keys), 2)
+		return cmp.Or(topFirst, strings.Compare(a.At.File, b.At.File), a.At.Line-b.At.Line)
 	})
 	text, current := "", "-"
 	for _, s := range settings {
@@ -114,9 +113,8 @@ func settingTables(t *testing.T, inspection *pack.Inspection) string {
 			table, keys = keys[0], keys[1:]
 		}
 		if table != current {
-			if current = table; table != "" {
-				text += "\n### " + table + "\n"
-			}
+			current = table
+			text += "\n### " + cmp.Or(table, "Before any table") + "\n"
 			if header := slices.Index(lines, "["+table+"]"); header >= 0 && commentAt(lines, header) != "" {
 				text += "\n" + commentAt(lines, header) + "\n"
 			}

@@ -67,7 +67,7 @@ func newRoot(a *app.App) *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.Home, "home", "", "use `DIR` instead of ~/.focus-guard")
 	flags.StringVar(&a.StateDir, "state-dir", "", "keep session state in `DIR`")
-	flags.StringArrayVar(&a.Rules, "rules", nil, "lay the rules in `DIR` over all others")
+	flags.StringArrayVar(&a.Rules, "rules", nil, "lay the rules in `DIR` over yours and the workspace's")
 	flags.BoolVar(&a.NoBuiltin, "no-builtin", false, "leave out the built-in rules")
 	return root
 }
