@@ -75,7 +75,8 @@ func (p *player) play(session recording.Session) *outcome {
 	home := homeAbove(workspace)
 	s := &playing{player: p, outcome: &outcome{}, steps: session.Steps, disk: disk.New(session.Steps[0].At, workspace)}
 	s.replay = p.engine.NewReplay(engine.ReplayOptions{
-		Workspace: workspace, UserHome: home, RulesOf: cmp.Or(p.rulesOf, workspace), Without: p.without, StandIns: s.disk.StandIns(),
+		Workspace: workspace, UserHome: home, StandIns: s.disk.StandIns(),
+		RulesOf: cmp.Or(p.rulesOf, workspace), Without: p.without,
 	})
 	s.disk.Lay(s.describeCalls())
 	for i := range s.steps {
@@ -124,7 +125,8 @@ func (s *playing) describeCalls() (calls []*disk.Call) {
 			open[name], calls = call, append(calls, call)
 		}
 		if s.calls[i] = call; step.Kind == engine.PostTool {
-			call.Succeeded, call.Result, call.Before = !step.Tool.Failed && !step.FailedUnseen, step.Tool.Result, step.Before
+			call.Succeeded = !step.Tool.Failed && !step.FailedUnseen
+			call.Result, call.Before = step.Tool.Result, step.Before
 			delete(open, name)
 		}
 	}
@@ -132,7 +134,8 @@ func (s *playing) describeCalls() (calls []*disk.Call) {
 }
 
 func (s *playing) call(step recording.Step, command string, args map[string]any, result any) error {
-	return s.replay.Call(engine.Caller{Host: step.Host, Session: step.Session, Agent: step.Agent, Cwd: step.Cwd}, command, args, result)
+	caller := engine.Caller{Host: step.Host, Session: step.Session, Agent: step.Agent, Cwd: step.Cwd}
+	return s.replay.Call(caller, command, args, result)
 }
 
 func (s *playing) playStep(i int) {
@@ -188,7 +191,9 @@ func (s *playing) takeRecord(i int, record audit.Record) {
 }
 
 func (s *playing) takeRefusal(i int, decision engine.Decision, records []audit.Record) {
-	found := intervention{Action: decision.Action, Statute: decision.Statute, Signature: decision.Signature, Reason: decision.Reason}
+	found := intervention{
+		Action: decision.Action, Statute: decision.Statute, Signature: decision.Signature, Reason: decision.Reason,
+	}
 	for _, record := range records {
 		if record.Details["outcome"] == string(decision.Action) {
 			found.Record, found.Subject = record.Action, record.Evidence
@@ -208,6 +213,7 @@ func (s *playing) takeRefusal(i int, decision engine.Decision, records []audit.R
 
 func (s *playing) add(i int, found intervention) {
 	step := s.steps[i]
-	found.Session, found.Agent, found.File, found.Line, found.step = step.Session, step.Agent, step.Place.File, step.Place.Line, i
+	found.Session, found.Agent = step.Session, step.Agent
+	found.File, found.Line, found.step = step.Place.File, step.Place.Line, i
 	s.interventions = append(s.interventions, found)
 }

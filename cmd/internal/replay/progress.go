@@ -37,7 +37,8 @@ func (p *progress) update(t *totals) {
 	if now.Before(p.next) {
 		return
 	}
-	line := fmt.Sprintf("Replaying: %d%%, %s, %s", 100*p.done/max(p.size, 1), trail.Count(t.Sessions, "session"), trail.Count(t.Calls, "call"))
+	sessions, calls := trail.Count(t.Sessions, "session"), trail.Count(t.Calls, "call")
+	line := fmt.Sprintf("Replaying: %d%%, %s, %s", 100*p.done/max(p.size, 1), sessions, calls)
 	if p.terminal {
 		fmt.Fprint(p.out, eraseLine+line)
 		p.next, p.showing = now.Add(terminalPause), true

@@ -105,7 +105,8 @@ func (r *run) newPlayer(options engine.Options, named bool) (*player, error) {
 	var rows []*trail.Meaning
 	// Unlike the engine's own Call, a replay's leaves even the cache as it is.
 	rules := p.engine.NewReplay(engine.ReplayOptions{Workspace: here, RulesOf: here})
-	err := errors.Join(rules.Call(engine.Caller{}, "actions", nil, &rows), rules.Call(engine.Caller{}, "replay-without", nil, &p.without))
+	ask := func(command string, result any) error { return rules.Call(engine.Caller{}, command, nil, result) }
+	err := errors.Join(ask("actions", &rows), ask("replay-without", &p.without))
 	if err != nil && !options.NoBuiltin {
 		return nil, err
 	}
@@ -206,7 +207,8 @@ func (r *run) noSession() error {
 		printJSON(r.out, r.totals)
 	}
 	if first := r.counts.FirstSkipped; first.Line > 0 {
-		return fmt.Errorf("no session was found: %s:%d is no line of a transcript, a rollout, a DSH log or a file of payloads", first.File, first.Line)
+		const formats = "a transcript, a rollout, a DSH log or a file of payloads"
+		return fmt.Errorf("no session was found: %s:%d is no line of %s", first.File, first.Line, formats)
 	}
 	return errors.New("no session was found: the recordings hold no event")
 }

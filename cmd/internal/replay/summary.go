@@ -65,7 +65,8 @@ func (s *summary) add(found intervention) {
 		if found.Action == note || found.Was == note {
 			subject = found.Reason
 		}
-		g.examples = append(g.examples, fmt.Sprintf("%s\n        %s:%d", shortened(subject), trail.Printable(found.File), found.Line))
+		example := fmt.Sprintf("%s\n        %s:%d", shortened(subject), trail.Printable(found.File), found.Line)
+		g.examples = append(g.examples, example)
 	}
 }
 
@@ -115,7 +116,8 @@ func (s *summary) print(out io.Writer) {
 }
 
 func (t *totals) printPlayed(out io.Writer) {
-	fmt.Fprintf(out, "Played %s: %s, %s.\n", trail.Count(t.Sessions, "session"), trail.Count(t.Tasks, "task"), trail.Count(t.Calls, "call"))
+	tasks, calls := trail.Count(t.Tasks, "task"), trail.Count(t.Calls, "call")
+	fmt.Fprintf(out, "Played %s: %s, %s.\n", trail.Count(t.Sessions, "session"), tasks, calls)
 	if t.Rejected > 0 {
 		fmt.Fprintf(out, "Left out %s that you or the host turned down.\n", trail.Count(t.Rejected, "call"))
 	}

@@ -146,7 +146,9 @@ func (d *Disk) show(f *file, call *Call, at time.Time) {
 			printed = call.Result
 		}
 	}
-	changed := f.exact && view.Exact && !sameText(f.text, view.Text) || printed != "" && f.printed != "" && printed != f.printed
+	textDiffers := f.exact && view.Exact && !sameText(f.text, view.Text)
+	printDiffers := printed != "" && f.printed != "" && printed != f.printed
+	changed := textDiffers || printDiffers
 	if view.Exact || changed || !f.exact && len(view.Text) > len(f.text) {
 		f.text, f.exact = view.Text, view.Exact
 	}

@@ -127,7 +127,8 @@ func (d *Disk) glob(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, er
 
 func (d *Disk) matches(pattern string) []string {
 	base, _ := doublestar.SplitPattern(pattern)
-	return slices.DeleteFunc(d.tree(base), func(name string) bool { return !doublestar.MatchUnvalidated(pattern, name) })
+	isOther := func(name string) bool { return !doublestar.MatchUnvalidated(pattern, name) }
+	return slices.DeleteFunc(d.tree(base), isOther)
 }
 
 func (d *Disk) find(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
@@ -148,7 +149,8 @@ func (d *Disk) find(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, er
 }
 
 func isNamed(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, strings.ToLower(name)) })
+	fits := func(glob string) bool { return doublestar.MatchUnvalidated(glob, strings.ToLower(name)) }
+	return slices.ContainsFunc(globs, fits)
 }
 
 func clock(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {

@@ -135,7 +135,9 @@ func (t *transcript) speaker(line object) (agent *claudeAgent, repeated bool) {
 }
 
 func (t *transcript) emit(agent *claudeAgent, event string, more fields) *Step {
-	payload := fields{"hook_event_name": event, "session_id": t.id, "cwd": t.cwd, "permission_mode": t.mode, "model": agent.model}
+	payload := fields{
+		"hook_event_name": event, "session_id": t.id, "cwd": t.cwd, "permission_mode": t.mode, "model": agent.model,
+	}
 	if agent.name != "" {
 		payload["agent_id"] = agent.name
 	}
@@ -160,8 +162,9 @@ func (t *transcript) readAssistant(agent *claudeAgent, message object) {
 	}
 	for _, block := range message["content"].Array() {
 		if use := block.Map(); use["type"].Str == "tool_use" {
-			payload := fields{"tool_name": use["name"].Str, "tool_input": raw(use["input"]), "tool_use_id": use["id"].Str}
-			agent.open, agent.closing = append(agent.open, claudeCall{use["id"].Str, t.cwd, payload, t.at, t.place}), ""
+			id := use["id"].Str
+			payload := fields{"tool_name": use["name"].Str, "tool_input": raw(use["input"]), "tool_use_id": id}
+			agent.open, agent.closing = append(agent.open, claudeCall{id, t.cwd, payload, t.at, t.place}), ""
 		}
 	}
 }
@@ -258,7 +261,8 @@ func (t *transcript) endTurn(agent *claudeAgent) {
 		t.begin(agent, call)
 	}
 	if agent.closing != "" {
-		step := t.emit(agent, "Stop", fields{"last_assistant_message": agent.closing, "stop_hook_active": agent.resumed})
+		closing := fields{"last_assistant_message": agent.closing, "stop_hook_active": agent.resumed}
+		step := t.emit(agent, "Stop", closing)
 		if step.Place = agent.closedIn; step.Kind == engine.SubagentStop {
 			step.At = agent.closedAt // before its parent gets the result
 		}

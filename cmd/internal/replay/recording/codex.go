@@ -85,7 +85,9 @@ func (r *rollout) start(meta gjson.Result) {
 }
 
 func (r *rollout) emit(event string, more fields) *Step {
-	payload := fields{"hook_event_name": event, "session_id": r.session, "agent_id": r.agent, "cwd": r.cwd, "model": r.model}
+	payload := fields{
+		"hook_event_name": event, "session_id": r.session, "agent_id": r.agent, "cwd": r.cwd, "model": r.model,
+	}
 	maps.Copy(payload, more)
 	return r.add("codex", payload)
 }

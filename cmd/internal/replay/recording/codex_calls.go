@@ -109,7 +109,8 @@ func innerCall(item object) *codexCall {
 		call.setCommand(item["command"])
 		call.output = item["aggregated_output"].Str
 	case kind == "FileChange":
-		call.tool, call.input, call.output = "apply_patch", fields{"command": patchOf(item["changes"])}, item["stdout"].Str
+		call.tool, call.input = "apply_patch", fields{"command": patchOf(item["changes"])}
+		call.output = item["stdout"].Str
 	case kind == "McpToolCall":
 		call.tool, call.input = "mcp__"+item["server"].Str+"__"+item["tool"].Str, raw(item["arguments"])
 		call.output = textOf(item["result"].Get("content"))

@@ -67,7 +67,8 @@ func (l *dshLog) readLine(place Place, text string) error {
 }
 
 func (l *dshLog) emit(seam string, more fields) *Step {
-	payload := fields{"seam": seam, "header": raw(l.header), "rootSession": l.session, "requestConfig": fields{"model": l.model}}
+	config := fields{"model": l.model}
+	payload := fields{"seam": seam, "header": raw(l.header), "rootSession": l.session, "requestConfig": config}
 	maps.Copy(payload, more)
 	return l.add("dsh", payload)
 }
@@ -121,7 +122,8 @@ func (l *dshLog) finish(id string, result, data gjson.Result) {
 	delete(l.calls, id)
 	text, failed := textOf(result.Get("content")), result.Get("isError").Bool()
 	code := data.Get("error.code").Str
-	if code == "INVALID_ARGS" || code == "UNKNOWN_TOOL" || failed && strings.HasPrefix(text, "Error: the user rejected") {
+	turnedDown := failed && strings.HasPrefix(text, "Error: the user rejected")
+	if code == "INVALID_ARGS" || code == "UNKNOWN_TOOL" || turnedDown {
 		l.steps[call.step].Kind = ""
 		l.Rejected++
 		return
@@ -146,5 +148,6 @@ func dshView(meta gjson.Result) disk.View {
 	for _, line := range numbered {
 		text.WriteString(line.Str + "\n")
 	}
-	return disk.View{Existed: true, Text: text.String(), Exact: len(numbered) == int(total.Int()), Lines: int(total.Int())}
+	lineCount := int(total.Int())
+	return disk.View{Existed: true, Text: text.String(), Exact: len(numbered) == lineCount, Lines: lineCount}
 }
