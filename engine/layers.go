@@ -13,7 +13,9 @@ import (
 func (e *Engine) layers(workspace string) []pack.Layer {
 	trusted := func() pack.Layer { return e.memo.Trusted(e.options.Home, workspace) }
 	o := e.options
-	places := pack.Places{NoBuiltin: o.NoBuiltin, Home: o.Home, Rules: o.Rules, Organisation: o.Organisation, Memo: e.memo}
+	places := pack.Places{
+		NoBuiltin: o.NoBuiltin, Home: o.Home, Rules: o.Rules, Organisation: o.Organisation, Memo: e.memo,
+	}
 	return pack.Stack(places, trusted)
 }
 
@@ -36,7 +38,8 @@ func sameFile(a, b string) bool {
 
 // source describes the pack of layers. A dry run reads the cache but leaves it as it is.
 func (e *Engine) source(layers []pack.Layer, dryRun bool) pack.Source {
-	return pack.Source{Layers: layers, Language: script.Language{}, CacheDir: inside(e.options.Home, "cache"), ReadOnly: dryRun}
+	cache := inside(e.options.Home, "cache")
+	return pack.Source{Layers: layers, Language: script.Language{}, CacheDir: cache, ReadOnly: dryRun}
 }
 
 // borrow returns a pack's rules for one event's use.

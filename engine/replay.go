@@ -63,7 +63,8 @@ func (p *Replay) Redact(records []audit.Record) []audit.Record {
 
 // Call runs a command that the rules declare, and drops its records. args is decoded JSON.
 func (p *Replay) Call(caller Caller, command string, args map[string]any, result any) error {
-	r := p.begin(Event{Kind: "command", Host: caller.Host, Session: caller.Session, Agent: caller.Agent, Cwd: caller.Cwd})
+	event := Event{Kind: "command", Host: caller.Host, Session: caller.Session, Agent: caller.Agent, Cwd: caller.Cwd}
+	r := p.begin(event)
 	defer r.close()
 	ctx, err := r.newContext(p.layers)
 	if err != nil {

@@ -114,7 +114,8 @@ func layerRoots(dir string) []string {
 }
 
 func (m *Memo) readLayer(name, dir string) Layer {
-	return m.layer(memoKey{name, dir}, func() []string { return layerRoots(dir) }, func() Layer { return ReadLayer(name, dir) })
+	roots := func() []string { return layerRoots(dir) }
+	return m.layer(memoKey{name, dir}, roots, func() Layer { return ReadLayer(name, dir) })
 }
 
 func (m *Memo) readRulesDir(dir string) Layer {

@@ -57,7 +57,8 @@ func (c *compilation) siftRows(document *node) {
 			case standing == nil:
 				admitted = a.tables.child(schemaKey, kind) == nil || slices.Contains(c.policy("open_rows"), kind)
 			default:
-				admitted = slices.Contains(c.policy("changeable_rows"), kind) && !a.locks.Has(kind+"."+id) && !a.locks.Has("rows."+kind)
+				changeable := slices.Contains(c.policy("changeable_rows"), kind)
+				admitted = changeable && !a.locks.Has(kind+"."+id) && !a.locks.Has("rows."+kind)
 			}
 			if admitted {
 				continue
@@ -92,7 +93,9 @@ func (c *compilation) siftDeclarations(declared *Declarations) {
 		return refused
 	}
 	declared.Commands = slices.DeleteFunc(declared.Commands, func(d Declared) bool { return isRefused(d, false) })
-	declared.Statutes = slices.DeleteFunc(declared.Statutes, func(s Statute) bool { return isRefused(s.declared(), false) })
+	declared.Statutes = slices.DeleteFunc(declared.Statutes, func(s Statute) bool {
+		return isRefused(s.declared(), false)
+	})
 	declared.Extensions = slices.DeleteFunc(declared.Extensions, func(d Declared) bool {
 		if c.height[d.Script] == a.height {
 			a.locks.add(d.Kind + "." + d.Name)

@@ -48,7 +48,9 @@ func (c *compilation) compileTables() {
 func (c *compilation) compileRows(kind string, rows, schema *node) {
 	types := map[string]string{enabledKey: "bool"}
 	for key, declared := range schema.child("keys").all() {
-		typeNames := []string{"string", "strings", "int", "number", "bool", "regexp", "regexps", "examples", "table", "any"}
+		typeNames := []string{
+			"string", "strings", "int", "number", "bool", "regexp", "regexps", "examples", "table", "any",
+		}
 		c.checkChoice("the type of "+key, declared, typeNames)
 		types[key], _ = declared.value.(string)
 	}

@@ -102,7 +102,8 @@ func (r *Runtime) declareExtension(
 ) (starlark.Value, error) {
 	var point, name string
 	var function starlark.Callable
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "point", &point, "name", &name, "function", &function); err != nil {
+	err := starlark.UnpackArgs(b.Name(), args, kwargs, "point", &point, "name", &name, "function", &function)
+	if err != nil {
 		return nil, err
 	}
 	claimed, err := r.claim(thread, b, name)

@@ -75,7 +75,8 @@ func (r *Runtime) declareSection(
 ) (_ starlark.Value, err error) {
 	s := &section{}
 	name, scope := "", "session"
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "defaults", &s.defaults, "scope?", &scope); err != nil {
+	err = starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "defaults", &s.defaults, "scope?", &scope)
+	if err != nil {
 		return nil, err
 	}
 	s.defaults.Freeze()
@@ -118,22 +119,26 @@ func (s *section) Attr(name string) (starlark.Value, error) {
 	if name != "reset" {
 		return nil, nil
 	}
-	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-		ctx, key, err := s.locate(args, kwargs)
-		if err != nil {
-			return nil, err
-		}
-		if err := cmp.Or(ctx.mustChange(), ctx.mustNotBeConfinedFrom(s.stateName)); err != nil {
-			return nil, err
-		}
-		ctx.Session.Put(key, "")
-		if open := ctx.records[key]; open != nil && !open.frozen {
-			open.fields = starlark.NewDict(0)
-		} else {
-			delete(ctx.records, key)
-		}
-		return starlark.None, nil
-	}), nil
+	return starlark.NewBuiltin(name, s.reset), nil
+}
+
+func (s *section) reset(
+	_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
+	ctx, key, err := s.locate(args, kwargs)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(ctx.mustChange(), ctx.mustNotBeConfinedFrom(s.stateName)); err != nil {
+		return nil, err
+	}
+	ctx.Session.Put(key, "")
+	if open := ctx.records[key]; open != nil && !open.frozen {
+		open.fields = starlark.NewDict(0)
+	} else {
+		delete(ctx.records, key)
+	}
+	return starlark.None, nil
 }
 
 // record is a section of one session. A field that was never set has its

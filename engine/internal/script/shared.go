@@ -36,7 +36,8 @@ func (r *Runtime) declareShared(
 ) (_ starlark.Value, err error) {
 	s := &shared{limit: storeEntries}
 	var name string
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "limit?", &s.limit, "lasting?", &s.lasting); err != nil {
+	err = starlark.UnpackArgs(b.Name(), args, kwargs, "name", &name, "limit?", &s.limit, "lasting?", &s.lasting)
+	if err != nil {
 		return nil, err
 	}
 	if s.limit < 1 {

@@ -97,7 +97,9 @@ func lookup(dict *starlark.Dict, key string) starlark.Value {
 
 // method makes a builtin of a function that reads its arguments through unpack.
 func method(name string, function func(unpack starlib.Unpack) (starlark.Value, error)) *starlark.Builtin {
-	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	return starlark.NewBuiltin(name, func(
+		_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (starlark.Value, error) {
 		return function(func(pairs ...any) error { return starlark.UnpackArgs(name, args, kwargs, pairs...) })
 	})
 }

@@ -49,7 +49,8 @@ func (st Store) Entries() (entries []Entry) {
 		saved := &keyFile{}
 		if !emptied {
 			saved = st.session.file(st.shard(index))
-			st.session.noteReading(reading{file: st.shard(index), Entry: Entry{Value: string(saved.lines)}, whole: true})
+			content := Entry{Value: string(saved.lines)}
+			st.session.noteReading(reading{file: st.shard(index), Entry: content, whole: true})
 		}
 		entries = append(entries, saved.entries(changes)...)
 	}

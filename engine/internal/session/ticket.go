@@ -62,7 +62,8 @@ func ClaimTicket(stateDir, tool string, args map[string]any) (Ticket, bool) {
 		var ticket Ticket
 		encoded, _ := os.ReadFile(file.path)
 		// Of two racing servers, only one can remove the file.
-		if os.Remove(file.path) == nil && time.Since(file.left) < ticketLife && json.Unmarshal(encoded, &ticket) == nil {
+		claimed := os.Remove(file.path) == nil
+		if claimed && time.Since(file.left) < ticketLife && json.Unmarshal(encoded, &ticket) == nil {
 			return ticket, true
 		}
 	}
