@@ -7,7 +7,9 @@ import "go.starlark.net/starlark"
 // not listed returns None, so that a new one cannot reach the real machine.
 type StandIns map[string]func(*World, Unpack) (starlark.Value, error)
 
-func (s StandIns) call(name string, real func(*World, Unpack) (starlark.Value, error), w *World, unpack Unpack) (starlark.Value, error) {
+func (s StandIns) call(
+	name string, real func(*World, Unpack) (starlark.Value, error), w *World, unpack Unpack,
+) (starlark.Value, error) {
 	switch standIn, listed := s[name]; {
 	case !listed:
 		return starlark.None, nil

@@ -71,5 +71,6 @@ func (w *World) AttemptUnlocked(key string, change func() error) (starlark.Value
 		w.Slow.changes = map[string]int{}
 	}
 	w.Slow.changes[key]++
-	return w.Slow.once(slowKey{key, w.Slow.changes[key]}, func() (starlark.Value, error) { return Problem(change()), nil })
+	attempt := func() (starlark.Value, error) { return Problem(change()), nil }
+	return w.Slow.once(slowKey{key, w.Slow.changes[key]}, attempt)
 }

@@ -247,7 +247,8 @@ func (c *comparison) pairMoves(changes map[string]Change) {
 		}
 		// A new folder may have been given a deleted one's inode.
 		if _, since := c.before(from); e.Kind != Folder || born(name) != 0 && born(name) < since {
-			maps.DeleteFunc(changes, func(other string, _ Change) bool { return within(other, from) || within(other, name) })
+			isMoved := func(other string, _ Change) bool { return within(other, from) || within(other, name) }
+			maps.DeleteFunc(changes, isMoved)
 			changes[name] = Change{Path: Path(name), After: e, From: Path(from)}
 		}
 	}

@@ -65,7 +65,8 @@ type Entry struct {
 
 func entryOf(info fs.FileInfo) Entry {
 	meta := filemeta.Of(info)
-	e := Entry{Kind: Special, Mode: info.Mode() & filemeta.Permissions, UID: meta.UID, GID: meta.GID, Changed: meta.Changed}
+	mode := info.Mode() & filemeta.Permissions
+	e := Entry{Kind: Special, Mode: mode, UID: meta.UID, GID: meta.GID, Changed: meta.Changed}
 	switch {
 	case info.IsDir():
 		e.Kind, e.Inode = Folder, meta.Inode

@@ -153,7 +153,8 @@ func (s *Store) collect(ctx context.Context) error {
 	pack := s.git(ctx, "pack-objects", "--quiet", "--all", "--window=0", filepath.Join(objects, "pack", "pack"))
 	kept, err := output(ctx, pack)
 	if err != nil {
-		removeMatching(filepath.Join(objects, "pack"), func(name string) bool { return strings.HasPrefix(name, "tmp_") })
+		isPartial := func(name string) bool { return strings.HasPrefix(name, "tmp_") }
+		removeMatching(filepath.Join(objects, "pack"), isPartial)
 		return err
 	}
 	removeMatching(objects, func(name string) bool { return name != "pack" })

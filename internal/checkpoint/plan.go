@@ -45,7 +45,7 @@ func (t *Task) Plan(ctx context.Context) (*Plan, error) {
 	// Backwards, so that a folder is judged after all that is in it.
 	for _, change := range slices.Backward(changes) {
 		step, why := p.stepFor(ctx, change, now)
-		if why == "" && step.Now.Kind == Folder && step.Back.Kind != Folder && step.To == "" && !isEmptyBut(step.Path, going) {
+		if why == "" && step.removesFolder() && !isEmptyBut(step.Path, going) {
 			why = NotEmpty
 		}
 		if why != "" {

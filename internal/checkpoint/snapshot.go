@@ -34,7 +34,8 @@ func (s *Store) snapshot(ctx context.Context, root string, taken int64) (*catalo
 		return nil, HomeFolder
 	}
 	var refused refusal
-	if readJSON(s.path("refused-"+key), &refused) == nil && refused.Rules == s.rules() && time.Now().Before(refused.Until) {
+	wasRefused := readJSON(s.path("refused-"+key), &refused) == nil
+	if wasRefused && refused.Rules == s.rules() && time.Now().Before(refused.Until) {
 		return nil, refused.Obstacle
 	}
 	if err := s.prepareGit(); err != nil {

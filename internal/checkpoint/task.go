@@ -75,7 +75,8 @@ func (s *Store) Tasks() []*Task {
 			tasks, active[task] = append(tasks, task), task.lastActive()
 		}
 	}
-	slices.SortFunc(tasks, func(a, b *Task) int { return cmp.Or(active[b].Compare(active[a]), cmp.Compare(a.ID, b.ID)) })
+	latestFirst := func(a, b *Task) int { return cmp.Or(active[b].Compare(active[a]), cmp.Compare(a.ID, b.ID)) }
+	slices.SortFunc(tasks, latestFirst)
 	return tasks
 }
 

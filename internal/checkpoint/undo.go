@@ -117,15 +117,19 @@ func (p *Plan) apply(ctx context.Context) Undone {
 	each(true, Step.removesFile, removeUnchanged)
 	each(false, func(s Step) bool { return s.Back.Kind == Folder && s.Now.Kind != Folder }, makeFolder)
 	each(false, func(s Step) bool { return s.To != "" }, moveBack)
-	each(true, func(s Step) bool { return s.To == "" && s.Now.Kind == Folder && s.Back.Kind != Folder }, removeFolder)
+	each(true, Step.removesFolder, removeFolder)
 	each(false, func(s Step) bool { return s.Back.hasContent() }, func(s Step) error { return p.putBack(ctx, s) })
-	each(true, func(s Step) bool { return s.Back.Kind == Folder }, func(s Step) error { return os.Chmod(s.Path, s.Back.Mode) })
+	each(true, func(s Step) bool { return s.Back.Kind == Folder }, restoreMode)
 	done.Steps = slices.DeleteFunc(slices.Clone(p.Steps), func(step Step) bool { return failed[step.Path] })
 	return done
 }
 
 func (step Step) removesFile() bool {
 	return step.To == "" && step.Now.hasContent() && !step.Back.hasContent()
+}
+
+func (step Step) removesFolder() bool {
+	return step.To == "" && step.Now.Kind == Folder && step.Back.Kind != Folder
 }
 
 // inWritableFolder opens a read-only folder for as long as the step takes.
@@ -181,6 +185,8 @@ func removeFolder(step Step) error {
 	os.Remove(join(step.Path, stagingName))
 	return os.Remove(step.Path)
 }
+
+func restoreMode(step Step) error { return os.Chmod(step.Path, step.Back.Mode) }
 
 func moveBack(step Step) error {
 	if err := makeParents(step.To); err != nil {

@@ -38,7 +38,8 @@ func unsavable(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) 
 		return nil, err
 	}
 	return slowly(w, lookPatience, []any{"unsavable", ids, paths}, func(ctx context.Context) starlark.Value {
-		return listOf(storeOf(w, p).Session(ids).Unsavable(ctx, paths), func(item checkpoint.Unsavable) starlark.StringDict {
+		items := storeOf(w, p).Session(ids).Unsavable(ctx, paths)
+		return listOf(items, func(item checkpoint.Unsavable) starlark.StringDict {
 			fields := leftFields(item.Left)
 			fields["own"] = starlark.Bool(item.Own)
 			return fields

@@ -26,7 +26,8 @@ func prepare(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return starlark.None, err
 	}
 	about.Started = w.Now
-	return slowly(w, savePatience, []any{"prepare", id, roots, paths, starting.key}, func(ctx context.Context) starlark.Value {
+	key := []any{"prepare", id, roots, paths, starting.key}
+	return slowly(w, savePatience, key, func(ctx context.Context) starlark.Value {
 		var outcomes []checkpoint.Outcome
 		var report checkpoint.Report
 		task, err := taskOf(w, p, id)

@@ -157,8 +157,9 @@ func makeCopy(name, workspace, root string, micros uint64) (made backupCopy, err
 	}
 	meta := filemeta.Of(info)
 	made = backupCopy{
-		source: source, version: 2, micros: micros, mode: uint64(info.Mode() & filemeta.Permissions),
-		folders: uint64(foldersMode(workspace, source)), uid: uint64(meta.UID), gid: uint64(meta.GID), sum: xxhash.Sum64(data),
+		source: source, version: 2, micros: micros, sum: xxhash.Sum64(data),
+		mode: uint64(info.Mode() & filemeta.Permissions), folders: uint64(foldersMode(workspace, source)),
+		uid: uint64(meta.UID), gid: uint64(meta.GID),
 	}
 	target, err := plainPlace(root, made.name(), 0o700)
 	if err != nil {
@@ -267,7 +268,8 @@ func (c backupCopy) putBack(root, workspace string) error {
 			info = present
 		}
 		meta := filemeta.Of(info)
-		c.mode, c.folders, c.uid, c.gid = uint64(info.Mode()&filemeta.Permissions), 0o755, uint64(meta.UID), uint64(meta.GID)
+		c.mode, c.folders = uint64(info.Mode()&filemeta.Permissions), 0o755
+		c.uid, c.gid = uint64(meta.UID), uint64(meta.GID)
 	}
 	target, err := plainPlace(workspace, c.source, fs.FileMode(c.folders).Perm()|0o700)
 	if err != nil {

@@ -23,7 +23,8 @@ func trackedUnchanged(w *starlib.World, unpack starlib.Unpack) (starlark.Value, 
 	if err := unpack("path", &path); err != nil {
 		return nil, err
 	}
-	return w.Unlocked("tracked "+path, func() (starlark.Value, error) { return starlark.Bool(gitState(path) == "clean"), nil })
+	isClean := func() (starlark.Value, error) { return starlark.Bool(gitState(path) == "clean"), nil }
+	return w.Unlocked("tracked "+path, isClean)
 }
 
 // gitState is "clean" or "dirty" for a file that git tracks, and otherwise "".
@@ -49,7 +50,8 @@ func gitIn(ctx context.Context, dir string, args ...string) (string, error) {
 	args = slices.Concat([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args)
 	command := exec.CommandContext(ctx, "git", args...)
 	command.Dir = dir
-	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
+	steersGit := func(variable string) bool { return strings.HasPrefix(variable, "GIT_") }
+	command.Env = slices.DeleteFunc(os.Environ(), steersGit)
 	command.WaitDelay = gitPatience / 10
 	output, err := command.Output()
 	return string(output), err

@@ -88,7 +88,10 @@ func slashed(name string) string {
 }
 
 func hasDrive(name string) bool {
-	return len(name) >= 2 && isLetter(name[0]) && name[1] == ':' && (len(name) == 2 || name[2] == '/' || name[2] == '\\')
+	if len(name) < 2 || !isLetter(name[0]) || name[1] != ':' {
+		return false
+	}
+	return len(name) == 2 || name[2] == '/' || name[2] == '\\'
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -19,7 +19,8 @@ func stampClock() time.Time {
 
 func birthTime(path string, info fs.FileInfo) time.Time {
 	var stat unix.Statx_t
-	if unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BTIME, &stat) != nil || stat.Mask&unix.STATX_BTIME == 0 || stat.Btime.Sec == 0 {
+	err := unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BTIME, &stat)
+	if err != nil || stat.Mask&unix.STATX_BTIME == 0 || stat.Btime.Sec == 0 {
 		return info.ModTime()
 	}
 	return time.Unix(stat.Btime.Sec, int64(stat.Btime.Nsec))

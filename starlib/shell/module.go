@@ -62,7 +62,8 @@ import (
 func Module() *starlarkstruct.Module {
 	return starlib.NewModule("shell", map[string]starlib.Func{
 		"walk": walk, "runs": runs, "options": parseOptions, "readings": readings, "plan": plan, "manifest": manifest,
-		"program": program, "known": known, "like": like, "join": join, "quote": quote, "split": split, "decode": decode,
+		"program": program, "known": known, "like": like,
+		"join": join, "quote": quote, "split": split, "decode": decode,
 	})
 }
 

@@ -40,7 +40,9 @@ func (gs *grammars) describe(r row) *options.Grammar {
 }
 
 // unpack reads the arguments that options and readings share.
-func (gs *grammars) unpack(name string, args starlark.Tuple, kwargs []starlark.Tuple) (*command, *options.Grammar, error) {
+func (gs *grammars) unpack(
+	name string, args starlark.Tuple, kwargs []starlark.Tuple,
+) (*command, *options.Grammar, error) {
 	var c *command
 	var top *starlark.Dict
 	err := starlark.UnpackArgs(name, args, kwargs, "command", &c, "grammar??", &top, "subcommand??", &gs.subcommand)

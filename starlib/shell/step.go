@@ -27,7 +27,8 @@ func runs(
 	s := &step{opaque: "step", language: "posix"}
 	var what starlark.Value
 	err := starlark.UnpackArgs(b.Name(), args, kwargs, "what", &what, "language??", &s.language, "cwd??", &s.cwd,
-		"remote?", &s.remote, "same_shell?", &s.sameShell, "script??", &s.script, "args??", &s.args, "env??", &s.env, "input?", &s.input)
+		"remote?", &s.remote, "same_shell?", &s.sameShell, "script??", &s.script,
+		"args??", &s.args, "env??", &s.env, "input?", &s.input)
 	if err != nil {
 		return nil, err
 	}

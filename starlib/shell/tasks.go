@@ -44,7 +44,8 @@ func plan(
 	for i, step := range planned.Steps {
 		steps[i] = starlark.Tuple{starlark.String(step.Task), starlark.String(step.Text)}
 	}
-	return starlib.Struct(starlark.StringDict{"steps": starlark.NewList(steps), "cut": starlark.Bool(planned.Cut)}), failure
+	fields := starlark.StringDict{"steps": starlark.NewList(steps), "cut": starlark.Bool(planned.Cut)}
+	return starlib.Struct(fields), failure
 }
 
 func stringsOf(dict *starlark.Dict) map[string]string {

@@ -28,7 +28,9 @@ func walk(
 	var text, language, cwd string
 	var script starlark.Value
 	w := &walker{thread: thread}
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "text", &text, "language", &language, "cwd", &cwd, "rules", &w.rules, "script??", &script); err != nil {
+	err := starlark.UnpackArgs(b.Name(), args, kwargs,
+		"text", &text, "language", &language, "cwd", &cwd, "rules", &w.rules, "script??", &script)
+	if err != nil {
 		return nil, err
 	}
 	world, err := starlib.WorldOf(thread)
@@ -132,7 +134,10 @@ func (w *walker) wanted(language string) func(string) bool {
 
 func (w *walker) readStatements(f flow.Frame, text, language string, r row) {
 	wanted := w.wanted(language)
-	syntax := sql.Syntax{Lines: r.flag("lines"), Backslash: r.flag("backslash"), Comments: r.list("comments"), Openers: r.list("openers"), Verbs: r.list("verbs")}
+	syntax := sql.Syntax{
+		Lines: r.flag("lines"), Backslash: r.flag("backslash"),
+		Comments: r.list("comments"), Openers: r.list("openers"), Verbs: r.list("verbs"),
+	}
 	seen := firsts{}
 	sql.Split(text, syntax, func(s sql.Statement) {
 		if wanted(strings.TrimPrefix(s.Words[0], ".")) && seen.first(s.Shape()) {
@@ -144,7 +149,8 @@ func (w *walker) readStatements(f flow.Frame, text, language string, r row) {
 func (w *walker) readCode(f flow.Frame, text, language string, r row) {
 	syntax := code.Syntax{
 		Comments: r.list("comments"), Quotes: r.list("quotes"), Runs: r.list("runs"), Words: r.list("words"),
-		Holes: r.list("holes"), Definers: r.list("definers"), BareCalls: r.flag("bare_calls"), Patterns: r.flag("patterns"),
+		Holes: r.list("holes"), Definers: r.list("definers"),
+		BareCalls: r.flag("bare_calls"), Patterns: r.flag("patterns"),
 	}
 	seen := firsts{}
 	complete := code.Calls(text, syntax, w.wanted(language), func(call code.Call) {
