@@ -125,6 +125,20 @@ func settingTables(t *testing.T, inspection *pack.Inspection) string {
 	return text
 }
 
+// A comment is read alone, as a row of docs/settings.md, so it may not run on from its neighbour.
+func TestDocsExplainEverySetting(t *testing.T) {
+	sentence := regexp.MustCompile(`^[^a-z].*\.$`)
+	for _, s := range builtIn(t).Settings("") {
+		place := fmt.Sprintf("%s:%d: %s", s.At.File, s.At.Line, toml.Key(s.Keys))
+		comment := commentAt(strings.Split(read(t, s.At.File), "\n"), s.At.Line-1)
+		if comment == "" {
+			t.Errorf("%s has no comment; say what it does on the line above it", place)
+		} else if !sentence.MatchString(comment) {
+			t.Errorf("%s needs a whole sentence as its comment, not %q", place, comment)
+		}
+	}
+}
+
 // commentAt returns the comment above a line of TOML and the one at its end.
 func commentAt(lines []string, at int) string {
 	var parts []string
