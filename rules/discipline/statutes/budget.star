@@ -18,6 +18,8 @@ load(
 load("//discipline/ladder.star", "fused")
 
 _checks_status = lazy("//discipline/waiting.star", "checks_status")
+_failure_of = lazy("//discipline/failures.star", "failure_of")
+_has_failed = lazy("//discipline/failures.star", "has_failed")
 
 def _count(ctx, call):
     if call.neutral:
@@ -39,7 +41,12 @@ def _is_repeat(ctx, call):
         forget_results(ctx)
         return False
     what = call.command if call.shell else json.encode(call.args)
-    return saw_before(ctx, (call.tool, call.cwd, what, call.result), has_changed_things)
+    return saw_before(ctx, (call.tool, call.cwd, what, _outcome(ctx, call)), has_changed_things)
+
+def _outcome(ctx, call):
+    """A run that fails again has the same result, however long it took this time."""
+    is_failed_run = call.shell and not call.investigates and _has_failed(ctx, call)
+    return _failure_of(call) if is_failed_run else call.result
 
 def _has_a_reason(ctx, call):
     """Waiting, a read that the guard demanded and repetition that the prompt asked for are never ineffective."""

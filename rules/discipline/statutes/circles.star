@@ -13,12 +13,11 @@ _circles = section("discipline.circles", {
     "resent_at": -1,  # the task's call count at the latest of them
 }, scope = "agent")
 
+_failure_of = lazy("//discipline/failures.star", "failure_of")
 _fingerprint = lazy("//casefile/evidence.star", "fingerprint")
+_has_failed = lazy("//discipline/failures.star", "has_failed")
 
 _FILES_KEPT, _FAILURES_KEPT, _HASH_LENGTH = 40, 20, 8
-
-# What differs from run to run of one failure: times and addresses.
-_INCIDENTAL = r"\d[\d.:]*\s?(?:[mµn]?s|sec\w*)\b|\d+:\d\d[\d:.]*|0x[0-9a-f]+|duration_ms:? [\d.]+"
 
 def _short(*pieces):
     return text.hash(*pieces)[:_HASH_LENGTH]
@@ -36,17 +35,13 @@ def _edited(ctx, call):
             state.files[_short(write.path)] = _short(now[-1] if now else "", write.content or "")
             state.has_edited = True
 
-def _has_failed(ctx, call):
-    return call.failed or text.first_of(text.tail(call.result, 2000), ctx.settings.circles.failure_words)
-
 def _ran(ctx, call):
     state = _circles(ctx)
     if not state.has_edited or not any([command.activity == "runs" for command in call.commands]):
         return
     if not _has_failed(ctx, call):
         return
-    outcome = re.sub(_INCIDENTAL, "", text.tail(call.result, 4000))
-    failure = _short(call.command, outcome, json.encode(state.files))
+    failure = _short(call.command, _failure_of(call), json.encode(state.files))
     state.has_edited = False
     if failure in state.failures:
         state.laps, state.lap_at = state.laps + 1, calls_made(ctx)
