@@ -230,8 +230,10 @@ func (p *Parsed) add(name, value string) arity {
 	switch {
 	case declared:
 		return a
-	case strings.HasPrefix(name, "--no-"), name[0] == '+':
+	case name[0] == '+':
 		return plain
+	case strings.HasPrefix(name, "--no-"):
+		return presumedPlain // but `--no-group dev` has a value
 	case long && slices.ContainsFunc(p.grammars, presumesValues):
 		return presumedValued
 	}

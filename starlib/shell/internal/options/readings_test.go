@@ -13,7 +13,8 @@ func TestReadings(t *testing.T) {
 		grammar        *Grammar
 		line, operands string
 	}{
-		{getopt, "--force a -o b --no-c d --e=f g", "[[a d g]]"},
+		{getopt, "--force a -o b --e=f g", "[[a g]]"},
+		{getopt, "--no-c d g", "[[d g] [g]]"},
 		{getopt, "-x a b", "[[a b] [b]]"},
 		{getopt, "-x a -y b c", "[[a b c] [a c] [b c] [c]]"},
 		{nested, "-y a x b -c", "[[a x b] [exec b -c]]"},
