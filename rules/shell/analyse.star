@@ -38,7 +38,7 @@ def walk(ctx, text, dialect, cwd, script = None):
     """Returns every command, statement and call that text runs."""
 
     # What earlier commands of this text did to files, for the later ones to see.
-    disk = struct(ctx = ctx, written = {}, copied = {}, entered = {}, settings = [], changes = [])
+    disk = struct(ctx = ctx, text = text, written = {}, copied = {}, entered = {}, settings = [], changes = [])
     rules = struct(
         enter = lambda command: _enter(disk, command),
         leave = lambda command: redirect(disk, command),

@@ -32,9 +32,22 @@ def _copy(disk, command, words):
         destination = target + "/" + word.replace("\\", "/").rstrip("/").rpartition("/")[2] if into else target
         if how == "move":
             write(disk, command, word, how)
-        write(disk, command, destination, how)
+        write(disk, command, destination, "meta" if _spares(disk, command, destination) else how)
         disk.copied[locate(command, destination)] = locate(command, word)
     return True
+
+def _spares(disk, command, destination):
+    """Whether a copy leaves an existing file as it is: `cp -n A B`, or `[ -f B ] || cp A B`."""
+    path = locate(command, destination)
+    if command.name != "cp" or command.remote or not files.stat(path) or files.stat(path).is_dir:
+        return False
+    if [change for change in disk.changes if change.path == path]:
+        return False
+    if command.options.has("-n --no-clobber"):
+        return True
+    exists = r"""-[ef] +["']?%s["']? *\]*\s*""" % re.escape(destination)
+    only_if_missing = r"(?:(?:\[|\btest) +%s\|\||! +%s(?:&&|;?\s*then))\s*" % (exists, exists)
+    return disk.text.count(command.text) == 1 and re.test(only_if_missing + re.escape(command.text), disk.text)
 
 def _in_place(disk, command, words):
     if not command.options.has(command.spec["in_place"]):

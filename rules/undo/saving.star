@@ -33,6 +33,9 @@ def _data_files(ctx, command):
     paths = [files.resolve(word, command.cwd) for word in words]
     return [path + suffix for path in paths if files.stat(path) for suffix in ("", "-wal", "-shm")]
 
+def _unpacks(ctx, command):
+    return command.activity == "mutates" and shell.like(ctx.settings.undo.unpackers, command.name)
+
 def _written(ctx, call):
     """Returns the paths that the call names, those that it may mean, and whether that is all."""
     named, guessed, complete = [], [], True
@@ -40,6 +43,8 @@ def _written(ctx, call):
     for command in commands_of(call):
         pairs += [(command, write) for write in command.writes]
         guessed += _data_files(ctx, command)
+        if _unpacks(ctx, command) and first_guess(ctx):
+            guessed += checkpoint.left_out(policy(ctx), ctx.workspace) or []
     for command, write in pairs:
         paths = targets_of(ctx, call, write) if shell.known(write.path) or not command else None
         named += paths or []
