@@ -1,11 +1,15 @@
 """Edits that cannot overwrite what the agent has not seen, though it has not read the file as it now is."""
 
 load("//casefile/evidence.star", "was_ever_read")
+load("//core/task.star", "in_transcript")
 
 # The paths of the files whose lines a search has shown, a line each.
 _hits = journal("casefile.hits", limit = 256 * 1024, scope = "agent", hashed = True)
 
-_MOST_LINES = 1000
+_MOST_LINES, _OPENING_BYTES = 1000, 400
+
+# Stands among the paths once files were printed whose names only another program knew.
+_UNNAMED = "(unnamed)"
 
 def note_hits(ctx, folders, output):
     """Notes the files that a search's lines begin with, or stand under. A bare list of files shows no line."""
@@ -21,9 +25,26 @@ def note_hits(ctx, folders, output):
             names.add(drive + name)
     paths = [shell.join(folder, name) for name in names if name for folder in folders]
     if paths:
-        if _hits(ctx).overflowed():
-            _hits(ctx).clear()
-        _hits(ctx).append("\n" + "\n".join(paths))
+        _add_hits(ctx, paths)
+
+def note_unnamed_read(ctx):
+    """As by `find -exec cat` or `xargs cat`."""
+    _add_hits(ctx, [_UNNAMED])
+
+def _add_hits(ctx, paths):
+    if _hits(ctx).overflowed():
+        _hits(ctx).clear()
+    _hits(ctx).append("\n" + "\n".join(paths))
+
+def _is_hit(ctx, path):
+    return _hits(ctx).contains("\n" + path + "\n")
+
+def _was_printed_unnamed(ctx, path):
+    content = _is_hit(ctx, _UNNAMED) and files.read(path, ctx.settings.evidence.sha_bytes)
+    if not content:
+        return False
+    opening = content if len(content) <= _OPENING_BYTES else content[:_OPENING_BYTES].rpartition("\n")[0]
+    return bool(opening.strip()) and in_transcript(ctx, opening.strip())
 
 def _is_exact(call):
     """Whether the edit fails unless the file holds the very text that it replaces."""
@@ -44,4 +65,6 @@ def is_informed(ctx, call, write):
     is_exact = _is_exact(call)
     if is_exact and was_ever_read(ctx, write.path):
         return True
-    return (is_exact or _substitutes(call, write)) and _hits(ctx).contains("\n" + write.path + "\n")
+    if not is_exact and not _substitutes(call, write):
+        return False
+    return _is_hit(ctx, write.path) or _was_printed_unnamed(ctx, write.path)

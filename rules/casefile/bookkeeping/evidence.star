@@ -11,6 +11,7 @@ load(
 load("//core/task.star", "owe_read")
 
 _note_hits = lazy("//casefile/writing.star", "note_hits")
+_note_unnamed_read = lazy("//casefile/writing.star", "note_unnamed_read")
 
 def _start(ctx, start):
     if start.source in ("compact", "clear"):
@@ -43,8 +44,16 @@ def _as_typed(path, cwd):
     common = [mine == theirs for mine, theirs in zip(parts[:-1], cwd.split("/"))] + [False]
     return "/".join(parts[common.index(False):])
 
+def _is_handed_files(command):
+    """Whether a reader gets its files from a program such as find or xargs."""
+    return "reads" in command.spec and command.parent and not command.reads and not command.remote
+
 def _searched(ctx, call):
-    if ":" not in call.result or ctx.settings.strict or call.delegated:
+    if ctx.settings.strict or call.delegated:
+        return
+    if any([_is_handed_files(command) for command in call.commands]):
+        _note_unnamed_read(ctx)
+    if ":" not in call.result:
         return
     searchers = ctx.settings.evidence.searchers
     folders = [c.cwd for c in call.commands if c.name in searchers or c.subcommand in searchers]
