@@ -14,7 +14,8 @@ FINGERPRINT_FILE = "env-fingerprint.json"
 def operating_system(ctx):
     """"linux", "darwin" or "win32"."""
     chosen = ctx.settings.environment.os
-    return {"windows": "win32"}.get(env.os, env.os) if chosen == "auto" else chosen
+    name = env.os if chosen == "auto" else chosen
+    return "win32" if name == "windows" else name
 
 def probed(ctx):
     """What the last probe found. probed_at is 0 if there has been none."""
