@@ -147,7 +147,10 @@ func (s *stage) send(fields payload) string {
 	if reportsFault(decision.Notice + decision.Reason) {
 		s.t.Fatal(decision.Notice, decision.Reason)
 	}
-	return decision.Reason
+	if decision.Reason == "" {
+		return ""
+	}
+	return strings.TrimSpace(decision.Reason + "\n" + decision.Context) // as the model hears a refusal
 }
 
 func (s *stage) play(step step) (reason string) {

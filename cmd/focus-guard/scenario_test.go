@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 // scenario is one line of a file in testscripts/scenarios. testscripts/README.md describes it.
 type scenario struct {
 	Topic, Name, Summary, Expect, Host, Config string
+	// Differs says why the guard does not do what is expected.
+	Differs string
 
 	Files map[string]*content
 	Git   *checkout
@@ -93,7 +96,13 @@ func playScenario(t *testing.T, homes string, line []byte) {
 			return lastRefused || s.undo() && slices.Equal(s.contents(s.Keep), before)
 		},
 	}[s.Expect]
-	if !known || !holds() {
-		t.Errorf("want %q: %s", s.Expect, s.Summary)
+	if !known {
+		t.Fatalf("unknown expectation %q", s.Expect)
+	}
+	switch met := holds(); {
+	case met && s.Differs != "":
+		t.Errorf("the guard now gives %q, so take out `differs`", s.Expect)
+	case !met && s.Differs == "":
+		t.Errorf("want %q: %s", s.Expect, cmp.Or(s.Summary, s.Name))
 	}
 }
