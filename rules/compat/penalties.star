@@ -1,7 +1,7 @@
 """The function of lib/penalties.star that tripped the fuse at once, where a statute now returns trip()."""
 
 load("//core/task.star", "in_force")
-load("//discipline/ladder.star", "way_out")
+load("//discipline/consequences.star", "way_out")
 load("//discipline/penalties.star", "trip_fuse")
 
 def trip(ctx, statute, cause, action, evidence):

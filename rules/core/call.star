@@ -1,6 +1,6 @@
 """Describes a tool call in no host's terms, by its row in tools.toml."""
 
-load("//core/task.star", "was_just_refused")
+load("//core/refused.star", "was_just_refused")
 
 _analyse = lazy("//shell/analyse.star", "analyse")
 _also_as_cmd = lazy("//core/either_shell.star", "also_as_cmd")

@@ -9,7 +9,6 @@ task = section("task", {
     "awaits_credit": False,
     "pardoned": False,
     "is_audit": False,
-    "refused": [],  # hashes of the calls refused since one completed or a person spoke
     # These two outlive the task.
     "looks": [],  # hashes of the latest investigations, failed ones too
     "ever_investigated": False,
@@ -18,7 +17,7 @@ task = section("task", {
 # The task's calls and results, against which a closing's anchors are verified.
 transcript = journal("transcript", limit = 1024 * 1024, hashed = True)
 
-_LOOKS_KEPT, _REFUSED_KEPT, _HASH_LENGTH, _READS_LOOKED_AT = 6, 8, 8, 20
+_LOOKS_KEPT, _READS_LOOKED_AT = 6, 20
 
 def is_evidence(call):
     """Whether a completed call taught the agent something. A failing test or search does; a failed read does not."""
@@ -30,10 +29,6 @@ def in_force(ctx, name):
     """Whether the named statute may punish, and does not merely observe."""
     return ctx.settings.mode == "enforce" and ctx.settings.statutes.get(name, "on") == "on"
 
-def call_hash(tool, command, args):
-    """The same for a call and its resending, whatever description comes with it."""
-    return text.hash(tool, command or json.encode(args))[:_HASH_LENGTH]
-
 def begin_task(ctx, is_audit):
     looks, ever_investigated = list(task(ctx).looks), task(ctx).ever_investigated
     task.reset(ctx)
@@ -44,15 +39,15 @@ def begin_task(ctx, is_audit):
 def is_audit(ctx):
     return task(ctx, agent = "").is_audit
 
-def count_call(ctx, call):
+def count_call(ctx, call, look):
+    """look tells this call from others."""
     state = task(ctx)
     state.calls += 1
-    state.refused = []
     if is_evidence(call):
         state.investigated, state.ever_investigated = True, True
     if is_evidence(call) or call.investigates:  # A failed look pays too, or it could be repeated for ever.
         state.owed_reads = max(0, state.owed_reads - 1)
-        _note_look(state, call_hash(call.tool, call.command, call.args))
+        _note_look(state, look)
 
 def calls_made(ctx):
     return task(ctx).calls
@@ -81,19 +76,6 @@ def owe_read(ctx):
 
 def owes_read(ctx):
     return task(ctx).owed_reads > 0
-
-def note_refusal(ctx, call):
-    key, state = call_hash(call.tool, call.command, call.args), task(ctx)
-    if key not in state.refused:
-        state.refused = state.refused[1 - _REFUSED_KEPT:] + [key]
-
-def forget_refusals(ctx):
-    if task(ctx).refused:
-        task(ctx).refused = []
-
-def was_just_refused(ctx, tool, command, args):
-    refused = task(ctx).refused
-    return bool(refused) and call_hash(tool, command, args) in refused
 
 def calls_since_anchor(ctx):
     """None once this task has been sent back for an anchor, which happens only once."""

@@ -2,9 +2,9 @@
 
 load("//core/voice.star", "speak")
 
-_level_of = lazy("//discipline/ladder.star", "level_of")
-_consequence = lazy("//discipline/ladder.star", "consequence")
-_trip_notes = lazy("//discipline/ladder.star", "trip_notes")
+_level_of = lazy("//discipline/violations.star", "level_of")
+_consequence = lazy("//discipline/consequences.star", "consequence")
+_trip_notes = lazy("//discipline/consequences.star", "trip_notes")
 _grant_for = lazy("//approval/grants.star", "grant_for")
 _refuse_unapproved = lazy("//approval/refusal.star", "refuse_unapproved")
 

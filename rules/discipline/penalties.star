@@ -10,7 +10,6 @@ load(
     "PROBATION",
     "REPORTED",
     "acquit",
-    "count_violation",
     "impose",
     "impose_fuse",
     "lift",
@@ -18,6 +17,7 @@ load(
     "standings",
     "stop_order",
 )
+load("//discipline/violations.star", "count_violation")
 
 _record_case = lazy("//casefile/entries.star", "record_case")
 _ensure_patterns = lazy("//casefile/entries.star", "ensure_patterns")

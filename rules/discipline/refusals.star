@@ -1,7 +1,8 @@
 """What each penalty refuses."""
 
+load("//discipline/consequences.star", "way_out")
 load("//discipline/handoff.star", "only_writes_handoff")
-load("//discipline/ladder.star", "FUSE", "MUST_INVESTIGATE", "PROBATION", "penalty", "stop_order", "way_out")
+load("//discipline/ladder.star", "FUSE", "MUST_INVESTIGATE", "PROBATION", "penalty", "stop_order")
 
 _risks = lazy("//gate/risks.star", "risks")
 

@@ -1,15 +1,7 @@
 """Bookkeeping: when a task starts, and what has happened in it."""
 
-load(
-    "//core/task.star",
-    "add_to_transcript",
-    "begin_task",
-    "count_call",
-    "forget_refusals",
-    "note_investigation",
-    "note_refusal",
-    "pardon",
-)
+load("//core/refused.star", "call_hash", "forget_refusals", "note_refusal")
+load("//core/task.star", "add_to_transcript", "begin_task", "count_call", "note_investigation", "pardon")
 
 _is_report = lazy("//delegation/reports.star", "is_report")
 _report_in_notice = lazy("//delegation/reports.star", "report_in_notice")
@@ -18,11 +10,11 @@ _report_in_notice = lazy("//delegation/reports.star", "report_in_notice")
 _WRITTEN_KEPT = 20000
 
 def _prompt(ctx, prompt):
+    if prompt.human:
+        forget_refusals(ctx)
     if prompt.new_task:
         begin_task(ctx, is_audit = bool(text.first_of(prompt.text, ctx.settings.task_words.audit)))
-    elif prompt.human:
-        forget_refusals(ctx)
-    elif not ctx.agent:
+    elif not prompt.human and not ctx.agent:
         add_to_transcript(ctx, prompt.text)  # A notice brings a background job's result.
         if _report_in_notice(ctx, prompt) != None:
             _heard_report(ctx, prompt.text)
@@ -47,7 +39,8 @@ def _completed(ctx, call):
         add_to_transcript(ctx, _as_evidence(ctx, call))
     if call.neutral:
         return
-    count_call(ctx, call)
+    forget_refusals(ctx)
+    count_call(ctx, call, call_hash(call.tool, call.command, call.args))
     if call.delegates and not call.failed and not ctx.agent and (call.guard_tool or _is_report(ctx, call)):
         _heard_report(ctx, call.result)
 

@@ -2,7 +2,7 @@
 
 load("//approval/ledger.star", "clear_ledger")
 load("//core/call.star", "imagine")
-load("//core/task.star", "forget_refusals")
+load("//core/refused.star", "forget_refusals")
 load("//discipline/ladder.star", "clear_ladder")
 
 _replacements = lazy("//core/file_tools.star", "replacements")

@@ -1,7 +1,7 @@
 """Trigger 4, for circles: changing files back and forth to the same failure, and resending a refused call."""
 
 load("//core/task.star", "calls_made", "set_awaits_credit")
-load("//discipline/ladder.star", "fused", "is_on_ladder")
+load("//discipline/ladder.star", "fused")
 
 _circles = section("discipline.circles", {
     "files": {},  # a hash of what each file that this task changed now holds, by a hash of its path
@@ -15,6 +15,7 @@ _circles = section("discipline.circles", {
 
 _failure_of = lazy("//discipline/failures.star", "failure_of")
 _fingerprint = lazy("//casefile/evidence.star", "fingerprint")
+_is_on_ladder = lazy("//discipline/violations.star", "is_on_ladder")
 _has_failed = lazy("//discipline/failures.star", "has_failed")
 
 _FILES_KEPT, _FAILURES_KEPT, _HASH_LENGTH = 40, 20, 8
@@ -65,7 +66,7 @@ def _resends(ctx):
     return state.resends if state.resent_at == calls_made(ctx) else 0
 
 def _judge_resend(ctx, call):
-    if is_on_ladder(ctx):
+    if _is_on_ladder(ctx):
         return None  # A violation that is resent climbs that instead.
     return _escalation(ctx, _resends(ctx) + 1, "resends", call, if_refused = True)
 

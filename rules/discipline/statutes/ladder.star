@@ -1,8 +1,9 @@
 """The ladder: each violation in a task costs more than the last, until a human speaks."""
 
-load("//core/task.star", "is_evidence")
-load("//discipline/ladder.star", "anyone_penalised", "forgive", "owes_remedy", "penalty")
+load("//discipline/ladder.star", "anyone_penalised", "owes_remedy", "penalty")
 
+_is_evidence = lazy("//core/task.star", "is_evidence")
+_forgive = lazy("//discipline/violations.star", "forgive")
 _refusal = lazy("//discipline/refusals.star", "refusal")
 _remedies_in = lazy("//discipline/remedies.star", "remedies_in")
 _counted_violation = lazy("//core/weigh.star", "counted_violation")
@@ -16,10 +17,10 @@ def _prompt(ctx, prompt):
     return note("stop-order") if prompt.ruling == "stop" else None
 
 def _completed(ctx, call):
-    if penalty(ctx, "must_investigate") and call.investigates and is_evidence(call):
+    if penalty(ctx, "must_investigate") and call.investigates and _is_evidence(call):
         _clear_must_investigate(ctx, call)
     if owes_remedy(ctx) and not ctx.settings.strict:
-        forgive(ctx, _remedies_in(call))
+        _forgive(ctx, _remedies_in(call))
 
 def _check(ctx, call):
     return _refusal(ctx, call) if anyone_penalised(ctx) and not call.neutral else None
@@ -32,7 +33,7 @@ def _count(ctx, _, decision):
 def _closed(ctx, _, decision):
     """A closing that no longer draws a violation has obeyed the send-back."""
     if owes_remedy(ctx) and not ctx.settings.strict and not [f for f in decision.findings if f.kind == "violation"]:
-        forgive(ctx, ["closing"])
+        _forgive(ctx, ["closing"])
 
 statute(
     "ladder",
