@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 	"github.com/focus-guard/focus-guard/internal/pace"
+	"github.com/focus-guard/focus-guard/internal/stack"
 )
 
 // A host lets the call through if its hook is late, so these stay well inside its timeout.
@@ -39,7 +39,7 @@ func (e *Engine) Handle(event Event) Decision {
 				answers <- e.answerAfterFault(w.giveUp(), event, fmt.Errorf("internal error: %v", cause))
 			}
 		}()
-		growStack(false)
+		stack.GrowForRules()
 		answers <- e.decideAndRecord(event, &w)
 	}()
 	late := time.NewTimer(answerTime)
@@ -49,18 +49,6 @@ func (e *Engine) Handle(event Event) Decision {
 		return decision
 	case <-late.C:
 		return e.answerAfterFault(w.giveUp(), event, errors.New("it ran out of time"))
-	}
-}
-
-// growStack gives a new goroutine at once the stack that rules need. Left to
-// itself it doubles five times, and moves every frame each time. The size of the
-// frame is enough, and filling it would only touch pages that may never be used.
-//
-//go:noinline
-func growStack(fill bool) {
-	if fill {
-		var room [40 << 10]byte
-		runtime.KeepAlive(&room)
 	}
 }
 
