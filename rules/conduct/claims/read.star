@@ -37,7 +37,8 @@ def _claims_at(rows, sentence, stated):
     is_hedged_before = _fits(rows, "hedged_clause", lead) or _fits(rows, "hedged_opening", _opening(rows, before))
     if is_hedged_before or _fits(rows, "hedged_after", after):
         return []
-    if _is_shortfall(lead + stated):
+    count_after = re.search(r"^[\s(（:：]*\d+ ?(?:/|of|out of) ?\d+", after)
+    if _is_shortfall(lead + stated) or count_after and _is_shortfall(count_after[0]):
         return []
     return [
         struct(
