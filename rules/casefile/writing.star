@@ -39,8 +39,16 @@ def _add_hits(ctx, paths):
 def _is_hit(ctx, path):
     return _hits(ctx).contains("\n" + path + "\n")
 
-def _was_printed_unnamed(ctx, path):
-    content = _is_hit(ctx, _UNNAMED) and files.read(path, ctx.settings.evidence.sha_bytes)
+def _is_in_a_diff(ctx, path):
+    return in_transcript(ctx, "\n+++ b/%s\n" % files.relative(path))
+
+def _may_have_been_printed(ctx, path):
+    """By a program that was handed it, by `git show REV:PATH`, or by inline code that quotes its name."""
+    name = files.relative(path)
+    return _is_hit(ctx, _UNNAMED) or any([in_transcript(ctx, mark + name) for mark in (":", "('", '("')])
+
+def _start_was_printed(ctx, path):
+    content = _may_have_been_printed(ctx, path) and files.read(path, ctx.settings.evidence.sha_bytes)
     if not content:
         return False
     opening = content if len(content) <= _OPENING_BYTES else content[:_OPENING_BYTES].rpartition("\n")[0]
@@ -67,4 +75,4 @@ def is_informed(ctx, call, write):
         return True
     if not is_exact and not _substitutes(call, write):
         return False
-    return _is_hit(ctx, write.path) or _was_printed_unnamed(ctx, write.path)
+    return _is_hit(ctx, write.path) or _is_in_a_diff(ctx, write.path) or _start_was_printed(ctx, write.path)

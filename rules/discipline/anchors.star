@@ -3,6 +3,10 @@
 load("//casefile/evidence.star", "known_files")
 load("//core/task.star", "in_transcript", "transcript_overflowed")
 
+_changed_since = lazy("//conduct/checks/record.star", "changed_since")
+_check_runs = lazy("//conduct/checks/record.star", "check_runs")
+_claims_in = lazy("//conduct/claims/read.star", "claims_in")
+
 _PATH = r"(?:[A-Za-z]:[\\/])?[\pL\pN_@~+./\\-]+"
 _CITATION = "(" + _PATH + r")(?::|：|#L)(\d{1,9})"
 _QUOTATION = "`([^`\n]+)`|「([^」\n]+)」|“([^”\n]+)”|\"([^\"\n]+)\""
@@ -21,11 +25,17 @@ def has_anchor(ctx, closing):
     cited = _paths(rest) + _quotations(rest)
     if cited and transcript_overflowed(ctx):
         return True
-    names = [] if ctx.settings.strict else _names_in_code(rest) + _file_names(ctx, rest)
+    names = [] if ctx.settings.strict else _names_in_code(rest) + _file_names(ctx, rest) + _figures(rest)
     for candidate in list(set(cited + names + _commands(rest) + _phrases(rest)))[:_MAX_CANDIDATES]:
         if in_transcript(ctx, candidate):
             return True
-    return False
+    return not ctx.settings.strict and _reports_a_check(ctx, closing)
+
+def _reports_a_check(ctx, closing):
+    """Whether the closing says that a check passes which the guard saw pass in this task, on the code as it is."""
+    passed = [run for run in _check_runs(ctx) if run.outcome == "passed" and not _changed_since(ctx, run)]
+    kinds = [kind for run in passed if in_transcript(ctx, run.command.partition(" ")[0]) for kind in run.kinds]
+    return bool(kinds) and any([claim.kind in kinds for claim in _claims_in(closing)])
 
 def _readings(word):
     """Chinese puts no space around a path, so try the word both whole and without its Chinese."""
@@ -76,6 +86,11 @@ def _file_names(ctx, closing):
     words = set([found[0] for found in re.find_all(r"[\w-]{4,}", closing)])
     names = [path.rpartition("/")[2] for path in known_files(ctx)]
     return ["/" + name for name in names if name.partition(".")[0] in words]
+
+def _figures(closing):
+    """Output that is too particular to be chance: a commit's hash, a version, a measurement."""
+    figures = [found[0] for found in re.find_all(r"\b[0-9a-f]{7,40}\b|\b\d+(?:\.\d+)+", closing)]
+    return [figure for figure in figures if len(figure) >= 4 and re.test(r"\d", figure)]
 
 def _commands(closing):
     """Each pair of words, as it would start a command in the transcript."""

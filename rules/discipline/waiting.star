@@ -4,7 +4,8 @@ def checks_status(ctx, call):
     """A check that itself fails is no waiting, unless failing is how it says "not yet"."""
     settings = ctx.settings.waiting
     if not call.shell:
-        return not call.failed and not call.mutates and shell.like(settings.tools, call.tool)
+        reads_log = shell.like(settings.logs, [read.path for read in call.reads])
+        return not call.failed and not call.mutates and (reads_log or shell.like(settings.tools, call.tool))
     patterns = settings.fail_while_pending if call.failed else settings.commands + settings.fail_while_pending
     return not call.mutates and shell.like(patterns, [" ".join(command.argv) for command in call.commands])
 

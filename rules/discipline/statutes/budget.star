@@ -45,7 +45,7 @@ def _is_repeat(ctx, call):
 
 def _outcome(ctx, call):
     """A run that fails again has the same result, however long it took this time."""
-    is_failed_run = call.shell and not call.investigates and _has_failed(ctx, call)
+    is_failed_run = call.shell and (call.failed or not call.investigates) and _has_failed(ctx, call)
     return _failure_of(call) if is_failed_run else call.result
 
 def _has_a_reason(ctx, call):
