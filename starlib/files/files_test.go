@@ -37,6 +37,7 @@ assert.eq(files.glob(ws + "/" + "{a,b}" * 40), [])
 func TestReading(t *testing.T) {
 	startest.Run(t, startest.World(t, map[string]string{"bom": "\xef\xbb\xbfa\r\nb", "wide": "\xff\xfea\x00", "binary": "a\x00b", "abc": "abc"}), Module(), `
 assert.eq(files.read(ws + "/bom", 100), "a\r\nb")
+assert.eq([files.head(ws + "/abc", 2), files.head(ws + "/abc", 9), files.head(ws, 9)], ["ab", "abc", None])
 assert.eq([files.read(ws + "/abc", 3), files.read(ws + "/abc", 2), files.read(ws, 100), files.stat(ws + "/none")], ["abc", None, None, None])
 assert.eq([files.is_text(ws + "/" + name) for name in ("bom", "wide", "binary")], [True, True, False])
 assert.eq(files.count_lines(ws + "/bom", 100), 2)

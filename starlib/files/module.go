@@ -11,6 +11,8 @@
 //	    describe a link's target; mtime is in epoch milliseconds.
 //	read(path, limit)
 //	    The text of a regular file of at most limit bytes, else None.
+//	head(path, limit)
+//	    The text in the first limit bytes of a regular file of any size, else None.
 //	within(path, dir)
 //	    Whether a resolved path is dir or lies below it.
 //	relative(path)
@@ -79,6 +81,7 @@ func Module() *starlarkstruct.Module {
 		"resolve":           starlib.InWorld(resolveBuiltin),
 		"stat":              starlib.InWorld(stat),
 		"read":              starlib.InWorld(read),
+		"head":              starlib.InWorld(head),
 		"within":            withinBuiltin,
 		"relative":          starlib.InWorld(relativeBuiltin),
 		"match":             match,
@@ -127,12 +130,20 @@ func stat(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 }
 
 func read(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	return textFrom(regularfile.Read, unpack)
+}
+
+func head(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	return textFrom(regularfile.Head, unpack)
+}
+
+func textFrom(bytesOf func(path string, limit int64) ([]byte, error), unpack starlib.Unpack) (starlark.Value, error) {
 	var path string
 	var limit int64
 	if err := unpack("path", &path, "limit", &limit); err != nil {
 		return nil, err
 	}
-	data, err := regularfile.Read(path, limit)
+	data, err := bytesOf(path, limit)
 	if err != nil {
 		return starlark.None, nil
 	}

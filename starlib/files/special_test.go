@@ -42,6 +42,7 @@ pipe = ws + "/pipe"
 assert.eq([files.read(pipe, 9), files.fingerprint(pipe, 9, 9), files.count_lines(pipe, 9), files.case_twin(pipe + "/x")], [None] * 4)
 assert.true(not files.is_text(pipe) and not files.stat(pipe).is_file and not files.glob(pipe + "/*"))
 assert.eq(files.read(ws + "/huge", 9), None)
+assert.eq([len(files.head(ws + "/huge", 9)), files.head(pipe, 9)], [9, None])
 assert.eq(files.fingerprint(ws + "/huge", 9, 99).size, 1 << 30)
 assert.contains(files.backup(ws + "/a", 9), "not a regular file")
 `)
