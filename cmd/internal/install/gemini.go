@@ -3,6 +3,7 @@ package install
 import (
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -18,7 +19,8 @@ func geminiHost() host {
 	}
 	h := oneFileHost{
 		name: "gemini", dir: geminiDir, entry: entry, checkSwitches: checkGeminiSwitches,
-		events: []string{"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"},
+		timeout: func(number int64) time.Duration { return time.Duration(number) * time.Millisecond },
+		events:  []string{"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"},
 	}.host()
 	h.canary, h.denial, h.nextStep = geminiCanary, geminiDenial, "Start a new Gemini CLI session."
 	return h

@@ -2,6 +2,7 @@ package install
 
 import (
 	"path/filepath"
+	"time"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 	"github.com/focus-guard/focus-guard/cmd/internal/tools"
@@ -13,6 +14,8 @@ type oneFileHost struct {
 	dir    func(*setup) string
 	events []string
 	entry  func(argv []string) handler
+	// timeout is how long the host waits for a hook whose entry has this number.
+	timeout func(number int64) time.Duration
 	// checkSwitches reports what stops the guard's hooks in one settings file.
 	checkSwitches func(m *mount, file string, doc *edit.JSON)
 }
@@ -68,9 +71,9 @@ func (h oneFileHost) inspect(s *setup) (m mount) {
 
 // checkTimeouts catches seconds written where the host counts milliseconds.
 func (h oneFileHost) checkTimeouts(m *mount) {
-	enough := int64(h.entry([]string{"fg"}).Timeout) / 10
 	for _, mounted := range m.hooks {
-		if timeout := mounted.entry.Get("timeout"); timeout.Exists() && timeout.Int() < enough {
+		timeout := mounted.entry.Get("timeout")
+		if timeout.Exists() && h.timeout(timeout.Int()) < hookTimeout/10 {
 			const tooShort = "the %s hook's timeout of %s is too short, and the host goes ahead after it"
 			m.report(reinstall(h.name), tooShort, mounted.event, timeout.Raw)
 		}
