@@ -19,6 +19,14 @@ def _unknown_keys(document, known_keys):
         unknown += [row[0] + "." + key for holder in holders for key in holder if key not in row[1:]]
     return unknown
 
+def _mistyped_values(document, types):
+    return [(place, value) for place, wanted in types for value in _values_at(document, place) if type(value) != wanted]
+
+def _adds_flaw(find_flaws, rows, before, after):
+    schema = [row.split(" ") for row in rows]
+    already = find_flaws(before, schema)
+    return any([flaw not in already for flaw in find_flaws(after, schema)])
+
 def switches_off(ctx, path, before, after, names_guard):
     """Whether the change from one decoded file to the other turns a switch off, or voids the file."""
     protection = ctx.settings.protection
@@ -28,8 +36,8 @@ def switches_off(ctx, path, before, after, names_guard):
             return True
         if names_guard and was == [True] and now != [True]:
             return True
-    if not names_guard or not files.match(protection.strict_settings, path.lower()):
-        return False
-    known_keys = [row.split(" ") for row in protection.strict_keys]
-    already = _unknown_keys(before, known_keys)
-    return any([key not in already for key in _unknown_keys(after, known_keys)])
+    if names_guard and files.match(protection.typed_settings, path.lower()):
+        return _adds_flaw(_mistyped_values, protection.typed_values, before, after)
+    if names_guard and files.match(protection.strict_settings, path.lower()):
+        return _adds_flaw(_unknown_keys, protection.strict_keys, before, after)
+    return False

@@ -67,11 +67,19 @@ def _guard_command_finding(ctx, command, words):
         return _needs_yes("protected-command", spelt)
     return None
 
+def _spellings(word):
+    """A word without its value and, if it may be a cluster such as -pc, each of its flags."""
+    name = word.partition("=")[0]
+    is_cluster = re.test(r"^-[a-zA-Z]{2,}$", name)
+    return [name] + (["-" + letter for letter in name[1:].elems()] if is_cluster else [])
+
 def _prompts_a_session(protection, program, command):
     """A host takes a prompt on its command line for the person's, so an agent could say yes to itself."""
     resuming = protection.resuming_words.get(program)
-    words = [word.partition("=")[0] for word in command.argv[1:]]
-    return resuming and any([word in resuming for word in words]) and "--help" not in words
+    if not resuming:
+        return False
+    words = [spelling for word in command.argv[1:] for spelling in _spellings(word)]
+    return any([word in resuming for word in words]) and "--help" not in words
 
 def _command_findings(ctx, command):
     protection = ctx.settings.protection
