@@ -163,6 +163,29 @@ func (s *site) do(do func(), targets ...string) *Task {
 	return s.end(task)
 }
 
+// doWithoutCheckpoint plays a task whose one call names the whole workspace. It needs no git.
+func (s *site) doWithoutCheckpoint(do func()) *Task {
+	tick()
+	task := s.newTask("session")
+	s.call(task, do, ".")
+	return s.end(task)
+}
+
+// eitherWay tries a test with a checkpoint, and with named targets and no git. Under Wine only the second can run.
+func eitherWay(t *testing.T, test func(t *testing.T, play player)) {
+	t.Run("checkpoint", func(t *testing.T) {
+		needGit(t)
+		test(t, func(s *site, do func()) *Task { return s.do(do) })
+	})
+	t.Run("without git", func(t *testing.T) {
+		t.Setenv("PATH", t.TempDir())
+		test(t, (*site).doWithoutCheckpoint)
+	})
+}
+
+// player plays a whole task that has the effect of do.
+type player func(s *site, do func()) *Task
+
 // undo returns the undo as a task, and what it left as "path why" lines.
 func (s *site) undo(task *Task) (*Task, string) {
 	s.t.Helper()

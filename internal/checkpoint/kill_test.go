@@ -74,12 +74,19 @@ func TestAKilledCheckpointLosesNothing(t *testing.T) {
 	}
 }
 
-func TestAKilledUndoLosesNothing(t *testing.T) {
+func TestAKilledUndoLosesNothing(t *testing.T) { eitherWay(t, testKilledUndos) }
+
+func testKilledUndos(t *testing.T, play player) {
 	killed := 0
-	for _, stage := range []string{"../guard", "new/d3/f150", "d0", "d1/f060", "d4/f220"} {
-		s := newSite(t, manyFiles("first"))
+	stages := []string{"d1/f060", "../guard", "new/d3/f150", "d0", "d4/f220"}
+	if onWindows {
+		stages = stages[:2] // Each is slow under Wine.
+	}
+	for _, stage := range stages {
+		s := siteIn(t, t.TempDir())
+		s.write(manyFiles("first"))
 		before := s.picture(".", false)
-		task := s.do(func() {
+		task := play(s, func() {
 			s.write(manyFiles("second"))
 			s.remove("d0")
 			s.write(files{"d0": "a file where a folder was"})

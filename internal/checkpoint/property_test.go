@@ -82,8 +82,9 @@ func holdsRepository(s *site, dir string) bool {
 	})
 }
 
-func TestUndoGivesBackTheTreeAndUndoingThatTheChangedOne(t *testing.T) {
-	needGit(t)
+func TestUndoGivesBackTheTreeAndUndoingThatTheChangedOne(t *testing.T) { eitherWay(t, testRandomTasks) }
+
+func testRandomTasks(t *testing.T, play player) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		flag.Set("rapid.seed", "1")
 		flag.Set("rapid.checks", "40")
@@ -96,7 +97,7 @@ func TestUndoGivesBackTheTreeAndUndoingThatTheChangedOne(t *testing.T) {
 		// The second task starts from the first one's catalog and index.
 		for range 2 {
 			before := s.picture(".", false)
-			task := s.do(func() {
+			task := play(s, func() {
 				for range rapid.IntRange(1, 12).Draw(rt, "changes") {
 					s.change(rt, false)
 				}
