@@ -5,13 +5,13 @@ load("//core/call.star", "imagine")
 load("//core/refused.star", "forget_refusals")
 load("//discipline/ladder.star", "clear_ladder")
 
-_replacements = lazy("//core/file_tools.star", "replacements")
+_edit_pairs = lazy("//conduct/edits.star", "edit_pairs")
 _lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
 _redact = lazy("//lib/redact.star", "redact")
 
-def _known_writes(call):
-    known = [write for write in call.writes if shell.known(write.path)]
-    return [{"path": write.path, "how": write.how, "content": write.content} for write in known]
+def _change(call, write):
+    replacements = _edit_pairs(call, write) if write.how == "edit" else []
+    return {"path": write.path, "how": write.how, "content": write.content, "replacements": replacements}
 
 def _effects(ctx, args):
     """What a call does to files, from which replay works out what they held."""
@@ -23,8 +23,7 @@ def _effects(ctx, args):
         "runs": call.runs or call.shell and call.mutates,
         "prints": call.kind == "read" or len(call.commands) == 1,
         "reads": [{"path": read.path, "whole": read.whole} for read in call.reads],
-        "writes": _known_writes(call),
-        "replacements": _replacements(call) if call.kind == "edit" else [],
+        "writes": [_change(call, write) for write in call.writes if shell.known(write.path)],
     }
 
 def _carry_on(ctx, args):

@@ -1,6 +1,8 @@
 package disk
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -14,10 +16,9 @@ type Call struct {
 	// Runs is set for a command that may change files which it does not name.
 	Runs bool `json:"runs"`
 	// Prints is set where the result is the text of the call's one read.
-	Prints       bool        `json:"prints"`
-	Reads        []Read      `json:"reads"`
-	Writes       []Write     `json:"writes"`
-	Replacements [][2]string `json:"replacements"`
+	Prints bool    `json:"prints"`
+	Reads  []Read  `json:"reads"`
+	Writes []Write `json:"writes"`
 
 	Succeeded bool
 	Result    string
@@ -35,6 +36,8 @@ type Write struct {
 	Path    string  `json:"path"`
 	How     string  `json:"how"`
 	Content *string `json:"content"`
+	// Replacements are the old and new texts of an edit.
+	Replacements [][2]string `json:"replacements"`
 }
 
 // View is what a host recorded of a call's file, as it was before the call.
@@ -182,7 +185,7 @@ func (d *Disk) Finish(call *Call, at time.Time) {
 		case write.How == "meta":
 			d.touch(write.Path, at)
 		case write.How == "edit":
-			d.edit(write.Path, call.Replacements, at)
+			d.edit(write.Path, write.Replacements, at)
 		case write.How == "append":
 			f := d.ensure(write.Path, at)
 			d.write(write.Path, f.text+write.text(), f.exact && write.Content != nil, at)
@@ -217,5 +220,23 @@ func (d *Disk) edit(name string, replacements [][2]string, at time.Time) {
 			exact = false
 		}
 	}
+	before := f.digest
 	d.write(name, text, exact, at)
+	if !exact && len(replacements) > 0 {
+		f.retrace(before, replacements)
+	}
+}
+
+// retrace gives a file that is only partly known its earlier digest, where an edit repeats or reverts another.
+func (f *file) retrace(before string, replacements [][2]string) {
+	forth, back := before, ""
+	for _, pair := range replacements {
+		forth += fmt.Sprintf("%q%q", pair[0], pair[1])
+		back += fmt.Sprintf("%q%q", pair[1], pair[0])
+	}
+	if f.leadsTo == nil {
+		f.leadsTo = map[string]string{}
+	}
+	f.digest = cmp.Or(f.leadsTo[forth], f.digest)
+	f.leadsTo[forth], f.leadsTo[f.digest+back] = f.digest, before
 }

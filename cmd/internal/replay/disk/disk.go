@@ -34,6 +34,8 @@ type file struct {
 	// digest changes when the file does, and not when more of it is shown.
 	digest               string
 	born, modified, seen time.Time
+	// leadsTo maps a digest and an edit to the digest after it.
+	leadsTo map[string]string
 }
 
 // New returns a disk that holds only the given folders, for a session that began at start.
