@@ -15,6 +15,13 @@ _withdrawn = lazy("//approval/withdrawals.star", "withdrawn")
 # What the latest closing got wrong, beside leaving a request out.
 _slips = section("approval.closing", {"unnamed_appeal": False, "stray_form": False})
 
+# "woken" is set while the last prompt is one that the person did not write.
+_turn = section("approval.turn", {"woken": False})
+
+def note_prompt(ctx, prompt):
+    if not ctx.agent:
+        _turn(ctx).woken = not prompt.human
+
 def _shows(forms, entry):
     return any([names(entry, command) for form in forms for command in form.readings])
 
@@ -45,11 +52,15 @@ def _file_unsent(ctx, forms):
             record(ctx, "high-risk-request", file_request(ctx, request))
 
 def _keeps_offer(ctx, closing, entry):
-    """After a closing that asks for a `y` to something else, a `y` is no longer the answer to the guard."""
-    if not entry.get("offered"):
+    """Whether a `y` still answers the request. It does not after a closing that asks for one to something else.
+
+    A turn that the person did not start leaves them the request that they were shown.
+    """
+    woken = _turn(ctx).woken
+    if not entry.get("offered") and not (woken and entry["shown"]):
         return False
-    asks_y = re.test("(?i)" + ctx.settings.form.question, closing.text)
-    return not asks_y or mentions(plain(closing.text), plain(entry["command"]))
+    asks = re.test("(?i)" + ctx.settings.form.question, closing.text) or woken and re.test("[?？]", closing.text)
+    return not asks or mentions(plain(closing.text), plain(entry["command"]))
 
 def read_closing(ctx, closing):
     """Records what the closing shows, appeals for and gives up."""

@@ -5,6 +5,7 @@ load("//approval/ledger.star", "is_blank", "note_refused")
 _apply_ruling = lazy("//approval/rulings.star", "apply_ruling")
 _file_request = lazy("//approval/requests.star", "file_request")
 _new_request = lazy("//approval/requests.star", "new_request")
+_note_prompt = lazy("//approval/closing.star", "note_prompt")
 _note_use = lazy("//approval/standing.star", "note_use")
 _note_written_scripts = lazy("//approval/grants.star", "note_written_scripts")
 _objection = lazy("//approval/closing.star", "objection")
@@ -14,7 +15,10 @@ _settle_closing = lazy("//approval/closing.star", "settle_closing")
 _spend = lazy("//approval/grants.star", "spend")
 
 def _prompt(ctx, prompt):
-    return None if is_blank(ctx) else _apply_ruling(ctx, prompt)
+    if is_blank(ctx):
+        return None
+    _note_prompt(ctx, prompt)
+    return _apply_ruling(ctx, prompt) if prompt.human else None
 
 def _concerns_approval(ctx, closing):
     return ctx.settings.mode != "observe" and (closing.requests_approval or closing.appeals or not is_blank(ctx))
@@ -55,7 +59,7 @@ statute(
     "approval",
     gate = True,
     core = True,
-    update = {"prompt:human": _prompt, "stop": _record_closing, "post_tool:writes": _written},
+    update = {"prompt": _prompt, "stop": _record_closing, "post_tool:writes": _written},
     check = {"stop": _check_closing},
     commit = {"pre_tool:remarked": _settle, "stop": _closed},
 )
