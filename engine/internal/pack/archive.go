@@ -44,20 +44,26 @@ func encodeArchive(blobs map[string][]byte) []byte {
 	pagesStart := headerSize + checksumSize
 	blobsStart := pagesStart + len(names)*entrySize + pageCount*checksumSize
 	var entries [pageCount][]byte
-	var header, pages, contents []byte
+	size := blobsStart
+	for _, blob := range blobs {
+		size += len(blob) + checksumSize
+	}
+	var header, pages []byte
+	file := make([]byte, blobsStart, size)
 	for _, name := range names {
 		hash := xxhash.Sum64String(name)
 		entry := order.AppendUint64(entries[pageOf(hash)], hash)
-		entry = order.AppendUint32(entry, uint32(blobsStart+len(contents)))
+		entry = order.AppendUint32(entry, uint32(len(file)))
 		entries[pageOf(hash)] = order.AppendUint32(entry, uint32(len(blobs[name])))
-		contents = sealed(contents, blobs[name])
+		file = sealed(file, blobs[name])
 	}
 	for _, page := range entries {
 		header = order.AppendUint32(header, uint32(pagesStart+len(pages)))
 		pages = sealed(pages, page)
 	}
 	header = order.AppendUint32(header, uint32(blobsStart))
-	return slices.Concat(sealed(nil, header), pages, contents)
+	copy(file, append(sealed(nil, header), pages...))
+	return file
 }
 
 type archive struct {

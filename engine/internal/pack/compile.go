@@ -177,10 +177,9 @@ func (c *compilation) compileScripts() {
 			c.addScriptError(file, script.err)
 			continue
 		}
-		for i := range script.program.NumLoads() {
-			if target, at := script.program.Load(i); !c.hasScript(target) {
-				line := Position{file.Path, int(at.Line)}
-				c.found.add(line, "cannot load %q: no such rule file%s", target, c.suggestScript(target))
+		for _, load := range script.loads {
+			if !c.hasScript(load.label) {
+				c.found.add(load.at, "cannot load %q: no such rule file%s", load.label, c.suggestScript(load.label))
 			}
 		}
 		c.blobs[scriptBlob+name] = script.bytecode

@@ -16,9 +16,14 @@ type prepared struct {
 }
 
 type compiledScript struct {
-	program  *starlark.Program
 	bytecode []byte
+	loads    []loadStatement
 	err      error
+}
+
+type loadStatement struct {
+	label string
+	at    Position
 }
 
 func newPrepared() prepared {
@@ -40,12 +45,24 @@ func (p prepared) script(file File, predeclared starlark.StringDict) compiledScr
 	if known {
 		return script
 	}
-	if script.program, script.err = compileScript(file, predeclared); script.err == nil {
-		var bytecode bytes.Buffer
-		script.program.Write(&bytecode)
-		script.bytecode = bytecode.Bytes()
+	if program, err := compileScript(file, predeclared); err != nil {
+		script.err = err
+	} else {
+		script = storable(program, file)
 	}
 	p.scripts[file] = script
+	return script
+}
+
+// storable keeps far less of a program than its decoded form would take.
+func storable(program *starlark.Program, file File) (script compiledScript) {
+	var bytecode bytes.Buffer
+	program.Write(&bytecode)
+	script.bytecode = bytecode.Bytes()
+	for i := range program.NumLoads() {
+		label, at := program.Load(i)
+		script.loads = append(script.loads, loadStatement{label, Position{file.Path, int(at.Line)}})
+	}
 	return script
 }
 
