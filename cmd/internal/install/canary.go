@@ -8,9 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -93,20 +91,14 @@ func (h host) denies(s *setup, mounted hook, command string) (bool, error) {
 	return false, err
 }
 
-// deliver runs the hook as its host would, but with a workspace and a state
-// folder of its own, so that nothing shows in the user's sessions or log.
+// deliver runs the hook as its host would, but in a place of its own.
 func (h host) deliver(s *setup, mounted hook, command string) (answer, error) {
-	scratch, err := os.MkdirTemp("", "focus-guard-canary-")
+	scratch, err := newCanaryPlace()
 	if err != nil {
 		return answer{}, err
 	}
-	defer os.RemoveAll(scratch)
-	// With this the search for a workspace ends here, even if the temporary folder is in a repository.
-	if err := os.WriteFile(filepath.Join(scratch, ".git"), nil, 0o600); err != nil {
-		return answer{}, err
-	}
-	defer s.removeStandIn(scratch)
-	moved := []string{"--tag", "canary", "--state-dir", filepath.Join(scratch, "state")}
+	defer s.removeCanaryPlace(scratch)
+	moved := canaryFlags(scratch)
 	argv := slices.Concat(mounted.argv, moved)
 	if mounted.line != "" {
 		argv = throughShell(s.shell, mounted.line, moved)
@@ -122,14 +114,6 @@ func (h host) deliver(s *setup, mounted hook, command string) (answer, error) {
 		err = withMessage(err, &stderr)
 	}
 	return answer{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}, err
-}
-
-// removeStandIn clears away the folder that the setting storage = "home" gives a workspace.
-func (s *setup) removeStandIn(workspace string) {
-	workspace = engine.Workspace(workspace)
-	if root := s.engine.Storage(workspace); root != workspace {
-		os.RemoveAll(root)
-	}
 }
 
 func withMessage(err error, stderr *bytes.Buffer) error {

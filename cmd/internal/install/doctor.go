@@ -125,7 +125,7 @@ func examine(h host, s *setup, m mount) []problem {
 		}
 	}
 	if hooksAnswer := len(m.problems) == found; hooksAnswer && m.module != nil {
-		m.loadModule(h.name)
+		m.loadModule(s, h.name)
 	}
 	if m.server != nil {
 		if err := pingServer(m.server); err != nil {

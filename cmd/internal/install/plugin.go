@@ -65,10 +65,10 @@ type module struct {
 var errNoRuntime = errors.New("neither node nor bun is on PATH")
 
 // loadModule sends the canaries through the plugin itself: a host that cannot load it goes on unguarded.
-func (m *mount) loadModule(hostName string) {
+func (m *mount) loadModule(s *setup, hostName string) {
 	var commands struct{ Refused, Harmless string }
 	_ = json.Unmarshal(canaries, &commands) // built in, and every doctor test reads it
-	switch denials, err := m.module.offer(hostName, commands.Refused, commands.Harmless); {
+	switch denials, err := m.module.offer(s, hostName, commands.Refused, commands.Harmless); {
 	case errors.Is(err, errNoRuntime):
 		// Doctor says so, but it is no problem: a host may bring its own.
 	case err != nil:
@@ -90,25 +90,21 @@ func javaScriptRuntime() (string, error) {
 }
 
 // offer returns the denial of each command, or "". The workspace and the state are thrown away.
-func (plugin *module) offer(hostName string, commands ...string) (denials []string, err error) {
+func (plugin *module) offer(s *setup, hostName string, commands ...string) (denials []string, err error) {
 	runtime, err := javaScriptRuntime()
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "focus-guard-canary-")
+	scratch, err := newCanaryPlace()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	// With a .git the search for a workspace ends here, even if the temporary folder is in a repository.
-	if err := os.WriteFile(filepath.Join(scratch, ".git"), nil, 0o600); err != nil {
-		return nil, err
-	}
+	defer s.removeCanaryPlace(scratch)
 	loader := filepath.Join(scratch, "load-plugin.mjs")
 	if err := os.WriteFile(loader, []byte(pluginLoader), 0o600); err != nil {
 		return nil, err
 	}
-	config := plugin.commands.withFlags("--tag", "canary", "--state-dir", filepath.Join(scratch, "state"))
+	config := plugin.commands.withFlags(canaryFlags(scratch)...)
 	trial, _ := json.Marshal(map[string]any{
 		"host": hostName, "url": plugin.url, "config": config, "cwd": scratch, "commands": commands,
 	})
