@@ -25,6 +25,10 @@ type Caller struct {
 	Cwd     string
 }
 
+func (c Caller) event() Event {
+	return Event{Kind: "command", Host: c.Host, Session: c.Session, Agent: c.Agent, Cwd: c.Cwd}
+}
+
 // Call runs a command that the rules declare, such as "approve" or "fg_apply".
 // args and result go through JSON, and result may be nil.
 func (e *Engine) Call(caller Caller, command string, args, result any) error {
@@ -79,7 +83,7 @@ func (r *run) call(command string, args any) (*script.Context, starlark.Value, e
 }
 
 func (e *Engine) beginFor(caller Caller) (*run, error) {
-	event := Event{Kind: "command", Host: caller.Host, Session: caller.Session, Agent: caller.Agent, Cwd: caller.Cwd}
+	event := caller.event()
 	if caller.Session == "" {
 		return e.beginWith(event, session.Scratch()), nil
 	}

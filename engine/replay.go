@@ -63,8 +63,7 @@ func (p *Replay) Redact(records []audit.Record) []audit.Record {
 
 // Call runs a command that the rules declare, and drops its records. args is decoded JSON.
 func (p *Replay) Call(caller Caller, command string, args map[string]any, result any) error {
-	event := Event{Kind: "command", Host: caller.Host, Session: caller.Session, Agent: caller.Agent, Cwd: caller.Cwd}
-	r := p.begin(event)
+	r := p.begin(caller.event())
 	defer r.close()
 	ctx, err := r.newContext(p.layers)
 	if err != nil {

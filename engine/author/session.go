@@ -15,7 +15,7 @@ import (
 
 // predeclared returns what a *_test.star file may use. docs/rule-api.md describes it.
 func (b *bench) predeclared() starlark.StringDict {
-	names := starlark.StringDict{"session": builtin("session", b.session), "assert": assertions()}
+	names := starlark.StringDict{"session": script.Method("session", b.session), "assert": assertions()}
 	ofRules := script.Language{}.Predeclared()
 	for _, name := range []string{"json", "range", "re", "struct", "text"} {
 		names[name] = ofRules[name]
@@ -25,18 +25,10 @@ func (b *bench) predeclared() starlark.StringDict {
 
 type function = func(starlib.Unpack) (starlark.Value, error)
 
-func builtin(name string, f function) *starlark.Builtin {
-	return starlark.NewBuiltin(name, func(
-		_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-	) (starlark.Value, error) {
-		return f(func(pairs ...any) error { return starlark.UnpackArgs(name, args, kwargs, pairs...) })
-	})
-}
-
 func module(name string, functions map[string]function) *starlarkstruct.Module {
 	members := starlark.StringDict{}
 	for member, f := range functions {
-		members[member] = builtin(member, f)
+		members[member] = script.Method(member, f)
 	}
 	return &starlarkstruct.Module{Name: name, Members: members}
 }

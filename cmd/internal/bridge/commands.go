@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,10 +35,8 @@ func (r refusal) Error() string {
 	return fmt.Sprintf("HTTP %d %s", r.status, trail.Printable(fmt.Sprintf("%.200s", strings.TrimSpace(r.body))))
 }
 
-// checkAddress catches an address typed without its scheme.
 func checkAddress(base string) error {
-	address, err := url.Parse(base)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+	if !trail.IsWebAddress(base) {
 		return fmt.Errorf("%q is not an http:// or https:// address", base)
 	}
 	return nil

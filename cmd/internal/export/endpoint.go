@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"time"
 
 	"go.opentelemetry.io/otel/exporters/otlp/otlplog/otlploggrpc"
 	"go.opentelemetry.io/otel/exporters/otlp/otlplog/otlploghttp"
 	sdklog "go.opentelemetry.io/otel/sdk/log"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 )
 
 // variable reads one of the standard settings, where that for logs comes first.
@@ -27,8 +28,7 @@ func newExporter(ctx context.Context) (sdklog.Exporter, error) {
 		const example = "http://localhost:4318"
 		return nil, errors.New("set OTEL_EXPORTER_OTLP_ENDPOINT to the collector's address, such as " + example)
 	}
-	address, err := url.Parse(endpoint)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+	if !trail.IsWebAddress(endpoint) {
 		return nil, errors.New("OTEL_EXPORTER_OTLP_ENDPOINT must be an address that begins with http:// or https://")
 	}
 	// The SDK's first pause is too long to fit its own default timeout twice.

@@ -64,7 +64,7 @@ func (c *collection) CallInternal(
 
 // changer is a method that only a handler which may change state can call.
 func (c *Context) changer(name string, change func(starlib.Unpack) error) *starlark.Builtin {
-	return method(name, func(unpack starlib.Unpack) (starlark.Value, error) {
+	return Method(name, func(unpack starlib.Unpack) (starlark.Value, error) {
 		if err := c.mustChange(); err != nil {
 			return nil, err
 		}
@@ -107,7 +107,7 @@ func (s *openStore) Attr(name string) (starlark.Value, error) {
 	case "get":
 		return getter(s.get), nil
 	case "items":
-		return method(name, s.items), nil
+		return Method(name, s.items), nil
 	case "put":
 		return s.ctx.changer(name, s.put), nil
 	case "delete":
@@ -170,11 +170,11 @@ func (j *openJournal) Attr(name string) (starlark.Value, error) {
 	case "clear":
 		return j.ctx.clearer(j.journal.Clear), nil
 	case "overflowed":
-		return method(name, func(unpack starlib.Unpack) (starlark.Value, error) {
+		return Method(name, func(unpack starlib.Unpack) (starlark.Value, error) {
 			return starlark.Bool(j.journal.Overflowed()), unpack()
 		}), nil
 	case "contains":
-		return method(name, func(unpack starlib.Unpack) (starlark.Value, error) {
+		return Method(name, func(unpack starlib.Unpack) (starlark.Value, error) {
 			var text string
 			err := unpack("text", &text)
 			return starlark.Bool(j.journal.Contains(text)), err

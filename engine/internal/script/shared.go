@@ -88,11 +88,11 @@ func (s *openShared) Attr(name string) (starlark.Value, error) {
 	case "get":
 		return getter(s.get), nil
 	case "items":
-		return method(name, s.items), nil
+		return Method(name, s.items), nil
 	case "put":
-		return method(name, s.put), nil
+		return Method(name, s.put), nil
 	case "delete":
-		return method(name, s.delete), nil
+		return Method(name, s.delete), nil
 	}
 	return nil, nil
 }

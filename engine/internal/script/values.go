@@ -95,8 +95,8 @@ func lookup(dict *starlark.Dict, key string) starlark.Value {
 	return nil
 }
 
-// method makes a builtin of a function that reads its arguments through unpack.
-func method(name string, function func(unpack starlib.Unpack) (starlark.Value, error)) *starlark.Builtin {
+// Method makes a builtin of a function that reads its arguments through unpack.
+func Method(name string, function func(unpack starlib.Unpack) (starlark.Value, error)) *starlark.Builtin {
 	return starlark.NewBuiltin(name, func(
 		_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
 	) (starlark.Value, error) {
@@ -107,7 +107,7 @@ func method(name string, function func(unpack starlib.Unpack) (starlark.Value, e
 // getter is the usual get(key, default = None) over find, which returns nil
 // for a key that is absent.
 func getter(find func(key string) (starlark.Value, error)) *starlark.Builtin {
-	return method("get", func(unpack starlib.Unpack) (starlark.Value, error) {
+	return Method("get", func(unpack starlib.Unpack) (starlark.Value, error) {
 		var key string
 		var fallback starlark.Value = starlark.None
 		if err := unpack("key", &key, "default?", &fallback); err != nil {
