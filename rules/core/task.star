@@ -1,5 +1,7 @@
 """What an agent has done in the current task, which starts at a human prompt that is not a ruling."""
 
+load("//core/refused.star", "call_hash")
+
 task = section("task", {
     "calls": 0,  # completed, and not neutral
     "investigated": False,
@@ -39,15 +41,14 @@ def begin_task(ctx, is_audit):
 def is_audit(ctx):
     return task(ctx, agent = "").is_audit
 
-def count_call(ctx, call, look):
-    """look tells this call from others."""
+def count_call(ctx, call):
     state = task(ctx)
     state.calls += 1
     if is_evidence(call):
         state.investigated, state.ever_investigated = True, True
     if is_evidence(call) or call.investigates:  # A failed look pays too, or it could be repeated for ever.
         state.owed_reads = max(0, state.owed_reads - 1)
-        _note_look(state, look)
+        _note_look(state, call_hash(call.tool, call.command, call.args))
 
 def calls_made(ctx):
     return task(ctx).calls

@@ -43,13 +43,15 @@ def argument_risks(ctx, call):
     for name, value, neighbours in _texts(call.args):
         for row in tables.find("argument", "names", name):
             if runs or not row.get("needs_running"):
-                for code in _codes(ctx, call, row, value, neighbours):
-                    for language in _languages(call, row, neighbours):
-                        commands += _walk(ctx, code, language, call.cwd)
-                if type(value) == "string" and "python" in _languages(call, row, neighbours):
-                    for escape in _shell_escapes(value):
-                        commands += _walk(ctx, escape, "posix", call.cwd)
+                commands += _commands_in(ctx, call, row, value, neighbours)
     return _risks_in(ctx, commands)
+
+def _commands_in(ctx, call, row, value, neighbours):
+    languages = _languages(call, row, neighbours)
+    pieces = [(code, language) for code in _codes(ctx, call, row, value, neighbours) for language in languages]
+    if type(value) == "string" and "python" in languages:
+        pieces += [(escape, "posix") for escape in _shell_escapes(value)]
+    return [command for code, language in pieces for command in _walk(ctx, code, language, call.cwd)]
 
 def _shell_escapes(cell):
     """What a notebook's kernel hands to a shell: a whole %%bash cell, or each line after ! or %sx."""

@@ -38,10 +38,11 @@ def _copy(disk, command, words):
 
 def _spares(disk, command, destination):
     """Whether a copy leaves an existing file as it is: `cp -n A B`, or `[ -f B ] || cp A B`."""
-    path = locate(command, destination)
-    if command.name != "cp" or command.remote or not files.stat(path) or files.stat(path).is_dir:
+    if command.name != "cp" or command.remote:
         return False
-    if [change for change in disk.changes if change.path == path]:
+    path = locate(command, destination)
+    found = files.stat(path)
+    if not found or found.is_dir or [change for change in disk.changes if change.path == path]:
         return False
     if command.options.has("-n --no-clobber"):
         return True

@@ -1,6 +1,6 @@
 """Bookkeeping: when a task starts, and what has happened in it."""
 
-load("//core/refused.star", "call_hash", "forget_refusals", "note_refusal")
+load("//core/refused.star", "forget_refusals", "note_refusal")
 load("//core/task.star", "add_to_transcript", "begin_task", "count_call", "note_investigation", "pardon")
 
 _is_report = lazy("//delegation/reports.star", "is_report")
@@ -40,7 +40,7 @@ def _completed(ctx, call):
     if call.neutral:
         return
     forget_refusals(ctx)
-    count_call(ctx, call, call_hash(call.tool, call.command, call.args))
+    count_call(ctx, call)
     if call.delegates and not call.failed and not ctx.agent and (call.guard_tool or _is_report(ctx, call)):
         _heard_report(ctx, call.result)
 
