@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 func main() {

@@ -7,7 +7,7 @@ import (
 )
 
 // When two registrations of the hook deliver each event, it must count once.
-// Tool calls are told apart by their ids, so no call ever goes uncheckedAnswer. Other
+// Tool calls are told apart by their ids, so no call ever goes unchecked. Other
 // events have none, and belong to the registration that holds the lease.
 const (
 	deliveryLease = 10 * time.Second

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
+	"github.com/focus-guard/focus-guard/internal/audit"
 	"github.com/focus-guard/focus-guard/internal/pace"
 	"github.com/focus-guard/focus-guard/internal/stack"
 )
@@ -128,7 +128,7 @@ func (e *Engine) decideAndRecord(event Event, w *watchdog) Decision {
 	return decision
 }
 
-// recordFailure turns a failed outcome into its outcome and its record.
+// recordFailure gives a failed outcome its decision and its audit record.
 func (result *outcome) recordFailure(event Event) {
 	if result.err == nil {
 		return

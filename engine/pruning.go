@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"github.com/focus-guard/focus-guard/engine/audit"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // pruneLog applies the setting audit.keep_archives to the log that was just written.

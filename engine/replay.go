@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
+	"github.com/focus-guard/focus-guard/internal/audit"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // writeAudit writes the audit records, and returns what the person is to be told.

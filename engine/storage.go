@@ -7,10 +7,10 @@ import (
 	"os"
 	"slices"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 	"github.com/focus-guard/focus-guard/engine/internal/storage"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // Storage returns the folder that holds a workspace's .focus-guard/AUDIT.log and

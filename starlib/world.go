@@ -1,5 +1,5 @@
-// Package starlib is the root of what rules may call. Each package below it is
-// one Starlark module, documented at its top, and holds no state of its own:
+// Package starlib is the root of what rules may call. Each Starlark module is
+// one package below it, documented at its top, and holds no state of its own:
 // what it may know and touch comes from the World on the calling thread.
 package starlib
 

@@ -63,7 +63,7 @@ type fields = map[string]any
 // payload is one of the host's own, with some fields replaced.
 func (p place) payload(template, session string, changes fields) []byte {
 	var event fields
-	encoded, err := os.ReadFile("../../engine/host/testdata/claude-code/" + template + ".json")
+	encoded, err := os.ReadFile("../internal/host/testdata/claude-code/" + template + ".json")
 	if err == nil {
 		err = json.Unmarshal(encoded, &event)
 	}

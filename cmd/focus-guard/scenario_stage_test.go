@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/focus-guard/focus-guard/cmd/internal/host"
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/host"
 )
 
 // stage plays a scenario through a host's codec and the engine. It runs none of

@@ -52,7 +52,7 @@ var camelCase = map[string]string{
 	"last_assistant_message": "responseText", "stop_hook_active": "stopHookActive",
 }
 
-var fixtures, _ = filepath.Abs("../../engine/host/testdata")
+var fixtures, _ = filepath.Abs("../internal/host/testdata")
 
 // fill returns a template with the hook's fields set, or the native plugin's.
 func (s *speaker) fill(ts *testscript.TestScript, template int, hook, native payload) (p payload) {

@@ -169,14 +169,14 @@ func shortened(value any) string {
 // moduleDocs copies the package comment of each module that has no page of its own.
 func moduleDocs(t *testing.T) (text string) {
 	for _, name := range (script.Language{}).Predeclared().Keys() {
-		sources, _ := filepath.Glob(filepath.Join("../../starlib", name, "*.go"))
+		sources, _ := filepath.Glob(filepath.Join("../../starlib/internal", name, "*.go"))
 		for _, source := range sources {
 			const docOnly = goparser.ParseComments | goparser.PackageClauseOnly
 			file, err := goparser.ParseFile(token.NewFileSet(), source, nil, docOnly)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if name != "shell" && file.Doc != nil {
+			if file.Doc != nil {
 				doc := regexp.MustCompile(`^Package [^:.]*[:.] `).ReplaceAllString(file.Doc.Text(), "")
 				doc = strings.ToUpper(doc[:1]) + strings.ReplaceAll(doc[1:], "\t", "  ")
 				text += fmt.Sprintf("\n### %s\n\n```text\n%s```\n", name, doc)

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/focus-guard/focus-guard/engine/codex"
+	"github.com/focus-guard/focus-guard/internal/codex"
 )
 
 // deleter looks around, and then tries a recursive delete inside its temporary workspace.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/sjson"
 
-	"github.com/focus-guard/focus-guard/engine/codex"
+	"github.com/focus-guard/focus-guard/internal/codex"
 )
 
 // Trust is keyed by the file's path, as Codex spells it.

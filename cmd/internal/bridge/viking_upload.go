@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // viking is an OpenViking server.

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/host"
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/host"
 )
 
 const (

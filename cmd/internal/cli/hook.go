@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
-	"github.com/focus-guard/focus-guard/engine/host"
+	"github.com/focus-guard/focus-guard/cmd/internal/host"
 	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/authoring"
 	"github.com/focus-guard/focus-guard/cmd/internal/codexcmd"
-	"github.com/focus-guard/focus-guard/cmd/internal/oversight"
-	"github.com/focus-guard/focus-guard/cmd/internal/session"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview"
+	"github.com/focus-guard/focus-guard/cmd/internal/sessioncmd"
 	"github.com/focus-guard/focus-guard/cmd/internal/undo"
 	"github.com/focus-guard/focus-guard/engine"
 )
@@ -30,7 +30,7 @@ func Main(a *app.App, groups ...Group) int {
 		return exitStatus(executeHook(found, args))
 	}
 	shared := []Group{
-		gateCommands, session.Commands, undo.Commands, oversight.Commands, authoring.Commands, codexcmd.Commands,
+		gateCommands, sessioncmd.Commands, undo.Commands, logview.Commands, authoring.Commands, codexcmd.Commands,
 	}
 	for _, group := range append(shared, groups...) {
 		root.AddCommand(group(a)...)

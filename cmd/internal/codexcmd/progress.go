@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/focus-guard/focus-guard/engine/codex"
+	"github.com/focus-guard/focus-guard/internal/codex"
 )
 
 const (

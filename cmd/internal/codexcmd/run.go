@@ -9,7 +9,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/codex"
+	"github.com/focus-guard/focus-guard/internal/codex"
 )
 
 // reader is whom a report is for. Only one is made, as each holds the whole output.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/codex"
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/codex"
 )
 
 // Status does what the codex_status tool does.

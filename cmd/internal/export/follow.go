@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 const (

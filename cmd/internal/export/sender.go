@@ -9,8 +9,8 @@ import (
 
 	sdklog "go.opentelemetry.io/otel/sdk/log"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // A batch stays well under the 4 MB that a collector takes by default.

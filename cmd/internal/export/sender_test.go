@@ -11,8 +11,8 @@ import (
 
 	sdklog "go.opentelemetry.io/otel/sdk/log"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // flaky takes a number of batches, and is then down. .ci/collector tests the real thing.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 	"github.com/focus-guard/focus-guard/cmd/internal/tools"
-	"github.com/focus-guard/focus-guard/engine/codex"
+	"github.com/focus-guard/focus-guard/internal/codex"
 )
 
 func codexHost() host {

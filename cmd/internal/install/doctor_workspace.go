@@ -7,7 +7,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/install/packaging"
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 	"github.com/focus-guard/focus-guard/engine"
 	"github.com/focus-guard/focus-guard/engine/author"
 )

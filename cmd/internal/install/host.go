@@ -38,7 +38,7 @@ type host struct {
 	denial func(answer) string
 }
 
-// hosts is the registry. Each has the codec of its name in engine/host.
+// hosts is the registry. Each has the codec of its name in cmd/internal/host.
 func hosts() []host {
 	return []host{
 		zcodeHost(),

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	codec "github.com/focus-guard/focus-guard/cmd/internal/host"
 	"github.com/focus-guard/focus-guard/engine"
-	codec "github.com/focus-guard/focus-guard/engine/host"
 )
 
 func TestEveryHostHasAnInstallerAndACodec(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/host"
 	"github.com/focus-guard/focus-guard/cmd/internal/tools"
-	"github.com/focus-guard/focus-guard/engine/host"
 )
 
 // toolCommand is hidden, as only the DSH plugin runs it.

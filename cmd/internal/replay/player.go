@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 	"github.com/focus-guard/focus-guard/cmd/internal/replay/disk"
 	"github.com/focus-guard/focus-guard/cmd/internal/replay/recording"
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // The actions of an intervention, beside those of a decision.

@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // progress says how far a long replay has come: in one line that it rewrites

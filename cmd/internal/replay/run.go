@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 	"github.com/focus-guard/focus-guard/cmd/internal/replay/recording"
 	"github.com/focus-guard/focus-guard/cmd/internal/report"
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
 	"github.com/focus-guard/focus-guard/engine"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 	"github.com/focus-guard/focus-guard/engine"
 )
 

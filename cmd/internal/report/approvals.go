@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // approvals is the page's count of requests, and the newest of them in full.

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 type options struct {

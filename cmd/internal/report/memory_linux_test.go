@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // writeMillion logs tasks of perTask records, nearly all of them refusals or requests that cite the one before.

@@ -5,8 +5,8 @@ import (
 	"hash/maphash"
 	"time"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // Page is everything that the template shows. It takes events one at a time,

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // permissions is the standing permissions that the log mentions.

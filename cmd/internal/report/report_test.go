@@ -9,7 +9,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 func TestBothLanguagesHaveTheSameWords(t *testing.T) {

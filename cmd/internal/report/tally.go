@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // tally counts what the guard answered, under one statute or for one cause.

@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // tasks is the page's totals over all tasks, and the newest of them in full.

@@ -3,7 +3,7 @@ package report
 import (
 	"time"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // undo is a task that a person took back.

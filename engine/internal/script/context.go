@@ -9,9 +9,9 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
+	"github.com/focus-guard/focus-guard/internal/audit"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 

@@ -2,36 +2,13 @@ package script
 
 import (
 	"go.starlark.net/starlark"
-	"go.starlark.net/starlarkstruct"
 
 	"github.com/focus-guard/focus-guard/starlib"
-	"github.com/focus-guard/focus-guard/starlib/casefile"
-	"github.com/focus-guard/focus-guard/starlib/checkpoint"
-	"github.com/focus-guard/focus-guard/starlib/env"
-	"github.com/focus-guard/focus-guard/starlib/files"
-	"github.com/focus-guard/focus-guard/starlib/judge"
-	"github.com/focus-guard/focus-guard/starlib/re"
-	"github.com/focus-guard/focus-guard/starlib/shell"
-	"github.com/focus-guard/focus-guard/starlib/text"
+	"github.com/focus-guard/focus-guard/starlib/modules"
 )
 
 // libraries returns the modules of starlib, each under its own name.
-func libraries() starlark.StringDict {
-	named := make(starlark.StringDict, 32)
-	for _, library := range []*starlarkstruct.Module{
-		casefile.Module(),
-		checkpoint.Module(),
-		env.Module(),
-		files.Module(),
-		judge.Module(judgeProgram),
-		re.Module(),
-		shell.Module(),
-		text.Module(),
-	} {
-		named[library.Name] = library
-	}
-	return named
-}
+func libraries() starlark.StringDict { return modules.All(judgeProgram) }
 
 // judgeProgram reads the setting sentinel.judge here, and not in a rule, so that
 // rules can start no other program.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/internal/audit"
 	"github.com/focus-guard/focus-guard/internal/filelock"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 func newPlaces(t *testing.T) Places { return Places{t.TempDir(), []string{t.TempDir()}} }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/focus-guard/focus-guard/cmd/internal/host"
 	"github.com/focus-guard/focus-guard/cmd/internal/replay/disk"
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/host"
 )
 
 // Session is one root session with its subagents.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // Event is a record as the viewers see it, whichever program wrote it. It

@@ -1,4 +1,4 @@
-package oversight
+package logview
 
 import (
 	"bufio"
@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 func chainCommand(a *app.App) *cobra.Command {

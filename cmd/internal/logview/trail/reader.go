@@ -3,7 +3,7 @@ package trail
 import (
 	"fmt"
 
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // Reader reads logs as events, and reports the lines that it skips.

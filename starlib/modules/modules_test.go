@@ -1,4 +1,4 @@
-package starlib_test
+package modules_test
 
 import (
 	"testing"
@@ -8,8 +8,8 @@ import (
 	"go.starlark.net/starlarktest"
 	"go.starlark.net/syntax"
 
-	"github.com/focus-guard/focus-guard/starlib/re"
-	"github.com/focus-guard/focus-guard/starlib/text"
+	"github.com/focus-guard/focus-guard/starlib/internal/re"
+	"github.com/focus-guard/focus-guard/starlib/internal/text"
 )
 
 func TestPureModules(t *testing.T) {

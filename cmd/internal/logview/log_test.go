@@ -1,4 +1,4 @@
-package oversight
+package logview
 
 import (
 	"bufio"
@@ -11,7 +11,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 func TestFollowPrintsMatchingRecordsAsTheyCome(t *testing.T) {

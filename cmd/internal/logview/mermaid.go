@@ -1,4 +1,4 @@
-package oversight
+package logview
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // drawMermaid draws a box for each chain, a solid arrow from cause to effect,

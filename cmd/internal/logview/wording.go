@@ -1,4 +1,4 @@
-package oversight
+package logview
 
 import (
 	"cmp"
@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // wording says how events are named: for a person in plain words, and for a

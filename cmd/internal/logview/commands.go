@@ -1,5 +1,5 @@
-// Package oversight shows and checks the audit log on a terminal.
-package oversight
+// Package logview shows and checks the audit log on a terminal.
+package logview
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // Commands returns this package's part of the command line.

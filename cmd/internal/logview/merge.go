@@ -1,4 +1,4 @@
-package oversight
+package logview
 
 import (
 	"context"
@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 type formatFunc func(trail.Log, audit.Entry, *trail.Event) string

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // Log is one of the logs that a command reads.

@@ -1,6 +1,6 @@
-// Package session is the person's side of a session: status, reset, restore,
+// Package sessioncmd is the person's side of a session: status, reset, restore,
 // env and bench. What they decide and say is in the rules.
-package session
+package sessioncmd
 
 import (
 	"encoding/json"
@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
-	"github.com/focus-guard/focus-guard/cmd/internal/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
 // Commands returns this package's part of the command line.

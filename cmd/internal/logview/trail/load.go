@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/audit"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // Workspace returns the workspace that holds the current folder.
