@@ -38,6 +38,9 @@ func sameFile(a, b string) bool {
 
 // source describes the pack of layers. A dry run reads the cache but leaves it as it is.
 func (e *Engine) source(layers []pack.Layer, dryRun bool) pack.Source {
+	if e.options.BuiltinCache != "" && len(layers) == 1 && layers[0].Files == nil {
+		return pack.Source{Layers: layers, Language: script.Language{}, CacheDir: e.options.BuiltinCache}
+	}
 	cache := inside(e.options.Home, "cache")
 	return pack.Source{Layers: layers, Language: script.Language{}, CacheDir: cache, ReadOnly: dryRun}
 }

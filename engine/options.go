@@ -18,6 +18,8 @@ type Options struct {
 	NoBuiltin bool
 	// Organisation replaces the system's folder of the organisation's layer. No flag sets it.
 	Organisation string
+	// BuiltinCache is a folder where many homes share the compiled built-in rules. No flag sets it.
+	BuiltinCache string
 	// LongLived is for an engine that decides many events, and may outlive its program's file.
 	LongLived bool
 

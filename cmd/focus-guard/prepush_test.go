@@ -24,7 +24,7 @@ func TestPrePushHookNeedsTestsAndEvalToPass(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(bin, "go"), []byte(fakeGo), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	const tests, eval, record = "test ./...", "run ./cmd/fg eval", "run .githooks/record.go "
+	const tests, eval, record = "test -short ./...", "run ./cmd/fg eval", "run .githooks/record.go "
 	for failing, want := range map[string]string{
 		"":    tests + "\n" + eval + "\n" + record + "passed\n",
 		tests: tests + "\n" + record + "failed\n",

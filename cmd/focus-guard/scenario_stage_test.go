@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,11 +51,15 @@ func newStage(t *testing.T, homes string, line []byte) *stage {
 	s.must(os.MkdirAll(tmp, 0o755))
 	t.Setenv("HOME", s.home)
 	t.Setenv("USERPROFILE", s.home)
+	for name, value := range s.Env {
+		t.Setenv(name, value)
+	}
 	s.guardHome = filepath.Join(homes, fmt.Sprintf("%.8x", sha256.Sum256([]byte(s.Config))))
 	s.write(s.guardHome, map[string]*content{"config.toml": new(content(s.Config))})
 	s.layFiles(main)
 	time.Sleep(20 * time.Millisecond) // so that the files are older than the session, by a coarse file clock too
-	s.guard = engine.New(engine.Options{Home: s.guardHome, Now: func() time.Time { return time.Now().Add(s.ahead) }})
+	now := func() time.Time { return time.Now().Add(s.ahead) }
+	s.guard = engine.New(engine.Options{Home: s.guardHome, BuiltinCache: builtinCache, Now: now})
 	s.send(payload{"hook_event_name": "SessionStart", "source": "startup"})
 	return s
 }
@@ -64,45 +69,6 @@ func (s *stage) must(err error) {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-}
-
-func (s *stage) git(dir string, args ...string) error {
-	identity := []string{"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.com"}
-	if out, err := exec.Command("git", append(identity, args...)...).CombinedOutput(); err != nil {
-		return fmt.Errorf("git %v: %w: %s", args, err, out)
-	}
-	return nil
-}
-
-func (s *stage) commit(dir string, files map[string]*content) {
-	s.write(dir, files)
-	s.must(s.git(dir, "add", "-A"))
-	s.must(s.git(dir, "commit", "-q", "--allow-empty", "-m", "Change"))
-}
-
-func (s *stage) layFiles(main string) {
-	s.must(os.MkdirAll(main, 0o755))
-	if s.Git == nil {
-		s.write(main, s.Files)
-		return
-	}
-	s.must(s.git(main, "init", "-q", "-b", "main"))
-	s.commit(main, s.Files)
-	switch {
-	case s.Git.Worktree != "":
-		s.must(s.git(main, "worktree", "add", "-q", "-b", cmp.Or(s.Git.Branch, "work"), s.workspace))
-	case s.Git.Branch != "":
-		s.must(s.git(main, "switch", "-q", "-C", s.Git.Branch))
-	}
-	if file := s.Git.Conflict; file != "" {
-		s.commit(main, map[string]*content{file: new(content("theirs\n"))})
-		s.must(s.git(main, "switch", "-q", "-c", "topic", "HEAD~"))
-		s.commit(main, map[string]*content{file: new(content("ours\n"))})
-		if s.git(main, "rebase", "main") == nil {
-			s.t.Fatal("the rebase met no conflict")
-		}
-	}
-	s.write(s.workspace, s.Git.Uncommitted)
 }
 
 func (s *stage) path(dir, name string) string {
@@ -138,10 +104,11 @@ func (s *stage) contents(names []string) (texts []string) {
 
 // send returns the reason if the event is refused, and fails if any rule does.
 func (s *stage) send(fields payload) string {
-	fields["session_id"], fields["cwd"], fields["permission_mode"] = s.t.Name(), s.workspace, "default"
-	encoded, err := json.Marshal(fields)
+	whole := payload{"session_id": s.t.Name(), "cwd": s.workspace, "permission_mode": "default"}
+	maps.Copy(whole, fields)
+	encoded, err := json.Marshal(whole)
 	s.must(err)
-	event, err := host.Decode(cmp.Or(s.Host, "claude"), encoded)
+	event, err := host.Decode(cmp.Or(s.Host, "claude"), s.withHead(encoded))
 	s.must(err)
 	decision := s.guard.Handle(event)
 	if reportsFault(decision.Notice + decision.Reason) {
@@ -155,11 +122,14 @@ func (s *stage) send(fields payload) string {
 
 func (s *stage) play(step step) (reason string) {
 	fields := payload{}
-	stageKeys := []string{"close", "tool", "input", "output", "exit", "effects", "move", "may_refuse"}
+	stageKeys := strings.Fields("close compact tool input output exit effects move repo response agent may_refuse")
 	for key := range step {
 		if !slices.Contains(stageKeys, key) {
 			fields[key] = step[key]
 		}
+	}
+	if step["agent"] != nil {
+		fields["agent_id"], fields["agent_type"] = step["agent"], "general-purpose"
 	}
 	switch {
 	case step["prompt"] != nil:
@@ -170,9 +140,14 @@ func (s *stage) play(step step) (reason string) {
 		return s.send(fields)
 	case step["tool"] != nil:
 		return s.call(step, fields)
-	case step["outside"] != nil:
+	case step["compact"] != nil:
+		s.send(payload{"hook_event_name": "PreCompact", "trigger": "auto"})
+		s.send(payload{"hook_event_name": "SessionStart", "source": "compact"})
+		s.send(payload{"hook_event_name": "PostCompact", "trigger": "auto", "compact_summary": step["compact"]})
+	case step["outside"] != nil || step["repo"] != nil:
 		time.Sleep(20 * time.Millisecond)
 		s.write(s.workspace, field[map[string]*content](s.t, step, "outside"))
+		s.changeRepo(step)
 	default:
 		s.ahead += time.Duration(field[float64](s.t, step, "wait") * float64(time.Second))
 	}
@@ -187,6 +162,9 @@ func (s *stage) call(step step, fields payload) (reason string) {
 		return reason
 	}
 	response := s.perform(step)
+	if keyed, ok := response.(payload); ok {
+		maps.Copy(keyed, field[payload](s.t, step, "response"))
+	}
 	fields["hook_event_name"], fields["tool_response"] = "PostToolUse", response
 	if exit := field[int](s.t, step, "exit"); exit != 0 && s.Host != "codex" {
 		fields["hook_event_name"], fields["tool_response"] = "PostToolUseFailure", nil
@@ -204,6 +182,7 @@ func (s *stage) perform(step step) any {
 	if move := field[[]string](s.t, step, "move"); move != nil {
 		s.must(os.Rename(s.path(s.workspace, move[0]), s.path(s.workspace, move[1])))
 	}
+	s.changeRepo(step)
 	input := field[map[string]any](s.t, step, "input")
 	text := func(key string) string { value, _ := input[key].(string); return value }
 	path := s.path(s.workspace, text("file_path"))
@@ -224,7 +203,7 @@ func (s *stage) perform(step step) any {
 
 func (s *stage) undo() bool {
 	command := exec.Command("focus-guard", "--home", s.guardHome, "undo", "--yes")
-	command.Dir = s.workspace
+	command.Dir, command.Env = s.workspace, append(os.Environ(), cacheVariable+"="+builtinCache)
 	out, err := command.CombinedOutput()
 	s.t.Logf("undo: %s", out)
 	return err == nil

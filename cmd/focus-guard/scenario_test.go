@@ -13,11 +13,12 @@ import (
 
 // scenario is one line of a file in testscripts/scenarios. testscripts/README.md describes it.
 type scenario struct {
-	Topic, Name, Summary, Expect, Host, Config string
+	Topic, Kind, Name, Summary, Expect, Host, Config string
 	// Differs says why the guard does not do what is expected.
 	Differs string
 
 	Files map[string]*content
+	Env   map[string]string
 	Git   *checkout
 	Steps []step
 	Keep  []string

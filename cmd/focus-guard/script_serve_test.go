@@ -19,8 +19,8 @@ import (
 
 // Every script that plays a host must pass just the same if one fg serve gets its events.
 func TestGoldensThroughServe(t *testing.T) {
-	if *update || pace.Slowdown > 1 {
-		t.Skip("the goldens are written, and raced, through the hook")
+	if *update || pace.Slowdown > 1 || testing.Short() {
+		t.Skip("the goldens are written, raced and tried quickly through the hook")
 	}
 	runScripts(t, true)
 }

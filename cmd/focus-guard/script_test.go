@@ -23,14 +23,29 @@ var update = flag.Bool("update", false, "rewrite the goldens that the scripts co
 func TestMain(m *testing.M) {
 	// Under -race each of the thousands of programs started would sleep 1 s as it exits.
 	os.Setenv("GORACE", "atexit_sleep_ms=0 "+os.Getenv("GORACE"))
-	testscript.Main(m, map[string]func(){
+	testscript.Main(sharingRules{m}, map[string]func(){
 		"fg":          func() { os.Exit(cli.Main(scriptedApp(), cli.HandedOver)) },
 		"focus-guard": func() { os.Exit(cli.Main(scriptedApp(), heavy...)) },
 	})
 }
 
+// builtinCache spares each script and scenario the compiling of the built-in rules.
+var builtinCache string
+
+type sharingRules struct{ *testing.M }
+
+func (m sharingRules) Run() int {
+	var err error
+	if builtinCache, err = os.MkdirTemp("", "rules"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(builtinCache)
+	return m.M.Run()
+}
+
 // These reach only the test's own mains: the real programs have no such variables.
 const (
+	cacheVariable        = "SCRIPT_BUILTIN_CACHE"
 	clockVariable        = "SCRIPT_CLOCK"
 	stdinVariable        = "SCRIPT_STDIN"
 	organisationVariable = "SCRIPT_ORGANISATION"
@@ -43,6 +58,7 @@ func scriptedApp() *app.App {
 	ahead, _ := time.ParseDuration(os.Getenv(clockVariable))
 	a := &app.App{}
 	a.Organisation = os.Getenv(organisationVariable)
+	a.BuiltinCache = os.Getenv(cacheVariable)
 	a.Now = func() time.Time { return time.Now().Add(ahead) }
 	return a
 }
@@ -77,6 +93,7 @@ func runScripts(t *testing.T, throughServe bool) {
 					}
 					env.Setenv(organisationVariable, filepath.Join(t.TempDir(), "organisation"))
 					env.Setenv("USERPROFILE", home)
+					env.Setenv(cacheVariable, builtinCache)
 					first := &speaker{host: "claude", settings: map[string]string{}, scratch: t.TempDir()}
 					env.Values[speakerKey{}] = first
 					if throughServe {

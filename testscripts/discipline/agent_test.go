@@ -32,7 +32,8 @@ func newWorld(t testing.TB) *world {
 		t.Fatal(err)
 	}
 	getenv := func(name string) string { return map[string]string{"HOME": dir, "USERPROFILE": dir}[name] }
-	return &world{guard: engine.New(engine.Options{Home: filepath.Join(dir, ".focus-guard"), Getenv: getenv}), dir: dir}
+	options := engine.Options{Home: filepath.Join(dir, ".focus-guard"), BuiltinCache: builtinCache, Getenv: getenv}
+	return &world{guard: engine.New(options), dir: dir}
 }
 
 // An agent sends a host's events. It never runs a command: a passing call

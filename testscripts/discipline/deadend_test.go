@@ -3,6 +3,7 @@ package discipline_test
 import (
 	"flag"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -141,11 +142,18 @@ func (p *player) actions() map[string]func(*rapid.T) {
 	}
 }
 
+var builtinCache string
+
 // TestMain makes the runs repeatable and quick. The command line can still ask for others.
 func TestMain(m *testing.M) {
 	flag.Set("rapid.seed", "1")
 	flag.Set("rapid.checks", "40")
 	flag.Set("rapid.nofailfile", "true")
+	var err error
+	if builtinCache, err = os.MkdirTemp("", "rules"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(builtinCache)
 	m.Run()
 }
 

@@ -67,6 +67,9 @@ func hasRecords(w *world, seed uint64, statute string) bool {
 }
 
 func TestOneSwitchChangesOnlyItsOwnStatute(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays every session twice for each statute")
+	}
 	const sessions = 10
 	all := newWorld(t)
 	var baseline [sessions][]string
