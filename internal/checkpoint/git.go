@@ -12,10 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
-	"github.com/focus-guard/focus-guard/internal/checkout"
+	"github.com/focus-guard/focus-guard/internal/git"
 )
 
 // gitConfig is all the configuration that the private git directory sees.
@@ -36,7 +35,7 @@ const gitConfig = `[core]
 
 // prepareGit lays out the directory itself: git init would copy the person's templates.
 func (s *Store) prepareGit() error {
-	if _, err := exec.LookPath("git"); err != nil {
+	if !git.Installed() {
 		return NoGit
 	}
 	if _, err := os.Stat(s.path("git", "HEAD")); err == nil {
@@ -51,16 +50,7 @@ func (s *Store) prepareGit() error {
 }
 
 func (s *Store) git(ctx context.Context, args ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir = s.path("git")
-	command.Env = append(checkout.Environment(),
-		"GIT_DIR="+command.Dir, "HOME="+command.Dir, "XDG_CONFIG_HOME="+command.Dir, "GIT_CONFIG_NOSYSTEM=1",
-		// Without this glibc hands zlib's buffers back to the system after every object.
-		"MALLOC_TRIM_THRESHOLD_=67108864",
-	)
-	command.Stderr = &bytes.Buffer{}
-	command.WaitDelay = 100 * time.Millisecond
-	return command
+	return git.Private(ctx, s.path("git"), args...)
 }
 
 // gitError adds what git said to how it ended.

@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/focus-guard/focus-guard/internal/checkout"
+	"github.com/focus-guard/focus-guard/internal/git"
 )
 
 // Step puts one path back.
@@ -139,7 +139,7 @@ func (p *Plan) Content(ctx context.Context, step Step) ([]byte, Reason) {
 	case id == "":
 		return nil, why
 	case why != "":
-		content, err = checkout.Blob(ctx, disk{}.nearestFolder(step.Path), id)
+		content, err = git.Blob(ctx, disk{}.nearestFolder(step.Path), id)
 	default:
 		why = Damaged
 		if content, err = os.ReadFile(p.task.file("copies", id)); errors.Is(err, os.ErrNotExist) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/focus-guard/focus-guard/internal/checkout"
+	"github.com/focus-guard/focus-guard/internal/git"
 )
 
 // Session is the tasks of one session.
@@ -163,7 +163,7 @@ func (t *Task) storedChange(name string) (Change, bool) {
 
 // OnlyEdited reports whether nothing but the session's calls lies between a
 // file's last commit and what it and git's index hold now.
-func (s *Session) OnlyEdited(ctx context.Context, name string, file checkout.File) bool {
+func (s *Session) OnlyEdited(ctx context.Context, name string, file git.File) bool {
 	state, _ := s.examine(name, lstat(name), s.TargetBytes)
 	isStaged := file.Next != file.Committed
 	// stepBack goes to the state before a task, and reports whether that is the commit's.

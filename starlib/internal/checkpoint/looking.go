@@ -13,8 +13,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.starlark.net/starlark"
 
-	"github.com/focus-guard/focus-guard/internal/checkout"
 	"github.com/focus-guard/focus-guard/internal/checkpoint"
+	"github.com/focus-guard/focus-guard/internal/git"
 	"github.com/focus-guard/focus-guard/internal/gitignore"
 	"github.com/focus-guard/focus-guard/starlib"
 )
@@ -54,11 +54,11 @@ func status(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	if err := unpack("dir", &dir, "pathspecs", &pathspecs, "others?", &others); err != nil {
 		return nil, err
 	}
-	if checkout.Root(dir) == "" {
+	if git.Root(dir) == "" {
 		return starlark.None, nil
 	}
 	return slowly(w, lookPatience, []any{"status", dir, pathspecs, others}, func(ctx context.Context) starlark.Value {
-		files, err := checkout.Status(ctx, dir, pathspecs, others)
+		files, err := git.Status(ctx, dir, pathspecs, others)
 		if err != nil {
 			return starlark.None
 		}
@@ -88,7 +88,7 @@ func onlyEdited(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error)
 		text, _ := starlark.AsString(value)
 		return text
 	}
-	name, blobs := field("path"), checkout.File{Committed: field("committed"), Next: field("next")}
+	name, blobs := field("path"), git.File{Committed: field("committed"), Next: field("next")}
 	return slowly(w, lookPatience, []any{"only_edited", ids, name, blobs}, func(ctx context.Context) starlark.Value {
 		return starlark.Bool(blobs.Committed != "" && storeOf(w, p).Session(ids).OnlyEdited(ctx, name, blobs))
 	})
@@ -101,7 +101,7 @@ func measure(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return slowly(w, lookPatience, []any{"measure", paths}, func(ctx context.Context) starlark.Value {
-		loss := checkout.Measure(ctx, paths, p.MaxFiles)
+		loss := git.Measure(ctx, paths, p.MaxFiles)
 		return starlib.Struct(starlark.StringDict{
 			"files":    starlark.MakeInt(loss.Files),
 			"bytes":    starlark.MakeInt64(loss.Bytes),
@@ -117,7 +117,7 @@ func onlyOn(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return slowly(w, lookPatience, []any{"only_on", dir, branch}, func(ctx context.Context) starlark.Value {
-		if count, err := checkout.OnlyOn(ctx, dir, branch); err == nil {
+		if count, err := git.OnlyOn(ctx, dir, branch); err == nil {
 			return starlark.MakeInt(count)
 		}
 		return starlark.None
@@ -130,7 +130,7 @@ func stashes(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return slowly(w, lookPatience, []any{"stashes", dir}, func(ctx context.Context) starlark.Value {
-		found, err := checkout.Stashes(ctx, dir)
+		found, err := git.Stashes(ctx, dir)
 		if err != nil {
 			return starlark.None
 		}
@@ -235,7 +235,7 @@ func root(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	if err := unpack("path", &name); err != nil {
 		return nil, err
 	}
-	return starlark.String(checkout.Root(name)), nil
+	return starlark.String(git.Root(name)), nil
 }
 
 func isIgnored(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
@@ -244,7 +244,7 @@ func isIgnored(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) 
 		return nil, err
 	}
 	// A nested repository has rules of its own, beside those that ignore it as a whole.
-	roots := slices.Compact([]string{filepath.ToSlash(w.Workspace), checkout.Root(name)})
+	roots := slices.Compact([]string{filepath.ToSlash(w.Workspace), git.Root(name)})
 	return starlark.Bool(slices.ContainsFunc(roots, func(root string) bool {
 		rest, inside := strings.CutPrefix(name, strings.TrimSuffix(root, "/")+"/")
 		return root != "" && inside && gitignore.NewTree(root, w.UserHome).Ignores(rest, false)

@@ -6,6 +6,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/focus-guard/focus-guard/internal/git"
 	"github.com/focus-guard/focus-guard/internal/plaintext"
 	"github.com/focus-guard/focus-guard/starlib"
 )
@@ -18,7 +19,7 @@ func committedText(w *starlib.World, unpack starlib.Unpack) (starlark.Value, err
 	return w.Unlocked("committed "+path, func() (starlark.Value, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 		defer cancel()
-		blob, err := gitIn(ctx, filepath.Dir(path), "cat-file", "blob", "HEAD:./"+filepath.Base(path))
+		blob, err := git.Run(ctx, filepath.Dir(path), "cat-file", "blob", "HEAD:./"+filepath.Base(path))
 		if err != nil {
 			return starlark.None, nil
 		}

@@ -4,6 +4,7 @@ import (
 	"os/exec"
 	"testing"
 
+	"github.com/focus-guard/focus-guard/internal/git"
 	"github.com/focus-guard/focus-guard/starlib/internal/startest"
 )
 
@@ -22,7 +23,7 @@ func TestIgnored(t *testing.T) {
 	world := startest.World(t, map[string]string{".gitignore": "*.log\nout/\n", "kept.log": ""})
 	startest.Run(t, world, Module(), `assert.eq(files.ignored(ws + "/a.log"), None)`)
 	for _, args := range [][]string{{"init"}, {"add", "-f", "kept.log"}} {
-		if _, err := gitIn(t.Context(), world.Workspace, args...); err != nil {
+		if _, err := git.Run(t.Context(), world.Workspace, args...); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -2,13 +2,12 @@ package files
 
 import (
 	"context"
-	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"go.starlark.net/starlark"
 
+	"github.com/focus-guard/focus-guard/internal/git"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
@@ -25,12 +24,11 @@ func askIfIgnored(path string) starlark.Value {
 	defer cancel()
 	dir, rest := existingFolder(path)
 	// check-ignore takes no --literal-pathspecs; "./" keeps a name from being read as one.
-	_, err := gitIn(ctx, dir, "check-ignore", "-q", "--", "./"+filepath.ToSlash(rest))
-	var exit *exec.ExitError
+	_, err := git.Run(ctx, dir, "check-ignore", "-q", "--", "./"+filepath.ToSlash(rest))
 	switch {
 	case err == nil:
 		return starlark.True
-	case ctx.Err() == nil && errors.As(err, &exit) && exit.ExitCode() == 1:
+	case git.SaidNo(err):
 		return starlark.False
 	}
 	return starlark.None

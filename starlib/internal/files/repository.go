@@ -2,15 +2,14 @@ package files
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.starlark.net/starlark"
 
+	"github.com/focus-guard/focus-guard/internal/git"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
@@ -20,9 +19,8 @@ func askGit(w *starlib.World, dir string, args []string, read func(string) starl
 	return w.Unlocked(fmt.Sprintf("git %q %q", dir, args), func() (starlark.Value, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 		defer cancel()
-		output, err := gitIn(ctx, dir, args...)
-		exit, exited := errors.AsType[*exec.ExitError](err)
-		foundNothing := exited && ctx.Err() == nil && args[0] == "config" && exit.ExitCode() == 1
+		output, err := git.Run(ctx, dir, args...)
+		foundNothing := args[0] == "config" && git.SaidNo(err)
 		if err != nil && !foundNothing {
 			return starlark.None, nil
 		}
@@ -59,7 +57,7 @@ func gitSettings(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error
 	}
 	return askGit(w, dir, []string{"config", "-z", "--get-regexp", "--", pattern}, func(output string) starlark.Value {
 		var settings []starlark.Value
-		for _, entry := range strings.FieldsFunc(output, func(r rune) bool { return r == 0 }) {
+		for _, entry := range git.Records(output) {
 			name, value, hasValue := strings.Cut(entry, "\n")
 			if !hasValue {
 				value = "true"

@@ -1,8 +1,9 @@
-package checkout
+package git
 
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,12 +20,14 @@ type Loss struct {
 	Unique []string
 	// Complete is false if the count was given up.
 	Complete bool
+	// Refusal is why git did not answer, so that Unique may list committed files too.
+	Refusal error
 }
 
 // Measure counts the files at and below absolute paths, up to most of them.
 func Measure(ctx context.Context, paths []string, most int) Loss {
-	loss := Loss{Complete: true}
-	committed := committedFiles(ctx, paths)
+	committed, err := committedFiles(ctx, paths)
+	loss := Loss{Complete: true, Refusal: err}
 	seen := map[string]bool{}
 	for _, target := range paths {
 		// The walk only ever stops at the bound.
@@ -49,23 +52,23 @@ func Measure(ctx context.Context, paths []string, most int) Loss {
 }
 
 // committedFiles leaves out a repository that goes with the paths, and one that git cannot read.
-func committedFiles(ctx context.Context, paths []string) map[string]File {
+func committedFiles(ctx context.Context, paths []string) (files map[string]File, refusal error) {
 	byRoot := map[string][]string{}
 	for _, name := range paths {
 		if root := Root(filepath.Dir(name)); root != "" && !slices.Contains(paths, root+"/.git") {
 			byRoot[root] = append(byRoot[root], ":(literal)"+strings.TrimPrefix(name, root+"/"))
 		}
 	}
-	files := map[string]File{}
+	files = map[string]File{}
 	for root, pathspecs := range byRoot {
 		if len(pathspecs) > mostPathspecs {
 			pathspecs = nil
 		}
 		if found, err := Status(ctx, root, pathspecs, false); err == nil {
-			for name, file := range found {
-				files[name] = file
-			}
+			maps.Copy(files, found)
+		} else {
+			refusal = err
 		}
 	}
-	return files
+	return files, refusal
 }

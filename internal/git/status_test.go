@@ -1,25 +1,16 @@
-package checkout
+package git
 
 import (
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"testing"
+
+	"github.com/focus-guard/focus-guard/internal/git/gittest"
 )
 
 func TestStatusRunsNoFilterAndWritesNothing(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not installed")
-	}
-	dir := filepath.ToSlash(t.TempDir())
-	t.Setenv("HOME", dir)
-	run := func(args ...string) {
-		identity := []string{"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.com"}
-		if out, err := exec.Command("git", append(identity, args...)...).CombinedOutput(); err != nil {
-			t.Fatalf("git %v: %v: %s", args, err, out)
-		}
-	}
+	repo := gittest.New(t)
+	dir, run := repo.Dir, repo.Git
 	write := func(content string, names ...string) {
 		for _, name := range names {
 			if err := os.WriteFile(dir+"/"+name, []byte(content), 0o644); err != nil {
@@ -29,7 +20,6 @@ func TestStatusRunsNoFilterAndWritesNothing(t *testing.T) {
 	}
 	write("one", "clean", "changed", "missing", "hidden")
 	write("ignored", ".gitignore")
-	run("init", "-q")
 	run("add", ".")
 	run("commit", "-qm", "All")
 	run("update-index", "--assume-unchanged", "hidden")
