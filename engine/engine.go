@@ -40,6 +40,9 @@ func New(options Options) *Engine {
 	if options.Getenv == nil {
 		options.Getenv = os.Getenv
 	}
+	if options.Environ == nil {
+		options.Environ = os.Environ
+	}
 	e := &Engine{}
 	e.userHome, _ = os.UserHomeDir()
 	if options.Home == "" && e.userHome != "" {

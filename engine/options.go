@@ -23,9 +23,10 @@ type Options struct {
 	// LongLived is for an engine that decides many events, and may outlive its program's file.
 	LongLived bool
 
-	// Now and Getenv replace time.Now and os.Getenv.
-	Now    func() time.Time
-	Getenv func(string) string
+	// Now, Getenv and Environ replace time.Now, os.Getenv and os.Environ.
+	Now     func() time.Time
+	Getenv  func(string) string
+	Environ func() []string
 	// Warn is given what a command has to tell the person beside its result.
 	Warn func(notice string)
 }

@@ -112,7 +112,7 @@ func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
 		Session: r.session,
 		World: starlib.World{
 			Workspace: r.workspace, Cwd: r.event.Cwd, UserHome: r.userHome, GuardHome: r.options.Home,
-			Now: r.now, Getenv: r.getenv, Slow: &r.slow, FindStorage: r.storageRoot,
+			Now: r.now, Getenv: r.getenv, Environ: r.environ, Slow: &r.slow, FindStorage: r.storageRoot,
 		},
 		Event: string(r.event.Kind), Host: r.event.Host, SessionID: r.event.Session, Agent: r.event.Agent,
 		Model: r.event.Model, PermissionMode: r.event.PermissionMode,
@@ -125,6 +125,16 @@ func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
 	ctx, err := script.NewContext(situation)
 	r.storageSetting = storageSetting(ctx, err)
 	return ctx, err
+}
+
+func (r *run) environ() (variables []string) {
+	if r.event.Env == nil {
+		return r.options.Environ()
+	}
+	for name, value := range r.event.Env {
+		variables = append(variables, name+"="+value)
+	}
+	return variables
 }
 
 func (r *run) getenv(name string) string {

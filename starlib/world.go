@@ -33,6 +33,7 @@ type World struct {
 	GuardHome string
 	Now       time.Time
 	Getenv    func(string) string
+	Environ   func() []string
 	Effects   Effects
 	// StandIns is set where the world is a recorded one, which is not on this disk.
 	StandIns StandIns

@@ -60,6 +60,12 @@ func (b *bench) newPlayer(config string, rules, env map[string]string) (player, 
 			}
 			return os.Getenv(name)
 		},
+		Environ: func() (variables []string) {
+			for name, value := range env {
+				variables = append(variables, name+"="+value)
+			}
+			return variables
+		},
 	})
 	return player{stage: s}, nil
 }

@@ -87,6 +87,7 @@ func newJudge(options engine.Options) (*judge, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.Environ = func() []string { return nil } // A score must not depend on the shell that asks for it.
 	j := &judge{engine.New(options), cwd, map[string]bool{}}
 	return j, j.engine.Load(cwd)
 }

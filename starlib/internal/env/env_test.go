@@ -22,9 +22,11 @@ func TestEnv(t *testing.T) {
 		t.Fatal(err)
 	}
 	world.Getenv = func(name string) string { return map[string]string{"PATH": world.Workspace + "/bin"}[name] }
+	world.Environ = func() []string { return []string{"PATH=a=b", "EMPTY=", `=C:=C:\`} }
 	_, err := os.Stat(world.Workspace + "/BIN")
 	startest.Run(t, world, Module(), fmt.Sprintf(`
 assert.eq([env.get("PATH"), env.get("HOME")], [ws + "/bin", ""])
+assert.eq(list(env.names()), ["EMPTY", "PATH"])
 assert.eq([env.which(name) for name in ("rg", "notes", "fd", "go")], [ws + "/%s", None, None, None])
 assert.eq(env.ignores_case(ws + "/bin"), %s)
 `, program, starlark.Bool(err == nil)))

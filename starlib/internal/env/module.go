@@ -5,6 +5,8 @@
 //	    "linux", "darwin", "windows" or another of Go's names.
 //	get(name)
 //	    An environment variable, or "".
+//	names()
+//	    The names of all variables, in order. There are none in a replay or under eval.
 //	which(name)
 //	    The path of the program on PATH, or None.
 //	ignores_case(dir)
@@ -17,6 +19,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -29,6 +32,7 @@ import (
 func Module() *starlarkstruct.Module {
 	module := starlib.NewModule("env", map[string]starlib.Func{
 		"get":          starlib.InWorld(get),
+		"names":        starlib.InWorld(names),
 		"which":        starlib.InWorld(which),
 		"ignores_case": starlib.InWorld(ignoresCase),
 		"code_page": starlib.InWorld(func(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
@@ -45,6 +49,17 @@ func get(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return starlark.String(w.Getenv(name)), nil
+}
+
+func names(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var found []string
+	for _, variable := range w.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); name != "" {
+			found = append(found, name)
+		}
+	}
+	slices.Sort(found)
+	return starlib.List(found), unpack()
 }
 
 // which is not exec.LookPath, because PATH is the world's and not the process's.

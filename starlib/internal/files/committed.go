@@ -12,14 +12,23 @@ import (
 )
 
 func committedText(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	return textIn("HEAD", w, unpack)
+}
+
+func stagedText(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	return textIn(":0", w, unpack)
+}
+
+// textIn gives a file's text in a commit, or in a stage of the index.
+func textIn(source string, w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var path string
 	if err := unpack("path", &path); err != nil {
 		return nil, err
 	}
-	return w.Unlocked("committed "+path, func() (starlark.Value, error) {
+	return w.Unlocked("text "+source+" "+path, func() (starlark.Value, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 		defer cancel()
-		blob, err := git.Run(ctx, filepath.Dir(path), "cat-file", "blob", "HEAD:./"+filepath.Base(path))
+		blob, err := git.Run(ctx, filepath.Dir(path), "cat-file", "blob", source+":./"+filepath.Base(path))
 		if err != nil {
 			return starlark.None, nil
 		}

@@ -30,8 +30,9 @@
 //	    repository. It starts a process.
 //	tracked_unchanged(path)
 //	    Whether git has this file committed as it is. It starts a process.
-//	committed_text(path)
-//	    The file's text in git's latest commit, or None. It starts a process.
+//	committed_text(path), staged_text(path)
+//	    The file's text in git's latest commit, or in its index; or None. They
+//	    start a process.
 //	git_refs(dir)
 //	    The branches, tags and remote branches by full name, each a
 //	    struct(is_current, is_annotated, is_symbolic).
@@ -90,6 +91,7 @@ func Module() *starlarkstruct.Module {
 		"ignored":           starlib.InWorld(ignored),
 		"tracked_unchanged": starlib.InWorld(trackedUnchanged),
 		"committed_text":    starlib.InWorld(committedText),
+		"staged_text":       starlib.InWorld(stagedText),
 		"git_refs":          starlib.InWorld(gitRefs),
 		"git_settings":      starlib.InWorld(gitSettings),
 		"git_commits":       starlib.InWorld(gitCommits),

@@ -8,6 +8,8 @@
 //	text.has_han(s)           whether s holds a Chinese character
 //	text.first_of(s, words)   the first of words that s contains, or None; case is
 //	                          ignored, and a Latin word must stand alone
+//	text.places(s, starts, n) the first n (start, byte offset) where one of starts, each of
+//	                          two bytes or more, begins a word of s; in one pass
 //	text.glob(pattern, s)     whether all of s matches; * stands for any text
 //	text.hash(*strings)       a quick 64-bit hash, in hex
 //	text.sha256(*strings)     a SHA-256 digest, in hex
@@ -43,6 +45,7 @@ func Module() *starlarkstruct.Module {
 		"one_line": unary(oneLine),
 		"has_han":  unary(hasHan),
 		"first_of": binary(firstOf),
+		"places":   places,
 		"glob":     binary(glob),
 		"hash":     digest(func() hash.Hash { return xxhash.New() }),
 		"sha256":   digest(sha256.New),

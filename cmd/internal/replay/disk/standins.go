@@ -33,6 +33,7 @@ func (d *Disk) StandIns() starlib.StandIns {
 		"checkpoint.root":         always(starlark.String("")),
 		"files.tracked_unchanged": always(starlark.False),
 		"files.backups":           always(starlark.Tuple{}),
+		"env.names":               always(starlark.Tuple{}),
 		"env.ignores_case":        always(starlark.False),
 		"casefile.read":           always(starlark.Tuple{starlark.None, starlark.None}),
 
