@@ -1,0 +1,139 @@
+"""Cuts a prompt into what its author says in their own voice: no quotations, code blocks or pasted text."""
+
+QUOTATION = "‹›"
+
+_CHUNK = 40  # lines
+_MOST_LINES, _MOST_SENTENCES, _LONGEST_SENTENCE = 2000, 400, 700
+_FENCES = ["```", "~~~"]
+
+LIST_ITEM = r"^(?:[-*+•]|\d{1,3}[.)、])\s+(?:\[[ xX]\]\s+)?"
+_QUOTED = r'''`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|‘[^’]*’|\B'[^']*'\B'''
+
+def numbered_lines(whole, cues = None):
+    """Each line with its number. Of a huge text, only the ends and the stretches around a cue or a fence."""
+    lines = whole.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
+    if len(lines) <= _MOST_LINES:
+        return list(enumerate(lines, 1))
+    kept, seen, follows_cue = [], set(), False
+    for start in range(0, len(lines), _CHUNK):
+        chunk = lines[start:start + _CHUNK]
+        joined = "\n".join(chunk)
+        has_cue = joined not in seen and cues and text.first_of(joined, cues)
+        seen.add(joined)
+        fences = joined.count(_FENCES[0]) + joined.count(_FENCES[1])
+        if has_cue or follows_cue or fences % 2 or start == 0 or start + 2 * _CHUNK >= len(lines):
+            kept += enumerate(chunk, start + 1)
+        follows_cue = has_cue
+    return kept
+
+def both_ends(items, most):
+    """Where there are too many, those at either end: that is where people put what they mean."""
+    return items if len(items) <= most else items[:most // 2] + items[-(most // 2):]
+
+def is_fence(line):
+    return line.startswith(("```", "~~~")) and line.count("```") < 2
+
+def _own_lines(prose, lines):
+    """Each (line, lead-in): the heading, or the line that ends in a colon, that it stands under."""
+    own, fenced, closing_tag, borrowed, lead_in = [], False, "", "", ""
+    for _, raw in lines:
+        line = raw.strip()
+        if is_fence(line) or line == '"""':
+            fenced, borrowed = not fenced, ""
+        elif closing_tag:
+            closing_tag = "" if closing_tag in line else closing_tag
+        elif not line:
+            borrowed = "" if borrowed == "begun" else borrowed
+        elif borrowed:
+            borrowed = "begun"
+        elif line.startswith("<") and re.test(prose["pasted_tag"], line.partition(">")[0][:40]):
+            closing_tag = "" if "</" in line or line.endswith("/>") else "</"
+        elif not fenced and not re.test(prose["pasted_line"], line[:80]):
+            is_item = re.test(LIST_ITEM, line[:20])
+            if is_item or not raw.startswith(("    ", "\t")):
+                own.append((line, lead_in))
+                ending = text.tail(line, 160).replace("**", "")
+                if ending.endswith((":", "：")) or line.startswith("#"):
+                    lead_in = split_sentences(ending)[-1]
+                    borrowed = "announced" if re.test("(?:%s)$" % prose["introduces"], ending) else ""
+                elif not is_item:
+                    lead_in = ""
+    return own
+
+def _requoted(before, quoted):
+    """A quoted name or command is code. Any other quotation is somebody else's words."""
+    inner = quoted if quoted.startswith("`") else re.sub(r"^.|.$", "", quoted)
+    if inner.startswith("`"):
+        return inner
+    is_name = re.test(r"^[\w@~./*\\-]+$", inner)
+    is_command = re.test(r"^[\w./][ -~]{0,80}$", inner) and re.test(r"(?i)(?:\brun|\buse|运行|执行|跑|用)\s*$", before[-12:])
+    return "`%s`" % inner if is_name or is_command else QUOTATION
+
+def without_quotations(line):
+    quotes = [found[0] for found in re.find_all(_QUOTED, line)]
+    pieces = re.split(_QUOTED, line)
+    return "".join([piece + _requoted(piece, quote) for piece, quote in zip(pieces, quotes)] + pieces[len(quotes):])
+
+def split_sentences(line):
+    """Code in backquotes is never cut."""
+    pieces = line.replace("e.g. ", "e.g ").replace("i.e. ", "i.e ").split("`")
+    for index in range(0, len(pieces), 2):
+        pieces[index] = re.sub(r"([.!?;][*_)]*\s|[。！？；])", "${1}\n", pieces[index])
+    return [sentence.strip() for sentence in "`".join(pieces).split("\n") if sentence.strip()]
+
+def trimmed(line):
+    """Of a huge line, the sentences that differ, and of a huge sentence its ends."""
+    if len(line) <= 20 * _LONGEST_SENTENCE:
+        return line
+    for mark in (". ", "! ", "? ", "。"):
+        line = line.replace(mark, mark + "\n")
+    sentences = both_ends(list(set(line.split("\n"))), _MOST_SENTENCES)
+    return "".join([s if len(s) <= _LONGEST_SENTENCE else text.cut(s, 300) + text.tail(s, 300) for s in sentences])
+
+def _before_borrowed_text(prose, line):
+    found = (":" in line or "：" in line) and re.search("^(.*?(?:%s))\\s*(%s)?" % (prose["introduces"], QUOTATION), line)
+    return found[1] if found and not found[2] else line
+
+def own_sentences(words, cues = None):
+    """Each (sentence, lead-in) of a prompt, questions included. Each quotation has become QUOTATION."""
+    prose, found = tables.get("order_prose", "all"), []
+    lines = list(set(_own_lines(prose, both_ends(numbered_lines(words, cues), 4 * _MOST_LINES))))
+    if len(lines) > _MOST_SENTENCES:
+        middle = [line for line in lines[20:-20] if cues and text.first_of(" ".join(line), cues)]
+        lines = both_ends(lines[:20] + middle + lines[-20:], _MOST_SENTENCES)
+    for line, lead_in in lines:
+        line = _before_borrowed_text(prose, without_quotations(re.sub(LIST_ITEM, "", trimmed(line))))
+        found += [(sentence, lead_in) for sentence in split_sentences(line)]
+    return both_ends(found, 2 * _MOST_SENTENCES)
+
+def is_question(sentence):
+    return re.test(tables.get("order_prose", "all")["question"], sentence)
+
+def _prose_of(sentence):
+    return re.sub("`[^`]*`", QUOTATION, sentence)
+
+def plain_sentences(words):
+    """A prompt's own statements and orders, without its questions and what holds only under a condition."""
+    prose = tables.get("order_prose", "all")
+    return [
+        sentence
+        for sentence, lead_in in own_sentences(words)
+        if not (is_question(_prose_of(sentence)) or re.test(prose["condition"], lead_in + " " + _prose_of(sentence))) and
+           not (re.test(prose["negative"], lead_in) or re.test(prose["first_person"], lead_in))
+    ]
+
+def direct_orders(words):
+    """The parts of the plain sentences that may tell the agent to do something, as they were typed.
+
+    A part ends where a sentence turns ("but"), and is cut off at the first clause that is negative or about its author.
+    """
+    prose, found = tables.get("order_prose", "all"), []
+    for part in [part for sentence in plain_sentences(words) for part in re.split(r"(?i)\bbut\b|但是?|不过", sentence)]:
+        kept = ""
+        for clause in re.sub(r"(?i)([,:]\s|[，：]|\s(?:and|then|so|[-—–])\s)", "\n${1}", part).split("\n"):
+            if re.test(prose["negative"], _prose_of(clause)) or re.test(prose["first_person"], _prose_of(clause)):
+                break
+            kept += clause
+        if kept.strip(" ,，"):
+            found.append(kept.strip(" ,，"))
+    return found
