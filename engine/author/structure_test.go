@@ -39,30 +39,8 @@ func TestOnlyItsOwnerTouchesState(t *testing.T) {
 		for load := range nodes[*syntax.LoadStmt](parsed(file)) {
 			owner := strings.TrimPrefix(load.ModuleName(), "//")
 			for _, loaded := range load.From {
-				if slices.Contains(stateOf(parsed(scripts[owner])), loaded.Name) && path.Dir(name) != "compat" {
+				if slices.Contains(stateOf(parsed(scripts[owner])), loaded.Name) {
 					t.Errorf("%s loads the state %s of %s; give that file a verb for it", name, loaded.Name, owner)
-				}
-			}
-		}
-	}
-}
-
-func TestTheBuiltInRulesUseNothingOfCompat(t *testing.T) {
-	scripts := builtIn(t).Scripts
-	for name, file := range scripts {
-		tree := parsed(file)
-		for literal := range nodes[*syntax.Literal](tree) {
-			label, _ := literal.Value.(string)
-			target, isLabel := strings.CutPrefix(label, "//")
-			_, exists := scripts[target]
-			if isLabel && path.Ext(target) == ".star" && (!exists || path.Dir(target) == "compat") {
-				t.Errorf("%s loads %s", name, label)
-			}
-		}
-		for call := range nodes[*syntax.CallExpr](tree) {
-			if names, _ := keywords(call); predeclared(call.Fn) != "" && predeclared(call.Fn) != "struct" {
-				if slices.Contains(names, "priority") || slices.Contains(names, "order") {
-					t.Errorf("%s gives a number where a name belongs", positionOf(call))
 				}
 			}
 		}

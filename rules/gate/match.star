@@ -7,9 +7,6 @@ risk_of = lazy("//gate/describe.star", "risk_of")
 # What makes any program harmless, unless its row has a list of its own.
 _HARMLESS = ["--help", "-?", "/?", "-WhatIf", "--dry-run", "--dryrun"]
 
-# See compat/signatures.toml.
-_ANY_SPELLING = ["(newer than 0.1.0)"]
-
 def match_command(ctx, command, signatures):
     """The risk of the first signature in force that matches, or of one that is a red line."""
     return match_any(ctx, command, [signature for signature in signatures if _is_switched_on(ctx, signature)])
@@ -63,7 +60,6 @@ def _fits(ctx, command, signature, operands):
         return False
     if "env" in signature and not shell.like(signature["env"], ["=".join(pair) for pair in command.env.items()]):
         return False
-    spellings = signature.get("written_as", _ANY_SPELLING)
-    if spellings != _ANY_SPELLING and not shell.like(spellings, command.argv[0]):
+    if "written_as" in signature and not shell.like(signature["written_as"], command.argv[0]):
         return False
     return all([meets(ctx, name, command, operands) for name in signature.get("when", [])])

@@ -37,7 +37,6 @@ type compilation struct {
 	height map[string]int
 	// original holds the paths of the foundation's scripts.
 	original map[string]bool
-	moves    map[string]move
 	// extensions lists the names declared at each point.
 	extensions map[string][]string
 
@@ -74,7 +73,6 @@ func compile(layers []Layer, language Language, earlier prepared) *compilation {
 		}
 	}
 	c.compileScripts()
-	c.compileMoves()
 	c.compileMessages()
 	c.compileTables()
 	if len(c.found) == 0 {
@@ -99,8 +97,6 @@ func (c *compilation) addLayer(layer Layer, height int) {
 		document := c.prepared.document(layer, files[name], &c.found)
 		kind, stem := kindOf(name)
 		switch {
-		case kind == movesDocument:
-			c.addMoves(document, height)
 		case c.isSubject(height):
 			c.addSubjectDocument(kind, stem, document)
 		case layer.IsOrganisation():
@@ -127,7 +123,6 @@ type documentKind int
 const (
 	configDocument documentKind = iota
 	profileDocument
-	movesDocument
 	defaultsDocument
 	messagesDocument
 	rowsDocument
@@ -141,8 +136,6 @@ func kindOf(name string) (kind documentKind, stem string) {
 		return configDocument, stem
 	case !isRule:
 		return profileDocument, stem
-	case inRules == movedFile:
-		return movesDocument, stem
 	case stem == "settings" || liesIn(inRules, "settings"):
 		return defaultsDocument, stem
 	case liesIn(inRules, "messages"):
@@ -210,16 +203,12 @@ func (c *compilation) withSuggestion(message string) string {
 func (c *compilation) hasScript(label string) bool {
 	name, ok := strings.CutPrefix(label, "//")
 	_, exists := c.scripts[name]
-	_, moved := c.moves[name]
-	return ok && (exists || moved)
+	return ok && exists
 }
 
 func (c *compilation) suggestScript(label string) string {
 	var labels []string
 	for name := range c.scripts {
-		labels = append(labels, "//"+name)
-	}
-	for name := range c.moves {
 		labels = append(labels, "//"+name)
 	}
 	return spelling.Suggest(label, labels)

@@ -26,8 +26,6 @@ type Declarations struct {
 
 // Links is what a file's loading must know of the other layers. It is empty for most packs.
 type Links struct {
-	// Replaced maps a file, then one of its functions, to the file whose function stands in.
-	Replaced map[string]map[string]string
 	// Apart lists the names of each file's state that a lower layer has taken too.
 	Apart map[string][]string
 }
@@ -50,8 +48,8 @@ func (c *compilation) compileDeclarations() {
 		c.blobs[blob] = fmt.Appendf(c.blobs[blob], "%s\t%s\n", extension.Name, extension.Script)
 		c.extensions[extension.Kind] = append(c.extensions[extension.Kind], extension.Name)
 	}
-	links := Links{Replaced: c.replacedFunctions(), Apart: c.stateApart(declared.State)}
-	if len(links.Replaced)+len(links.Apart) > 0 {
+	links := Links{Apart: c.stateApart(declared.State)}
+	if len(links.Apart) > 0 {
 		c.blobs[linksBlob] = encode(links)
 	}
 }
@@ -60,9 +58,6 @@ func (c *compilation) compileDeclarations() {
 func inForce[T any](c *compilation, all []T, describe func(T) Declared) (kept []T) {
 	for _, thing := range all {
 		d := describe(thing)
-		if c.isReplacedByCopy(d.Script) {
-			continue
-		}
 		isSame := func(other T) bool { return describe(other).Kind == d.Kind && describe(other).Name == d.Name }
 		at := slices.IndexFunc(kept, isSame)
 		switch {
@@ -86,7 +81,7 @@ func (c *compilation) reportTaken(late, first Declared) {
 // built-in one shares the built-in state.
 func (c *compilation) stateApart(state []Declared) map[string][]string {
 	owner := func(d Declared) int {
-		if c.standsInForOriginal(d.Script) {
+		if c.original[d.Script] {
 			return 0
 		}
 		return c.height[d.Script]

@@ -69,7 +69,7 @@ func (i *Inspection) HasCommand(name string) bool { return i.merged.blobs[comman
 
 // StandsInForOriginal reports whether a script is the foundation's, or takes the place of one.
 func (i *Inspection) StandsInForOriginal(script string) bool {
-	return i.merged.standsInForOriginal(script)
+	return i.merged.original[script]
 }
 
 // Kinds names the kinds of table that have a schema.

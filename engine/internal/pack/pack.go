@@ -28,7 +28,6 @@ const (
 	handlersBlob   = "handlers:"
 	commandBlob    = "command:"
 	extensionsBlob = "extensions:"
-	movedBlob      = "moved:"
 	linksBlob      = "links"
 	settingsBlob   = "settings:"
 	profilesBlob   = "profiles"

@@ -32,9 +32,8 @@ func (c *compilation) addSubjectDocument(kind documentKind, stem string, documen
 
 // admitsScript keeps a subject from replacing a file, since any could undo a lock.
 func (c *compilation) admitsScript(name string, file File) bool {
-	_, wasMoved := c.moves[name]
 	_, exists := c.scripts[name]
-	if !wasMoved && (!exists || c.isSubject(c.height[name])) {
+	if !exists || c.isSubject(c.height[name]) {
 		c.authority.locks.add(subjectScriptMark + name)
 		return true
 	}

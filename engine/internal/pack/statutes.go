@@ -23,9 +23,8 @@ type Statute struct {
 	// Default is its mode where no setting names it. EnableEnv names an
 	// environment variable that switches it on.
 	Default, EnableEnv string
-	// After names the statutes that run before it. Order is nil unless it goes by number.
+	// After names the statutes that run before it.
 	After    []string
-	Order    *int
 	Handlers []Handler
 }
 
@@ -81,12 +80,8 @@ func (c *compilation) checkPredecessors(declared []Statute) {
 // inOrder goes through the bookkeeping and then the law, each by name, and
 // brings forward the statutes that one of them comes after.
 func (c *compilation) inOrder(statutes []Statute) (ordered []Statute) {
-	number := bookkeepingFirst
-	if c.goesByNumber(statutes) {
-		number = c.numbering()
-	}
 	slices.SortFunc(statutes, func(a, b Statute) int {
-		return cmp.Or(cmp.Compare(number(a), number(b)), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(bookkeepingFirst(a), bookkeepingFirst(b)), cmp.Compare(a.Name, b.Name))
 	})
 	var place func(s Statute, waiting []Statute)
 	place = func(s Statute, waiting []Statute) {

@@ -68,11 +68,10 @@ func (r *Runtime) declareStatute(
 ) (starlark.Value, error) {
 	s := pack.Statute{Default: "on"}
 	var update, check, commit *starlark.Dict
-	var order starlark.Value
 	var after starlib.Strings
 	if err := starlark.UnpackArgs(b.Name(), args, kwargs,
 		"name", &s.Name, "update?", &update, "check?", &check, "commit?", &commit,
-		"gate?", &s.Gate, "core?", &s.Core, "default?", &s.Default, "enable_env?", &s.EnableEnv, "order?", &order,
+		"gate?", &s.Gate, "core?", &s.Core, "default?", &s.Default, "enable_env?", &s.EnableEnv,
 		"after?", &after, "lite?", &s.Lite, "needs_session?", &s.NeedsSession,
 	); err != nil {
 		return nil, err
@@ -82,12 +81,6 @@ func (r *Runtime) declareStatute(
 		return nil, err
 	}
 	s.Script, s.Source, s.After = claimed.Script, claimed.Source, after
-	if order != nil {
-		s.Order = new(int)
-		if err := starlark.AsInt(order, s.Order); err != nil {
-			return nil, fmt.Errorf("statute: order: %w", err)
-		}
-	}
 	if s.Default != "on" && s.Default != "observe" && s.Default != "off" {
 		return nil, fmt.Errorf("statute: default is %q, but must be on, observe or off", s.Default)
 	}

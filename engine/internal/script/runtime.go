@@ -5,7 +5,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 
 	"go.starlark.net/lib/json"
@@ -132,11 +131,6 @@ func (r *Runtime) load(script string) (starlark.StringDict, error) {
 	r.modules[script] = m
 	r.loading = append(r.loading, script)
 	m.globals, m.err = r.execute(script)
-	for name, standIn := range r.links.Replaced[script] {
-		if m.globals.Has(name) {
-			m.globals[name] = r.lazy(lazyTarget{label: standIn, name: name})
-		}
-	}
 	r.loading = r.loading[:len(r.loading)-1]
 	return m.globals, m.err
 }
@@ -147,7 +141,7 @@ func (r *Runtime) execute(script string) (starlark.StringDict, error) {
 		return nil, err
 	}
 	if program == nil {
-		return r.loadMoved(script)
+		return nil, errNoScript
 	}
 	thread := &starlark.Thread{
 		Print: func(*starlark.Thread, string) {},
@@ -159,23 +153,6 @@ func (r *Runtime) execute(script string) (starlark.StringDict, error) {
 	globals, err := program.Init(thread, r.predeclared)
 	globals.Freeze()
 	return globals, err
-}
-
-// loadMoved returns the names that the file at an old path had, from where they are now.
-func (r *Runtime) loadMoved(script string) (starlark.StringDict, error) {
-	places := r.Pack.Moved(script)
-	if len(places) == 0 {
-		return nil, errNoScript
-	}
-	names := starlark.StringDict{}
-	for _, place := range places {
-		globals, err := r.load(place)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(names, globals)
-	}
-	return names, nil
 }
 
 // Function returns a function of a rule file, or nil if the pack lacks the file.
