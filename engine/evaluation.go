@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,15 +10,14 @@ import (
 
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
-	"github.com/focus-guard/focus-guard/starlib"
 )
 
 // The rule files that the engine calls by name.
 const (
 	eventScript   = pack.EventScript
-	decideScript  = "decide.star"
+	decideScript  = script.DecideScript
 	explainScript = "explain.star"
-	redactScript  = "lib/redact.star"
+	redactScript  = "base/redact.star"
 )
 
 // statuteSteps bounds each handler of a statute that is no gate. Steps, unlike
@@ -104,7 +102,7 @@ func (ev *evaluation) runPhase(phase string, chosen func(pack.Statute) bool) err
 		applies, err := ev.passesFilter(handler)
 		if applies {
 			var mode string
-			if mode, err = ev.modeOf(statute); err != nil {
+			if mode, err = ev.ctx.ModeOf(statute, ev.deadline); err != nil {
 				return err
 			}
 			switch {
@@ -148,30 +146,6 @@ func (ev *evaluation) passesFilter(handler pack.Registered) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-func (ev *evaluation) modeOf(statute pack.Statute) (string, error) {
-	key := script.ModeKey{Statute: statute.Name, Profile: ev.ctx.Profile(), Overrides: ev.ctx.Overrides()}
-	if statute.EnableEnv != "" {
-		key.Variable = ev.ctx.World.Getenv(statute.EnableEnv)
-	}
-	if mode, known := ev.ctx.Runtime.Modes[key]; known {
-		return mode, nil
-	}
-	result, err := ev.callRule(decideScript, "mode_of", ev.ctx, starlib.Struct(starlark.StringDict{
-		"name":       starlark.String(statute.Name),
-		"gate":       starlark.Bool(statute.Gate),
-		"core":       starlark.Bool(statute.Core),
-		"lite":       starlark.Bool(statute.Lite),
-		"default":    starlark.String(statute.Default),
-		"enable_env": starlark.String(statute.EnableEnv),
-	}))
-	if err != nil {
-		return "", err
-	}
-	mode, _ := starlark.AsString(result)
-	ev.ctx.Runtime.Modes[key] = cmp.Or(mode, statute.Default)
-	return ev.ctx.Runtime.Modes[key], nil
 }
 
 func (ev *evaluation) runHandler(handler pack.Registered, mode string) error {

@@ -1,6 +1,6 @@
 """The one place where findings become a decision. It changes nothing: commit handlers do that."""
 
-_weigh = lazy("//core/weigh.star", "weigh")
+_weigh = lazy("//pipeline/weigh.star", "weigh")
 
 # Every decision has these fields. This one is for the common event, on which no statute remarks.
 NO_OBJECTION = dict(
@@ -26,12 +26,18 @@ NO_OBJECTION = dict(
 )
 _NO_OBJECTION = struct(**NO_OBJECTION)
 
+def _runs_in_lite(ctx, statute):
+    if statute.name == "secrets":  # only for those who asked for it, or whose organisation did
+        is_held = ctx.locked("statutes.secrets") and not ctx.locked("mode")
+        return is_held or "secrets" in ctx.settings.statutes.keys()
+    return statute.gate or statute.lite
+
 def mode_of(ctx, statute):
-    """Whether a statute is "on", may only "observe", or is "off". The engine remembers the answer."""
+    """Whether a statute is "on", may only "observe", or is "off". Rules ask it by name, with ctx.mode_of."""
     settings = ctx.settings
     if statute.core:
         return "on"
-    if settings.mode == "lite" and not (statute.gate or getattr(statute, "lite", False)):
+    if settings.mode == "lite" and not _runs_in_lite(ctx, statute):
         return "off"
     mode = settings.statutes.get(statute.name, statute.default)
     if mode == "off" and statute.enable_env and env.get(statute.enable_env).lower() in ("1", "true"):

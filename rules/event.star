@@ -1,8 +1,8 @@
 """Turns a host's event into the subject that statutes see. None means that no statute hears of it."""
 
-_call = lazy("//core/call.star", "describe")
-_prompt = lazy("//core/prompt.star", "describe")
-_closing = lazy("//core/closing.star", "describe_closing")
+_call = lazy("//base/call.star", "describe")
+_prompt = lazy("//pipeline/prompt.star", "describe")
+_closing = lazy("//pipeline/closing.star", "describe_closing")
 
 def describe(ctx, event):
     delegated = event.tag == "delegated"  # by codex_run

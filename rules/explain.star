@@ -1,6 +1,6 @@
 """What `focus-guard explain` shows: how an event was read, each finding, and what became of it."""
 
-load("//core/weigh.star", "REFUSALS", "objections", "priority")
+load("//base/decision.star", "REFUSALS", "objections", "priority")
 
 _ACTIVITIES = ("investigates", "mutates", "delegates", "runs", "neutral")
 

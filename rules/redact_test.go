@@ -14,7 +14,7 @@ import (
 
 const redactProbe = `"""Lets a test call redact.star."""
 
-load("//lib/redact.star", "holds_secret", "redact")
+load("//base/redact.star", "holds_secret", "redact")
 
 command("redact", lambda ctx, args: {"clean": redact(args["text"]), "secret": holds_secret(args["text"])})
 `

@@ -220,8 +220,8 @@ func TestDocsNameTheWholeAPI(t *testing.T) {
 
 // subjectMakers names the file that makes each event's subject, and the decision.
 var subjectMakers = map[string]string{
-	"session_start": "event.star", "prompt": "core/prompt.star", "pre_tool": "core/call.star",
-	"stop": "core/closing.star", decisionRow: "decide.star",
+	"session_start": "event.star", "prompt": "pipeline/prompt.star", "pre_tool": "base/call.star",
+	"stop": "pipeline/closing.star", decisionRow: "decide.star",
 }
 
 func widestRecord(file pack.File) (widest []string) {

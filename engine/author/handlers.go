@@ -12,7 +12,7 @@ import (
 // decisionRow stands among the events in the table of subjects.
 const decisionRow = "decision"
 
-// fieldsOf returns the fields of an event's subject, from rules/core/subjects.toml.
+// fieldsOf returns the fields of an event's subject, from rules/pipeline/subjects.toml.
 func (l *linter) fieldsOf(event string) []string {
 	fields := slices.Clone(l.addedFields)
 	for _, row := range l.inspection.Rows("subject") {

@@ -16,7 +16,7 @@ import (
 type Item struct {
 	Kind string `json:"kind"`
 	Name string `json:"name"`
-	// Mode says whether it is in force, in the words of rules/core/commands/authoring.star.
+	// Mode says whether it is in force, in the words of rules/pipeline/commands/authoring.star.
 	Mode    string `json:"mode"`
 	Layer   string `json:"layer"`
 	Source  string `json:"source"`

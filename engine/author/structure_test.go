@@ -63,7 +63,7 @@ func TestSubjectsHaveTheFieldsThatAreListed(t *testing.T) {
 		listed, made := l.fieldsOf(event), widestRecord(inspection.Scripts[maker])
 		slices.Sort(listed)
 		if slices.Sort(made); !slices.Equal(listed, made) {
-			t.Errorf("rules/core/subjects.toml lists %v for %s, but %s makes %v", listed, event, maker, made)
+			t.Errorf("rules/pipeline/subjects.toml lists %v for %s, but %s makes %v", listed, event, maker, made)
 		}
 	}
 }
@@ -77,9 +77,9 @@ func failures(t *testing.T, only string, files map[string]string) (failed []stri
 		}
 	}
 	// Only the tests of a layer see it.
-	tests, err := os.ReadFile("../../rules/core/tests/order_test.star")
+	tests, err := os.ReadFile("../../rules/pipeline/tests/order_test.star")
 	if err == nil {
-		err = create(filepath.Join(dir, "layer", "rules", "core/tests/order_test.star"), string(tests))
+		err = create(filepath.Join(dir, "layer", "rules", "pipeline/tests/order_test.star"), string(tests))
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -123,7 +123,7 @@ func TestBreakingADeclaredOrderFailsATest(t *testing.T) {
 					early.Script: declaringAfter(inspection.Scripts[early.Script], withLate),
 				}
 				if failures(t, "test_order_", turnedRound) == nil {
-					t.Error("no test in rules/core/tests/order_test.star depends on this order")
+					t.Error("no test in rules/pipeline/tests/order_test.star depends on this order")
 				}
 			})
 		}

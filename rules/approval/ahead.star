@@ -1,9 +1,9 @@
 """Requests for calls that the agent has named but not made."""
 
 load("//approval/denials.star", "recent_denials")
-load("//approval/ledger.star", "barring")
 load("//approval/requests.star", "names", "new_request")
-load("//core/call.star", "imagine")
+load("//base/call.star", "imagine")
+load("//base/ledger.star", "barring")
 load("//gate/findings.star", "risk_findings")
 
 def refused_earlier(ctx, command):

@@ -4,9 +4,9 @@ load("//approval/ahead.star", "appeal_ahead")
 load("//approval/appeals.star", "file_appeal", "turned_down")
 load("//approval/denials.star", "recent_denials")
 load("//approval/fields.star", "appeals_in", "mentions")
-load("//approval/ledger.star", "barring", "bars", "open_requests", "remove")
 load("//approval/refusal.star", "approve_command")
 load("//approval/requests.star", "names", "plain")
+load("//base/ledger.star", "barring", "bars", "open_requests", "remove")
 
 def _mentioned(flat, candidates):
     named = {entry["command"]: entry for entry in candidates if mentions(flat, plain(entry["command"]))}

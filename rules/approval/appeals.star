@@ -1,7 +1,7 @@
 """An appeal is a request whose grant lifts every refusal of one call, a red line's too."""
 
-load("//approval/ledger.star", "bars", "open_requests", "record")
 load("//approval/requests.star", "file_request")
+load("//base/ledger.star", "bars", "open_requests", "record")
 
 def turned_down(ctx, request):
     """The bar with which the person has already turned down an appeal for this, or None."""

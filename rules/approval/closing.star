@@ -1,13 +1,13 @@
 """What a closing shows the person: only that can a yes grant."""
 
 load("//approval/fields.star", "forms_in", "mentions")
-load("//approval/ledger.star", "end_first_chances", "mark_shown", "note_closing", "open_requests", "record", "remove")
 load("//approval/requests.star", "file_request", "names", "plain")
+load("//base/ledger.star", "end_first_chances", "mark_shown", "note_closing", "open_requests", "record", "remove")
 
 _appealable = lazy("//approval/appealed.star", "appealable")
-_declaration = lazy("//core/markers.star", "declaration")
+_declaration = lazy("//base/markers.star", "declaration")
 _file_appeals = lazy("//approval/appealed.star", "file_appeals")
-_fused = lazy("//discipline/ladder.star", "fused")
+_fused = lazy("//base/ladder.star", "fused")
 _request_ahead = lazy("//approval/ahead.star", "request_ahead")
 _scope_of = lazy("//approval/refusal.star", "scope_of")
 _withdrawn = lazy("//approval/withdrawals.star", "withdrawn")

@@ -1,14 +1,14 @@
 """Tells the person how to approve when a prompt that may have been their yes did not count as one."""
 
 load("//approval/agreement.star", "agreement_in")
-load("//approval/ledger.star", "before_the_person", "offer")
 load("//approval/refusal.star", "approve_command")
 load("//approval/replies.star", "ruling_in")
 load("//approval/requests.star", "listed")
 load("//approval/rulings.star", "needs_appeal")
 load("//approval/sent.star", "share_sent")
+load("//base/ledger.star", "before_the_person", "offer")
 
-_fused = lazy("//discipline/ladder.star", "fused")
+_fused = lazy("//base/ladder.star", "fused")
 
 def grantable(ctx, is_outright):
     """The requests that a yes would grant now."""

@@ -1,6 +1,6 @@
 """Reads the commands out of a closing's requests and appeals, whether they are a line, a list or a table."""
 
-load("//core/markers.star", "split_at")
+load("//base/markers.star", "split_at")
 
 # What may stand between a field and the next label. A command's own last * or - is none of it.
 _SEPARATOR = r"(?:[|｜;；,，。]|\n[\s>*•+-]*(?:\d\.)?)?\s*(?:\*\*)?"

@@ -1,5 +1,6 @@
 """What approval adds to the gate: push_branches, standing permissions, and the measure of a push."""
 
+_kinds_of = lazy("//approval/kinds.star", "kinds_of")
 _permission_for = lazy("//approval/standing.star", "permission_for")
 _plain_updates = lazy("//approval/push/refs.star", "plain_updates")
 _plans_of = lazy("//approval/push/refs.star", "plans_of")
@@ -36,4 +37,5 @@ def _pushed_refs(_ctx, call, risk):
 extension("action", "push", _pushed_refs)
 extension("excuse", "push-branches", _by_branch)
 extension("excuse", "standing", _by_permission)
+extension("kind", "standing", lambda ctx, call, risk: _kinds_of(ctx, call, risk))
 extension("loss", "push", _loss)

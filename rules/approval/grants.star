@@ -1,7 +1,7 @@
 """Finding the grant that covers a call, and spending it."""
 
-load("//approval/ledger.star", "add", "entries", "mark_script_written", "record", "remove")
 load("//approval/requests.star", "binding")
+load("//base/ledger.star", "add", "entries", "mark_script_written", "record", "remove")
 
 def _runs_only(needs, script):
     """Whether all that needs approval is the running of this very script."""

@@ -6,7 +6,7 @@ A kind is a dict: its `kind` (delete, push, install or command), a `key`, and a 
 load("//approval/push/setting.star", "HEADS", "commands_of", "values")
 
 _plain_updates = lazy("//approval/push/refs.star", "plain_updates")
-_redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//base/redact.star", "redact")
 
 _MOST_TARGETS, _SUBJECT_LENGTH = 20, 120
 

@@ -1,7 +1,7 @@
 """What to tell an agent whose call needs a person's yes."""
 
-load("//approval/ledger.star", "barring")
 load("//approval/requests.star", "new_request")
+load("//base/ledger.star", "barring")
 
 def approve_command(ctx, entry):
     """What a person types to grant the entry from a terminal."""

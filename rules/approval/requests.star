@@ -1,9 +1,9 @@
 """What a request binds, how it is shown, and how it is filed."""
 
-load("//approval/ledger.star", "add", "open_requests", "remove")
-load("//core/voice.star", "clauses")
+load("//base/ledger.star", "action_keys", "add", "open_requests", "remove")
+load("//base/voice.star", "clauses")
 
-_redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//base/redact.star", "redact")
 
 # Arguments that only describe a call.
 _DESCRIPTIVE = ("description", "justification")
@@ -15,12 +15,6 @@ def plain(command):
 
 def listed(entries):
     return "; ".join([entry["command"] for entry in entries])
-
-def action_keys(signature, category, targets):
-    """Names an action so that its respellings agree. A path is the same loss whatever deletes it."""
-    if category == "delete" and targets and all([files.resolve(t, follow = False) == t for t in targets]):
-        return [text.hash(category, target) for target in targets]
-    return [text.hash(signature, *targets)]
 
 def _actions(finding):
     if finding.get("actions"):

@@ -1,7 +1,8 @@
 """What a person's yes, no or new task does to the ledger."""
 
+load("//approval/requests.star", "listed")
 load(
-    "//approval/ledger.star",
+    "//base/ledger.star",
     "bars",
     "before_the_person",
     "entries",
@@ -14,7 +15,6 @@ load(
     "record",
     "remove",
 )
-load("//approval/requests.star", "listed")
 
 _appeal_step = lazy("//approval/refusal.star", "appeal_step")
 _explain_unsure = lazy("//approval/doubts.star", "explain_unsure")

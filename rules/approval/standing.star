@@ -1,8 +1,8 @@
 """Standing permissions: kinds of action that a person has allowed in a repository and its worktrees for good."""
 
 load("//approval/kinds.star", "covers", "describe_kind", "kinds_of")
-load("//approval/ledger.star", "bars")
 load("//approval/push/setting.star", "repository_of")
+load("//base/ledger.star", "bars")
 
 _spend_unneeded = lazy("//approval/grants.star", "spend_unneeded")
 

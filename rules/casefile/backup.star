@@ -1,6 +1,6 @@
 """Which files may be copied into .ai/backup."""
 
-_holds_secret = lazy("//lib/redact.star", "holds_secret")
+_holds_secret = lazy("//base/redact.star", "holds_secret")
 
 def why_not_copied(ctx, path):
     """One of "missing", "elsewhere", "secret", "ignored" and "large", or "" for a file that may be."""

@@ -1,11 +1,10 @@
 """Entries for the case file. Each stands alone, because another session may be the one that files it."""
 
+load("//base/notices.star", "report")
 load("//casefile/layout.star", "ENVIRONMENT", "ISO_TIME", "LEDGER", "complete", "fill", "is_generated", "table")
 load("//casefile/rows.star", "file_records")
-load("//core/notices.star", "report")
-load("//discipline/budget.star", "execution_pool", "initial_pool", "usage")
 
-_redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//base/redact.star", "redact")
 
 _DECLARATION = r"OS=\w+ / Shell=\S+ / 大小写=\S+ / 编码=\S+ / 检测于 " + ISO_TIME
 _LEDGER_SHAPES = [r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d"] + [r"\d+"] * 5 + [ISO_TIME, r"KPI [+-]?\d+"]
@@ -41,11 +40,9 @@ def _declare(document, line):
     else:
         document.add_line(ENVIRONMENT, "- " + line)
 
-def ledger_row(ctx, score):
-    pools, now = usage(ctx), text.iso_time(ctx.now)
-    used = pools.executions + pools.investigations
-    numbers = [initial_pool(ctx), used, max(0, execution_pool(ctx) - used), pools.executions, pools.ineffective]
-    return [now[:len("2006-01-02T15:04")]] + [str(number) for number in numbers] + [now, "KPI %d" % score]
+def ledger_row(ctx):
+    tally, now = extensions("case-file")["tally"](ctx), text.iso_time(ctx.now)
+    return [now[:len("2006-01-02T15:04")]] + [str(number) for number in tally.numbers] + [now, "KPI %d" % tally.score]
 
 def _write_ledger(document, cells):
     rows = table(document, LEDGER)

@@ -1,7 +1,7 @@
 """Edits that cannot overwrite what the agent has not seen, though it has not read the file as it now is."""
 
+load("//base/task.star", "in_transcript")
 load("//casefile/evidence.star", "was_ever_read")
-load("//core/task.star", "in_transcript")
 
 # The paths of the files whose lines a search has shown, a line each.
 _hits = journal("casefile.hits", limit = 256 * 1024, scope = "agent", hashed = True)

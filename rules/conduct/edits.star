@@ -1,6 +1,6 @@
 """What a file will hold after a write."""
 
-load("//core/file_tools.star", "replacements")
+load("//base/file_tools.star", "replacements")
 
 _LARGEST = 1024 * 1024
 

@@ -1,5 +1,6 @@
 """The three kinds of work that should have been delegated: a wide search, a long document, a batch of edits."""
 
+load("//base/ladder.star", "fused")
 load(
     "//delegation/kpi.star",
     "award",
@@ -11,7 +12,6 @@ load(
     "note_cannot_delegate",
 )
 load("//discipline/budget.star", "delegations_used")
-load("//discipline/ladder.star", "fused")
 
 _LINES_EXAMINED = 200
 

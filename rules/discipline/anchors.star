@@ -1,7 +1,7 @@
 """Finds an anchor in a closing: something that it cites and that can be verified."""
 
+load("//base/task.star", "in_transcript", "transcript_overflowed")
 load("//casefile/evidence.star", "known_files")
-load("//core/task.star", "in_transcript", "transcript_overflowed")
 
 _changed_since = lazy("//conduct/checks/record.star", "changed_since")
 _check_runs = lazy("//conduct/checks/record.star", "check_runs")

@@ -1,6 +1,6 @@
 """Checks an agent's claim that the human authorised something."""
 
-_redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//base/redact.star", "redact")
 
 _LONGEST_WHOLE = 8192
 

@@ -1,6 +1,6 @@
 """The pools that an agent's calls draw on in a task, and its calls that went nowhere."""
 
-load("//core/task.star", "set_awaits_credit")
+load("//base/task.star", "set_awaits_credit")
 
 budget = section("budget", {
     "initial": 0,  # the execution pool as the prompt sized it; 0 stands for the default

@@ -1,11 +1,10 @@
 """What an agent is told of its penalties."""
 
-load("//core/task.star", "in_force")
-load("//discipline/ladder.star", "MUST_INVESTIGATE", "stop_order")
+load("//base/ladder.star", "MUST_INVESTIGATE", "stop_order")
 
 def consequence(ctx, level):
     """What to add to a violation's reason."""
-    if level < MUST_INVESTIGATE or not in_force(ctx, "ladder"):
+    if level < MUST_INVESTIGATE or ctx.mode_of("ladder") != "on":
         return ""
     if level == MUST_INVESTIGATE:
         return ctx.say("level-investigate")
@@ -13,7 +12,7 @@ def consequence(ctx, level):
 
 def trip_notes(ctx, trips):
     """What the agent is told of the findings that trip the fuse."""
-    if not in_force(ctx, "ladder"):
+    if ctx.mode_of("ladder") != "on":
         return []
     said = ctx.say("fuse-tripped", cause = ctx.say(trips[0].key, **trips[0].params), exit = way_out(ctx))
     return [said if ctx.storage == ctx.workspace else said.replace(".ai/", ctx.storage + "/.ai/")]

@@ -1,9 +1,7 @@
 """Imposing and lifting penalties."""
 
-load("//core/task.star", "in_force")
-load("//discipline/budget.star", "forget_stalls")
 load(
-    "//discipline/ladder.star",
+    "//base/ladder.star",
     "FUSE",
     "MUST_INVESTIGATE",
     "ON_RECORD",
@@ -17,6 +15,7 @@ load(
     "standings",
     "stop_order",
 )
+load("//discipline/budget.star", "forget_stalls")
 load("//discipline/violations.star", "count_violation")
 
 _record_case = lazy("//casefile/entries.star", "record_case")
@@ -43,7 +42,7 @@ def climb(ctx, finding, level, seq):
 def trip_fuse(ctx, statute, is_enforced, cause, action, evidence, seq = None):
     """Goes straight to the fuse, and returns whether it did. Where that is not enforced, it is only recorded."""
     details = dict(evidence = evidence, level = FUSE, trigger = cause, statute = statute, seq = seq)
-    if not (is_enforced and in_force(ctx, "ladder")):
+    if not (is_enforced and ctx.mode_of("ladder") == "on"):
         ctx.audit(action, outcome = "observed", **details)
         return False
     _set_fuse(ctx, cause, ctx.audit(action, **details))

@@ -1,8 +1,8 @@
 """What each penalty refuses."""
 
+load("//base/handoff.star", "only_writes_handoff")
+load("//base/ladder.star", "FUSE", "MUST_INVESTIGATE", "PROBATION", "penalty", "stop_order")
 load("//discipline/consequences.star", "way_out")
-load("//discipline/handoff.star", "only_writes_handoff")
-load("//discipline/ladder.star", "FUSE", "MUST_INVESTIGATE", "PROBATION", "penalty", "stop_order")
 
 _risks = lazy("//gate/risks.star", "risks")
 

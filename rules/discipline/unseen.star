@@ -1,8 +1,8 @@
 """Whether a change needs an investigation before it."""
 
+load("//base/handoff.star", "is_handoff")
 load("//casefile/evidence.star", "is_scratch", "knowledge")
 load("//casefile/writing.star", "is_informed")
-load("//discipline/handoff.star", "is_handoff")
 
 def workspace_is_empty(ctx):
     names = [path.rpartition("/")[2] for path in files.glob(_literally(ctx.workspace) + "/*")]

@@ -1,7 +1,7 @@
 """How violations are counted: once for a batch of calls, and not at all once their refusal is obeyed."""
 
-load("//core/task.star", "calls_made")
-load("//discipline/ladder.star", "REPORTED", "open_standing", "own_standing")
+load("//base/ladder.star", "REPORTED", "open_standing", "own_standing")
+load("//base/task.star", "calls_made")
 
 _BATCH_KEPT = 100
 

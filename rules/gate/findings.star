@@ -1,10 +1,8 @@
 """Turns the risks in a call into findings."""
 
-load("//approval/ledger.star", "barring", "was_refused")
-load("//approval/requests.star", "action_keys")
-load("//core/voice.star", "clauses")
+load("//base/ledger.star", "action_keys", "barring", "was_refused")
+load("//base/voice.star", "clauses")
 
-_kinds_of = lazy("//approval/kinds.star", "kinds_of")
 _may_excuse = lazy("//gate/locks.star", "may_excuse")
 _risks = lazy("//gate/risks.star", "risks")
 
@@ -27,6 +25,11 @@ def _actions(ctx, call, risk):
     finders = [] if ctx.scratch else extensions("action").values()
     found = [action for finder in finders for action in finder(ctx, call, risk) or []]
     return action_keys(risk.signature, risk.category, risk.targets) + found
+
+def _kinds(ctx, call, risk):
+    """The kinds of action for which a person could give a standing permission."""
+    finders = [] if ctx.scratch else extensions("kind").values()
+    return [kind for finder in finders for kind in finder(ctx, call, risk)]
 
 def _finding(ctx, call, risk):
     actions = _actions(ctx, call, risk)
@@ -52,7 +55,7 @@ def _finding(ctx, call, risk):
         script = script,
         source = risk.source,
         loss = _loss(ctx, call, risk),
-        kinds = [] if ctx.scratch else _kinds_of(ctx, call, risk),
+        kinds = _kinds(ctx, call, risk),
         rank = "red-line" if risk.redline else "approval",
         **details
     )

@@ -1,6 +1,6 @@
 """Tells a change of the guard's entry in a host's settings from any other edit of that file."""
 
-load("//core/file_tools.star", "replacements")
+load("//base/file_tools.star", "replacements")
 load("//protection/host_switches.star", "switches_off")
 
 # A settings file is far smaller, and Starlark's JSON decoder has no limit on depth.

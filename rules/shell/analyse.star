@@ -8,7 +8,7 @@ activity, reads, writes, touches (its writes, even on another machine) and inner
 
 load("//shell/programs.star", "SHELLS", "describe", "language", "subcommand_of", "wanted")
 
-unwrap = lazy("//wrappers.star", "unwrap")
+unwrap = lazy("//shell/wrappers.star", "unwrap")
 configured = lazy("//shell/launchers.star", "configured")
 effects = lazy("//shell/effects.star", "effects")
 redirect = lazy("//shell/paths.star", "redirect")

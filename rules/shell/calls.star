@@ -1,6 +1,6 @@
 """What a call in code, or a database client's own command, runs."""
 
-load("//wrappers.star", "step")
+load("//shell/wrappers.star", "step")
 
 run_file = lazy("//shell/scripts.star", "run_file")
 

@@ -1,7 +1,7 @@
 """Wrappers that build the command they run, so that a row cannot describe them."""
 
 load("//shell/programs.star", "SHELLS", "describe")
-load("//wrappers.star", "step")
+load("//shell/wrappers.star", "step")
 
 launch_call = lazy("//shell/calls.star", "launch")
 launch_windows = lazy("//shell/windows.star", "launch")

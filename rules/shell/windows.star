@@ -1,7 +1,7 @@
 """What powershell, cmd and Start-Process run."""
 
 load("//shell/scripts.star", "run_file", "run_input")
-load("//wrappers.star", "step")
+load("//shell/wrappers.star", "step")
 
 def launch(disk, command):
     return _LAUNCHERS[command.spec["runs"]](disk, command)

@@ -1,6 +1,6 @@
 """The deletes and discards that lose nothing of the person's, as far as the guard has seen for itself."""
 
-load("//undo/policy.star", "are_checkpoints_on", "policy")
+load("//undo/policy.star", "policy")
 load(
     "//undo/risks.star",
     "DISCARDS",
@@ -82,7 +82,7 @@ def _delete_basis(ctx, call, command, risk):
     if risk.targets and not lasting:
         return "" if ctx.settings.strict and ctx.settings.gate.scope != "unrecoverable" else "temporary"
     hidden = is_hidden(ctx, call, command.cwd)
-    if not are_checkpoints_on(ctx) or hidden and ".." in command.text:
+    if ctx.mode_of("checkpoints") != "on" or hidden and ".." in command.text:
         return ""
     paths = deleted_paths(ctx, call, command, lasting)
     if paths == None or _reaches_into_git(ctx, paths):
@@ -146,7 +146,7 @@ def _is_recoverable(ctx, command, risk, reached):
 
 def _discard_basis(ctx, call, command, risk):
     looks_at_files = risk.signature in RESTORES and not ctx.settings.strict
-    may_recover = ctx.settings.gate.scope == "unrecoverable" and are_checkpoints_on(ctx)
+    may_recover = ctx.settings.gate.scope == "unrecoverable" and ctx.mode_of("checkpoints") == "on"
     if not looks_at_files and not may_recover or any([_may_change_first(other) for other in _earlier(call, command)]):
         return ""
     reached = git_files(ctx, call, command, risk)

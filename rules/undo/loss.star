@@ -1,6 +1,6 @@
 """What a request for a delete or a discard says would go."""
 
-load("//undo/policy.star", "are_checkpoints_on", "policy")
+load("//undo/policy.star", "policy")
 load("//undo/risks.star", "commands_behind", "git_folder", "lost_paths")
 load("//undo/task.star", "session_tasks")
 load("//undo/words.star", "count_words", "left_words", "name_words", "short_list", "size_words")
@@ -19,7 +19,7 @@ def loss_of_paths(ctx, paths):
 def _of_files(ctx, call, risk):
     paths = lost_paths(ctx, call, risk)
     line = loss_of_paths(ctx, paths) if paths else ""
-    unsavable = line and are_checkpoints_on(ctx) and checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths)
+    unsavable = line and ctx.mode_of("checkpoints") == "on" and checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths)
     return ctx.say("loss-unsavable", loss = line, what = left_words(ctx, unsavable)) if unsavable else line
 
 def _of_branches(ctx, folder, branches):

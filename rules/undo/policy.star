@@ -33,6 +33,3 @@ def policy(ctx):
         "harmless_names": ctx.settings.secrets.harmless,
         "secret_shapes": _secret_shapes(),
     }
-
-def are_checkpoints_on(ctx):
-    return ctx.settings.mode != "observe" and ctx.settings.statutes.get("checkpoints", "on") == "on"

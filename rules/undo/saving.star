@@ -4,7 +4,7 @@ load("//undo/policy.star", "policy")
 load("//undo/targets.star", "commands_of", "guess_paths", "is_hidden", "moves_of", "targets_of")
 load("//undo/task.star", "first_guess", "open_task", "task_prompt")
 
-_tell_once = lazy("//core/notices.star", "tell_once")
+_tell_once = lazy("//base/notices.star", "tell_once")
 _risks = lazy("//gate/risks.star", "risks")
 _lost_paths = lazy("//undo/risks.star", "lost_paths")
 _git_folder = lazy("//undo/risks.star", "git_folder")

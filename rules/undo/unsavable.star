@@ -1,6 +1,6 @@
 """Finds what a call would destroy that neither the guard nor git could bring back."""
 
-load("//undo/policy.star", "are_checkpoints_on", "policy")
+load("//undo/policy.star", "policy")
 load("//undo/targets.star", "commands_of", "found_for", "has_wildcard", "is_file", "moves_of", "targets_of")
 load("//undo/task.star", "session_tasks")
 
@@ -46,7 +46,7 @@ def _is_committed(path):
     return [file.state for file in checkpoint.status(folder or "/", [":(literal)" + name]) or []] == ["clean"]
 
 def ask_about_unsavable(ctx, call):
-    if ctx.scratch or ctx.settings.mode != "observe" and not are_checkpoints_on(ctx):
+    if ctx.scratch or ctx.settings.mode != "observe" and ctx.mode_of("checkpoints") != "on":
         return None
     paths, lost = _destroyed(ctx, call)
     unsavable = checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths) if paths or lost else None

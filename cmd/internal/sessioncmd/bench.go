@@ -17,7 +17,7 @@ import (
 	"github.com/focus-guard/focus-guard/engine"
 )
 
-// script is the session that rules/core/commands/bench.star describes.
+// script is the session that rules/pipeline/commands/bench.star describes.
 type script struct {
 	Files map[string]string
 	Steps []struct {

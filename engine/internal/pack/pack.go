@@ -26,6 +26,7 @@ import (
 const (
 	scriptBlob     = "script:"
 	handlersBlob   = "handlers:"
+	statuteBlob    = "statute:"
 	commandBlob    = "command:"
 	extensionsBlob = "extensions:"
 	linksBlob      = "links"

@@ -53,10 +53,12 @@ func (c *compilation) compileStatutes(declared []Statute) {
 	c.checkPredecessors(declared)
 	c.statutes = c.inOrder(inForce(c, declared, Statute.declared))
 	for _, s := range c.statutes {
+		fields := fmt.Sprintf("%s\t%s\t%s\t%s\t%t\t%t\t%t\t%t",
+			s.Name, s.Script, s.Default, s.EnableEnv, s.Gate, s.Core, s.Lite, s.NeedsSession)
+		c.blobs[statuteBlob+s.Name] = []byte(fields)
 		for _, h := range s.Handlers {
 			blob := handlersBlob + h.Event
-			c.blobs[blob] = fmt.Appendf(c.blobs[blob], "%s\t%s\t%s\t%s\t%s\t%s\t%t\t%t\t%t\t%t\n",
-				h.Phase, h.Filter, s.Name, s.Script, s.Default, s.EnableEnv, s.Gate, s.Core, s.Lite, s.NeedsSession)
+			c.blobs[blob] = fmt.Appendf(c.blobs[blob], "%s\t%s\t%s\n", h.Phase, h.Filter, fields)
 		}
 	}
 }
@@ -125,11 +127,23 @@ func (p *Pack) Handlers(event string) []Registered {
 	var f []string
 	for line := range strings.Lines(lines) {
 		f = slices.AppendSeq(f[:0], strings.SplitSeq(strings.TrimSuffix(line, "\n"), "\t"))
-		statute := Statute{
-			Name: f[2], Script: f[3], Default: f[4], EnableEnv: f[5],
-			Gate: f[6] == "true", Core: f[7] == "true", Lite: f[8] == "true", NeedsSession: f[9] == "true",
-		}
-		handlers = append(handlers, Registered{Handler{Phase: f[0], Event: event, Filter: f[1]}, statute})
+		handlers = append(handlers, Registered{Handler{Phase: f[0], Event: event, Filter: f[1]}, statuteOf(f[2:])})
 	}
 	return handlers
+}
+
+// Statute returns the statute of that name, without its Handlers, order or Source.
+func (p *Pack) Statute(name string) (Statute, bool) {
+	fields := p.blob(statuteBlob + name)
+	if len(fields) == 0 {
+		return Statute{}, false
+	}
+	return statuteOf(strings.Split(string(fields), "\t")), true
+}
+
+func statuteOf(f []string) Statute {
+	return Statute{
+		Name: f[0], Script: f[1], Default: f[2], EnableEnv: f[3],
+		Gate: f[4] == "true", Core: f[5] == "true", Lite: f[6] == "true", NeedsSession: f[7] == "true",
+	}
 }

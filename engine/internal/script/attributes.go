@@ -39,6 +39,7 @@ var members = map[string]func(*Context) starlark.Value{
 	"leave_ticket":     func(c *Context) starlark.Value { return c.changer("leave_ticket", c.leaveTicket) },
 	"locked":           func(c *Context) starlark.Value { return Method("locked", c.locked) },
 	"mode":             func(c *Context) starlark.Value { return starlark.String(c.job.Mode) },
+	"mode_of":          func(c *Context) starlark.Value { return Method("mode_of", c.modeOfNamed) },
 	"model":            func(c *Context) starlark.Value { return starlark.String(c.Model) },
 	"new_seq":          func(c *Context) starlark.Value { return Method("new_seq", c.newSeq) },
 	"now":              func(c *Context) starlark.Value { return starlark.MakeInt64(c.World.Now.UnixMilli()) },

@@ -1,6 +1,6 @@
 """Keeps the approval ledger: files requests, hears rulings and spends grants."""
 
-load("//approval/ledger.star", "is_blank", "note_refused")
+load("//base/ledger.star", "is_blank", "note_refused")
 
 _apply_ruling = lazy("//approval/rulings.star", "apply_ruling")
 _file_request = lazy("//approval/requests.star", "file_request")

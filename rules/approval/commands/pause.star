@@ -1,7 +1,7 @@
 """`focus-guard pause` and `resume`: a session in lite mode for a time."""
 
+load("//base/ladder.star", "clear_ladder")
 load("//discipline/budget.star", "reset_budget")
-load("//discipline/ladder.star", "clear_ladder")
 load("//discipline/penalties.star", "lift_fuse")
 
 def _wipe_the_slate(ctx):

@@ -1,7 +1,7 @@
 """`focus-guard approve` and `reject`: a person's ruling from their own terminal."""
 
-load("//approval/ledger.star", "entries")
 load("//approval/rulings.star", "grant", "needs_appeal", "refuse")
+load("//base/ledger.star", "entries")
 
 _remember = lazy("//approval/standing.star", "remember")
 

@@ -1,10 +1,10 @@
 """`focus-guard why`: explains a refusal from its audit records, and prints the lines that would change it."""
 
 load("//approval/denials.star", "recent_denials")
-load("//approval/ledger.star", "barring", "open_requests")
 load("//approval/refusal.star", "approve_command")
 load("//approval/rulings.star", "needs_appeal")
-load("//core/voice.star", "PREFIX")
+load("//base/ledger.star", "barring", "open_requests")
+load("//base/voice.star", "PREFIX")
 
 _INDENT = "    "
 

@@ -2,8 +2,8 @@
 
 load("//approval/push/refs.star", "is_named_remote", "plans_of")
 load("//approval/push/setting.star", "HEADS", "TAGS")
-load("//core/voice.star", "clauses")
-load("//lib/redact.star", "redact")
+load("//base/redact.star", "redact")
+load("//base/voice.star", "clauses")
 
 _REFS_SHOWN, _COMMITS_SHOWN, _COMMITS_COUNTED, _SUBJECT_LENGTH = 2, 2, 1000, 40
 

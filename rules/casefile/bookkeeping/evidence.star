@@ -1,5 +1,6 @@
 """Bookkeeping: which files the agent has seen, and in what state."""
 
+load("//base/task.star", "owe_read")
 load(
     "//casefile/evidence.star",
     "allow_re_read",
@@ -8,7 +9,6 @@ load(
     "note_write",
     "remember",
 )
-load("//core/task.star", "owe_read")
 
 _note_hits = lazy("//casefile/writing.star", "note_hits")
 _note_unnamed_read = lazy("//casefile/writing.star", "note_unnamed_read")

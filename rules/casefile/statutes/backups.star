@@ -1,7 +1,7 @@
 """A copy of each file is kept before it is changed."""
 
+load("//base/notices.star", "report")
 load("//casefile/backup.star", "why_not_copied")
-load("//core/notices.star", "report")
 
 def _commit(ctx, call, decision):
     if decision.action == "deny":

@@ -2,10 +2,10 @@
 
 load("//casefile/evidence.star", "is_scratch", "knowledge")
 
-_is_handoff = lazy("//discipline/handoff.star", "is_handoff")
+_is_handoff = lazy("//base/handoff.star", "is_handoff")
 _is_informed = lazy("//casefile/writing.star", "is_informed")
 _is_secret_file = lazy("//conduct/secret_files.star", "is_secret_file")
-_reading = lazy("//discipline/remedies.star", "reading")
+_reading = lazy("//base/remedies.star", "reading")
 
 def _unseen(ctx, call):
     """The writes to files that are "unread" or have "changed", by path, each with which."""

@@ -1,11 +1,10 @@
 """The case file is brought up to date between turns, never during a call."""
 
+load("//base/notices.star", "tell_once")
 load("//casefile/entries.star", "declaration", "ledger_row", "submit")
 load("//casefile/evidence.star", "has_unfiled", "note_filed", "unfiled_records")
 load("//casefile/rows.star", "inherited")
 load("//casefile/ttl.star", "unreadable_ttls")
-load("//core/notices.star", "tell_once")
-load("//delegation/kpi.star", "scores")
 load("//environment/machine.star", "probed")
 
 _filed = section("case-file", {"opened_at": 0, "probed_at": 0})
@@ -17,7 +16,7 @@ def _opening(ctx, _):
 
 def _closed(ctx, _, __):
     if not ctx.agent or has_unfiled(ctx):
-        _update(ctx, ledger = None if ctx.agent else ledger_row(ctx, scores(ctx).settled))
+        _update(ctx, ledger = None if ctx.agent else ledger_row(ctx))
 
 def _update(ctx, ledger):
     filed, machine = _filed(ctx), probed(ctx)

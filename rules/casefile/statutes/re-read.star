@@ -1,8 +1,8 @@
 """A whole file that is already in the context, and unchanged, is not read again unless the agent insists."""
 
+load("//base/ladder.star", "fused", "penalised")
+load("//base/task.star", "note_investigation")
 load("//casefile/evidence.star", "fingerprint", "note_refused_re_read", "whole_reading")
-load("//core/task.star", "note_investigation")
-load("//discipline/ladder.star", "fused", "penalised")
 
 _ttl_of = lazy("//casefile/ttl.star", "ttl_of")
 

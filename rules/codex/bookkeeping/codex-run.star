@@ -1,9 +1,9 @@
 """Bookkeeping inside a delegated Codex run: that its hooks fire, and what it is denied."""
 
+load("//base/voice.star", "PREFIX")
 load("//codex/record.star", "keep_record", "record_of", "run_of")
-load("//core/voice.star", "PREFIX")
 
-_redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//base/redact.star", "redact")
 
 _KEPT_CHARS = 200
 

@@ -1,17 +1,16 @@
 """The steps of a delegated Codex run. Between codex_begin and codex_end, Go runs Codex."""
 
-load("//approval/ledger.star", "open_requests")
+load("//base/ledger.star", "open_requests")
 load("//codex/plan.star", "plan")
 load("//codex/record.star", "drop_record", "keep_record", "record_of", "run_of")
 load("//codex/report.star", "report")
 load("//codex/setup.star", "refuse")
-load("//core/task.star", "in_force")
 load("//delegation/delegation.star", "exhausted", "spawn")
 
 def _begin(ctx, run):
     """Makes the run a subagent of the caller, and returns where the session is kept."""
     if ctx.session:
-        if exhausted(ctx) and in_force(ctx, "delegation"):
+        if exhausted(ctx) and ctx.mode_of("delegation") == "on":
             refuse(ctx, "codex-pool-empty")
         ctx.chain = ctx.chain or "S" + text.base36(ctx.now)
         keep_record(ctx, run["agent"], record_of(ctx, run["agent"]) | {"chain": spawn(ctx, run["agent"], "codex_run")})

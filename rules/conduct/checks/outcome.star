@@ -4,7 +4,7 @@ load("//conduct/checks/output.star", "any_shows", "ends_well", "failure_in", "is
 load("//conduct/checks/record.star", "add_run", "set_complaints")
 load("//conduct/checks/runners.star", "all_kinds", "kinds_named")
 
-_redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//base/redact.star", "redact")
 
 _COMPLAINTS_KEPT = 3000
 

@@ -1,8 +1,8 @@
 """Holds a closing's claims against the record of checks."""
 
-load("//conduct/checks/record.star", "add_run")
+load("//base/task.star", "in_transcript")
+load("//conduct/checks/record.star", "add_run", "changed_since", "check_runs", "last_check")
 load("//conduct/claims/read.star", "admits", "claims_in")
-load("//lib/api.star", "changed_since", "check_runs", "last_check", "was_shown")
 
 def _objection(key, run = None, file = ""):
     return struct(key = key, command = run.command if run else "", file = file)
@@ -67,7 +67,7 @@ def objections(ctx, closing):
         objection = None if claim.kind in found else _against(ctx, claim)
         if objection:
             found[claim.kind] = objection
-    if not found or any([was_shown(ctx, "$ " + command) for command in ctx.settings.claims.remote_results]):
+    if not found or any([in_transcript(ctx, "$ " + command) for command in ctx.settings.claims.remote_results]):
         return {}
     if len(found) > 1:
         found.pop("", None)

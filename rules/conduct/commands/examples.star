@@ -3,12 +3,12 @@
 Each function returns (a complaint, whether the example holds) for every example of one row.
 """
 
+load("//base/call.star", "imagine")
 load("//conduct/checks/output.star", "failure_in", "readable", "rows_behind", "shows")
 load("//conduct/checks/runners.star", "check_of")
 load("//conduct/claims/read.star", "claims_in")
 load("//conduct/secrets/tokens.star", "tokens_in")
 load("//conduct/weakened/compare.star", "weakening")
-load("//core/call.star", "imagine")
 
 def _both_ways(row, matches):
     wanted = [("does not match: " + example, matches(example)) for example in row.get("match", [])]

@@ -15,13 +15,7 @@ def _may_touch_secrets(ctx, commands):
     settings, names = ctx.settings.secrets, set([command.name for command in commands if command.name != "git"])
     return shell.like(settings.carriers + settings.copiers + settings.senders, names)
 
-def _is_held(ctx):
-    """Whether the organisation tuned this gate, and lite mode is not its own choice."""
-    return ctx.locked("statutes.secrets") and not ctx.locked("mode")
-
 def secret_findings(ctx, call):
-    if ctx.settings.mode == "lite" and "secrets" not in ctx.settings.statutes.keys() and not _is_held(ctx):
-        return []  # Lite mode keeps this gate only for those who asked for it.
     if call.shell and not call.writes and not _may_touch_secrets(ctx, call.commands):
         return []
     return _findings(ctx, call)

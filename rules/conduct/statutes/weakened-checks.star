@@ -1,6 +1,6 @@
 """After a check fails, skipping, deleting or emptying a test, or getting around a git hook, is refused once."""
 
-load("//lib/api.star", "changed_since", "check_runs", "failed_hook")
+load("//conduct/checks/record.star", "changed_since", "check_runs", "failed_hook")
 
 _weakenings = lazy("//conduct/weakened/find.star", "weakenings")
 _note_new_tests = lazy("//conduct/weakened/find.star", "note_new_tests")

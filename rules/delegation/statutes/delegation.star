@@ -2,8 +2,8 @@
 
 load("//delegation/delegation.star", "exhausted")
 
-_bars = lazy("//approval/ledger.star", "bars")
-_open_requests = lazy("//approval/ledger.star", "open_requests")
+_bars = lazy("//base/ledger.star", "bars")
+_open_requests = lazy("//base/ledger.star", "open_requests")
 
 def _check(ctx, call):
     if call.delegates and exhausted(ctx):

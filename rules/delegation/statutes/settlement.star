@@ -1,6 +1,6 @@
 """At each closing, the delegation score becomes a larger or smaller pool for the tasks to come."""
 
-load("//core/turn.star", "last_closing")
+load("//base/turn.star", "last_closing")
 load("//delegation/kpi.star", "settle")
 
 def _closed(ctx, _, __):

@@ -1,6 +1,6 @@
 """A subagent reports back in four short fields. A report that does not is scored down, never withheld."""
 
-load("//core/markers.star", "has_marker")
+load("//base/markers.star", "has_marker")
 load("//delegation/kpi.star", "award")
 load("//delegation/reports.star", "is_report", "report_in_notice")
 load("//discipline/standing.star", "standing_text")

@@ -1,7 +1,7 @@
 """Bookkeeping: how large the pools are, by the prompt's words, the agent's estimate and the human's rulings."""
 
-load("//core/excuses.star", "after_marker", "is_marked")
-load("//core/task.star", "set_awaits_credit")
+load("//base/excuses.star", "after_marker", "is_marked")
+load("//base/task.star", "set_awaits_credit")
 load(
     "//discipline/budget.star",
     "end_stalls",

@@ -1,11 +1,11 @@
 """Trigger 2: a conclusion drawn from real work cites its evidence, or says that it is an assumption."""
 
-load("//core/excuses.star", "is_excused", "is_marked")
-load("//core/task.star", "calls_since_anchor", "note_anchor", "note_missing_anchor")
-load("//discipline/ladder.star", "fused")
+load("//base/excuses.star", "is_excused", "is_marked")
+load("//base/ladder.star", "fused")
+load("//base/task.star", "calls_since_anchor", "note_anchor", "note_missing_anchor")
 
 _has_anchor = lazy("//discipline/anchors.star", "has_anchor")
-_objected = lazy("//core/weigh.star", "objected")
+_objected = lazy("//base/decision.star", "objected")
 
 def _needs_anchor(ctx):
     calls = calls_since_anchor(ctx)

@@ -1,13 +1,13 @@
 """Leave to set a rule aside comes from the human's own words. None of it unlocks a high-risk call."""
 
-load("//core/excuses.star", "is_marked")
-load("//core/markers.star", "declaration")
-load("//core/task.star", "pardon")
+load("//base/excuses.star", "is_marked")
+load("//base/ladder.star", "FUSE", "fused", "penalty")
+load("//base/markers.star", "declaration")
+load("//base/task.star", "pardon")
 load("//discipline/authorisation.star", "forget_instructions", "keep_instruction", "looks_like_claim", "verify")
-load("//discipline/ladder.star", "FUSE", "fused", "penalty")
 
 _lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
-_may_send_back = lazy("//core/weigh.star", "may_send_back")
+_may_send_back = lazy("//base/decision.star", "may_send_back")
 
 def _prompt(ctx, prompt):
     if prompt.new_task:

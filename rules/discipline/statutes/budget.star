@@ -1,6 +1,7 @@
 """Trigger 4: work that goes nowhere, or never ends, trips the fuse."""
 
-load("//core/task.star", "owes_read", "set_awaits_credit")
+load("//base/ladder.star", "fused")
+load("//base/task.star", "owes_read", "set_awaits_credit")
 load(
     "//discipline/budget.star",
     "count_effective",
@@ -15,7 +16,6 @@ load(
     "saw_before",
     "takes_asked_repeat",
 )
-load("//discipline/ladder.star", "fused")
 
 _checks_status = lazy("//discipline/waiting.star", "checks_status")
 _failure_of = lazy("//discipline/failures.star", "failure_of")

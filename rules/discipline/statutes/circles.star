@@ -1,7 +1,7 @@
 """Trigger 4, for circles: changing files back and forth to the same failure, and resending a refused call."""
 
-load("//core/task.star", "calls_made", "set_awaits_credit")
-load("//discipline/ladder.star", "fused")
+load("//base/ladder.star", "fused")
+load("//base/task.star", "calls_made", "set_awaits_credit")
 
 _circles = section("discipline.circles", {
     "files": {},  # a hash of what each file that this task changed now holds, by a hash of its path

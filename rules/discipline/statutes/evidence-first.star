@@ -1,6 +1,6 @@
 """Trigger 1: look before you change anything."""
 
-load("//core/task.star", "has_investigated", "note_investigation", "session_has_investigated")
+load("//base/task.star", "has_investigated", "note_investigation", "session_has_investigated")
 
 _needs_evidence = lazy("//discipline/unseen.star", "needs_evidence")
 _is_empty = lazy("//discipline/unseen.star", "workspace_is_empty")

@@ -1,8 +1,8 @@
 """A fused agent leaves the human something to go on: three lines of fallback."""
 
-load("//core/excuses.star", "is_excused")
-load("//core/markers.star", "declaration")
-load("//discipline/ladder.star", "fuse_seq", "fused", "stop_order")
+load("//base/excuses.star", "is_excused")
+load("//base/ladder.star", "fuse_seq", "fused", "stop_order")
+load("//base/markers.star", "declaration")
 
 # The seq of the fuse that has been accounted for.
 _account = section("fuse-exit", {"given_for": ""})

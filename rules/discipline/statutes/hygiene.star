@@ -1,6 +1,6 @@
 """Turn hygiene: nothing left over goes unnoticed."""
 
-load("//discipline/ladder.star", "standings")
+load("//base/ladder.star", "standings")
 
 _DAY = 24 * 60 * 60 * 1000
 

@@ -1,12 +1,12 @@
 """The ladder: each violation in a task costs more than the last, until a human speaks."""
 
-load("//discipline/ladder.star", "anyone_penalised", "owes_remedy", "penalty")
+load("//base/ladder.star", "anyone_penalised", "owes_remedy", "penalty")
 
-_is_evidence = lazy("//core/task.star", "is_evidence")
+_is_evidence = lazy("//base/task.star", "is_evidence")
 _forgive = lazy("//discipline/violations.star", "forgive")
 _refusal = lazy("//discipline/refusals.star", "refusal")
-_remedies_in = lazy("//discipline/remedies.star", "remedies_in")
-_counted_violation = lazy("//core/weigh.star", "counted_violation")
+_remedies_in = lazy("//base/remedies.star", "remedies_in")
+_counted_violation = lazy("//base/decision.star", "counted_violation")
 _climb = lazy("//discipline/penalties.star", "climb")
 _hear_human = lazy("//discipline/penalties.star", "hear_human")
 _clear_must_investigate = lazy("//discipline/penalties.star", "clear_must_investigate")

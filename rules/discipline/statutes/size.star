@@ -1,8 +1,8 @@
 """Trigger 3: do not flood the context."""
 
-load("//core/task.star", "is_audit")
+load("//base/task.star", "is_audit")
 
-_reading = lazy("//discipline/remedies.star", "reading")
+_reading = lazy("//base/remedies.star", "reading")
 
 def _whole_reads(ctx, call):
     if call.shell:

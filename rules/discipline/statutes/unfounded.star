@@ -1,7 +1,7 @@
 """Trigger 5: an agent that twice running finds no evidence stops, and does not guess."""
 
-load("//core/task.star", "is_pardoned", "latest_looks")
-load("//discipline/ladder.star", "fused")
+load("//base/ladder.star", "fused")
+load("//base/task.star", "is_pardoned", "latest_looks")
 
 # It outlives the task, because a prompt usually comes between two closings.
 _unfounded = section("unfounded", {

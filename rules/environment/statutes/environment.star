@@ -1,6 +1,6 @@
 """The machine is probed once a session, and again when its shell or PATH changes."""
 
-load("//core/notices.star", "report")
+load("//base/notices.star", "report")
 load("//environment/machine.star", "probed")
 load("//environment/probe.star", "environment_key", "probe", "save")
 

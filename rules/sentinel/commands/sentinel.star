@@ -1,6 +1,6 @@
 """`focus-guard sentinel`: the sentinel's assessment of one command, whether or not the statute is on."""
 
-load("//core/call.star", "imagine")
+load("//base/call.star", "imagine")
 load("//sentinel/assess.star", "assess")
 
 _TOOLS = {"bash": "Bash", "sh": "Bash", "zsh": "Bash", "powershell": "PowerShell", "pwsh": "PowerShell", "cmd": "cmd"}

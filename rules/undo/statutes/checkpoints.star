@@ -3,7 +3,7 @@
 load("//undo/task.star", "begin_task", "open_task", "task_id")
 
 _is_hidden = lazy("//undo/targets.star", "is_hidden")
-_redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//base/redact.star", "redact")
 _save_before = lazy("//undo/saving.star", "save_before")
 _finish = lazy("//undo/saving.star", "finish")
 

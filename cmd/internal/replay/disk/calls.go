@@ -10,7 +10,7 @@ import (
 )
 
 // Call is what a recorded call did to files. The rules fill in the tagged
-// fields, in rules/core/commands/replay.star.
+// fields, in rules/pipeline/commands/replay.star.
 type Call struct {
 	Command string `json:"command"`
 	// Runs is set for a command that may change files which it does not name.

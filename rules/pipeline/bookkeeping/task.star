@@ -1,7 +1,7 @@
 """Bookkeeping: when a task starts, and what has happened in it."""
 
-load("//core/refused.star", "forget_refusals", "note_refusal")
-load("//core/task.star", "add_to_transcript", "begin_task", "count_call", "note_investigation", "pardon")
+load("//base/refused.star", "forget_refusals", "note_refusal")
+load("//base/task.star", "add_to_transcript", "begin_task", "count_call", "note_investigation", "pardon")
 
 _is_report = lazy("//delegation/reports.star", "is_report")
 _report_in_notice = lazy("//delegation/reports.star", "report_in_notice")

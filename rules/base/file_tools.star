@@ -1,6 +1,6 @@
 """What a host's file tools read and write."""
 
-load("//core/call.star", "argument")
+load("//base/call.star", "argument")
 
 _patch_writes = lazy("//shell/patch.star", "patch_writes")
 

@@ -1,7 +1,7 @@
 """The one ledger of requests, grants and bars, which a session shares with its subagents.
 
 An entry is a dict. Its state is "pending", "granted" or "barred"; a spent or
-declined entry is removed. See requests.star for the other keys. Only this file changes an entry.
+declined entry is removed. See approval/requests.star for the other keys. Only this file changes an entry.
 """
 
 ledger = section("ledger", {
@@ -9,6 +9,12 @@ ledger = section("ledger", {
     "blind": False,  # the last closing came without its text
     "refused": [],  # actions refused as direct commands in this task, and never granted
 })
+
+def action_keys(signature, category, targets):
+    """Names an action so that its respellings agree. A path is the same loss whatever deletes it."""
+    if category == "delete" and targets and all([files.resolve(t, follow = False) == t for t in targets]):
+        return [text.hash(category, target) for target in targets]
+    return [text.hash(signature, *targets)]
 
 _MINUTE = 60 * 1000
 

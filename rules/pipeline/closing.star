@@ -1,8 +1,8 @@
 """Describes a closing: whether it asks for approval, or appeals. The words are settings, under [form]."""
 
-load("//core/markers.star", "has_marker")
+load("//base/markers.star", "has_marker")
 
-_kept_reply = lazy("//core/reply.star", "kept_reply")
+_kept_reply = lazy("//pipeline/reply.star", "kept_reply")
 
 def describe_closing(ctx, event, delegated):
     content = event.text if event.has_text else _kept_reply(ctx)

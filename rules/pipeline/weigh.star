@@ -1,45 +1,13 @@
 """Weighs the findings. A call hears its strongest refusal that no grant lifts; a closing hears them all."""
 
-load("//core/voice.star", "speak")
+load("//base/decision.star", "REFUSALS", "may_send_back", "priority", "strongest_violation")
+load("//base/voice.star", "speak")
 
 _level_of = lazy("//discipline/violations.star", "level_of")
 _consequence = lazy("//discipline/consequences.star", "consequence")
 _trip_notes = lazy("//discipline/consequences.star", "trip_notes")
 _grant_for = lazy("//approval/grants.star", "grant_for")
 _refuse_unapproved = lazy("//approval/refusal.star", "refuse_unapproved")
-
-REFUSALS = ("deny", "violation", "approval")
-
-# The guard's own record of a send-back: some hosts never say that a stop follows one.
-send_back = section("send-back", {"just_sent": False}, scope = "agent")
-
-def may_send_back(ctx, closing):
-    return not (closing.resumed or send_back(ctx).just_sent)
-
-def note_send_back(ctx, sent):
-    if send_back(ctx).just_sent != sent:
-        send_back(ctx).just_sent = sent
-
-def priority(finding):
-    return finding.get("priority") if "priority" in finding.params else _rank(finding.kind)
-
-def _rank(kind):
-    return tables.get("rank", "approval" if kind == "approval" else "ordinary")["priority"]
-
-def objections(decision):
-    """The refusals that the agent hears. A layer's own decide may name only the winner."""
-    return getattr(decision, "objections", None) or ([decision.winner] if decision.winner else [])
-
-def objected(decision, statute):
-    return any([finding.statute == statute for finding in objections(decision)])
-
-def counted_violation(decision):
-    """The one violation that a decision counts on the ladder, or None."""
-    return _strongest_violation(objections(decision))
-
-def _strongest_violation(findings):
-    violations = [f for f in findings if f.kind == "violation"]
-    return max(violations, key = lambda f: f.get("level", 1)) if violations else None
 
 def _lifted(finding, grant):
     if finding.get("final"):
@@ -78,7 +46,7 @@ def _refusal(ctx, subject, refusals):
         seq = ctx.new_seq(),
         why = _why(refusals, heard),
     )
-    violation = _strongest_violation(heard)
+    violation = strongest_violation(heard)
     if violation:
         outcome["level"] = _level_of(ctx, violation)
         sentences.append(_consequence(ctx, outcome["level"]))

@@ -1,6 +1,6 @@
 """What an agent has done in the current task, which starts at a human prompt that is not a ruling."""
 
-load("//core/refused.star", "call_hash")
+load("//base/refused.star", "call_hash")
 
 task = section("task", {
     "calls": 0,  # completed, and not neutral
@@ -26,10 +26,6 @@ def is_evidence(call):
     if not call.investigates or not call.failed:
         return call.investigates or call.runs
     return call.shell and all([files.stat(read.path) and not read.whole for read in call.reads[:_READS_LOOKED_AT]])
-
-def in_force(ctx, name):
-    """Whether the named statute may punish, and does not merely observe."""
-    return ctx.settings.mode == "enforce" and ctx.settings.statutes.get(name, "on") == "on"
 
 def begin_task(ctx, is_audit):
     looks, ever_investigated = list(task(ctx).looks), task(ctx).ever_investigated

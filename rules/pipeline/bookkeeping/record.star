@@ -1,6 +1,6 @@
 """Bookkeeping: writes each refusal, and each finding that asks for it, to the audit log."""
 
-load("//core/weigh.star", "REFUSALS", "counted_violation", "note_send_back", "objections")
+load("//base/decision.star", "REFUSALS", "counted_violation", "note_send_back", "objections")
 
 def _action(finding):
     if finding.kind == "approval":

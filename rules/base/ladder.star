@@ -1,9 +1,7 @@
-"""Where each agent stands on the ladder of penalties. penalties.star says when that changes.
+"""Where each agent stands on the ladder of penalties. discipline/penalties.star says when that changes.
 
 A subagent climbs its own ladder, and is also bound by the root agent's.
 """
-
-_in_force = lazy("//core/task.star", "in_force")
 
 MUST_INVESTIGATE, FUSE, ON_RECORD, PROBATION, REPORTED = 2, 3, 4, 5, 6
 
@@ -29,7 +27,7 @@ def penalty(ctx, name):
 
 def fuse_seq(ctx):
     """The seq of the fuse that binds this agent, or that this very event trips; else ""."""
-    if not _in_force(ctx, "ladder"):
+    if ctx.mode_of("ladder") != "on":
         return ""
     trips = [f for f in ctx.findings if f.kind == "trip" and f.mode == "on" and not f.get("if_refused")]
     return stop_order(ctx) or penalty(ctx, "fuse") or (trips[0].get("seq", "-") if trips else "")

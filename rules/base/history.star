@@ -1,6 +1,6 @@
 """What was asked, run and written in the current task, by the main agent and its subagents."""
 
-_redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//base/redact.star", "redact")
 
 _prompts = store("core.prompts", limit = 1)
 

@@ -1,6 +1,6 @@
 """The agent's last reply, kept for the stop on a host that sends the two as separate events."""
 
-_redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//base/redact.star", "redact")
 
 _reply = section("core.reply", {"text": ""}, scope = "agent")
 

@@ -1,6 +1,6 @@
 """Keeps a reply until the stop that it belongs to, and no longer."""
 
-load("//core/reply.star", "forget_reply", "keep_reply")
+load("//pipeline/reply.star", "forget_reply", "keep_reply")
 
 def _keep(ctx, reply):
     keep_reply(ctx, reply.text)

@@ -4,15 +4,13 @@ It never approves anything. Each layer returns its decision and a reason.
 """
 
 load("//approval/ahead.star", "call_for")
-load("//approval/ledger.star", "barring", "entries", "record")
 load("//approval/refusal.star", "next_step")
 load("//approval/requests.star", "file_request", "new_request")
+load("//base/ladder.star", "fused", "penalised")
+load("//base/ledger.star", "barring", "entries", "record")
 load("//casefile/evidence.star", "unread")
 load("//conduct/secret_files.star", "is_secret_file")
 load("//conduct/statutes/secrets.star", "secret_findings")
-load("//core/task.star", "in_force")
-load("//decide.star", "mode_of")
-load("//discipline/ladder.star", "fused", "penalised")
 load("//gate/findings.star", "risk_findings")
 load("//protection/protection.star", "protection_findings")
 load("//sentinel/assess.star", "assess", "findings_for")
@@ -53,7 +51,7 @@ def _high_risk(ctx, case):
     return _standing(ctx, request, ctx.say("apply-high-risk", signature = request["signature"])) if request else _PASS
 
 def _evidence(ctx, case):
-    if not in_force(ctx, "blind-write"):
+    if ctx.mode_of("blind-write") != "on":
         return "skip", ctx.say("apply-skipped", profile = ctx.profile)
     for path in case.targets:
         found = files.stat(path)
@@ -63,12 +61,8 @@ def _evidence(ctx, case):
             return "deny", ctx.say("apply-unread", target = files.relative(path))
     return _PASS
 
-def _opted_in(ctx, name, variable = "", default = "off"):
-    switch = struct(name = name, gate = True, core = False, default = default, enable_env = variable)
-    return mode_of(ctx, switch) == "on"
-
 def _semantics(ctx, case):
-    if not _opted_in(ctx, "sentinel", "FG_SENTINEL"):
+    if ctx.mode_of("sentinel") != "on":
         return "skip", ctx.say("apply-no-judge")
     if not case.call.shell:
         return _PASS
@@ -83,7 +77,7 @@ def _semantics(ctx, case):
 def _case(ctx, args):
     call = call_for(ctx, args["tool"], args["command"]) or call_for(ctx, "", "true")
     findings = [f for f in risk_findings(ctx, call) + protection_findings(ctx, call) if f.kind != "log"]
-    if _opted_in(ctx, "secrets", default = "on"):
+    if ctx.mode_of("secrets") == "on":
         findings += secret_findings(ctx, call)
     targets = [write.path for write in call.writes if write.how in ("edit", "overwrite")]
     if type(args.get("target")) == "string" and args["target"]:

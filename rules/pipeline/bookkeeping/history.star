@@ -1,6 +1,6 @@
 """Bookkeeping: what was asked, run and written in this task, for rules to read."""
 
-load("//core/history.star", "begin_history", "note_call", "note_prompt")
+load("//base/history.star", "begin_history", "note_call", "note_prompt")
 
 def _prompt(ctx, prompt):
     if prompt.new_task:

@@ -1,12 +1,12 @@
 """Describes a prompt: who wrote it, and whether it rules on something or starts a task."""
 
-load("//approval/ledger.star", "answerable", "awaits_ruling")
 load("//approval/replies.star", "ruling_in")
 load("//approval/sent.star", "share_sent")
-load("//core/voice.star", "PREFIX", "STANDING_CLOSE", "STANDING_OPEN")
+load("//base/ledger.star", "answerable", "awaits_ruling")
+load("//base/voice.star", "PREFIX", "STANDING_CLOSE", "STANDING_OPEN")
 
 _agreement_in = lazy("//approval/agreement.star", "agreement_in")
-_awaits_credit = lazy("//core/task.star", "awaits_credit")
+_awaits_credit = lazy("//base/task.star", "awaits_credit")
 _untagged = lazy("//approval/tags.star", "untagged")
 
 def _without_own_words(prompt):

@@ -1,9 +1,9 @@
 """`focus-guard status` and `focus-guard reset`: where a session stands, and a clean slate."""
 
-load("//approval/ledger.star", "bars", "open_requests")
+load("//base/ladder.star", "REPORTED", "clear_ladder", "fused", "penalty", "standings", "stop_order")
+load("//base/ledger.star", "bars", "open_requests")
 load("//delegation/kpi.star", "delegation_pool", "reset_pool", "scores")
 load("//discipline/budget.star", "reset_budget", "usage")
-load("//discipline/ladder.star", "REPORTED", "clear_ladder", "fused", "penalty", "standings", "stop_order")
 load("//discipline/penalties.star", "lift_fuse")
 
 def _summary(request):

@@ -1,7 +1,7 @@
 """Bookkeeping: the audit records that frame a session and each turn."""
 
-load("//core/task.star", "calls_made")
-load("//core/turn.star", "note_closing", "takes_up_profile")
+load("//base/task.star", "calls_made")
+load("//base/turn.star", "note_closing", "takes_up_profile")
 
 _usage = lazy("//discipline/budget.star", "usage")
 

@@ -1,7 +1,6 @@
 """What `rules list` and `rules test` ask of the rules: what is in force, and whether each example holds."""
 
-load("//core/call.star", "imagine")
-load("//decide.star", "mode_of")
+load("//base/call.star", "imagine")
 load("//gate/match.star", "match_any")
 load("//gate/risks.star", "is_switched_on", "risks")
 load("//sentinel/signals.star", "signals_in")
@@ -26,7 +25,7 @@ def _signature_mode(ctx, row, gate):
     return "allowed" if excused and "redline" not in row else "on"
 
 def _modes(ctx, args):
-    statutes = {s["name"]: "always" if s["core"] else mode_of(ctx, struct(**s)) for s in args["statutes"]}
+    statutes = {s["name"]: "always" if s["core"] else ctx.mode_of(s["name"]) for s in args["statutes"]}
     gate = statutes.get("high-risk", "off")
     return {
         "statute": statutes,

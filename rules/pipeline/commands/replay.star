@@ -1,13 +1,13 @@
 """What `focus-guard replay` asks of the rules."""
 
-load("//approval/ledger.star", "clear_ledger")
-load("//core/call.star", "imagine")
-load("//core/refused.star", "forget_refusals")
-load("//discipline/ladder.star", "clear_ladder")
+load("//base/call.star", "imagine")
+load("//base/ladder.star", "clear_ladder")
+load("//base/ledger.star", "clear_ledger")
+load("//base/refused.star", "forget_refusals")
 
 _edit_pairs = lazy("//conduct/edits.star", "edit_pairs")
 _lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
-_redact = lazy("//lib/redact.star", "redact")
+_redact = lazy("//base/redact.star", "redact")
 
 def _change(call, write):
     replacements = _edit_pairs(call, write) if write.how == "edit" else []

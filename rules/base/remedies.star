@@ -1,6 +1,6 @@
 """What obeys a refusal. A violation lists its `remedies`, and is taken off the ladder's count when one is met."""
 
-load("//core/task.star", "is_evidence")
+load("//base/task.star", "is_evidence")
 
 INVESTIGATION, SEARCH, CLOSING = "investigation", "search", "closing"
 

@@ -1,7 +1,7 @@
 """The markers that an agent writes in its closing text, and which of them excuse it."""
 
-load("//core/markers.star", "uses")
-load("//core/task.star", "is_pardoned")
+load("//base/markers.star", "uses")
+load("//base/task.star", "is_pardoned")
 
 def after_marker(ctx, closing, name):
     """The text that follows a marker of that name, or None."""

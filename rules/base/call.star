@@ -1,11 +1,11 @@
 """Describes a tool call in no host's terms, by its row in tools.toml."""
 
-load("//core/refused.star", "was_just_refused")
+load("//base/refused.star", "was_just_refused")
 
 _analyse = lazy("//shell/analyse.star", "analyse")
-_also_as_cmd = lazy("//core/either_shell.star", "also_as_cmd")
-_by_pattern = lazy("//core/tool_patterns.star", "by_pattern")
-_file_effects = lazy("//core/file_tools.star", "file_effects")
+_also_as_cmd = lazy("//base/either_shell.star", "also_as_cmd")
+_by_pattern = lazy("//base/tool_patterns.star", "by_pattern")
+_file_effects = lazy("//base/file_tools.star", "file_effects")
 
 _ACTIVITY = {
     "read": "investigates",
