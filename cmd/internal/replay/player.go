@@ -89,7 +89,7 @@ func (p *player) play(session recording.Session) *outcome {
 func workspaceOf(steps []recording.Step) string {
 	for _, step := range steps {
 		if step.Cwd != "" {
-			return path.Clean(strings.ReplaceAll(step.Cwd, `\`, "/"))
+			return path.Clean(strings.ReplaceAll(strings.TrimPrefix(step.Cwd, `\\?\`), `\`, "/"))
 		}
 	}
 	return "/workspace"

@@ -175,7 +175,8 @@ func printJSON(out io.Writer, value any) error {
 }
 
 func (r *run) finish() error {
-	r.totals.Skipped, r.totals.Rejected = r.counts.Skipped, r.counts.Rejected
+	r.totals.Skipped, r.totals.Rejected, r.totals.Unread = r.counts.Skipped, r.counts.Rejected, r.counts.Unread
+	r.unedited.Unread = r.counts.Unread
 	if r.totals.Sessions == 0 {
 		return r.noSession()
 	}
@@ -188,7 +189,7 @@ func (r *run) finish() error {
 		return printJSON(r.out, r.totals)
 	}
 	r.summary.print(r.out)
-	r.totals.printPlayed(r.out)
+	r.totals.printPlayed(r.out, r.counts.FirstUnread)
 	if r.edited == nil {
 		r.totals.printVerdict(r.out, "With the guard")
 	} else {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
+	"github.com/focus-guard/focus-guard/cmd/internal/replay/recording"
 	"github.com/focus-guard/focus-guard/engine"
 )
 
@@ -21,6 +22,7 @@ type totals struct {
 	Refusals  int `json:"refusals"`
 	Fuses     int `json:"fuses"`
 	Notes     int `json:"notes"`
+	Unread    int `json:"unread"`
 	Rejected  int `json:"rejected"`
 	Skipped   int `json:"skipped"`
 }
@@ -115,9 +117,13 @@ func (s *summary) print(out io.Writer) {
 	}
 }
 
-func (t *totals) printPlayed(out io.Writer) {
+func (t *totals) printPlayed(out io.Writer, firstUnread recording.Place) {
 	tasks, calls := trail.Count(t.Tasks, "task"), trail.Count(t.Calls, "call")
 	fmt.Fprintf(out, "Played %s: %s, %s.\n", trail.Count(t.Sessions, "session"), tasks, calls)
+	if t.Unread > 0 {
+		const unread = "Could not read %s that a script works out as it runs. The first is at %s:%d.\n"
+		fmt.Fprintf(out, unread, trail.Count(t.Unread, "call"), trail.Printable(firstUnread.File), firstUnread.Line)
+	}
 	if t.Rejected > 0 {
 		fmt.Fprintf(out, "Left out %s that you or the host turned down.\n", trail.Count(t.Rejected, "call"))
 	}
@@ -128,7 +134,11 @@ func (t *totals) printPlayed(out io.Writer) {
 
 func (t *totals) printVerdict(out io.Writer, lead string) {
 	if t.Approvals+t.Refusals+t.Fuses == 0 {
-		fmt.Fprintf(out, "%s: nothing would have been stopped.\n", lead)
+		what := "nothing would have been stopped"
+		if t.Unread > 0 {
+			what = "no stop among the calls that could be read"
+		}
+		fmt.Fprintf(out, "%s: %s.\n", lead, what)
 		return
 	}
 	fmt.Fprintf(out, "%s: %s, %s", lead, trail.Count(t.Approvals, "approval"), trail.Count(t.Refusals, "refusal"))

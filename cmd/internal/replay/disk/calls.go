@@ -47,6 +47,8 @@ type View struct {
 	// Exact is set if Text is the whole file.
 	Exact bool
 	Lines int
+	// Binary is set for a picture or the like, of which no text is shown.
+	Binary bool
 }
 
 // existing returns the files that must have been there for the call to succeed.
@@ -141,7 +143,7 @@ func (d *Disk) show(f *file, call *Call, at time.Time) {
 	if len(call.Reads)+len(call.Writes) != 1 || f.isDir && !call.Before.Existed {
 		return
 	}
-	f.isDir = false
+	f.isDir, f.binary = false, call.Before.Binary
 	view, printed := call.Before, ""
 	if len(call.Reads) == 1 && call.Prints && !view.Existed {
 		view.Text = call.Result

@@ -23,7 +23,7 @@ type Disk struct {
 }
 
 type file struct {
-	isDir bool
+	isDir, binary bool
 	// text is as much of the content as is known, and all of it if exact is set.
 	text  string
 	exact bool

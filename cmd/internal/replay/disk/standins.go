@@ -80,7 +80,7 @@ func stat(f *file) starlark.Value {
 	})
 }
 
-func isText(f *file) starlark.Value { return starlark.Bool(!f.isDir) }
+func isText(f *file) starlark.Value { return starlark.Bool(!f.isDir && !f.binary) }
 
 func born(f *file) starlark.Value { return starlark.MakeInt64(f.born.UnixMilli()) }
 

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/focus-guard/focus-guard/engine"
 )
 
@@ -24,7 +22,8 @@ func claudeAside(kind string) bool {
 	switch kind {
 	case "summary", "system", "attachment", "progress", "file-history-snapshot", "queue-operation", "permission-mode",
 		"last-prompt", "custom-title", "ai-title", "agent-name", "agent-setting", "tag", "mode", "pr-link",
-		"api-request", "api-request-blob", "api-request-shape", "tools-used", "atis-latch", "cost-state":
+		"api-request", "api-request-blob", "api-request-shape", "tools-used", "atis-latch", "cost-state",
+		"bridge-session", "file-history-delta", "frame-link", "fork-context-ref":
 		return true
 	}
 	return false
@@ -49,6 +48,9 @@ func (claudeCode) identify(path string, line object) (owner, bool) {
 func (claudeCode) read(source Source, counts *Counts, visit func(Session) error) error {
 	t := transcript{builder: builder{Counts: counts}, id: source.id, agentOf: map[string]string{}}
 	for _, path := range source.files {
+		if isHostsOwn(strings.TrimPrefix(filepath.Base(path), "agent-")) {
+			continue
+		}
 		t.agents = map[string]*claudeAgent{}
 		if err := eachLine(path, t.readLine); err != nil {
 			return err
@@ -59,6 +61,9 @@ func (claudeCode) read(source Source, counts *Counts, visit func(Session) error)
 	}
 	return visit(t.session(source.id))
 }
+
+// isHostsOwn reports whether the agent is one that the host runs for itself, to suggest a prompt or to compact.
+func isHostsOwn(agent string) bool { return startsWithAny(agent, "aprompt_suggestion-", "acompact-") }
 
 type transcript struct {
 	builder
@@ -77,6 +82,8 @@ type claudeAgent struct {
 	closing, closingID string
 	closedAt           time.Time
 	closedIn           Place
+	// ended is set once the transcript shows that the closing ended its turn, and marksEnds once it has shown a Stop.
+	ended, marksEnds bool
 	// command is a slash command, which is a prompt only if the model answers it.
 	command string
 	resumed bool
@@ -99,7 +106,11 @@ func (t *transcript) readLine(place Place, text string) error {
 		return nil
 	}
 	agent, repeated := t.speaker(line)
-	if repeated || !isMessage && line["subtype"].Str != "compact_boundary" {
+	if repeated || isHostsOwn(agent.name) {
+		return nil
+	}
+	if !isMessage && line["subtype"].Str != "compact_boundary" {
+		t.readAside(agent, line)
 		return nil
 	}
 	t.advance(place, line["timestamp"].Time())
@@ -117,6 +128,26 @@ func (t *transcript) readLine(place Place, text string) error {
 		t.emit(agent, "SessionStart", fields{"source": "compact"})
 	}
 	return nil
+}
+
+func (t *transcript) readAside(agent *claudeAgent, line object) {
+	switch cmp.Or(line["subtype"].Str, line["attachment"].Get("type").Str) {
+	case "stop_hook_summary":
+		agent.ended, agent.marksEnds = true, true
+	case "turn_duration":
+		agent.ended = true
+	case "plan_mode_exit":
+		t.followMode("ExitPlanMode")
+	}
+}
+
+// followMode is needed because only a prompt's line says what the mode is.
+func (t *transcript) followMode(tool any) {
+	if tool == "EnterPlanMode" {
+		t.mode = "plan"
+	} else if tool == "ExitPlanMode" && t.mode == "plan" {
+		t.mode = "default"
+	}
 }
 
 // speaker follows the line's parents where an old version does not name its subagent.
@@ -147,7 +178,8 @@ func (t *transcript) emit(agent *claudeAgent, event string, more fields) *Step {
 
 func (t *transcript) readAssistant(agent *claudeAgent, message object) {
 	if message["model"].Str == "<synthetic>" {
-		return // The host wrote it, as for an error of the API.
+		agent.dropIfUnended() // The host wrote it, as for an error of the API.
+		return
 	}
 	agent.model = message["model"].Str
 	if agent.command != "" {
@@ -159,6 +191,14 @@ func (t *transcript) readAssistant(agent *claudeAgent, message object) {
 			text = agent.closing + "\n" + text
 		}
 		agent.closing, agent.closingID, agent.closedAt, agent.closedIn = text, message["id"].Str, t.at, t.place
+		agent.ended = false
+	}
+	switch message["stop_reason"].Str {
+	case "":
+	case "end_turn", "stop_sequence":
+		agent.ended = true
+	default:
+		agent.closing = ""
 	}
 	for _, block := range message["content"].Array() {
 		if use := block.Map(); use["type"].Str == "tool_use" {
@@ -182,10 +222,11 @@ func (t *transcript) readUser(agent *claudeAgent, line object) {
 	}
 	switch text := textOf(content); {
 	case strings.HasPrefix(text, "Stop hook feedback:"):
+		agent.ended = true
 		t.endTurn(agent)
 		agent.resumed = true
 	case strings.HasPrefix(text, "[Request interrupted by user"):
-		agent.closing = "" // No Stop follows an interruption.
+		agent.dropIfUnended() // No Stop follows an interruption.
 	case startsWithAny(text, "<command-name>", "<command-message>"):
 		t.endTurn(agent)
 		agent.command = strings.TrimSpace(tagged(text, "command-name") + " " + tagged(text, "command-args"))
@@ -214,51 +255,20 @@ func tagged(text, tag string) string {
 	return inside
 }
 
-// readResult plays a call when its result comes, because the host runs the calls of one message in turn.
-func (t *transcript) readResult(agent *claudeAgent, result object, details gjson.Result) {
-	index := slices.IndexFunc(agent.open, func(call claudeCall) bool { return call.id == result["tool_use_id"].Str })
-	if index < 0 {
-		return
+func (a *claudeAgent) dropIfUnended() {
+	if !a.ended {
+		a.closing = ""
 	}
-	call, text, failed := agent.open[index], textOf(result["content"]), result["is_error"].Bool()
-	agent.open = slices.Delete(agent.open, index, index+1)
-	if failed && startsWithAny(text, "The user doesn't want to", "[Request interrupted by user", "<tool_use_error>") {
-		t.Rejected++
-		return
-	}
-	if began := t.begin(agent, call); details.Get("agentId").Exists() {
-		began.At = call.at // before the subagent's own steps
-	}
-	switch {
-	case failed && lackedPermission(text):
-	case failed:
-		call.payload["error"] = text
-		t.emit(agent, "PostToolUseFailure", call.payload)
-	case details.Exists():
-		call.payload["tool_response"] = raw(details)
-		t.emit(agent, "PostToolUse", call.payload).Before = viewIn(details)
-	default:
-		call.payload["tool_response"] = text
-		t.emit(agent, "PostToolUse", call.payload)
-	}
-}
-
-// lackedPermission reports whether the host's own rules, or a hook, stopped a call that a hook had seen.
-func lackedPermission(result string) bool {
-	return startsWithAny(result, "Claude requested permissions", "Permission to use ", "This command requires approval",
-		"This Bash command contains multiple operations", "PreToolUse:")
-}
-
-func (t *transcript) begin(agent *claudeAgent, call claudeCall) *Step {
-	step := t.emit(agent, "PreToolUse", call.payload)
-	step.Place, step.Cwd = call.place, call.cwd
-	return step
 }
 
 // endTurn plays the calls that never got a result, and the closing.
 func (t *transcript) endTurn(agent *claudeAgent) {
 	for _, call := range agent.open {
 		t.begin(agent, call)
+	}
+	// A turn was cut off if it lacks the mark that others have, or stops at the words that lead into a call.
+	if words := strings.TrimSpace(agent.closing); agent.marksEnds || strings.TrimRight(words, ":：") != words {
+		agent.dropIfUnended()
 	}
 	if agent.closing != "" {
 		closing := fields{"last_assistant_message": agent.closing, "stop_hook_active": agent.resumed}

@@ -3,6 +3,7 @@ package recording
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -26,9 +27,9 @@ func codexParent(meta gjson.Result) string {
 
 func (codex) read(source Source, counts *Counts, visit func(Session) error) error {
 	b := &builder{Counts: counts}
-	for _, path := range source.files {
+	for _, file := range source.files {
 		r := rollout{builder: b, session: source.id, calls: map[string]*codexCall{}}
-		if err := eachLine(path, r.readLine); err != nil {
+		if err := eachLine(file, r.readLine); err != nil {
 			return err
 		}
 		r.endTurn()
@@ -39,11 +40,15 @@ func (codex) read(source Source, counts *Counts, visit func(Session) error) erro
 // rollout is where one agent's file stands.
 type rollout struct {
 	*builder
-	session, agent, cwd, model string
-	started                    bool
+	session, agent, cwd, model, shell, mode string
+	// marksTurns is set for a version that records where a turn ends.
+	started, marksTurns bool
 	// calls holds those that the model made directly, and open the ids of those with no result yet.
 	calls map[string]*codexCall
 	open  []string
+	// scripts are those still running, and scripted the commands of others for which an item may yet come.
+	scripts  []*codexScript
+	scripted []string
 	// unconfirmed is a user's message that no event has yet shown to be a prompt.
 	unconfirmed, prompt string
 	closing             string
@@ -60,6 +65,7 @@ func (r *rollout) readLine(place Place, text string) error {
 		r.start(payload)
 	case "turn_context":
 		r.cwd, r.model = cmp.Or(payload.Get("cwd").Str, r.cwd), payload.Get("model").Str
+		r.mode = payload.Get("collaboration_mode.mode").Str
 	case "compacted":
 		r.emit("SessionStart", fields{"source": "compact"})
 	case "event_msg":
@@ -87,6 +93,7 @@ func (r *rollout) start(meta gjson.Result) {
 func (r *rollout) emit(event string, more fields) *Step {
 	payload := fields{
 		"hook_event_name": event, "session_id": r.session, "agent_id": r.agent, "cwd": r.cwd, "model": r.model,
+		"permission_mode": r.mode,
 	}
 	maps.Copy(payload, more)
 	return r.add("codex", payload)
@@ -96,10 +103,15 @@ func (r *rollout) readEvent(event object) {
 	switch event["type"].Str {
 	case "user_message":
 		r.emitPrompt(event["message"].Str)
-	case "task_complete":
-		r.closing = cmp.Or(event["last_agent_message"].Str, r.closing)
+	case "task_started":
 		r.endTurn()
-	case "turn_aborted":
+		r.marksTurns = true
+	case "task_complete":
+		if last := event["last_agent_message"]; last.Exists() {
+			r.closing = last.Str
+		}
+		r.finishTurn()
+	case "turn_aborted", "error":
 		r.closing = ""
 	case "item_completed":
 		item := event["item"].Map()
@@ -107,7 +119,7 @@ func (r *rollout) readEvent(event object) {
 			r.emitPrompt(textOf(item["content"]))
 		} else if call := innerCall(item); call != nil && r.calls[call.id] == nil {
 			call.place = r.place
-			r.play(call)
+			r.playItem(call)
 		}
 	}
 }
@@ -126,9 +138,15 @@ func (r *rollout) readItem(item object) {
 	if r.unconfirmed != "" {
 		r.emitPrompt(r.unconfirmed)
 	}
+	if r.readScriptItem(item) {
+		r.closing = ""
+		return
+	}
 	switch id := item["call_id"].Str; item["type"].Str {
 	case "message":
-		r.closing = textOf(item["content"])
+		if r.closing = ""; item["phase"].Str != "commentary" {
+			r.closing = textOf(item["content"])
+		}
 	case "function_call", "custom_tool_call", "local_shell_call":
 		if call := directCall(item); call != nil {
 			call.place = r.place
@@ -148,6 +166,8 @@ func (r *rollout) readItem(item object) {
 func (r *rollout) readInput(role, text string) {
 	switch {
 	case role != "user":
+	case strings.HasPrefix(text, "<environment_context>") || strings.Contains(text, "\n<environment_context>"):
+		r.shell = cmp.Or(tagged(text, "shell"), r.shell)
 	case strings.HasPrefix(text, "<subagent_notification>"):
 		r.emit("UserPromptSubmit", fields{"prompt": text})
 	case text != r.prompt && !startsWithAny(text, "<", "# AGENTS.md instructions"):
@@ -161,6 +181,12 @@ func (r *rollout) play(call *codexCall) {
 		return
 	}
 	payload := fields{"tool_name": call.tool, "tool_input": call.input, "tool_use_id": call.id}
+	if call.takesCommand() {
+		payload["tool_input"], payload["cwd"] = fields{"command": call.command}, r.folderOf(call)
+	}
+	if call.tool == shellTool {
+		payload["tool_name"] = toolOfShell(r.shellOf(call))
+	}
 	r.emit("PreToolUse", payload).Place = call.place
 	if call.ran {
 		payload["tool_response"] = call.output
@@ -168,12 +194,37 @@ func (r *rollout) play(call *codexCall) {
 	}
 }
 
+func (r *rollout) folderOf(call *codexCall) string {
+	if path.IsAbs(call.folder) || isOnWindows(call.folder) {
+		return call.folder
+	}
+	return strings.TrimSuffix(r.cwd+"/"+call.folder, "/")
+}
+
+func (r *rollout) shellOf(call *codexCall) string {
+	if isOnWindows(r.cwd) {
+		return cmp.Or(call.shell, r.shell, "powershell")
+	}
+	return cmp.Or(call.shell, r.shell)
+}
+
+// endTurn is for a turn whose end was not recorded. Where it would have been, the turn was cut off.
 func (r *rollout) endTurn() {
+	if r.marksTurns {
+		r.closing = ""
+	}
+	r.finishTurn()
+}
+
+func (r *rollout) finishTurn() {
+	for _, script := range r.scripts {
+		r.playScript(script)
+	}
 	for _, id := range r.open {
 		r.play(r.calls[id])
 	}
 	if r.closing != "" {
 		r.emit("Stop", fields{"last_assistant_message": r.closing})
 	}
-	r.open, r.closing, r.prompt = nil, "", ""
+	r.open, r.scripts, r.scripted, r.closing, r.prompt = nil, nil, nil, "", ""
 }

@@ -2,25 +2,35 @@ package recording
 
 import (
 	"cmp"
+	"net/url"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
+const shellTool, patchTool = "Bash", "apply_patch"
+
 // codexCall is a call under the names that Codex gives its hooks.
 type codexCall struct {
-	id, tool              string
-	input                 any
-	output                string
-	rejected, ran, failed bool
-	place                 Place
+	id, tool string
+	// command is the input of a shell or a patch, and input that of any other tool.
+	command string
+	input   any
+	// shell and folder are "" where the call leaves them to the session.
+	shell, folder                 string
+	output                        string
+	rejected, ran, exited, failed bool
+	place                         Place
 }
+
+func (c *codexCall) takesCommand() bool { return c.tool == shellTool || c.tool == patchTool }
 
 // directCall returns nil for the tools that no hook hears of.
 func directCall(item object) *codexCall {
 	call := &codexCall{id: item["call_id"].Str, tool: item["name"].Str}
 	args := parse(item["arguments"].Str)
+	call.shell, call.folder = args["shell"].Str, cmp.Or(args["workdir"].Str, item["action"].Get("working_directory").Str)
 	if args != nil {
 		call.input = raw(gjson.Parse(item["arguments"].Str))
 	}
@@ -29,8 +39,8 @@ func directCall(item object) *codexCall {
 		call.tool = strings.TrimSuffix(namespace, "__") + "__" + call.tool
 	case call.tool == "exec" || call.tool == "wait" || call.tool == "write_stdin":
 		return nil
-	case call.tool == "apply_patch":
-		call.input = fields{"command": cmp.Or(item["input"].Str, args["input"].Str)}
+	case call.tool == patchTool:
+		call.command = cmp.Or(item["input"].Str, args["input"].Str)
 	case call.tool == "exec_command":
 		call.setCommand(args["cmd"])
 	case call.tool == "shell" || call.tool == "shell_command":
@@ -44,17 +54,43 @@ func directCall(item object) *codexCall {
 // setCommand takes a line, or the words of a command. A patch that is sent as a command is a patch.
 func (c *codexCall) setCommand(command gjson.Result) {
 	line := command.Str
-	if words := command.Array(); len(words) == 3 && (words[1].Str == "-lc" || words[1].Str == "-c") {
-		line = words[2].Str
+	if words := command.Array(); handsALineToAShell(words) {
+		c.shell, line = words[0].Str, words[len(words)-1].Str
 	} else if command.IsArray() {
 		line = joinWords(words)
 	}
 	const patchEnd = "*** End Patch"
 	start, end := strings.Index(line, "*** Begin Patch"), strings.LastIndex(line, patchEnd)
-	if c.tool = "Bash"; strings.HasPrefix(line, "apply_patch") && 0 <= start && start < end {
-		c.tool, line = "apply_patch", line[start:end+len(patchEnd)]
+	if c.tool = shellTool; strings.HasPrefix(line, "apply_patch") && 0 <= start && start < end {
+		c.tool, line = patchTool, line[start:end+len(patchEnd)]
 	}
-	c.input = fields{"command": line}
+	c.command = line
+}
+
+func handsALineToAShell(words []gjson.Result) bool {
+	if len(words) < 3 {
+		return false
+	}
+	flag := strings.ToLower(words[len(words)-2].Str)
+	if toolOfShell(words[0].Str) != shellTool {
+		return flag == "-command" || flag == "-c" || flag == "/c"
+	}
+	return len(words) == 3 && strings.HasSuffix(programName(words[0].Str), "sh") && (flag == "-lc" || flag == "-c")
+}
+
+func programName(file string) string {
+	return strings.TrimSuffix(strings.ToLower(file[strings.LastIndexAny(file, `/\`)+1:]), ".exe")
+}
+
+// toolOfShell returns the tool whose commands the rules read in that shell's language.
+func toolOfShell(shell string) string {
+	switch programName(shell) {
+	case "powershell", "pwsh":
+		return "PowerShell"
+	case "cmd":
+		return "cmd"
+	}
+	return shellTool
 }
 
 func joinWords(words []gjson.Result) string {
@@ -76,9 +112,12 @@ func (c *codexCall) readOutput(output string) {
 	switch older := parse(output); {
 	case older["metadata"].Get("exit_code").Exists():
 		c.output, c.failed = older["output"].Str, older["metadata"].Get("exit_code").Int() != 0
+	case older["wall_time_seconds"].Exists(): // as a script prints it
+		c.output, c.exited, c.failed = older["output"].Str, older["exit_code"].Exists(), older["exit_code"].Int() != 0
 	case headed:
+		c.exited = !strings.Contains(heading, "Process running")
 		c.failed = exitCodeIn(heading, "exited with code ") != 0 || exitCodeIn(heading, "Exit code: ") != 0
-		if c.tool == "Bash" {
+		if c.tool == shellTool {
 			c.output = body
 		}
 	case strings.Contains(firstLine, "blocked by PreToolUse hook"):
@@ -107,9 +146,9 @@ func innerCall(item object) *codexCall {
 	switch kind := item["type"].Str; {
 	case kind == "CommandExecution" && item["source"].Str != "user_shell":
 		call.setCommand(item["command"])
-		call.output = item["aggregated_output"].Str
+		call.folder, call.output = pathIn(item["cwd"].Str), item["aggregated_output"].Str
 	case kind == "FileChange":
-		call.tool, call.input = "apply_patch", fields{"command": patchOf(item["changes"])}
+		call.tool, call.command = patchTool, patchOf(item["changes"])
 		call.output = item["stdout"].Str
 	case kind == "McpToolCall":
 		call.tool, call.input = "mcp__"+item["server"].Str+"__"+item["tool"].Str, raw(item["arguments"])
@@ -118,6 +157,22 @@ func innerCall(item object) *codexCall {
 		return nil
 	}
 	return call
+}
+
+// pathIn takes a path, or a file URL.
+func pathIn(location string) string {
+	address, err := url.Parse(location)
+	if err != nil || address.Scheme != "file" {
+		return location
+	}
+	if withDrive := strings.TrimPrefix(address.Path, "/"); isOnWindows(withDrive) {
+		return withDrive
+	}
+	return address.Path
+}
+
+func isOnWindows(path string) bool {
+	return strings.HasPrefix(path, `\\`) || len(path) > 1 && path[1] == ':'
 }
 
 // patchOf restates a FileChange as the patch that made it.

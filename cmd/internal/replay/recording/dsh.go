@@ -36,8 +36,8 @@ func (dsh) read(source Source, counts *Counts, visit func(Session) error) error 
 // dshLog is where one agent's file stands.
 type dshLog struct {
 	*builder
-	session, model, closing string
-	header                  gjson.Result
+	session, model, cwd, closing string
+	header                       gjson.Result
 	// inherited counts the events that a fork copied from its parent.
 	inherited int64
 	calls     map[string]dshCall
@@ -69,6 +69,9 @@ func (l *dshLog) readLine(place Place, text string) error {
 func (l *dshLog) emit(seam string, more fields) *Step {
 	config := fields{"model": l.model}
 	payload := fields{"seam": seam, "header": raw(l.header), "rootSession": l.session, "requestConfig": config}
+	if l.cwd != "" {
+		payload["cwd"] = l.cwd
+	}
 	maps.Copy(payload, more)
 	return l.add("dsh", payload)
 }
@@ -77,6 +80,8 @@ func (l *dshLog) readEvent(kind string, data gjson.Result) {
 	switch kind {
 	case "request/context":
 		l.model = data.Get("model").Str
+	case "workspace-root/change":
+		l.move(data)
 	case "user/message":
 		l.emit("pre-step", fields{"messages": []any{raw(data)}})
 	case "assistant/message":
@@ -97,6 +102,17 @@ func (l *dshLog) readEvent(kind string, data gjson.Result) {
 			l.emit("turn-stopping", fields{"lastAssistantText": l.closing})
 		}
 	}
+}
+
+// move counts an event as unknown unless it names the new folder.
+func (l *dshLog) move(data gjson.Result) {
+	for _, name := range []string{"cwd", "root", "workspaceRoot", "path", "to"} {
+		if folder := data.Get(name).Str; folder != "" {
+			l.cwd = folder
+			return
+		}
+	}
+	l.skip(l.place)
 }
 
 // dshText leaves out the model's reasoning, whose blocks have a text too.

@@ -3,6 +3,7 @@ package recording
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -67,6 +68,9 @@ func Find(paths []string, warn func(error)) ([]Source, error) {
 			f.addFolder(path)
 			continue
 		}
+		if err := unreadableStore(path); err != nil {
+			return nil, err
+		}
 		if err := f.addFile(path); err != nil {
 			return nil, err
 		}
@@ -94,12 +98,22 @@ func (f *finder) addFolder(root string) {
 	filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && isRecording(path) {
 			err = f.addFile(path)
+		} else if err == nil {
+			err = unreadableStore(path)
 		}
 		if err != nil {
 			f.warn(err)
 		}
 		return nil
 	})
+}
+
+// unreadableStore is an error for DSH's database, whose sessions would else be missed without a word.
+func unreadableStore(path string) error {
+	if filepath.Base(path) != "sessions.sqlite" {
+		return nil
+	}
+	return fmt.Errorf("%s is not played: DSH's SQLite storage cannot be read, and the logs beside it may be stale", path)
 }
 
 // IsNamedLikeOne reports whether a search of its folder would take the file for a recording.

@@ -48,6 +48,15 @@ type Counts struct {
 	FirstSkipped Place
 	// Rejected counts calls that the person or the host turned down.
 	Rejected int
+	// Unread counts the calls in scripts that only a run would spell out, and FirstUnread is one of them.
+	Unread      int
+	FirstUnread Place
+}
+
+func (c *Counts) leaveUnread(place Place) {
+	if c.Unread++; c.Unread == 1 {
+		c.FirstUnread = place
+	}
 }
 
 func (c *Counts) skip(place Place) {
@@ -125,6 +134,9 @@ func viewIn(response gjson.Result) (view disk.View) {
 		return view
 	}
 	result := response.Map()
+	if result["type"].Str == "image" || result["file"].Get("base64").Exists() {
+		return disk.View{Existed: true, Binary: true}
+	}
 	if file := result["file"].Map(); file["totalLines"].Exists() {
 		lines := int(file["totalLines"].Int())
 		whole := file["startLine"].Int() <= 1 && int(file["numLines"].Int()) >= lines
