@@ -49,7 +49,7 @@ func TestRedactionExamples(t *testing.T) {
 			NotMatch []string `toml:"not_match"`
 		}
 	}
-	if _, err := toml.DecodeFile("redactions.toml", &file); err != nil || len(file.Redaction) == 0 {
+	if _, err := toml.DecodeFile("base/secrets/redactions.toml", &file); err != nil || len(file.Redaction) == 0 {
 		t.Fatal("no redactions: ", err)
 	}
 	redact := redactor(t)

@@ -1,4 +1,4 @@
-"""Keeps secrets out of the audit log and the backups. The patterns are in redactions.toml."""
+"""Keeps secrets out of the audit log and the backups. The patterns are in secrets/redactions.toml."""
 
 # More than any field of a record keeps, so longer text need not be searched.
 _LONGEST = 8192

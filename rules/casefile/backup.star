@@ -1,6 +1,7 @@
 """Which files may be copied into .ai/backup."""
 
 _holds_secret = lazy("//base/redact.star", "holds_secret")
+_is_kept_from_backups = lazy("//base/secrets/names.star", "is_kept_from_backups")
 
 def why_not_copied(ctx, path):
     """One of "missing", "elsewhere", "secret", "ignored" and "large", or "" for a file that may be."""
@@ -10,7 +11,7 @@ def why_not_copied(ctx, path):
     name = files.relative(path).lower()
     if found.is_link or not files.within(path, ctx.workspace) or files.match(settings.skip, name):
         return "elsewhere"
-    if any([files.match("**/" + glob, name) for glob in settings.secret_names]):
+    if _is_kept_from_backups(ctx, path):
         return "secret"
     if checkpoint.is_ignored(path):
         return "ignored"  # A copy could be shipped where the file itself is kept out.

@@ -1,5 +1,7 @@
 """The settings, as the checkpoint module takes them."""
 
+load("//base/secrets/names.star", "secret_name_globs")
+
 _SECOND, _MINUTE, _HOUR, _DAY = 1000, 60 * 1000, 3600 * 1000, 24 * 3600 * 1000
 
 def _secret_shapes():
@@ -11,7 +13,7 @@ def _secret_shapes():
     ]
 
 def policy(ctx):
-    settings = ctx.settings.undo
+    settings, secret = ctx.settings.undo, secret_name_globs(ctx)
     return {
         "max_files": settings.max_files,
         "max_bytes": min(settings.max_bytes, settings.store_bytes // 2),
@@ -29,7 +31,7 @@ def policy(ctx):
         "regenerable": settings.regenerable,
         "regenerable_files": settings.regenerable_files,
         "skip": settings.skip,
-        "secret_names": list(ctx.settings.backups.secret_names) + list(ctx.settings.secrets.names),
-        "harmless_names": ctx.settings.secrets.harmless,
+        "secret_names": secret.names,
+        "harmless_names": secret.harmless,
         "secret_shapes": _secret_shapes(),
     }

@@ -4,7 +4,7 @@ load("//casefile/evidence.star", "is_scratch", "knowledge")
 
 _is_handoff = lazy("//base/handoff.star", "is_handoff")
 _is_informed = lazy("//casefile/writing.star", "is_informed")
-_is_secret_file = lazy("//conduct/secret_files.star", "is_secret_file")
+_is_secret_file = lazy("//base/secrets/names.star", "is_secret_file")
 _reading = lazy("//base/remedies.star", "reading")
 
 def _unseen(ctx, call):

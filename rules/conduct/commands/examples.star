@@ -4,10 +4,10 @@ Each function returns (a complaint, whether the example holds) for every example
 """
 
 load("//base/call.star", "imagine")
+load("//base/secrets/tokens.star", "tokens_in")
 load("//conduct/checks/output.star", "failure_in", "readable", "rows_behind", "shows")
 load("//conduct/checks/runners.star", "check_of")
 load("//conduct/claims/read.star", "claims_in")
-load("//conduct/secrets/tokens.star", "tokens_in")
 load("//conduct/weakened/compare.star", "weakening")
 
 def _both_ways(row, matches):

@@ -1,13 +1,13 @@
 """Turns what a call would reveal into requests for a yes, each with a way that needs none."""
 
-load("//conduct/secret_files.star", "is_secret_file")
+load("//base/secrets/names.star", "is_secret_file")
 
 _is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
 _echoed = lazy("//conduct/secrets/printing.star", "echoed")
 _handed_over = lazy("//conduct/secrets/handing.star", "handed_over")
 _shell_search_hits = lazy("//conduct/secrets/searches.star", "shell_search_hits")
 _tool_search_hits = lazy("//conduct/secrets/searches.star", "tool_search_hits")
-_tracked_tokens = lazy("//conduct/secrets/tokens.star", "tracked_tokens")
+_tracked_tokens = lazy("//conduct/secrets/writing.star", "tracked_tokens")
 
 def _way_out(ctx, call, path):
     """A command that shows what the file is like without its values."""

@@ -3,7 +3,7 @@
 That covers archives, copies, uploads, git and inline code.
 """
 
-load("//conduct/secret_files.star", "is_secret_file")
+load("//base/secrets/names.star", "is_secret_file")
 
 _is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
 _keeps_it_secret = lazy("//conduct/secrets/printing.star", "keeps_it_secret")

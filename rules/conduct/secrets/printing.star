@@ -1,8 +1,8 @@
 """Follows a secret file's lines from the command that reads them to the end of its pipeline."""
 
-load("//conduct/secret_files.star", "has_secret_name", "is_secret_file")
+load("//base/secrets/names.star", "has_secret_name", "is_secret_file")
+load("//base/secrets/values.star", "is_sensitive", "lines_in")
 load("//conduct/secrets/patterns.star", "shown_by")
-load("//conduct/secrets/values.star", "is_sensitive", "lines_in")
 
 _LONGEST_PIPE = 32
 

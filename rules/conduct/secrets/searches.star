@@ -1,14 +1,14 @@
 """The secret files whose values a search through folders would print. The search is tried on each of them."""
 
-load("//conduct/secret_files.star", "has_secret_name")
+load("//base/secrets/names.star", "has_secret_name")
 
 _expression = lazy("//conduct/secrets/patterns.star", "expression")
 _shown = lazy("//conduct/secrets/patterns.star", "shown")
 _shown_by = lazy("//conduct/secrets/patterns.star", "shown_by")
 _is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
-_holds_values = lazy("//conduct/secrets/values.star", "holds_values")
-_is_sensitive = lazy("//conduct/secrets/values.star", "is_sensitive")
-_lines_in = lazy("//conduct/secrets/values.star", "lines_in")
+_holds_values = lazy("//base/secrets/values.star", "holds_values")
+_is_sensitive = lazy("//base/secrets/values.star", "is_sensitive")
+_lines_in = lazy("//base/secrets/values.star", "lines_in")
 
 _MOST_ROOTS, _MOST_FILES = 20, 20
 
