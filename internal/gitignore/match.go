@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/focus-guard/focus-guard/internal/git"
 	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
@@ -33,7 +34,7 @@ type pattern struct {
 // list and the repository's.
 func ForRoot(root, userHome string) *Rules {
 	var rules *Rules
-	gitDir := CommonDir(root)
+	_, gitDir := git.Dirs(root)
 	rules = rules.with("", excludesFile(gitDir, userHome))
 	if gitDir != "" {
 		rules = rules.with("", filepath.Join(gitDir, "info", "exclude"))
@@ -136,34 +137,6 @@ func (t *Tree) Ignores(path string, isFolder bool) bool {
 		t.folders[folder] = inside
 	}
 	return inside.ignored || inside.rules.Match(path, isFolder)
-}
-
-// CommonDir returns the git directory that a checkout shares with its linked
-// worktrees, or "" if root is no checkout.
-func CommonDir(root string) string {
-	gitDir := filepath.Join(root, ".git")
-	info, err := os.Stat(gitDir)
-	if err != nil {
-		return ""
-	}
-	if info.IsDir() {
-		return gitDir
-	}
-	gitDir = pointedAt(root, gitDir, "gitdir:")
-	if common := pointedAt(gitDir, filepath.Join(gitDir, "commondir"), ""); gitDir != "" && common != "" {
-		return common
-	}
-	return gitDir
-}
-
-// pointedAt reads a file that holds a path, which may be relative to dir.
-func pointedAt(dir, file, label string) string {
-	data, _ := regularfile.Read(file, largestFile)
-	path := strings.TrimSpace(strings.TrimPrefix(string(data), label))
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }
 
 // excludesFile finds core.excludesFile. It follows no include.

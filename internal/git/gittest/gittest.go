@@ -71,3 +71,12 @@ func (r Repo) Commit(name, content string) {
 	r.Git("add", "--", name)
 	r.Git("commit", "-qm", "Write "+name, "--", name)
 }
+
+// Read returns a file's content, or fallback if there is none.
+func (r Repo) Read(name, fallback string) string {
+	content, err := os.ReadFile(filepath.Join(r.Dir, name))
+	if err != nil {
+		return fallback
+	}
+	return string(content)
+}
