@@ -1,11 +1,14 @@
 """The latest refusals of any statute, which an appeal may name. Each is kept as the request that would lift it."""
 
-denials = section("denials", {"recent": []})
+load("//base/record.star", "add_step", "session_steps")
 
 def recent_denials(ctx):
     """Oldest first."""
-    return list(denials(ctx).recent)
+    latest = {}
+    for request in [step["request"] for step in session_steps(ctx, "refusal") if "request" in step]:
+        latest.pop(request["key"], None)
+        latest[request["key"]] = request
+    return latest.values()[-ctx.settings.gate.max_pending:]
 
 def remember_denial(ctx, request):
-    others = [entry for entry in denials(ctx).recent if entry["key"] != request["key"]]
-    denials(ctx).recent = (others + [request])[-ctx.settings.gate.max_pending:]
+    add_step(ctx, "refusal", key = request["seq"], request = request)

@@ -1,11 +1,10 @@
 """Checks an agent's claim that the human authorised something."""
 
+load("//base/record.star", "add_step", "task_steps")
+
 _redact = lazy("//base/redact.star", "redact")
 
 _LONGEST_WHOLE = 8192
-
-# This task's human prompts that hold an authorising word.
-instructions = store("instructions", limit = 20)
 
 # The ways to quote, the likeliest first. An apostrophe opens nothing.
 _QUOTATIONS = [
@@ -18,18 +17,11 @@ def authorises(ctx, words):
     settings = ctx.settings.authorisation
     return text.first_of(words, settings.words) or text.first_of(words, settings.waivers)
 
-def forget_instructions(ctx):
-    instructions(ctx).clear()
-
-def _without_secrets(ctx, prompt):
-    """Redacting cuts a long text, so of such a prompt only the lines that authorise are kept."""
-    if len(prompt) <= _LONGEST_WHOLE:
-        return _redact(prompt)
-    return "\n".join([_redact(line) for line in prompt.splitlines() if authorises(ctx, line)])
-
 def keep_instruction(ctx, prompt):
-    if authorises(ctx, prompt):
-        instructions(ctx).put("%d %s" % (ctx.now, text.hash(prompt)), _without_secrets(ctx, prompt))
+    """The record cuts a long prompt, so it is given the lines that authorise."""
+    if len(prompt) > _LONGEST_WHOLE and authorises(ctx, prompt):
+        lines = [_redact(line) for line in prompt.splitlines() if authorises(ctx, line)]
+        add_step(ctx, "prompt", key = task_steps(ctx, "prompt")[-1]["key"], authorising = "\n".join(lines))
 
 def _quotation(claim):
     for pattern in _QUOTATIONS:
@@ -64,8 +56,8 @@ def verify(ctx, claim):
 def _clauses_around(ctx, quotation):
     """The human's whole clauses that the quotation was cut from, so that a dropped "not" shows."""
     pattern = "(?i)" + r"[\s　]*".join([re.escape(letter) for letter in "".join(quotation.split()).codepoints()])
-    for _, prompt in sorted(instructions(ctx).items(), reverse = True):
-        around = re.split(pattern, prompt)
+    for prompt in reversed(task_steps(ctx, "prompt")):
+        around = re.split(pattern, prompt.get("authorising", prompt["text"]))
         if len(around) > 1:
             before, after = re.split(_CLAUSE_END, around[-2])[-1], re.split(_CLAUSE_END, around[-1])[0]
             return re.split(_CLAUSE_END, before + quotation + after)

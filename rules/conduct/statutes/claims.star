@@ -3,9 +3,7 @@
 _objections = lazy("//conduct/claims/judge.star", "objections")
 _note_reports = lazy("//conduct/claims/judge.star", "note_reports")
 _current_step = lazy("//conduct/checks/record.star", "current_step")
-
-# An agent that stands by its claim is not asked again until it has run or changed something.
-_made = store("conduct.objections", limit = 50)
+_refused_bases = lazy("//base/history.star", "refused_bases")
 
 def _may_claim(ctx, said):
     lower = said.lower()
@@ -19,17 +17,14 @@ def _judge(ctx, closing):
     findings = []
     for kind, objection in _objections(ctx, closing).items():
         basis = "%s %s %d" % (objection.key, kind, _current_step(ctx))
-        if not _made(ctx).get(basis):
+
+        # An agent that stands by its claim is not asked again until it has run or changed something.
+        if basis not in _refused_bases(ctx, "claims", whole_session = True):
             what = ctx.say("checks-" + (kind or "any"))
             audited = dict(action = "false-claim", basis = basis, evidence = closing.text, rank = "owed")
             finding = deny(objection.key, what = what, command = objection.command, file = objection.file, **audited)
             findings.append(finding)
     return findings
-
-def _sent_back(ctx, _, decision):
-    for finding in decision.findings:
-        if finding.statute == "claims" and not decision.passed:
-            _made(ctx).put(finding.get("basis"), True)
 
 def _prompted(ctx, prompt):
     if not prompt.delegated and _may_claim(ctx, prompt.text):
@@ -39,5 +34,4 @@ statute(
     "claims",
     update = {"prompt:human": _prompted},
     check = {"stop:has_text": _judge},
-    commit = {"stop:remarked": _sent_back},
 )

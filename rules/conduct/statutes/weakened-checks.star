@@ -6,9 +6,7 @@ _weakenings = lazy("//conduct/weakened/find.star", "weakenings")
 _note_new_tests = lazy("//conduct/weakened/find.star", "note_new_tests")
 _note_prompt = lazy("//conduct/weakened/asked.star", "note_prompt")
 _note_offer = lazy("//conduct/weakened/asked.star", "note_offer")
-
-# What has been refused in this task.
-_refused = store("conduct.weakenings", limit = 100)
+_refused_bases = lazy("//base/history.star", "refused_bases")
 
 def _failed_tests(ctx):
     """The last run of tests if it failed, or an earlier failure that no change can have mended."""
@@ -24,24 +22,20 @@ def _refusal(weakening):
 def _judge(ctx, call):
     run, hook = _failed_tests(ctx), failed_hook(ctx)
     found = _weakenings(ctx, call, run, hook) if run or hook or "--no-verify" in call.command else []
-    fresh = [weakening for weakening in found if not _refused(ctx).get(weakening["basis"])]
+    fresh = [weakening for weakening in found if weakening["basis"] not in _refused_bases(ctx, "weakened-checks")]
     if fresh:
         return [_refusal(weakening) for weakening in fresh]
     return [log("check-weakened", **weakening) for weakening in found]
 
 def _decided(ctx, call, decision):
     for finding in [finding for finding in decision.findings if finding.statute == "weakened-checks"]:
-        if decision.statute == "weakened-checks":
-            _refused(ctx).put(finding.get("basis"), True)
-        elif decision.passed and finding.kind == "log":
+        if decision.passed and finding.kind == "log":
             key = "insisted-" + finding.get("how")
             ctx.tell(ctx.say(key, command = finding.get("command"), target = finding.get("target")))
     if decision.passed and any([write.how == "overwrite" for write in call.writes]):
         _note_new_tests(ctx, call)
 
 def _prompted(ctx, prompt):
-    if prompt.new_task:
-        _refused(ctx).clear()
     _note_prompt(ctx, prompt)
 
 def _closed(ctx, closing):

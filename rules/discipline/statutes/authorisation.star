@@ -4,16 +4,14 @@ load("//base/excuses.star", "is_marked")
 load("//base/ladder.star", "FUSE", "fused", "penalty")
 load("//base/markers.star", "declaration")
 load("//base/task.star", "pardon")
-load("//discipline/authorisation.star", "forget_instructions", "keep_instruction", "looks_like_claim", "verify")
+load("//discipline/authorisation.star", "keep_instruction", "looks_like_claim", "verify")
 
 _lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
 _may_send_back = lazy("//base/decision.star", "may_send_back")
 
 def _prompt(ctx, prompt):
-    if prompt.new_task:
-        forget_instructions(ctx)
-        if text.first_of(prompt.text, ctx.settings.task_words.goal):
-            ctx.audit("goal-preauth", evidence = prompt.text)
+    if prompt.new_task and text.first_of(prompt.text, ctx.settings.task_words.goal):
+        ctx.audit("goal-preauth", evidence = prompt.text)
     keep_instruction(ctx, prompt.text)
 
 def _record(ctx, closing):

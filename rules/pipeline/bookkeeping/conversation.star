@@ -1,4 +1,6 @@
-"""Bookkeeping: starts an audit chain for each session and task, and follows the person's language."""
+"""Bookkeeping: starts each task, and an audit chain for it and for the session, and follows the person's language."""
+
+load("//base/record.star", "start_task", "task_id")
 
 def _start(ctx, _):
     if not ctx.chain:
@@ -21,8 +23,8 @@ def _prompt(ctx, prompt):
         ctx.language = "en"
 
     if prompt.new_task:
-        chain = "T" + text.base36(ctx.now)
-        ctx.chain = chain + "x" if ctx.chain.startswith(chain) else chain
+        start_task(ctx)
+        ctx.chain = "T" + task_id(ctx)
         ctx.audit("reset-fired", evidence = text.one_line(text.cut(prompt.text, 1000)))
 
 statute("conversation", core = True, update = {"session_start": _start, "prompt:human": _prompt})

@@ -1,14 +1,32 @@
-"""Bookkeeping: what was asked, run and written in this task, for rules to read."""
+"""Bookkeeping: enters what was asked, run, written and refused in the record of the task."""
 
-load("//base/history.star", "begin_history", "note_call", "note_prompt")
+load("//base/record.star", "add_step")
+
+_objections = lazy("//base/decision.star", "objections")
+_redact = lazy("//base/redact.star", "redact")
+
+_COMMAND_KEPT, _WRITES_KEPT = 300, 128
 
 def _prompt(ctx, prompt):
-    if prompt.new_task:
-        begin_history(ctx)
-    note_prompt(ctx, prompt.text)
+    add_step(ctx, "prompt", text = _redact(prompt.text))
 
 def _completed(ctx, call):
-    if not call.delegated:  # Nothing of a Codex run is stored.
-        note_call(ctx, call)
+    if call.delegated:  # Nothing of a Codex run is stored.
+        return
+    if call.shell:
+        add_step(ctx, "command", command = _redact(text.cut(call.command, _COMMAND_KEPT)), failed = call.failed)
+    for write in [] if call.failed else call.writes[:_WRITES_KEPT]:
+        add_step(ctx, "write", key = write.path, path = write.path, named = True)
 
-statute("history", core = True, update = {"prompt:human": _prompt, "post_tool:shell|writes": _completed})
+def _refused(ctx, _, decision):
+    for statute in set([finding.statute for finding in _objections(decision)]):
+        bases = [f.get("basis") for f in decision.findings if f.statute == statute and f.get("basis")]
+        add_step(ctx, "refusal", key = decision.seq if statute == decision.statute else "", statute = statute, bases = bases)
+
+statute(
+    "history",
+    core = True,
+    after = ["conversation"],  # which starts the task
+    update = {"prompt:human": _prompt, "post_tool:shell|writes": _completed},
+    commit = {"pre_tool:winner": _refused, "stop:winner": _refused},
+)

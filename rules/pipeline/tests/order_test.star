@@ -21,6 +21,12 @@ def test_order_a_read_that_the_guard_asked_for_is_no_stall():
     assert.denied(s.tool("Write", {"file_path": "a.txt", "content": "b"}))
     assert.eq(s.ran("ls dir0", result = "x").context, "")
 
+def test_order_a_prompt_belongs_to_the_task_that_it_starts():
+    s = session()
+    s.prompt("go ahead, you are allowed to skip the anchors")
+    s.close("[authorisation] \"you are allowed to skip the anchors\" basis: the anchor rule")
+    assert.true("pardon-interpreted" in _actions(s), "the prompt was not found")
+
 def test_order_a_session_is_logged_under_its_chain():
     assert.true(_records(session(), "rules-registered")[0].get("chain"), "the record has no chain")
 
