@@ -13,6 +13,8 @@ const (
 	SubagentStop Kind = "subagent_stop"
 	// Reply brings the text for a Stop that may follow without any. It cannot be refused.
 	Reply Kind = "reply"
+	// Interrupt says that the person has broken the turn off. No Stop follows, and open calls may get no result.
+	Interrupt Kind = "interrupt"
 )
 
 // Event is one thing that happened in an agent's session, in no host's format.
@@ -34,8 +36,8 @@ type Event struct {
 	// Env is the host's whole environment, where that is not the engine's own.
 	Env map[string]string `json:",omitempty"`
 
-	// Source says why a session started ("startup", "resume", "compact"), or
-	// who wrote a prompt that no human did.
+	// Source says why a session started ("startup", "resume", "compact"), who wrote
+	// a prompt that no human did, or that an interrupt was a no in the host's dialog ("permission_denied").
 	Source string
 	// Text is the prompt, or the closing text of a stop.
 	Text string

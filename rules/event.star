@@ -12,4 +12,6 @@ def describe(ctx, event):
         return _prompt(ctx, event, delegated)
     if ctx.event == "session_start":
         return struct(source = event.source, delegated = delegated)
+    if ctx.event == "interrupt":
+        return struct(declined = event.source == "permission_denied", delegated = delegated)
     return _closing(ctx, event, delegated)

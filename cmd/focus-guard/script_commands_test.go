@@ -19,6 +19,7 @@ var hostCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"start":  play((*speaker).start),
 	"prompt": play((*speaker).prompt),
 	"close":  play((*speaker).stop),
+	"escape": play((*speaker).interrupt),
 	"pre":    play((*speaker).pre),
 	"post":   play((*speaker).post),
 	"call":   call,

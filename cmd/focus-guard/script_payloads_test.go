@@ -132,6 +132,15 @@ func (s *speaker) stop(ts *testscript.TestScript, args []string) payload {
 	return s.fill(ts, 4, hook, payload{"lastAssistantText": text, "alreadyBlocked": active})
 }
 
+// interrupt differs from a stop by little more than its name.
+func (s *speaker) interrupt(ts *testscript.TestScript, args []string) payload {
+	reason := "stop"
+	if slices.Contains(args, "dialog") {
+		reason = "permission_denied"
+	}
+	return s.fill(ts, 4, payload{"hook_event_name": "Interrupt", "reason": reason}, nil)
+}
+
 func textBlocks(text string) []any { return []any{payload{"type": "text", "text": text}} }
 
 // toolCall reads TOOL key=text key:=json…, and the keys that describe the outcome.

@@ -17,7 +17,7 @@ func (claudeCodec) owns(string, object) bool { return false }
 func (claudeCodec) ignores() []string {
 	return []string{
 		"ConfigChange", "CwdChanged", "DirectoryAdded", "Elicitation", "ElicitationResult", "FileChanged",
-		"InstructionsLoaded", "Interrupt", "MessageDisplay", "Notification", "PermissionDenied", "PermissionRequest",
+		"InstructionsLoaded", "MessageDisplay", "Notification", "PermissionDenied", "PermissionRequest",
 		"PostCompact", "PostModelSwitch", "PostToolBatch", "PreCompact", "PreModelSwitch", "SessionEnd", "Setup",
 		"StopFailure", "SubagentStart", "TaskCompleted", "TaskCreated", "TeammateIdle", "UserPromptExpansion",
 		"WorktreeCreate", "WorktreeRemove",

@@ -22,7 +22,7 @@ func (codexCodec) owns(named string, fields object) bool {
 }
 
 func (codexCodec) ignores() []string {
-	return []string{"Interrupt", "PermissionRequest", "PostCompact", "PreCompact", "SessionEnd", "SubagentStart"}
+	return []string{"PermissionRequest", "PostCompact", "PreCompact", "SessionEnd", "SubagentStart"}
 }
 
 func (codexCodec) decode(fields object) (engine.Event, error) {

@@ -45,6 +45,8 @@ func decodeDialectAs(host, name string, fields object) (engine.Event, error) {
 		readStop(&event, engine.Stop, fields)
 	case "SubagentStop":
 		readStop(&event, engine.SubagentStop, fields)
+	case "Interrupt":
+		event.Kind, event.Source = engine.Interrupt, fields.text("reason")
 	default:
 		err = &UnknownEventError{name}
 	}

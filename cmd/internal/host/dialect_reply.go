@@ -43,6 +43,7 @@ func (d replyDialect) encode(event engine.Event, decision engine.Decision, form 
 	objects := decision.Action != engine.Pass
 	answer := reply{SystemMessage: clip(decision.Notice)}
 	switch {
+	case event.Kind == engine.Interrupt: // The model has no next step to hear anything in.
 	case event.Kind == engine.Stop || event.Kind == engine.SubagentStop:
 		// A mere note has no place here: it would restart the model or void the answer.
 		if objects {

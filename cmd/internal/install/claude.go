@@ -21,17 +21,18 @@ func claudeHost() host {
 
 const claudeServer = "mcpServers." + guardName
 
-const claudeSkillEvent = "PreSkillShellCommand"
+// claudeNewEvents are those that an older Claude Code does not know.
+var claudeNewEvents = []string{"PreSkillShellCommand", "Interrupt"}
 
 func claudeHooks() hookTable {
 	return hookTable{path: "hooks", events: hookEvents("PostToolUseFailure", "SubagentStop")}
 }
 
-// claudeHooksHere adds the event before a skill's inline shell, where the host knows it.
+// claudeHooksHere adds the new events, where the host knows them.
 func claudeHooksHere() hookTable {
 	table := claudeHooks()
-	if !claudePredatesSkillEvent() {
-		table.events = append(table.events, claudeSkillEvent)
+	if !claudePredatesNewEvents() {
+		table.events = append(table.events, claudeNewEvents...)
 	}
 	return table
 }
@@ -64,8 +65,10 @@ func installClaude(s *setup, p *plan) {
 	}
 	p.editJSON(claudeSettings(s), func(doc *edit.JSON) {
 		table := claudeHooksHere()
-		if !slices.Contains(table.events, claudeSkillEvent) {
-			table.removeAll(doc, onEvent(table.find(doc, ""), claudeSkillEvent))
+		for _, event := range claudeNewEvents {
+			if !slices.Contains(table.events, event) {
+				table.removeAll(doc, onEvent(table.find(doc, ""), event))
+			}
 		}
 		table.add(doc, entry)
 		for _, rule := range claudePermissions() {

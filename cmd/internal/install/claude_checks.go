@@ -11,10 +11,10 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 )
 
-// claudePredatesSkillEvent reports a Claude Code older than the first that is known to have
-// the event. It would stop at a warning on each start, and before 2.1.101 it would run no
+// claudePredatesNewEvents reports a Claude Code older than the first that is known to have
+// them. It would stop at a warning on each start, and before 2.1.101 it would run no
 // hook of that file. Without one on PATH, it is presumed to be current.
-var claudePredatesSkillEvent = sync.OnceValue(func() bool {
+var claudePredatesNewEvents = sync.OnceValue(func() bool {
 	ctx, cancel := context.WithTimeout(context.Background(), hookTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "claude", "--version")
@@ -42,8 +42,10 @@ func (m *mount) checkClaudeSwitches(files []string, docs map[string]*edit.JSON) 
 
 func (m *mount) checkClaudeEvents(file string) {
 	m.checkHooks("claude", claudeHooksHere())
-	if len(onEvent(m.hooks, claudeSkillEvent)) > 0 && claudePredatesSkillEvent() {
-		const problem = "this Claude Code is too old for %s, over which it warns or drops all of %s"
-		m.report(reinstall("claude"), problem, claudeSkillEvent, file)
+	for _, event := range claudeNewEvents {
+		if len(onEvent(m.hooks, event)) > 0 && claudePredatesNewEvents() {
+			const problem = "this Claude Code is too old for %s, over which it warns or drops all of %s"
+			m.report(reinstall("claude"), problem, event, file)
+		}
 	}
 }

@@ -25,8 +25,14 @@ func codexHost() host {
 // codexDefaultTimeout goes into the trust hash of a hook that sets none, in seconds.
 const codexDefaultTimeout = 600
 
+// codexInterruptTimeout is the most that Codex gives that hook, in seconds. It warns of more, and hashes this.
+const codexInterruptTimeout = 3
+
 func codexHooks() hookTable {
-	return hookTable{path: "hooks", events: hookEvents("SubagentStop"), positional: true}
+	return hookTable{
+		path: "hooks", events: hookEvents("SubagentStop", "Interrupt"), positional: true,
+		timeouts: map[string]int{"Interrupt": codexInterruptTimeout},
+	}
 }
 
 // codexDir is spelled as Codex spells it in a trust key: it resolves the links in CODEX_HOME only.

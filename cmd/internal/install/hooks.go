@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,8 @@ type hookTable struct {
 	events []string
 	// positional is set where trust goes by a hook's place, so that nobody else's may move.
 	positional bool
+	// timeouts are the seconds of the events that do not get the usual ones.
+	timeouts map[string]int
 }
 
 func hookEvents(more ...string) []string {
@@ -102,8 +105,10 @@ func (h hook) program() string {
 }
 
 // add leaves each event with one handler for the guard, in a group of its own with no matcher.
-func (t hookTable) add(doc *edit.JSON, entry handler) {
+func (t hookTable) add(doc *edit.JSON, usual handler) {
 	for _, event := range t.events {
+		entry := usual
+		entry.Timeout = cmp.Or(t.timeouts[event], usual.Timeout)
 		mine := onEvent(t.find(doc, ""), event)
 		if len(mine) == 1 && t.alone(doc, mine[0]) {
 			doc.Set(t.groupPath(mine[0]), group{[]handler{entry}})

@@ -115,7 +115,9 @@ func (r *Runtime) addHandlers(s *pack.Statute, phase string, handlers *starlark.
 }
 
 func parseHandler(phase string, key, value starlark.Value) (pack.Handler, error) {
-	events := []string{"session_start", "prompt", "pre_tool", "post_tool", "stop", "subagent_stop", "reply"}
+	events := []string{
+		"session_start", "prompt", "pre_tool", "post_tool", "stop", "subagent_stop", "reply", "interrupt",
+	}
 	spelt, _ := starlark.AsString(key)
 	event, filter, filtered := strings.Cut(spelt, ":")
 	if !slices.Contains(events, event) || filtered && !isName(filter) {
