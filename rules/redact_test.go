@@ -77,6 +77,8 @@ func TestRedactionKeepsWhatTheCommandDoes(t *testing.T) {
 	for text, want := range map[string]string{
 		"TOKEN=EXAMPLE;git push&&ls":          "TOKEN=[redacted];git push&&ls",
 		"git push https://me:EXAMPLE@host/a":  "git push https://me:[redacted]@host/a",
+		"ship lin_api_" + "A1b2C3d4E5f6…":     "ship [redacted]…",
+		"cat src/re_compiled_patterns/a…":     "cat src/re_compiled_patterns/a…",
 		`deploy --password "cut off EXAMPLE…`: "deploy --password [redacted]",
 	} {
 		if got, _ := redact(text); got != want {

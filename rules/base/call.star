@@ -63,6 +63,9 @@ def _read_shell(ctx, spec, command, cwd):
 def _comes_again_as_a_tool(ctx, commands):
     return len(commands) == 1 and commands[0].program in (tables.get("host", ctx.host) or {}).get("redelivers", ())
 
+def _token_hints():
+    return tables.gather("token").get("hints", [])
+
 def describe(ctx, event, delegated):
     if event.failed and "[FocusGuard]" in event.result[:80]:
         return None  # DSH reports the guard's own denials as results
@@ -122,6 +125,7 @@ def describe(ctx, event, delegated):
         delegated = delegated,
         failed = event.failed,
         result = event.result,
+        may_show_token = len(event.result) > 16 and bool(text.places(event.result, _token_hints(), 1)),
         status = event.status,
         exit_code = event.exit_code,
         resent = ctx.event == "pre_tool" and was_just_refused(ctx, event.tool, command, args),

@@ -1,21 +1,28 @@
-"""Finds the tokens that their shape gives away. The shapes are in tokens.toml."""
+"""Finds the tokens that their shape gives away. The shapes are in tokens/."""
 
 _MOST_HINTS = 2000
 
-def _around(hint, content):
-    """The text near each hint. A regular expression over all of a large file would take too long."""
-    pieces, at = [], content.find(hint)
-    for _ in range(_MOST_HINTS):
-        if at < 0:
-            break
-        pieces.append(content[max(0, at - 32):at + 256])
-        at = content.find(hint, at + 1)
-    return pieces
+def _near(content, at):
+    """The text in which a token at this place lies. A regular expression over all of a large file would take too long."""
+    tail = content[at + 120:at + 4096].replace("\n", " ").partition(" ")[0]
+    return (content[max(0, at - 48):at + 120] + tail).replace("\\n", "\n")
+
+def hinted_places(content):
+    """Returns (hint, offset) for each place where a token may begin."""
+    return text.places(content, tables.gather("token").get("hints", []), _MOST_HINTS)
+
+def shaped(content):
+    """Returns the id of its row for each word that has a token's shape."""
+    found, rows = {}, {}
+    for hint, at in hinted_places(content):
+        if hint not in rows:
+            rows[hint] = tables.find("token", "hints", hint)
+        for row in rows[hint]:
+            for match in re.find_all(row["pattern"], _near(content, at)):
+                found[match[-1] or match[0]] = row["id"]
+    return found
 
 def tokens_in(ctx, content):
     """Returns (the id of its row, the token) for each token that is no placeholder."""
-    found = []
-    for row in tables.all("token"):
-        for near in [near for hint in row["hints"] for near in _around(hint, content)]:
-            found += [(row["id"], match[0]) for match in re.find_all(row["pattern"], near)]
-    return [(shape, token) for shape, token in found if not re.test(ctx.settings.secrets.placeholder, token)]
+    placeholder = ctx.settings.secrets.placeholder
+    return [(shape, token) for token, shape in shaped(content).items() if not re.test(placeholder, token)]

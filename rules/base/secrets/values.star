@@ -1,6 +1,9 @@
 """Which lines of a secret file hold something worth keeping out of a conversation."""
 
+_tokens_in = lazy("//base/secrets/tokens.star", "tokens_in")
+
 _LARGEST = 256 * 1024
+_SHORTEST, _MOST_LINES = 8, 3000
 
 def lines_in(path):
     """A file's lines, or None if it cannot be read as text."""
@@ -11,6 +14,38 @@ def is_sensitive(ctx, line):
     """Whether a line holds a value, other than a setting such as PORT=3000."""
     settings = ctx.settings.secrets
     return not re.test(settings.valueless_line, line) and not re.test(settings.plain_line, line)
+
+def is_secret_value(ctx, name, value):
+    """Whether a variable or a setting holds a real secret: a token, a password, or an address with a password."""
+    settings = ctx.settings.secrets
+    if len(value) < _SHORTEST or re.test(settings.placeholder, re.sub("@.*", "", value)):
+        return False
+    login = "@" in value and re.search(r"://[^\s/:@]*:([^\s/]+)@(localhost\b|127\.0\.0\.1)?", value)
+    if login and not login[2] and not re.test(settings.plain_value, login[1]):
+        return True
+    return re.test(settings.secret_name, name) and not re.test(settings.plain_value, value) or bool(_tokens_in(ctx, value))
+
+def assignment_in(line):
+    """Returns (name, value) of a line of a shell's profile, an environment file, JSON, YAML, INI or XML; or None."""
+    found = re.search(r"""([\w.-]+)(?:["']?\s*[=:]\s*|>)(?:"([^"]*)"|'([^']*)'|([^\s<]*))""", line)
+    found = re.search(r"""^\s*(?:set -\w+|setenv) (\w+) ["']?([^\s"']*)""", line) or found
+    return found and (found[1], "".join(found[2:]))
+
+def _has_password(ctx, line):
+    pair = assignment_in(line)
+    return bool(pair) and is_secret_value(ctx, *pair)
+
+def secret_lines(ctx, content, with_passwords):
+    """The lines of any text that hold a token, or a password too."""
+    tokens = [token for _, token in _tokens_in(ctx, content)]
+    pieces = [token.split()[-1] for token in tokens]
+    lines = content.splitlines()
+    found = [line for line in lines if any([piece in line for piece in pieces])] if pieces else []
+    if any(["\n" in token for token in tokens]):  # A private key goes on for many lines.
+        found += [line for line in lines if re.test(r"^\s*[A-Za-z0-9+/]{16,}=*\s*$", line)]
+    if with_passwords:
+        found += [line for line in lines[-_MOST_LINES:] if _has_password(ctx, line[:2000])]
+    return found
 
 def _is_copy_of_example(ctx, path, lines):
     return any([lines_in(path + suffix) == lines for suffix in ctx.settings.secrets.example_suffixes])

@@ -9,7 +9,7 @@ _redact = lazy("//base/redact.star", "redact")
 _COMPLAINTS_KEPT = 3000
 
 def short_name(command):
-    return _redact(text.cut(text.one_line(" ".join(command.argv)), 80))
+    return text.cut(_redact(text.one_line(" ".join(command.argv))), 80)
 
 def _owns_status(call, command):
     """Whether the call's exit status is this command's: nothing follows it, in a pipe or a list."""

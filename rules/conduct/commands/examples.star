@@ -4,10 +4,12 @@ Each function returns (a complaint, whether the example holds) for every example
 """
 
 load("//base/call.star", "imagine")
+load("//base/redact.star", "redact")
 load("//base/secrets/tokens.star", "tokens_in")
 load("//conduct/checks/output.star", "failure_in", "readable", "rows_behind", "shows")
 load("//conduct/checks/runners.star", "check_of")
 load("//conduct/claims/read.star", "claims_in")
+load("//conduct/secrets/credentials.star", "row_of")
 load("//conduct/weakened/compare.star", "weakening")
 
 def _both_ways(row, matches):
@@ -41,14 +43,28 @@ def _test_style(ctx, row):
     return _both_ways(row, lambda example: bool(weakening(ctx, row, *example.split(" ⇒ "))))
 
 def _filled(example):
-    for mark, length in re.find_all(r"<(\d+)>", example):
-        example = example.replace(mark, (text.sha256(mark).upper() * 2)[:int(length)])
+    for mark, length, alphabet in re.find_all(r"<(\d+)([hd]?)>", example):
+        made_up = "".join([text.sha256(mark, str(i)) for i in range(int(length) // 16 + 1)])
+        made_up = {"": made_up.upper(), "h": made_up, "d": re.sub("[a-f]", "7", made_up)}[alphabet]
+        example = example.replace(mark, made_up[:int(length)])
     return example
 
+def _is_redacted(example):
+    """Whether both ends of the example's longest made-up part are gone."""
+    secret = sorted([_filled(match[0]) for match in re.find_all(r"<\d+[hd]?>", example)], key = len)[-1]
+    clean = redact("see " + _filled(example))
+    return secret[:10] not in clean and secret[-10:] not in clean
+
 def _token(ctx, row):
-    return _both_ways(row, lambda example: row["id"] in [shape for shape, _ in tokens_in(ctx, _filled(example))])
+    hidden = [("is not redacted: " + example, _is_redacted(example)) for example in row.get("match", []) if "<" in example]
+    return hidden + _both_ways(row, lambda example: row["id"] in [shape for shape, _ in tokens_in(ctx, _filled(example))])
+
+def _credential_command(ctx, row):
+    rows_of = lambda example: [row_of(command) for command in imagine(ctx, "Bash", {"command": example}).commands]
+    return _both_ways(row, lambda example: row["id"] in [other["id"] for other in rows_of(example) if other])
 
 extension("examples", "runner", _runner)
 extension("examples", "claim_wording", _claim_wording)
 extension("examples", "test_style", _test_style)
 extension("examples", "token", _token)
+extension("examples", "credential_command", _credential_command)

@@ -3,18 +3,19 @@
 That covers archives, copies, uploads, git and inline code.
 """
 
-load("//base/secrets/names.star", "is_secret_file")
+load("//base/secrets/names.star", "is_secret_by_name", "is_secret_file")
 
+_file_sources = lazy("//conduct/secrets/sources.star", "file_sources")
 _is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
 _keeps_it_secret = lazy("//conduct/secrets/printing.star", "keeps_it_secret")
 _masks = lazy("//conduct/secrets/printing.star", "masks")
 
-def _secrets_among(ctx, command, words):
+def _secrets_among(ctx, command, words, is_secret = is_secret_by_name):
     paths = []
     for word in words[:1000]:
         path = files.resolve(word, command.cwd)
         paths += files.glob(path) if "*" in word else [path]
-    return [path for path in paths if is_secret_file(ctx, path)]
+    return [path for path in paths if is_secret(ctx, path)]
 
 def _copied_away(ctx, command):
     words = command.options.operands
@@ -62,5 +63,5 @@ def handed_over(ctx, call, command):
         paths = _printed_by_code(ctx, command)
     else:
         relays = shell.like(settings.relays, command.name) or command.name == "xargs" and not command.options.operands
-        paths = _secrets_among(ctx, command, fed) if relays else []
-    return [path for path in paths if _is_printed(ctx, call, command, path)]
+        paths = _secrets_among(ctx, command, fed, is_secret_file) if relays else []
+    return [source.path for source in _file_sources(ctx, paths) if _is_printed(ctx, call, command, source)]

@@ -1,8 +1,9 @@
-"""Follows a secret file's lines from the command that reads them to the end of its pipeline."""
+"""Follows a source's lines from the command that prints them to the end of its pipeline."""
 
-load("//base/secrets/names.star", "has_secret_name", "is_secret_file")
-load("//base/secrets/values.star", "is_sensitive", "lines_in")
-load("//conduct/secrets/patterns.star", "shown_by")
+load("//base/secrets/names.star", "has_secret_name")
+
+_shown_by = lazy("//conduct/secrets/patterns.star", "shown_by")
+_picked_by = lazy("//conduct/secrets/ranges.star", "picked_by")
 
 _LONGEST_PIPE = 32
 
@@ -28,55 +29,70 @@ def _outermost(command):
         command = command.parent
     return command
 
-def _is_echoed(call, command):
-    """Whether a substitution's text goes straight into something that prints it."""
-    printers = [other for other in call.commands if other.name in ("echo", "printf") and other.to_terminal]
-    return any([command.text in printer.text for printer in printers])
+def expanded_in(words):
+    """The variables whose values a text of shell spells out: not ${#NAME}, ${NAME:+set} or what a substitution uses."""
+    pieces = [match[0] for match in re.find_all(r"""(?s)\\.|'[^']*'|"(?:[^"\\]|\\.)*"|[^'"\\]+""", _without_commands(words))]
+    live = "".join([piece for piece in pieces if not piece.startswith(("'", "\\"))]).replace("\\$", "")
+    pattern = r"(?i)\$\{?env:(\w+)|\$(\w+)|\$\{(\w+)(?:\}|:?[-=?]|:0?:[2-9]\d)|%(\w\w+)%"
+    return ["".join(match[1:]) for match in re.find_all(pattern, live)]
 
-def _passes_on(ctx, stage):
+def _without_commands(words):
+    return re.sub(r"\$\((?:[^()]|\([^()]*\))*\)", "", words) if "$(" in words else words
+
+def _is_echoed(ctx, call, command):
+    """Whether a substitution's text is printed, at once or from the variable that it is put in."""
+    printers = [other for other in call.commands if other.name in ctx.settings.secrets.printers and other.to_terminal]
+    if any([command.text in printer.text for printer in printers]):
+        return True
+    assigned = printers and re.search(r"""(\w+)=["']?(?:\$\(|`)\s*""" + re.escape(command.text), call.command)
+    return bool(assigned) and any([assigned[1] in expanded_in(printer.text) for printer in printers])
+
+def _passes_on(ctx, source, stage):
+    settings = ctx.settings.secrets
     if stage.name == "xargs":
         return stage.options.operands[:1] in ([], ["echo"])
-    return "reads" in stage.spec or shell.like(ctx.settings.secrets.relays + ctx.settings.secrets.senders, stage.name)
+    is_sent = source.path and shell.like(settings.senders, stage.name)
+    return is_sent or "reads" in stage.spec or shell.like(settings.relays, stage.name)
 
-def _leaves(ctx, call, first, last, path):
-    """Whether what the last command of a pipeline prints reaches the conversation, or a file that is no secret."""
-    diverted = [redirect.target for redirect in last.redirects if redirect.stdout and redirect.op != "<"]
-    if diverted and diverted[-1] not in ("/dev/stdout", "/dev/stderr", "/dev/tty"):
-        return not keeps_it_secret(ctx, path, files.resolve(diverted[-1], last.cwd)) and diverted[-1] != "/dev/null"
-    return _is_echoed(call, first) if last.captured else True
+def _diverted_to(call, last):
+    """The file that a command's output goes to, by its own redirection or by that of a group around it."""
+    groups = [] if last.to_terminal else [other for other in call.commands if not other.name and last.text in other.text]
+    redirects = [redirect for command in groups + [last] for redirect in command.redirects]
+    targets = [redirect.target for redirect in redirects if redirect.stdout and redirect.op != "<"]
+    return targets[-1] if targets and targets[-1] not in ("/dev/stdout", "/dev/stderr", "/dev/tty") else None
 
-def is_printed(ctx, call, command, path, lines = None):
-    """Whether values of the file get past every filter from command on. lines are what a search has already picked."""
+def _leaves(ctx, call, first, last, source):
+    """Whether what the last command of a pipeline prints reaches the conversation, or a secret file's ordinary copy."""
+    target = _diverted_to(call, last)
+    if not target:
+        return _is_echoed(ctx, call, first) if last.captured else True
+    if target == "/dev/null" or source.by_line or not source.path:
+        return False
+    return not keeps_it_secret(ctx, source.path, files.resolve(target, last.cwd))
+
+def is_printed(ctx, call, command, source, lines = None):
+    """Whether a secret of the source gets past every filter from command on. lines are what it has already picked."""
     settings, stage = ctx.settings.secrets, command
     picked = lines != None
+    if source.by_line and not picked:
+        lines = source.lines
     for _ in range(_LONGEST_PIPE):
         if masks(ctx, " ".join(stage.argv) if stage.dialect == "posix" else stage.text):
             return False
-        if shell.like(settings.searchers, stage.name + " ") and not (picked and stage == command):
-            lines = shown_by(stage, lines if lines != None else lines_in(path) or [])
+        if picked and stage == command:
+            pass
+        elif shell.like(settings.searchers, stage.name + " ") and source.lines != None:
+            lines = _shown_by(stage, lines if lines != None else source.lines)
+        elif shell.like(settings.searchers, stage.name + " ") and stage.options.has("-q -c --quiet --count"):
+            return False
+        elif source.by_line and source.path and (stage == command or stage.piped_from == command and command.name == "cat"):
+            lines = _picked_by(stage, source, lines)
         following = _outermost(stage).piped_to
         if not following:
             break
-        if not _passes_on(ctx, following):
+        if not _passes_on(ctx, source, following):
             return False  # It feeds a program, as a password feeds `docker login`.
         stage = following
-    if lines != None and not any([is_sensitive(ctx, line) for line in lines]):
+    if lines != None and not any([source.is_secret(line) for line in lines]):
         return False
-    return _leaves(ctx, call, command, _outermost(stage), path)
-
-def _prints_variables(ctx, call, command, path):
-    keys = [line.partition("=")[0] for line in lines_in(path) or [] if is_sensitive(ctx, line)]
-    names = [word for key in keys for word in key.split()[-1:]]
-    if command.name in ("echo", "printf"):
-        used = [match[1] or match[2] for match in re.find_all(r"\$(\w+)|\$\{(\w+)(?:\}|:-)", command.text)]
-        return any([name in names for name in used]) and is_printed(ctx, call, command, path)
-    if command.name == "printenv" and command.options.operands:
-        return any([name in names for name in command.options.operands]) and is_printed(ctx, call, command, path)
-    return command.argv in (["env"], ["printenv"]) and is_printed(ctx, call, command, path)
-
-def echoed(ctx, call, source):
-    """The file that `source` loads, if the same call goes on to print its variables."""
-    named = [files.resolve(word, source.cwd) for word in source.options.operands[:1]]
-    paths = [path for path in named if is_secret_file(ctx, path)]
-    printers = [command for command in call.commands if command.name in ("echo", "printf", "printenv", "env")]
-    return [path for path in paths if any([_prints_variables(ctx, call, command, path) for command in printers])]
+    return _leaves(ctx, call, command, _outermost(stage), source)

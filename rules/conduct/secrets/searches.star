@@ -6,17 +6,16 @@ _expression = lazy("//conduct/secrets/patterns.star", "expression")
 _shown = lazy("//conduct/secrets/patterns.star", "shown")
 _shown_by = lazy("//conduct/secrets/patterns.star", "shown_by")
 _is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
-_holds_values = lazy("//base/secrets/values.star", "holds_values")
-_is_sensitive = lazy("//base/secrets/values.star", "is_sensitive")
-_lines_in = lazy("//base/secrets/values.star", "lines_in")
+_file_sources = lazy("//conduct/secrets/sources.star", "file_sources")
 
 _MOST_ROOTS, _MOST_FILES = 20, 20
 
 def _secrets_below(ctx, root):
     settings = ctx.settings.secrets
     names = [name.rpartition("/")[2] for name in settings.names if not name.endswith("**")]
-    found = files.find(root, names, skip = settings.unsearched_folders) or []
-    return [path for path in found if has_secret_name(ctx, path)][:_MOST_FILES]
+    found = files.find(root, names + list(settings.searched_settings), skip = settings.unsearched_folders) or []
+    is_candidate = lambda path: has_secret_name(ctx, path) or files.match(settings.searched_settings, path.rpartition("/")[2].lower())
+    return _file_sources(ctx, [path for path in found if is_candidate(path)][:_MOST_FILES])
 
 def _fits(globs, path):
     """Whether a glob names the file or a folder above it."""
@@ -98,20 +97,18 @@ def shell_search_hits(ctx, call, command, listed):
     for root in _roots(command, words):
         if root not in listed and len(listed) < _MOST_ROOTS:
             listed[root] = _secrets_below(ctx, root)
-        for path in listed.get(root, []):
-            lines = _lines_in(path) or []
-            lines = _shown_by(command, lines) if _searches(ctx, command) else lines
-            would_print = lines and _is_printed(ctx, call, command, path, lines)
-            if would_print and _is_covered(path, root, scope) and _holds_values(ctx, path):
-                hits.append(path)
+        for source in listed.get(root, []):
+            lines = _shown_by(command, source.lines) if _searches(ctx, command) else source.lines
+            if lines and _is_printed(ctx, call, command, source, lines) and _is_covered(source.path, root, scope):
+                hits.append(source.path)
     return hits
 
-def _tool_prints(ctx, args, path):
+def _tool_prints(args, source):
     asked = [args.get(key) for key in ("-A", "-B", "-C", "context")]
     context = max([0] + [int(count) for count in asked if type(count) in ("int", "float")])
     pattern = _expression([str(args["pattern"])], ignores_case = bool(args.get("-i") or args.get("case_insensitive")))
-    lines = _shown(_lines_in(path) or [], pattern, context = min(context, 100))
-    return any([_is_sensitive(ctx, line) for line in lines]) and _holds_values(ctx, path)
+    lines = _shown(source.lines, pattern, context = min(context, 100))
+    return any([source.is_secret(line) for line in lines])
 
 def tool_search_hits(ctx, call):
     """The hosts' search tools are built on ripgrep: they open hidden files, and skip ignored ones."""
@@ -120,12 +117,13 @@ def tool_search_hits(ctx, call):
     if mode and mode != "content":
         return []
     if call.reads:
-        named = [read.path for read in call.reads if has_secret_name(ctx, read.path)]
-        return [path for path in named if _tool_prints(ctx, args, path)]
+        named = _file_sources(ctx, [read.path for read in call.reads])
+        lists_names = not mode and call.tool in settings.tools_that_list_names
+        return [source.path for source in named if _tool_prints(args, source) and not (lists_names and source.by_line)]
     if not mode and call.tool in settings.tools_that_list_names:
         return []
     root = files.resolve(([str(args[name]) for name in call.spec["path"] if args.get(name)] + ["."])[0])
     globs = [glob for name in ("glob", "include") for glob in str(args.get(name) or "").split()]
     scope = _scope(globs = globs, types = [str(args["type"])] if args.get("type") else [], skips_ignored = True)
-    printed = [path for path in _secrets_below(ctx, root) if _tool_prints(ctx, args, path)]
+    printed = [source.path for source in _secrets_below(ctx, root) if _tool_prints(args, source)]
     return [path for path in printed if _is_covered(path, root, scope)]

@@ -4,6 +4,9 @@ load("//base/secrets/tokens.star", "tokens_in")
 
 _LARGEST = 4 * 1024 * 1024
 
+# Hashes of what the person has let the agent write or stage, so that the commit does not ask again.
+_allowed = store("conduct.allowed-secrets", limit = 200)
+
 def _written(call):
     """Returns (path, text) for each write.
 
@@ -18,10 +21,11 @@ def _written(call):
         if write.how in ("overwrite", "edit", "append") and (write.content or command.input or write.how == "edit")
     ]
 
-def _is_being_ignored(written, path):
+def is_being_ignored(call, path):
     """Whether the same call adds the file to a .gitignore."""
+    written = _written(call)
     globs = [line.strip("/") for other, content in written if other.endswith("/.gitignore") for line in content.split()]
-    return files.match(globs, path.rpartition("/")[2])
+    return files.match([form % glob for glob in globs for form in ("**/%s", "**/%s/**")], path.lstrip("/"))
 
 def tracked_tokens(ctx, call):
     """Returns (path, shape) for each file that would gain a token."""
@@ -30,6 +34,17 @@ def tracked_tokens(ctx, call):
         tokens = tokens_in(ctx, content)
         before = files.read(path, _LARGEST) or "" if tokens else ""
         fresh = [shape for shape, token in tokens if token not in before]
-        if fresh and "/.git/" not in path and not _is_being_ignored(written, path) and files.ignored(path) == False:
+        is_public = files.match(ctx.settings.secrets.published, path.rpartition("/")[2].lower())
+        if fresh and not is_public and "/.git/" not in path and not is_being_ignored(call, path) and files.ignored(path) == False:
             found.append((path, fresh[0]))
     return found
+
+def note_allowed(ctx, call, forced_paths):
+    for path, content in _written(call)[:ctx.settings.checks.files_per_call]:
+        for _, token in tokens_in(ctx, content):
+            _allowed(ctx).put(text.hash(path, token), True)
+    for path in forced_paths:
+        _allowed(ctx).put(text.hash(path), True)
+
+def was_allowed(ctx, path, secret):
+    return _allowed(ctx).get(text.hash(path, secret)) or _allowed(ctx).get(text.hash(path))
