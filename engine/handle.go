@@ -58,7 +58,7 @@ func (e *Engine) answerAfterFault(fallback *Decision, event Event, fault error) 
 	logged := make(chan error, 1)
 	go func() {
 		now := e.options.Now()
-		logged <- audit.Append(e.lastResortStorage(Workspace(event.Cwd)), audit.Record{
+		logged <- e.appendUnaided(Workspace(event.Cwd), audit.Record{
 			Time: now, Session: event.Session, Seq: audit.NewSeq(now),
 			Action: gateFailed, Trigger: gateFailed, Evidence: fault.Error(),
 		})

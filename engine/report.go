@@ -22,9 +22,6 @@ func (r *run) writeAudit(ctx *script.Context) (notice string) {
 		}
 		r.pruneLog(ctx)
 	}
-	if (r.event.Kind == PostTool || r.event.Kind == Prompt) && r.storageSetting != "home" {
-		r.storageRoot() // a folder that was empty may now have content, and gets its log
-	}
 	var lines []string
 	for _, line := range append(r.notices, ctx.Notices...) {
 		if line = prefix + strings.TrimPrefix(line, prefix); !slices.Contains(lines, line) {

@@ -11,6 +11,7 @@ import (
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
+	"github.com/focus-guard/focus-guard/engine/internal/storage"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
@@ -36,7 +37,8 @@ type run struct {
 	slow   starlib.SlowWork
 	firsts []string
 	// root is the folder of the workspace's files, once that is known.
-	storageSetting, root string
+	storageSetting string
+	roots          storage.Roots
 }
 
 // begin opens the event's session. On an error the run has an empty one.
@@ -112,7 +114,8 @@ func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
 		Session: r.session,
 		World: starlib.World{
 			Workspace: r.workspace, Cwd: r.event.Cwd, UserHome: r.userHome, GuardHome: r.options.Home,
-			Now: r.now, Getenv: r.getenv, Environ: r.environ, Slow: &r.slow, FindStorage: r.storageRoot,
+			Now: r.now, Getenv: r.getenv, Environ: r.environ, Slow: &r.slow,
+			FindStorage: r.filesRoot, FindRecords: r.recordsRoot,
 		},
 		Event: string(r.event.Kind), Host: r.event.Host, SessionID: r.event.Session, Agent: r.event.Agent,
 		Model: r.event.Model, PermissionMode: r.event.PermissionMode,

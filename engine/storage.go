@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/focus-guard/focus-guard/engine/internal/script"
@@ -13,15 +13,17 @@ import (
 	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
-// Storage returns the folder that holds a workspace's .focus-guard/AUDIT.log and
-// .ai, having gathered them there. It is the workspace itself, unless that is
+// Storage returns the folder that holds a workspace's .ai folder, having gathered
+// the guard's files where they belong. It is the workspace itself, unless that is
 // empty or the setting storage is "home".
-func (e *Engine) Storage(workspace string) string {
-	root, err := e.placesOf(workspace).Settle(e.storesAtHome(workspace), func() {})
+func (e *Engine) Storage(workspace string) string { return e.settle(workspace).Files }
+
+func (e *Engine) settle(workspace string) storage.Roots {
+	roots, err := e.writablePlacesOf(workspace).Settle(e.layoutOf(workspace), func() {})
 	if err != nil && e.options.Warn != nil {
 		e.options.Warn(prefix + notMoved + err.Error())
 	}
-	return root
+	return roots
 }
 
 // AuditLog returns the path of a workspace's log, for reading. It takes no log
@@ -29,13 +31,31 @@ func (e *Engine) Storage(workspace string) string {
 func (e *Engine) AuditLog(workspace string) string {
 	places := e.placesOf(workspace)
 	if len(places.StandIns()) > 0 {
-		return audit.Path(e.Storage(workspace))
+		return audit.Path(e.settle(workspace).Records)
 	}
 	if _, err := os.Lstat(audit.Path(workspace)); err == nil {
 		return audit.Path(workspace)
 	}
-	return audit.Path(places.Root(e.storesAtHome(workspace)))
+	return audit.Path(places.Roots(e.layoutOf(workspace)).Records)
 }
+
+// Witness returns the file under the guard's home that knows how a log should end, or "" for a copy of a log.
+func (e *Engine) Witness(log string) string {
+	log, _ = filepath.Abs(log)
+	root := filepath.Dir(filepath.Dir(log))
+	if real, err := filepath.EvalSymlinks(root); audit.Path(root) != log {
+		return ""
+	} else if err == nil && !storage.IsStandIn(e.options.Home, root) {
+		return e.placesOf(real).Witness(real)
+	}
+	return e.placesOf("").Witness(root)
+}
+
+// Forget deletes the log and the files that the guard's home keeps for a workspace.
+func (e *Engine) Forget(workspace string) { e.placesOf(workspace).Forget() }
+
+// KeepsRecordsIn reports whether prompts and old contents are to lie in the workspace itself.
+func (e *Engine) KeepsRecordsIn(workspace string) bool { return !e.layoutOf(workspace).Records }
 
 // StoredWorkspaces returns the workspaces whose files are kept outside them.
 func (e *Engine) StoredWorkspaces() (workspaces []string) {
@@ -58,11 +78,19 @@ func (e *Engine) placesOf(workspace string) storage.Places {
 	return places
 }
 
-func (e *Engine) storesAtHome(workspace string) bool {
+// writablePlacesOf serves a hook with a state folder of its own, which may be in a sandbox.
+func (e *Engine) writablePlacesOf(workspace string) storage.Places {
+	if e.options.StateDir == "" {
+		return e.placesOf(workspace)
+	}
+	return e.placesOf(workspace).Writable()
+}
+
+func (e *Engine) layoutOf(workspace string) storage.Layout {
 	rules, giveBack := e.borrow(e.source(e.layers(workspace), false))
 	defer giveBack()
 	ctx, err := script.NewContext(script.Situation{Runtime: rules, Session: session.Scratch()})
-	return e.placesOf(workspace).AtHome(storageSetting(ctx, err))
+	return e.placesOf(workspace).Layout(storageSetting(ctx, err))
 }
 
 func storageSetting(ctx *script.Context, err error) string {
@@ -72,40 +100,45 @@ func storageSetting(ctx *script.Context, err error) string {
 	return ctx.StorageSetting()
 }
 
-// storageRoot is Storage for one event, most of which never ask.
-func (r *run) storageRoot() string {
-	if r.root != "" || r.replay != nil {
-		return cmp.Or(r.root, r.workspace)
+// storageRoots settles the files for one event. Most events never ask.
+func (r *run) storageRoots() storage.Roots {
+	switch {
+	case r.replay != nil:
+		return storage.Roots{Records: r.workspace, Files: r.workspace}
+	case r.roots.Records != "":
+	case r.dryRun:
+		places := r.placesOf(r.workspace)
+		r.roots = places.Roots(places.Layout(r.storageSetting))
+	default:
+		places := r.writablePlacesOf(r.workspace)
+		var err error
+		r.roots, err = places.Settle(places.Layout(r.storageSetting), r.session.Lend)
+		if err != nil && r.firstTime("not-moved"+r.workspace+r.event.Session) {
+			r.notices = append(r.notices, notMoved+err.Error())
+		}
 	}
-	places := r.placesOf(r.workspace)
-	atHome := places.AtHome(r.storageSetting)
-	if r.dryRun {
-		r.root = places.Root(atHome)
-		return r.root
-	}
-	var err error
-	r.root, err = places.Settle(atHome, r.session.Lend)
-	if err != nil && r.firstTime("not-moved"+r.workspace+r.event.Session) {
-		r.notices = append(r.notices, notMoved+err.Error())
-	}
-	return r.root
+	return r.roots
 }
 
+func (r *run) filesRoot() string   { return r.storageRoots().Files }
+func (r *run) recordsRoot() string { return r.storageRoots().Records }
+
 func (r *run) appendRecords(records []audit.Record) error {
-	err := audit.Append(r.storageRoot(), records...)
+	err := r.appendTo(r.workspace, r.recordsRoot(), records...)
 	if errors.Is(err, fs.ErrNotExist) {
-		r.root = "" // another process has just moved the log
-		err = audit.Append(r.storageRoot(), records...)
+		r.roots = storage.Roots{} // another process has just moved the log
+		err = r.appendTo(r.workspace, r.recordsRoot(), records...)
 	}
 	return err
 }
 
-// lastResortStorage serves an event whose rules cannot be asked.
-func (e *Engine) lastResortStorage(workspace string) string {
-	places := e.placesOf(workspace)
-	if standIns := places.StandIns(); len(standIns) > 0 {
-		return standIns[0]
-	}
-	root, _ := places.Settle(false, func() {})
-	return root
+func (e *Engine) appendTo(workspace, root string, records ...audit.Record) error {
+	return audit.AppendWitnessed(root, e.placesOf(workspace).Witness(root), records...)
+}
+
+// appendUnaided serves an event whose rules cannot be asked.
+func (e *Engine) appendUnaided(workspace string, record audit.Record) error {
+	places := e.writablePlacesOf(workspace)
+	roots, _ := places.Settle(places.Layout(""), func() {})
+	return e.appendTo(workspace, roots.Records, record)
 }

@@ -37,9 +37,9 @@ type World struct {
 	Effects   Effects
 	// StandIns is set where the world is a recorded one, which is not on this disk.
 	StandIns StandIns
-	// Slow is nil where no lock is held, and FindStorage where the workspace holds the guard's files.
-	Slow        *SlowWork
-	FindStorage func() string
+	// Slow is nil where no lock is held, and the finders where the workspace holds the guard's files.
+	Slow                     *SlowWork
+	FindStorage, FindRecords func() string
 }
 
 // Storage returns the folder that holds the workspace's .ai folder.
@@ -48,6 +48,14 @@ func (w *World) Storage() string {
 		return w.Workspace
 	}
 	return w.FindStorage()
+}
+
+// Records returns the folder that holds the audit log and .ai/backup, which no package or commit may take.
+func (w *World) Records() string {
+	if w.FindRecords == nil {
+		return w.Workspace
+	}
+	return w.FindRecords()
 }
 
 const worldKey = "starlib.world"

@@ -55,7 +55,7 @@ func (p place) firstCalls() *contender {
 
 // warm takes a repository's first checkpoint, and returns how long that took and in how many tasks.
 func (p place) warm() (took time.Duration, tasks int) {
-	for !strings.Contains(p.read(".focus-guard/AUDIT.log"), `"action":"checkpoint"`) {
+	for !strings.Contains(p.log(), `"action":"checkpoint"`) {
 		if tasks++; tasks > 20 {
 			p.Fatal("no checkpoint was taken")
 		}
@@ -76,7 +76,7 @@ func BenchmarkCheckpoint(b *testing.B) {
 	inLarge, inSmall := large.firstCalls(), small.firstCalls()
 	status := large.running(nil, "sh", "-c", "exec git status >/dev/null")
 	race(b, inLarge, inSmall, status)
-	if taken := strings.Count(large.read(".focus-guard/AUDIT.log"), `"action":"checkpoint"`); taken <= len(inLarge.times) {
+	if taken := strings.Count(large.log(), `"action":"checkpoint"`); taken <= len(inLarge.times) {
 		b.Fatalf("only %d checkpoints were taken", taken)
 	}
 	b.ReportMetric(inLarge.median(), "ms")

@@ -54,7 +54,7 @@ func newPlace(t testing.TB) place {
 	root, _ := filepath.EvalSymlinks(t.TempDir())
 	p := place{t, root, filepath.Join(root, "home"), filepath.Join(root, "workspace"), nil}
 	os.Mkdir(p.home, 0o755)
-	p.file("README", "An empty workspace would get no log.")
+	p.file("README", "An empty workspace would get no case file.")
 	return p
 }
 
@@ -175,8 +175,14 @@ func (p place) expectAuditVerifies() {
 	}
 }
 
+func (p place) log() string {
+	logs, _ := filepath.Glob(filepath.Join(p.home, ".focus-guard/workspaces/*/.focus-guard/AUDIT.log"))
+	text, _ := os.ReadFile(append(logs, "")[0])
+	return string(text)
+}
+
 func (p place) audited(action string) int {
-	return strings.Count(p.read(".focus-guard/AUDIT.log"), `"action":"`+action+`"`)
+	return strings.Count(p.log(), `"action":"`+action+`"`)
 }
 
 func together(count int, each func(i int)) {

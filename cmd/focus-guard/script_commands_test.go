@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
 // hostCommands let a script play a host. testscripts/README.md describes them.
@@ -76,6 +79,7 @@ func play(event func(*speaker, *testscript.TestScript, []string) payload) func(*
 		encoded, err := json.Marshal(event(s, ts, args))
 		ts.Check(err)
 		got := s.send(ts, encoded)
+		findLog(ts)
 		refused := got.Status == 2 || strings.Contains(got.Stdout, `"decision":"block"`)
 		answer := got.Stdout + got.Stderr
 		switch {
@@ -89,6 +93,20 @@ func play(event func(*speaker, *testscript.TestScript, []string) payload) func(*
 			ts.Fatalf("a rule failed; say `use HOST faults=expected` if the script means it to")
 		}
 	}
+}
+
+// findLog sets $LOG and $BACKUPS to where the guard keeps those of the current workspace.
+func findLog(ts *testscript.TestScript) {
+	workspace := engine.Workspace(ts.MkAbs("."))
+	root := workspace
+	owners, _ := filepath.Glob(filepath.Join(ts.Getenv("HOME"), ".focus-guard", "workspaces", "*", "workspace"))
+	for _, owner := range owners {
+		if text, _ := os.ReadFile(owner); string(text) == workspace {
+			root = filepath.Dir(owner)
+		}
+	}
+	ts.Setenv("LOG", audit.Path(root))
+	ts.Setenv("BACKUPS", filepath.Join(root, ".ai", "backup"))
 }
 
 type hookAnswer struct {

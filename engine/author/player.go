@@ -140,7 +140,7 @@ func (p player) use(tool engine.Tool, completes bool) (engine.Decision, error) {
 }
 
 func (s *stage) audit() (records []any) {
-	log, _ := os.ReadFile(filepath.Join(s.workspace, ".focus-guard", "AUDIT.log"))
+	log, _ := os.ReadFile(s.engine.AuditLog(s.workspace))
 	for line := range bytes.Lines(log) {
 		var record map[string]any
 		if json.Unmarshal(line, &record) == nil {

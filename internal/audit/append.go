@@ -26,6 +26,12 @@ func Path(workspace string) string {
 // one that is killed leaves at worst a torn line, which the next one closes.
 // The caller removes secrets first. A missing Time, Seq or Trigger is filled in.
 func Append(workspace string, records ...Record) error {
+	return AppendWitnessed(workspace, "", records...)
+}
+
+// AppendWitnessed also keeps a second head file at witness, far from the log, so
+// that whatever erases or rolls back the log's whole folder still leaves a gap.
+func AppendWitnessed(workspace, witness string, records ...Record) error {
 	if len(records) == 0 {
 		return nil
 	}
@@ -33,13 +39,13 @@ func Append(workspace string, records ...Record) error {
 	for i, record := range records {
 		bodies[i] = record.body()
 	}
-	if err := appendBodies(Path(workspace), bodies, rotateAt); err != nil {
+	if err := appendBodies(Path(workspace), witness, bodies, rotateAt); err != nil {
 		return fmt.Errorf("audit log: %w", err)
 	}
 	return nil
 }
 
-func appendBodies(log string, bodies [][]byte, limit int64) error {
+func appendBodies(log, witness string, bodies [][]byte, limit int64) error {
 	dir, lock := filepath.Dir(log), log+".lock"
 	if err := ensureFolder(dir); err != nil {
 		return err
@@ -57,11 +63,11 @@ func appendBodies(log string, bodies [][]byte, limit int64) error {
 	if plainFile(filepath.Join(dir, ".gitignore")) == nil {
 		_ = gitignore.Ensure(dir, "/"+filepath.Base(log)+"*")
 	}
-	return appendLocked(log, bodies, limit)
+	return appendLocked(log, witness, bodies, limit)
 }
 
-func appendLocked(log string, bodies [][]byte, limit int64) error {
-	end, err := endOf(log)
+func appendLocked(log, witness string, bodies [][]byte, limit int64) error {
+	end, err := endOf(log, witness)
 	if err != nil {
 		return err
 	}
@@ -76,7 +82,11 @@ func appendLocked(log string, bodies [][]byte, limit int64) error {
 	if err := write(log, os.O_APPEND, lines); err != nil {
 		return err
 	}
-	return write(headPath(log), 0, fmt.Appendf(nil, headFormat, formatVersion, end.last.n, end.last.hash[:]))
+	head := fmt.Appendf(nil, headFormat, formatVersion, end.last.n, end.last.hash[:])
+	if witness != "" {
+		_ = write(witness, 0, head) // a sandbox may forbid it, and one that lags accuses nobody
+	}
+	return write(headPath(log), 0, head)
 }
 
 // rotate may fail, as on Windows while a viewer has the log open. The log then
@@ -100,7 +110,7 @@ type logEnd struct {
 	last link
 }
 
-func endOf(log string) (logEnd, error) {
+func endOf(log, witness string) (logEnd, error) {
 	tail, size, err := readTail(log)
 	if err != nil {
 		return logEnd{}, err
@@ -113,7 +123,7 @@ func endOf(log string) (logEnd, error) {
 		return logEnd{}, err
 	}
 	// Continuing from the head keeps a cut-off end visible as a gap.
-	if head := readHead(log); head.n > 0 && head.n >= end.last.n {
+	if head := newestHead(log, witness); head.n > 0 && head.n >= end.last.n {
 		end.last = head
 	}
 	return end, nil

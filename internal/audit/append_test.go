@@ -34,7 +34,7 @@ func add(t testingT, log string, count int, limit int64) {
 	t.Helper()
 	for i := range count {
 		record := Record{Session: "s", Action: "deny", Evidence: fmt.Sprint("call ", i)}
-		must(t, appendBodies(log, [][]byte{record.body()}, limit))
+		must(t, appendBodies(log, "", [][]byte{record.body()}, limit))
 	}
 }
 

@@ -49,7 +49,7 @@ func prune(log string, keep int, limit int64) error {
 		Action: prunedAction, Evidence: fmt.Sprintf("records up to %d", through.n),
 		Details: map[string]any{"through": through.n, "through_hash": string(through.hash[:])},
 	}
-	if err := appendLocked(log, [][]byte{record.body()}, limit); err != nil {
+	if err := appendLocked(log, "", [][]byte{record.body()}, limit); err != nil {
 		return err
 	}
 	for _, path := range gone {

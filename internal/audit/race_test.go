@@ -34,7 +34,7 @@ func actAsWriter(log string) {
 	io.Copy(io.Discard, os.Stdin)
 	for range count {
 		record := Record{Action: "deny", Seq: NewSeq(time.Now())}
-		if err := appendBodies(log, [][]byte{record.body()}, 8000); err != nil {
+		if err := appendBodies(log, "", [][]byte{record.body()}, 8000); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
 		}

@@ -83,9 +83,17 @@ const headFormat = "%d %020d %s\n"
 
 func headPath(log string) string { return log + ".head" }
 
+func newestHead(log, witness string) link {
+	head := readHead(headPath(log))
+	if witnessed := readHead(witness); witnessed.n >= head.n {
+		return witnessed
+	}
+	return head
+}
+
 // readHead returns the zero link if there is no usable head file.
-func readHead(log string) (head link) {
-	data, _ := regularfile.Head(headPath(log), 256)
+func readHead(path string) (head link) {
+	data, _ := regularfile.Head(path, 256)
 	fields := strings.Fields(string(data))
 	if len(fields) != 3 || fields[0] != strconv.Itoa(formatVersion) || len(fields[2]) != len(head.hash) {
 		return link{}

@@ -41,6 +41,7 @@ func (f *Fault) Error() string {
 type VerifyOptions struct {
 	Partial bool        // accept a log that lacks its oldest records
 	Anchor  string      // the hash of a record that must be in the chain
+	Witness string      // the second head file, as given to AppendWitnessed
 	OnSkip  func(Place) // told of each torn or foreign line inside the chain
 }
 
@@ -57,7 +58,8 @@ func Verify(log string, options VerifyOptions) (Verdict, error) {
 
 func verifyOnce(log string, options VerifyOptions) (Verdict, error) {
 	// The head is read first: writers update it last, so it cannot be ahead.
-	v := verifier{log: log, options: options, head: readHead(log), earlier: sha256.New(), place: Place{log, 0}}
+	head := newestHead(log, options.Witness)
+	v := verifier{log: log, options: options, head: head, earlier: sha256.New(), place: Place{log, 0}}
 	err := eachLine(log, v.visit)
 	if errors.Is(err, fs.ErrNotExist) && v.head.n > 0 {
 		err = nil // the whole log was removed, and finish says so

@@ -124,7 +124,8 @@ func (r *rig) work(name string) {
 }
 
 func (r *rig) log(name string) string {
-	return filepath.Join(r.team, name, ".focus-guard", "AUDIT.log")
+	logs, _ := filepath.Glob(filepath.Join(r.home, ".focus-guard/workspaces", name+"-*", ".focus-guard/AUDIT.log"))
+	return logs[0]
 }
 
 // rotate does what the writer does at 5 MB.

@@ -62,7 +62,7 @@ func configured(t *testing.T, config string) *world {
 
 // hasRecords reports whether a statute had a say in a session.
 func hasRecords(w *world, seed uint64, statute string) bool {
-	log, _ := os.ReadFile(filepath.Join(w.dir, fmt.Sprint("session-", seed), ".focus-guard", "AUDIT.log"))
+	log, _ := os.ReadFile(w.guard.AuditLog(filepath.Join(w.dir, fmt.Sprint("session-", seed))))
 	return strings.Contains(string(log), fmt.Sprintf(`"statute":%q`, statute))
 }
 

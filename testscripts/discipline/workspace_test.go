@@ -2,6 +2,7 @@ package discipline_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -77,7 +78,8 @@ func TestTheCapTripsTheFuseOnceAndLiftsForGood(t *testing.T) {
 			t.Fatalf("call %d after the lift: %+v", n, decision)
 		}
 	}
-	if log := a.load(".focus-guard/AUDIT.log"); strings.Count(log, `"action":"stall-fuse"`) != 1 || strings.Count(log, `"trigger":"refill"`) != 19 {
+	records, _ := os.ReadFile(a.guard.AuditLog(a.workspace))
+	if log := string(records); strings.Count(log, `"action":"stall-fuse"`) != 1 || strings.Count(log, `"trigger":"refill"`) != 19 {
 		t.Errorf("want one fuse and 19 refills in\n%s", log)
 	}
 }

@@ -30,7 +30,7 @@ func TestDelegationSmokeInsideDSH(t *testing.T) {
 			s := m.open(host, []move{{tool: tool, args: map[string]any{"task": smokeTask}}, closing("USE_CODEX_OK")})
 			s.say("让 Codex 做：" + smokeTask)
 			s.wantTold(0, 1, "✅ Codex 执行完成", "--- stdout ---\nUSE_CODEX_OK", "![FocusGuard]")
-			if log := m.read(".focus-guard/AUDIT.log"); !regexp.MustCompile(`"chain":"T\w+/d1".*"action":"codex-run".*"governed":true`).MatchString(log) {
+			if log := m.auditLog(); !regexp.MustCompile(`"chain":"T\w+/d1".*"action":"codex-run".*"governed":true`).MatchString(log) {
 				t.Errorf("the run is not in the parent's chain:\n%s", log)
 			}
 		})

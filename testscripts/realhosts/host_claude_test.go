@@ -154,7 +154,7 @@ func TestClaudeCodesCompactionIsNoSubagent(t *testing.T) {
 	s.say("What was built?")
 	s.say("/compact")
 	s.wantTold(0, 2, "summary")
-	if log := s.read(".focus-guard/AUDIT.log"); log == "" || strings.Contains(log, "delegate-") {
+	if log := s.auditLog(); log == "" || strings.Contains(log, "delegate-") {
 		t.Errorf("want no word of a subagent in the log:\n%s", log)
 	}
 }

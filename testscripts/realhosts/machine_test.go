@@ -125,6 +125,16 @@ func (m *machine) read(name string) string {
 	return string(data)
 }
 
+// auditLog returns what the guard has logged on this machine.
+func (m *machine) auditLog() (text string) {
+	logs, _ := filepath.Glob(filepath.Join(m.home, ".focus-guard/workspaces/*/.focus-guard/AUDIT.log"))
+	for _, log := range logs {
+		data, _ := os.ReadFile(log)
+		text += string(data)
+	}
+	return text
+}
+
 func (m *machine) exists(name string) bool {
 	_, err := os.Stat(m.path(name))
 	return err == nil

@@ -25,11 +25,7 @@ func canaryFlags(place string) []string {
 	return []string{"--tag", "canary", "--state-dir", filepath.Join(place, "state")}
 }
 
-// removeCanaryPlace also clears away the folder that the setting storage = "home" gives a workspace.
 func (s *setup) removeCanaryPlace(place string) {
-	workspace := engine.Workspace(place)
-	if root := s.engine.Storage(workspace); root != workspace {
-		os.RemoveAll(root)
-	}
+	s.engine.Forget(engine.Workspace(place))
 	os.RemoveAll(place)
 }

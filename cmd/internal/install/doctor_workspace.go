@@ -38,7 +38,7 @@ func reportOnWorkspace(out io.Writer, s *setup) int {
 
 func warnOfPackaging(out io.Writer, s *setup) {
 	leaks := packaging.Leaks(s.workspace)
-	if len(leaks) == 0 || s.engine.Storage(s.workspace) != s.workspace {
+	if len(leaks) == 0 || !s.engine.KeepsRecordsIn(s.workspace) {
 		return
 	}
 	fmt.Fprintln(out, "packaging: the guard's files hold prompts and copies of your files")

@@ -28,9 +28,9 @@ func verifyCommand(a *app.App) *cobra.Command {
 			}
 			logs := trail.Logs(a.Engine(), args)
 			if len(logs) > 1 {
-				return verifyEach(cmd, logs, options)
+				return verifyEach(cmd, a, logs, options)
 			}
-			verdict, err := verify(cmd, logs[0], options, "torn or foreign line")
+			verdict, err := verify(cmd, a, logs[0], options, "torn or foreign line")
 			if err != nil {
 				return err
 			}
@@ -48,7 +48,10 @@ func isHash(text string) bool {
 	return err == nil && len(hash) == sha256.Size
 }
 
-func verify(cmd *cobra.Command, log trail.Log, options audit.VerifyOptions, skipped string) (audit.Verdict, error) {
+func verify(
+	cmd *cobra.Command, a *app.App, log trail.Log, options audit.VerifyOptions, skipped string,
+) (audit.Verdict, error) {
+	options.Witness = a.Engine().Witness(log.Path)
 	skips := trail.Skips{To: cmd.ErrOrStderr()}
 	options.OnSkip = func(place audit.Place) { skips.Report(place, errors.New(skipped)) }
 	verdict, err := audit.Verify(log.Path, options)
@@ -56,7 +59,7 @@ func verify(cmd *cobra.Command, log trail.Log, options audit.VerifyOptions, skip
 }
 
 // verifyEach goes on after a log that fails, so that one cannot hide the others.
-func verifyEach(cmd *cobra.Command, logs []trail.Log, options audit.VerifyOptions) error {
+func verifyEach(cmd *cobra.Command, a *app.App, logs []trail.Log, options audit.VerifyOptions) error {
 	if options.Anchor != "" {
 		return fmt.Errorf("--anchor is the hash of one log's record, and %d logs were named", len(logs))
 	}
@@ -64,7 +67,7 @@ func verifyEach(cmd *cobra.Command, logs []trail.Log, options audit.VerifyOption
 	for _, log := range logs {
 		var said strings.Builder
 		name := trail.Printable(log.Name)
-		verdict, err := verify(cmd, log, options, "torn or foreign line, in "+name)
+		verdict, err := verify(cmd, a, log, options, "torn or foreign line, in "+name)
 		if err != nil {
 			fmt.Fprintln(&said, "unreadable:", trail.Printable(err.Error()))
 		} else if announce(&said, verdict) == nil {

@@ -55,6 +55,7 @@ var members = map[string]func(*Context) starlark.Value{
 	"set_chain":        func(c *Context) starlark.Value { return c.changer("set_chain", c.setChain) },
 	"settings":         func(c *Context) starlark.Value { return c.settings },
 	"state_dir":        func(c *Context) starlark.Value { return pathValue(c.StateDir) },
+	"records":          func(c *Context) starlark.Value { return pathValue(c.World.Records()) },
 	"storage":          func(c *Context) starlark.Value { return pathValue(c.World.Storage()) },
 	"sweep_sessions":   func(c *Context) starlark.Value { return Method("sweep_sessions", c.sweepSessions) },
 	"tell":             func(c *Context) starlark.Value { return c.withText("tell", c.tell) },
@@ -222,6 +223,7 @@ func (c *Context) sweepSessions(unpack starlib.Unpack) (starlark.Value, error) {
 		return starlark.MakeInt(0), err
 	}
 	storage.Sweep(c.World.Storage())
+	storage.Sweep(c.World.Records())
 	swept := session.Sweep(c.StateDir, c.Session, c.World.Now.Add(-time.Duration(age)*time.Millisecond))
 	return starlark.MakeInt(swept), nil
 }

@@ -152,6 +152,9 @@ func (c *Context) StorageSetting() string {
 	if setting != "home" && slices.ContainsFunc(c.Runtime.Pack.Rejections(), pack.Rejection.LosesSettings) {
 		return ""
 	}
+	if setting == "auto" && c.settings.value("strict") == starlark.True {
+		return "workspace"
+	}
 	return setting
 }
 

@@ -52,7 +52,7 @@ func lockLog(root string) (release func(), err error) {
 
 // moveLog carries a log over as it is, or continues with its records the chain
 // that is already there.
-func moveLog(from, to string) error {
+func (p Places) moveLog(from, to string) error {
 	if !isPlainBelow(from, logDir) {
 		return nil
 	}
@@ -62,8 +62,8 @@ func moveLog(from, to string) error {
 	}
 	if len(logFiles(from)) > 0 {
 		var moved bool
-		if moved, err = moveWhole(from, to); err == nil && !moved {
-			err = merge(from, to)
+		if moved, err = p.moveWhole(from, to); err == nil && !moved {
+			err = p.merge(from, to)
 		}
 	}
 	release() // Windows removes no open file
@@ -73,7 +73,7 @@ func moveLog(from, to string) error {
 	return err
 }
 
-func moveWhole(from, to string) (moved bool, err error) {
+func (p Places) moveWhole(from, to string) (moved bool, err error) {
 	if err := ignoreBelow(to, logDir, "/"+logName+"*"); err != nil {
 		return false, err
 	}
@@ -82,7 +82,8 @@ func moveWhole(from, to string) (moved bool, err error) {
 		return false, err
 	}
 	defer release()
-	if len(logFiles(to)) > 0 {
+	// A witness of its own means that the other place had a log, whose loss must stay visible.
+	if len(logFiles(to)) > 0 || p.Witness(to) != p.Witness(from) && exists(p.Witness(to)) {
 		return false, nil
 	}
 	for _, name := range logFiles(from) {
@@ -90,17 +91,32 @@ func moveWhole(from, to string) (moved bool, err error) {
 			return false, err
 		}
 	}
-	return true, nil
+	if p.Witness(to) != p.Witness(from) && exists(p.Witness(from)) {
+		err = moveFile(p.Witness(from), p.Witness(to))
+	}
+	return true, err
+}
+
+func holds(root, witness string) bool {
+	verdict, err := audit.Verify(audit.Path(root), audit.VerifyOptions{Witness: witness})
+	return errors.Is(err, fs.ErrNotExist) || err == nil && verdict.Fault == nil
 }
 
 // merge seals the records anew, which would hide any tampering with them. So a
 // log that does not verify is kept as well, set aside.
-func merge(from, to string) error {
-	verdict, err := audit.Verify(audit.Path(from), audit.VerifyOptions{})
-	sound := errors.Is(err, fs.ErrNotExist) || err == nil && verdict.Fault == nil
+func (p Places) merge(from, to string) error {
+	// Where the two share a witness, it speaks of only one of them.
+	witness := p.Witness(from)
+	if witness == p.Witness(to) && holds(to, witness) {
+		witness = ""
+	}
+	sound := holds(from, witness)
 	skipped, err := appendMissing(from, to)
 	if err != nil {
 		return err
+	}
+	if sound && witness != "" {
+		os.Remove(witness) // the chain that it knew has ended
 	}
 	aside := fmt.Sprintf("%s%d", asidePrefix, time.Now().UnixMilli())
 	for _, name := range logFiles(from) {

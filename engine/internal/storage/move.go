@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
@@ -22,76 +21,6 @@ const (
 	// largestFile is far above any backup or archive of the log.
 	largestFile = 1 << 30
 )
-
-// ignoredIn returns the names that a root's .ai/.gitignore lists, as it does
-// each that the guard generates there.
-func ignoredIn(root string) (names []string) {
-	if !isPlainBelow(root, aiDir) {
-		return nil
-	}
-	ignored, _ := regularfile.Read(filepath.Join(root, aiDir, ignoreFile), 1<<20)
-	for line := range strings.FieldsSeq(string(ignored)) {
-		if name, anchored := strings.CutPrefix(line, "/"); anchored && name != ignoreFile {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// generated returns what the guard made in a workspace's .ai folder. The library
-// is not among it: people write its notes, and may commit its blocks.
-func generated(workspace string) []string {
-	ours := []string{"CASE_FILE.md", "PATTERNS.md", "env-fingerprint.json", "backup/", ".pending/"}
-	return slices.DeleteFunc(ignoredIn(workspace), func(name string) bool {
-		return !slices.Contains(ours, name) || !isPlainBelow(workspace, path.Join(aiDir, name))
-	})
-}
-
-func holdsGenerated(workspace string) bool {
-	return len(logFiles(workspace))+len(generated(workspace)) > 0
-}
-
-func vacateWorkspace(workspace, standIn string) error {
-	names := generated(workspace)
-	err := errors.Join(moveLog(workspace, standIn), ignoreIn(standIn, names))
-	for _, name := range names {
-		err = errors.Join(err, moveTree(workspace, standIn, path.Join(aiDir, name)))
-	}
-	if err != nil {
-		return err
-	}
-	if len(names) > 0 {
-		os.Remove(filepath.Join(workspace, aiDir, ".lock"))
-	}
-	removeIfBare(workspace, aiDir)
-	removeIfBare(workspace, logDir)
-	return nil
-}
-
-func vacateStandIn(standIn, root string) error {
-	if !exists(standIn) {
-		return nil // another process was first
-	}
-	if err := errors.Join(moveLog(standIn, root), ignoreIn(root, ignoredIn(standIn))); err != nil {
-		return err
-	}
-	entries, _ := os.ReadDir(filepath.Join(standIn, aiDir))
-	for _, entry := range entries {
-		if entry.Name() == ignoreFile {
-			continue
-		}
-		if err := moveTree(standIn, root, path.Join(aiDir, entry.Name())); err != nil {
-			return err
-		}
-	}
-	removeIfBare(standIn, aiDir)
-	removeIfBare(standIn, logDir)
-	if !exists(filepath.Join(standIn, aiDir)) && !exists(filepath.Join(standIn, logDir)) {
-		os.Remove(filepath.Join(standIn, ownerFile))
-		os.Remove(standIn)
-	}
-	return nil
-}
 
 // ignoreIn has git ignore the names before they arrive.
 func ignoreIn(root string, names []string) error {

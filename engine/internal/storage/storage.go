@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -22,6 +23,9 @@ const (
 	standInsDir = "workspaces"
 	// ownerFile, in a stand-in, holds the path of its workspace.
 	ownerFile = "workspace"
+	// A stand-in's name with witnessSuffix is the witness of the workspace's log.
+	witnessSuffix = ".head"
+	movingLock    = ".lock"
 	// longestLabel keeps a stand-in's name within every file system's limit.
 	longestLabel = 64
 )
@@ -29,8 +33,8 @@ const (
 // Places is where one workspace's files may be.
 type Places struct {
 	Workspace string
-	// Homes are the folders that may hold a stand-in. The first that can be
-	// written does: a sandbox may leave a hook only its state folder.
+	// Homes are the folders that may hold a stand-in, and the first should.
+	// A sandbox may leave a hook only its state folder.
 	Homes []string
 }
 
@@ -50,68 +54,128 @@ func (p Places) StandIns() (found []string) {
 	return found
 }
 
-// AtHome reads the setting storage. Where that is unknown the files stay where
-// they are: a slip in a file of settings must not move them into the workspace.
-func (p Places) AtHome(setting string) bool {
-	return setting == "home" || setting == "" && len(p.StandIns()) > 0
-}
-
-// Root returns the folder that should hold the files, and changes nothing. An
-// empty workspace must stay so, or `git clone URL .` would fail in it.
-func (p Places) Root(atHome bool) string {
-	if len(p.Homes) == 0 || !atHome && !isEmpty(p.Workspace) {
-		return p.Workspace
+// Writable leaves out the homes that a sandbox forbids.
+func (p Places) Writable() Places {
+	allowed := slices.DeleteFunc(slices.Clone(p.Homes), func(home string) bool {
+		dir := filepath.Join(home, standInsDir)
+		if gitignore.Private(dir) != nil {
+			return true
+		}
+		lock, err := os.OpenFile(filepath.Join(dir, movingLock), os.O_WRONLY|os.O_CREATE, 0o600)
+		return err != nil || lock.Close() != nil
+	})
+	if len(allowed) > 0 {
+		p.Homes = allowed
 	}
-	return append(p.StandIns(), p.standIn(p.Homes[0]))[0]
+	return p
 }
 
-// Settle returns the Root, made if need be, and gathers there what is elsewhere.
+// Layout says what lies in the stand-in.
+type Layout struct {
+	// Records are the log and the backups, which hold prompts and old contents.
+	Records bool
+	// Files are the rest of .ai, which people edit.
+	Files bool
+}
+
+// Roots are the folders that hold each.
+type Roots struct{ Records, Files string }
+
+// Layout reads the setting storage. Where that is unknown everything stays where
+// it is: a slip in a file of settings must not move anything into the workspace.
+func (p Places) Layout(setting string) Layout {
+	if setting == "" {
+		return Layout{!holdsRecords(p.Workspace), slices.ContainsFunc(p.StandIns(), p.holdsFiles)}
+	}
+	return Layout{setting != "workspace", setting == "home"}
+}
+
+// Roots returns where things should be, and changes nothing. An empty workspace
+// must stay so, or `git clone URL .` would fail in it.
+func (p Places) Roots(layout Layout) Roots {
+	roots := Roots{p.Workspace, p.Workspace}
+	if len(p.Homes) == 0 {
+		return roots
+	}
+	standIn, empty := p.standIn(p.Homes[0]), isEmpty(p.Workspace)
+	if layout.Records || empty {
+		roots.Records = standIn
+	}
+	if layout.Files || empty {
+		roots.Files = standIn
+	}
+	return roots
+}
+
+// Witness returns the second head file of the log that a root holds. It lies beside the stand-in.
+func (p Places) Witness(root string) string {
+	switch {
+	case root != p.Workspace:
+		return root + witnessSuffix
+	case len(p.Homes) == 0:
+		return ""
+	}
+	return p.standIn(p.Homes[0]) + witnessSuffix
+}
+
+// Settle returns the Roots, made if need be, and gathers there what is elsewhere.
 // What it cannot move stays where it is for the next try. It calls unlock before
 // a move, which may be slow.
-func (p Places) Settle(atHome bool, unlock func()) (root string, err error) {
-	if root = p.Root(atHome); root != p.Workspace && !exists(filepath.Join(root, ownerFile)) {
-		if root, err = p.makeStandIn(); err != nil && atHome {
-			return p.standIn(p.Homes[0]), err
-		} else if err != nil {
-			return p.Workspace, nil // better a folder that is not empty than a record lost
-		}
+func (p Places) Settle(layout Layout, unlock func()) (roots Roots, err error) {
+	if roots = p.Roots(layout); len(p.Homes) == 0 {
+		return roots, nil
 	}
-	for _, standIn := range p.StandIns() {
-		if standIn != root {
+	if err := p.prepareHome(roots.Records != p.Workspace); err != nil && layout.Records {
+		return roots, err
+	} else if err != nil {
+		return Roots{p.Workspace, p.Workspace}, nil // better a folder that is not empty than a record lost
+	}
+	for _, from := range append(p.StandIns(), p.Workspace) {
+		if p.holdsStrays(from, roots) {
 			unlock()
-			err = errors.Join(err, whileLocked(standIn, func() error { return vacateStandIn(standIn, root) }))
+			err = errors.Join(err, whileLocked(p.Homes[0], func() error { return p.gather(from, roots) }))
 		}
 	}
-	if root != p.Workspace && holdsGenerated(p.Workspace) {
-		unlock()
-		err = errors.Join(err, whileLocked(root, func() error { return vacateWorkspace(p.Workspace, root) }))
-	}
-	return root, err
+	return roots, err
 }
 
-func (p Places) makeStandIn() (dir string, err error) {
+// Forget deletes all that the homes keep of the workspace.
+func (p Places) Forget() {
 	for _, home := range p.Homes {
-		dir = p.standIn(home)
-		failure := errors.Join(gitignore.Private(filepath.Dir(dir)), os.MkdirAll(dir, 0o700))
-		if failure == nil {
-			failure = atomicfile.Write(filepath.Join(dir, ownerFile), []byte(p.Workspace), 0o600)
-		}
-		if failure == nil {
-			return dir, nil
-		}
-		err = errors.Join(err, failure)
+		os.RemoveAll(p.standIn(home))
+		os.Remove(p.Witness(p.standIn(home)))
 	}
-	return "", err
+}
+
+// prepareHome makes the folder of the witness, and the stand-in if that is wanted.
+func (p Places) prepareHome(withStandIn bool) error {
+	dir := p.standIn(p.Homes[0])
+	if exists(filepath.Join(dir, ownerFile)) {
+		return nil
+	}
+	if err := gitignore.Private(filepath.Dir(dir)); err != nil || !withStandIn {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(dir, ownerFile), []byte(p.Workspace), 0o600)
 }
 
 // whileLocked lets one process at a time move files to or from the stand-ins of a home.
-func whileLocked(standIn string, move func() error) error {
-	release, err := filelock.Acquire(filepath.Join(filepath.Dir(standIn), ".lock"))
+func whileLocked(home string, move func() error) error {
+	release, err := filelock.Acquire(filepath.Join(home, standInsDir, movingLock))
 	if err != nil {
 		return err
 	}
 	defer release()
 	return move()
+}
+
+// IsStandIn reports whether a folder is one of those under home.
+func IsStandIn(home, dir string) bool {
+	parent, _ := filepath.Abs(filepath.Join(home, standInsDir))
+	return filepath.Dir(dir) == parent
 }
 
 // Workspaces returns those that have a stand-in under home.
@@ -140,7 +204,7 @@ func exists(path string) bool {
 }
 
 func isEmpty(dir string) bool {
-	if exists(filepath.Join(dir, logDir)) {
+	if exists(filepath.Join(dir, ".git")) {
 		return false // the usual case, and cheaper than a listing
 	}
 	// The slash keeps this from waiting on a pipe.

@@ -15,11 +15,11 @@ func newPlaces(t *testing.T) Places { return Places{t.TempDir(), []string{t.Temp
 
 func settle(t *testing.T, p Places, atHome bool) string {
 	t.Helper()
-	root, err := p.Settle(atHome, func() {})
+	roots, err := p.Settle(Layout{atHome, atHome}, func() {})
 	if err != nil {
 		t.Error(err)
 	}
-	return root
+	return roots.Records
 }
 
 func record(t *testing.T, root string, evidence ...string) {
@@ -105,8 +105,27 @@ func TestNothingMovesThroughALink(t *testing.T) {
 	if os.Symlink(outside, filepath.Join(p.Workspace, aiDir)) != nil {
 		t.Skip("no links here")
 	}
-	_, err := p.Settle(false, func() {})
+	_, err := p.Settle(Layout{}, func() {})
 	if entries, _ := os.ReadDir(outside); err == nil || len(entries) > 0 || read(p.StandIns()[0], ".ai/CASE_FILE.md") != "ours" {
 		t.Errorf("Settle: %v; outside: %v", err, entries)
+	}
+}
+
+func TestASandboxedHookKeepsItsLogInTheStateFolderUntilItIsGathered(t *testing.T) {
+	home, state := filepath.Join(t.TempDir(), "home"), t.TempDir()
+	p := Places{t.TempDir(), []string{home, state}}
+	witnessed := func(root, evidence string) {
+		audit.AppendWitnessed(root, p.Witness(root), audit.Record{Action: "test", Seq: evidence, Evidence: evidence})
+	}
+	write(t, home, "", "a file stands in for a folder that cannot be written")
+	witnessed(settle(t, p.Writable(), true), "a")
+	os.Remove(home)
+	expectChain(t, settle(t, p, true), "a")
+
+	witnessed(settle(t, Places{p.Workspace, []string{state}}, true), "b")
+	root := settle(t, p, true)
+	expectChain(t, root, "a", "b")
+	if !strings.HasPrefix(root, home) || !holds(root, p.Witness(root)) || exists(p.Witness(p.standIn(state))) {
+		t.Errorf("the log is in %s, or a witness is wrong", root)
 	}
 }

@@ -105,7 +105,7 @@ func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return w.AttemptUnlocked("backup "+strings.Join(paths, "\x00"), func() error {
-		dir, err := aidir.Prepare(w.Storage(), backupDir+"/")
+		dir, err := aidir.Prepare(w.Records(), backupDir+"/")
 		if err != nil {
 			return err
 		}
@@ -117,7 +117,7 @@ func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		if err := makePrivate(dir); err != nil {
 			return err
 		}
-		root, copies, abandoned := listCopies(w.Storage())
+		root, copies, abandoned := listCopies(w.Records())
 		for _, name := range abandoned {
 			os.Remove(name)
 		}
@@ -217,7 +217,7 @@ func prune(root string, copies []backupCopy) error {
 }
 
 func backups(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	root, copies, _ := listCopies(w.Storage())
+	root, copies, _ := listCopies(w.Records())
 	values := make([]starlark.Value, len(copies))
 	for i, found := range copies {
 		_, _, err := found.read(root)
@@ -248,7 +248,7 @@ func restore(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return w.Attempt(func() error {
-		root, copies, _ := listCopies(w.Storage())
+		root, copies, _ := listCopies(w.Records())
 		at := slices.IndexFunc(copies, func(c backupCopy) bool { return c.id() == id })
 		if at < 0 {
 			return fmt.Errorf("there is no backup %s", id)

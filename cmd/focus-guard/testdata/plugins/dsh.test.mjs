@@ -1,8 +1,8 @@
 // The plugin named by $PLUGIN, with the row's $CONFIG, on the stand-in for DSH 0.2. No command here is run.
 import assert from 'node:assert/strict'
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import process from 'node:process'
 import { test } from 'node:test'
 
@@ -28,7 +28,11 @@ async function boot({ profile = 'headless', settings = '', version } = {}) {
   writeFileSync(join(workspace, 'notes.txt'), 'notes\n')
   const dsh = new StandIn(workspace, profile)
   plugin.apply(dsh.ctx, JSON.parse(process.env.CONFIG ?? ''))
-  const audit = () => readFileSync(join(workspace, '.focus-guard', 'AUDIT.log'), 'utf8')
+  const audit = () => {
+    const standIns = join(homedir(), '.focus-guard', 'workspaces')
+    const own = readdirSync(standIns).find(name => name.startsWith(basename(workspace)) && !name.endsWith('.head'))
+    return readFileSync(join(standIns, own ?? '', '.focus-guard', 'AUDIT.log'), 'utf8')
+  }
   return { dsh, workspace, audit, agent: await dsh.create({ version }) }
 }
 
