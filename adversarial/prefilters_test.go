@@ -27,7 +27,7 @@ func withoutPrefilters(t *testing.T) (dir string) {
 	statutes, _ := fs.Glob(rules.Files, "*/statutes/*.star")
 	opened := 0
 	for _, name := range statutes {
-		original, _ := rules.Files.ReadFile(name)
+		original, _ := fs.ReadFile(rules.Files, name)
 		text := prefilter.ReplaceAllString(gateFilter.ReplaceAllString(string(original), `$1"`), "${0}    return True\n")
 		if text == string(original) {
 			continue

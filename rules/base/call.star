@@ -53,8 +53,18 @@ def _spec(tool, args):
             spec = tables.get("tool", tool) or spec
     return spec
 
-def _read_shell(ctx, spec, command, cwd):
-    found = _analyse(ctx, command, spec.get("dialect", "posix"), cwd)
+def _dialect(ctx, spec, command):
+    host = tables.get("host", ctx.host) or {}
+    if "powershell_cue" not in host or "dialect" in spec or "run_by" in spec:
+        return spec.get("dialect", "posix")
+    if ctx.cwd[1:2] != ":" and ctx.settings.environment.os not in ("windows", "win32"):
+        begins_so = command.lstrip().startswith(("$", "@", "[")) and re.test(r"^\s*(?:%s)" % host["powershell_cue"], command)
+        return "powershell" if begins_so else "posix"
+    first = re.search(r"(?:^|[;{(|\n])\s*(?:%s)|(%s)" % (host["powershell_cue"], host["posix_cue"]), command)
+    return "posix" if first and first[1] else "powershell"
+
+def _read_shell(ctx, spec, command, dialect, cwd):
+    found = _analyse(ctx, command, dialect, cwd)
     cmd_cue = (tables.get("host", ctx.host) or {}).get("cmd_cue")
     if cmd_cue and "dialect" not in spec and "run_by" not in spec and re.test(cmd_cue, command):
         return _also_as_cmd(ctx, found, command, cwd)
@@ -80,7 +90,8 @@ def describe(ctx, event, delegated):
         command, workdir = _command(spec, args), argument(spec, args, "workdir")
         if workdir:
             cwd = files.resolve(str(workdir))
-        found = _read_shell(ctx, spec, command, cwd)
+        dialect = _dialect(ctx, spec, command)
+        found = _read_shell(ctx, spec, command, dialect, cwd)
         activity, commands, waits = found.activity, found.commands, found.waits
         reads, writes = found.reads, found.writes
         if _comes_again_as_a_tool(ctx, commands):

@@ -31,6 +31,7 @@ def file_effects(spec, args):
         return [], [], ""
     how = spec.get("how", "edit" if kind == "edit" else "overwrite")
     path = files.resolve(named, follow = how not in ("delete", "move"))
+    spelled = path if kind in ("read", "search") else files.resolve(named, follow = False)
     reads, writes = [], []
     if kind == "read":
         reads = [struct(path = path, whole = not argument(spec, args, "range"))]
@@ -39,8 +40,8 @@ def file_effects(spec, args):
         reads = [struct(path = path, whole = False)] if found and found.is_file else []
     elif kind == "edit":
         content = "\n".join([_added(old, new) for old, new in _replacements(spec, args)])
-        writes = [struct(path = path, how = how, content = content)]
+        writes = [struct(path = path, how = how, content = content, spelled = spelled)]
     elif kind == "write":
         content = str(argument(spec, args, "content")) if "content" in spec else None
-        writes = [struct(path = path, how = how, content = content)]
+        writes = [struct(path = path, how = how, content = content, spelled = spelled)]
     return reads, writes, files.relative(path)

@@ -75,6 +75,11 @@ def known_files(ctx):
 def was_ever_read(ctx, path):
     return bool((known(ctx).get(path) or {}).get("print"))
 
+def has_read_whole(ctx, path):
+    """Whether the agent has read all of the file as it is now."""
+    record = known(ctx).get(path) or {}
+    return "whole_in" in record and same_content(record["print"], fingerprint(ctx, path))
+
 def whole_reading(ctx, path):
     """The record of a file that this context has read whole and has not been refused again in this task, or None."""
     record = known(ctx).get(path)

@@ -63,6 +63,11 @@ def _any_root(ctx, paths):
             return True
     return False
 
+def moves_root(ctx, command, operands):
+    words = command.options.values("-Path -LiteralPath") + operands
+    sources = words if command.options.has(command.spec.get("destination")) else words[:-1]
+    return _any_root(ctx, [shell.join(command.cwd, word) for word in sources])
+
 def _paths(command, operands):
     """The named paths, or else what the command before it in a pipeline lists."""
     words = command.options.values(command.spec.get("paths")) + operands

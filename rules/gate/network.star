@@ -14,12 +14,15 @@ def leaves_machine(ctx, command, operands):
         return False
     found = urls(command, operands)
     if command.dialect not in ("posix", "powershell", "cmd"):
-        found = [url for url in found if shell.like("http://*|https://*", url) and not _host(url).startswith("${")]
+        found = [url for url in found if shell.like("http://*|https://*", url) and not host_of(url).startswith("${")]
     elif not found:
         return True
-    return any([not _loopback(ctx, _host(url)) for url in found])
+    return any([is_elsewhere(ctx, url) for url in found])
 
-def _host(url):
+def is_elsewhere(ctx, url):
+    return not _loopback(ctx, host_of(url))
+
+def host_of(url):
     scheme, marked, rest = url.partition("://")
     authority = (rest if marked and "/" not in scheme else url).replace("?", "/").replace("#", "/").partition("/")[0]
     host = authority.rpartition("@")[2]
@@ -55,34 +58,4 @@ def copies_away(ctx, _command, operands):
     """Whether the last operand is on another machine, as in host:path."""
     target = operands[-1] if len(operands) > 1 else ""
     is_remote = ":" in target[2:].partition("/")[0]
-    return is_remote and not _loopback(ctx, _host(target))
-
-_DATABASE_URL = r"(?i)\b(?:postgres(?:ql)?|mysql|mariadb|sqlserver|mongodb|libsql)[\w+]*://\S+"
-
-def names_hosted(ctx, command, _operands):
-    """Whether a word or an assignment holds the URL of a database that is not on this machine."""
-    words = command.argv + command.env.values()
-    addresses = re.find_all(_DATABASE_URL, " ".join(words))
-
-    # A name without a dot is a container or a service beside this one.
-    hosts = [_host(address[0]) for address in addresses]
-    return any(["." in host and not _loopback(ctx, host) for host in hosts])
-
-_DOWNLOADERS = ("curl", "wget", "http", "invoke-webrequest")
-_SUBSTITUTED_DOWNLOAD = r"""(?i)^(\S+\s+)(-\S*\s+)*["']?[$<]?\(+\s*(curl|wget|iwr|irm|invoke-(web|rest)|new-object)"""
-
-def runs_download(_ctx, command, operands):
-    """Whether an interpreter's code is a download, piped in or substituted."""
-    spec, options = command.spec, command.options
-    for holder in (command, command.parent):
-        if holder and re.test(_SUBSTITUTED_DOWNLOAD, holder.text.removeprefix("sudo ")):
-            return True
-    has_own_code = options.has(spec.get("code")) or options.has(spec.get("module")) or operands[:1] not in ([], ["-"])
-    if has_own_code and not options.has(spec.get("from_input")):
-        return False
-    feeder = command.piped_from
-    for _ in range(32):
-        if not feeder or feeder.name in _DOWNLOADERS:
-            break
-        feeder = feeder.piped_from
-    return bool(feeder)
+    return is_remote and is_elsewhere(ctx, target)

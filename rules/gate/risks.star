@@ -9,6 +9,7 @@ match_command = lazy("//gate/match.star", "match_command")
 match_writes = lazy("//gate/written.star", "match_writes")
 _argument_risks = lazy("//gate/foreign.star", "argument_risks")
 _name_risks = lazy("//gate/foreign.star", "name_risks")
+_fetched_risks = lazy("//gate/unread.star", "fetched_risks")
 find_quoted = lazy("//gate/quoted.star", "find_quoted")
 
 def risks(ctx, call):
@@ -32,13 +33,15 @@ def risks_in(ctx, commands):
     found = {}
     for command in commands:
         risk = judge_command(ctx, command)
-        if risk or command.touches:
+        if risk or command.touches or hasattr(command, "fetched"):
             _gather(ctx, found, command, risk)
     return found.values()
 
 def _gather(ctx, found, command, own):
     """Adds each risk once. A delete in a system path is one risk, not two."""
     more = match_writes(ctx, command.touches, command.text, command.cwd, command) if command.touches else []
+    if hasattr(command, "fetched"):
+        more += _fetched_risks(ctx, command, signatures_of(ctx, "(fetched)"))
     if own:
         more = [own] + [risk for risk in more if not set(risk.targets).issubset(own.targets)]
     for risk in more:

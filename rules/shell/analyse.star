@@ -12,6 +12,7 @@ unwrap = lazy("//shell/wrappers.star", "unwrap")
 configured = lazy("//shell/launchers.star", "configured")
 effects = lazy("//shell/effects.star", "effects")
 redirect = lazy("//shell/paths.star", "redirect")
+_carried = lazy("//shell/carried.star", "carried")
 _task_steps = lazy("//shell/tasks.star", "task_steps")
 _likeliest = lazy("//shell/readings.star", "likeliest")
 
@@ -68,6 +69,8 @@ def _enter(disk, command):
     if "configured_by" in row and (options.has(row["configured_by"]) or command.env or disk.settings):
         return configured(disk, command, row) + unwrap(disk, command)
     steps = unwrap(disk, command) if name and _may_run_more(command, spec) else []
+    if "carriers" in spec and options.has(spec["carriers"]):
+        steps = _carried(command) + steps
     if "tasks" in row and ("task_flag" not in row or options.has(row["task_flag"])):
         return steps + _task_steps(disk, command, row)
     return steps

@@ -8,6 +8,14 @@ _NO_FILES = [
 # Every statute looks at each change, and must finish in time.
 _MOST_CHANGES = 20000
 
+# How a folder from mktemp, or from mkdtemp in code, is spelled. No variable can have this name.
+TEMPORARY = "/tmp/${mktemp.name}"
+
+def is_temporary(path):
+    """Whether path lies in a temporary folder that the same command line makes."""
+    rest = path.removeprefix(TEMPORARY)
+    return rest != path and rest[:1] in ("", "/") and shell.known(rest)
+
 def locate(command, word, follow = True):
     """The path that word names. What is unknown or remote goes by its spelling."""
     if command.remote or not shell.known(word) or not shell.known(command.cwd):

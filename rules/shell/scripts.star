@@ -3,6 +3,7 @@
 load("//shell/paths.star", "content_of", "locate")
 load("//shell/programs.star", "describe")
 
+_origin_of = lazy("//shell/fetched.star", "origin_of")
 filtered = lazy("//shell/filters.star", "filtered")
 
 _INPUT = "-|/dev/stdin|/dev/fd/*|/proc/self/fd/*"
@@ -44,6 +45,9 @@ def run_file(disk, command, word, language, args = None):
     return _run_path(disk, command, locate(command, word), language, args)
 
 def _run_path(disk, command, path, language, args):
+    origin = _origin_of(disk, command, path)
+    if origin != None:
+        command.fetched = struct(path = path, origin = origin)
     written = path in disk.written or path in disk.copied
     if not written and (not files.stat(path) or is_installed(disk.ctx, path)):
         return []

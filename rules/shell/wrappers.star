@@ -101,7 +101,7 @@ def _interpret(disk, command):
         return [step(command, words[0], args = words[1:] or None)]
     module = options.value(spec.get("module"))
     if module:
-        return _hand_over(command, [module] + words)
+        return _run_module(disk, command, module, language, words) or _hand_over(command, [module] + words)
     if not words or options.has(spec.get("from_input")):
         return run_input(disk, command, language)
     package = words[0].partition("node_modules/")[2].removeprefix(".bin/").partition("/")[0]
@@ -109,6 +109,14 @@ def _interpret(disk, command):
     if package or describe("posix", name)[1].get("interpreted"):
         return _hand_over(command, [name] + words[1:])
     return run_file(disk, command, words[0], language, words)
+
+def _run_module(disk, command, module, language, words):
+    """A module of the project's own is a script by another name."""
+    if describe("posix", module)[1]:
+        return []
+    stem = module.replace(".", "/")
+    names = [folder + stem + ending for folder in ("", "src/") for ending in (".py", "/__main__.py")]
+    return [found for name in names for found in run_file(disk, command, name, language, [module] + words)]
 
 def _hand_over(command, words):
     command.activity = "neutral"

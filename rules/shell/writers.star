@@ -4,7 +4,7 @@ Each function gets the operands that name files, and returns True if it has said
 all there is to say.
 """
 
-load("//shell/paths.star", "locate", "write")
+load("//shell/paths.star", "TEMPORARY", "locate", "write")
 
 sections = lazy("//shell/patch.star", "sections")
 
@@ -124,10 +124,35 @@ def _names(_disk, command, _words):
         command.output = "./${_}\n"
     return True
 
-def _setting(disk, _command, words):
+def _changes_a_setting(options, words):
+    if options.has("--unset --unset-all --add --replace-all --remove-section --rename-section -e --edit"):
+        return True
+    if options.has(options.grammar["looking_flags"]) or words[:1] in (["get"], ["list"]):
+        return False
+    return len(words) > 1 or words == ["edit"]
+
+def _settings_file(disk, command):
+    """The file that `git config` is told to use instead of the repository's, or None."""
+    if command.options.has("--global"):
+        assigned = command.variables | command.env
+        return assigned.get("GIT_CONFIG_GLOBAL") or assigned.get("HOME", disk.ctx.user_home) + "/.gitconfig"
+    return "/etc/gitconfig" if command.options.has("--system") else command.options.value("-f --file")
+
+def _setting(disk, command, words):
     """git config NAME VALUE holds for the commands after it."""
+    path = _settings_file(disk, command)
+    if path and _changes_a_setting(command.options, words):
+        write(disk, command, path, "meta")
     if len(words) == 2 and words[0].startswith("alias."):
         disk.settings.append("=".join(words))
+    return True
+
+def _keys(disk, command, _words):
+    """ssh-keygen makes or changes a key, or forgets a host, unless it only prints."""
+    options, folder = command.options, disk.ctx.user_home + "/.ssh/"
+    if not options.has("-l -y -e -i -F -B -L -Q -Y -s -r -A -? --help"):
+        usual = "known_hosts" if options.has("-R -H") else "id_" + (options.value("-t") or "ed25519")
+        write(disk, command, options.value("-f") or folder + usual, "meta")
     return True
 
 def _which(_disk, command, words):
@@ -141,7 +166,7 @@ def _path(_disk, command, words):
     return True
 
 def _temporary(_disk, command, _words):
-    command.output = "/tmp/${mktemp.name}"  # unknown, but no variable can be spelled so
+    command.output = TEMPORARY
     return True
 
 def _decode(_disk, command, words):
@@ -157,6 +182,7 @@ _EFFECTS = {
     "extract": _extract,
     "first": _first,
     "in-place": _in_place,
+    "keys": _keys,
     "last": _last,
     "names": _names,
     "open": _open,

@@ -17,8 +17,9 @@ import (
 type command struct {
 	opaque
 	*flow.Command
-	fields []field
-	frozen bool
+	previous starlark.Value
+	fields   []field
+	frozen   bool
 }
 
 type field struct {
@@ -26,8 +27,8 @@ type field struct {
 	value starlark.Value
 }
 
-func newCommand(c *flow.Command) *command {
-	value := &command{opaque: "command", Command: c, fields: make([]field, 0, 12)}
+func newCommand(c *flow.Command, previous starlark.Value) *command {
+	value := &command{opaque: "command", Command: c, previous: previous, fields: make([]field, 0, 12)}
 	c.Value = value
 	return value
 }
@@ -65,8 +66,8 @@ func (c *command) SetField(name string, value starlark.Value) error {
 }
 
 func (c *command) AttrNames() []string {
-	names := strings.Fields(`argv captured cwd dialect env input output parent piped_from piped_in piped_to program
-		redirects remote script text to_terminal`)
+	names := strings.Fields(`argv captured cwd dialect env input output parent piped_from piped_in piped_to
+		previous program redirects remote script text to_terminal variables`)
 	for _, f := range c.fields {
 		names = append(names, f.name)
 	}
@@ -91,7 +92,11 @@ func (c *command) Attr(name string) (starlark.Value, error) {
 	case "cwd":
 		return starlark.String(c.Cwd), nil
 	case "env":
-		return c.env(), nil
+		return dictOf(c.Named), nil
+	case "variables":
+		return dictOf(c.Scope.Variables()), nil
+	case "previous":
+		return c.previous, nil
 	case "redirects":
 		return c.redirects(), nil
 	case "input":
@@ -150,10 +155,10 @@ func programName(word string) string {
 	return name
 }
 
-func (c *command) env() starlark.Value {
-	dict := starlark.NewDict(len(c.Named))
-	for _, name := range slices.Sorted(maps.Keys(c.Named)) {
-		_ = dict.SetKey(starlark.String(name), starlark.String(c.Named[name])) // strings always hash
+func dictOf(named map[string]string) starlark.Value {
+	dict := starlark.NewDict(len(named))
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		_ = dict.SetKey(starlark.String(name), starlark.String(named[name])) // strings always hash
 	}
 	return dict
 }

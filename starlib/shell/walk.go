@@ -60,7 +60,11 @@ func (w *walker) ask(rule string, args ...starlark.Value) starlark.Value {
 }
 
 func (w *walker) visit(c *flow.Command) {
-	value := newCommand(c)
+	var previous starlark.Value = starlark.None
+	if n := len(w.commands); n > 0 {
+		previous = w.commands[n-1]
+	}
+	value := newCommand(c, previous)
 	w.commands = append(w.commands, value)
 	if steps, ok := w.ask("enter", value).(starlark.Iterable); ok {
 		for element := range starlark.Elements(steps) {
@@ -149,7 +153,7 @@ func (w *walker) readStatements(f flow.Frame, text, language string, r row) {
 func (w *walker) readCode(f flow.Frame, text, language string, r row) {
 	syntax := code.Syntax{
 		Comments: r.list("comments"), Quotes: r.list("quotes"), Runs: r.list("runs"), Words: r.list("words"),
-		Holes: r.list("holes"), Definers: r.list("definers"),
+		Holes: r.list("holes"), Definers: r.list("definers"), Temporary: r.list("temporary"),
 		BareCalls: r.flag("bare_calls"), Patterns: r.flag("patterns"),
 	}
 	seen := firsts{}

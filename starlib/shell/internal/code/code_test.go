@@ -7,7 +7,7 @@ import (
 )
 
 var syntaxes = []Syntax{
-	{Comments: []string{"#"}, Quotes: []string{`"""`, `"`, "'"}, Definers: []string{"def"}},
+	{Comments: []string{"#"}, Quotes: []string{`"""`, `"`, "'"}, Definers: []string{"def"}, Temporary: []string{"tmp"}},
 	{Comments: []string{"//", "/*"}, Quotes: []string{`"`, "'", "`"}, Holes: []string{"${"}, Patterns: true},
 	{
 		Comments: []string{"#"}, Quotes: []string{`"`, "'"}, Runs: []string{"`", "qx"}, Words: []string{"q"},
@@ -27,6 +27,9 @@ var cases = []struct {
 	{python, "def g(x):\n  f(x)\ng('a')", "f[${_}]map[] f[a]map[]"},
 	{python, "for x in ['a', 'b']: f(x)", "f[${_}]map[] f[a]map[] f[b]map[]"},
 	{python, "Path('a').f(' '.join(['b', 'c']))", "Path.f[b c]map[self:a]"},
+	{python, "d = m.tmp(prefix='a')\nf(d, os.path.join(d, 'b'), Path(d) / 'c')",
+		"f[/tmp/${mktemp.name} /tmp/${mktemp.name}/b /tmp/${mktemp.name}/c]map[]"},
+	{python, "d = tmp()\nf(os.path.join(d, '/b'), dirname(d))\nd = 'a'\nf(d)", "f[${_} ${_}]map[] f[a]map[]"},
 	{javascript, "require('m').f('a', {k: true}) /* f(1) */", "m.f[a]map[k:true self:m]"},
 	{javascript, "x = /f('/; `${f(1)}`; m['f'](2)", "f[2]map[] f[1]map[]"},
 	{perl, "f 'a', q(b); `c`; s/`d`/e/", "f[a b]map[] `[c]map[]"},

@@ -23,6 +23,8 @@ type Syntax struct {
 	Holes []string
 	// Definers are the keywords before a name that is defined, not called.
 	Definers []string
+	// Temporary names the functions that make a new temporary folder.
+	Temporary []string
 	// BareCalls allows calls without parentheses.
 	BareCalls bool
 	// Patterns allows /regular expressions/.

@@ -41,7 +41,11 @@ func (r *reader) evaluate(from, to int, keywords map[string]string) (values []st
 	defer func() { r.depth-- }()
 	var pieces []string
 	for i := from; i < to && r.budget >= 0; {
-		if t := r.tokens[i]; t.kind == newline || t.is("+.*@") {
+		if t := r.tokens[i]; t.kind == newline || t.is("+.*@") || t.says("await") {
+			i++
+			continue
+		} else if t.is("/") && len(pieces) > 0 && pieces[0] == flow.Temporary { // a path object's operator
+			pieces = append(pieces, "/")
 			i++
 			continue
 		} else if t.is("%") { // formatting: the template says enough
@@ -90,6 +94,12 @@ func (r *reader) term(i, to int, keywords map[string]string) ([]string, int) {
 		last, next = next+1, next+2
 	}
 	values, known := r.values[t.value]
+	if slices.Contains(r.Temporary, r.tokens[last].value) && !known {
+		if next < to && r.tokens[next].is("(") {
+			next = r.skip(next)
+		}
+		return []string{flow.Temporary}, next
+	}
 	if next < to && r.tokens[next].is("([") {
 		if passesThrough(r.tokens[last].value) && !known {
 			if values = r.arguments(next+1, min(int(r.closers[next]), to), nil); len(values) == 1 {
@@ -97,6 +107,12 @@ func (r *reader) term(i, to int, keywords map[string]string) ([]string, int) {
 			}
 		}
 		function := r.tokens[last].value
+		if function == "join" && !known {
+			parts := r.arguments(next+1, min(int(r.closers[next]), to), nil)
+			if len(parts) > 1 && strings.HasPrefix(parts[0], flow.Temporary) && !slices.ContainsFunc(parts[1:], isRooted) {
+				return []string{strings.Join(parts, "/")}, r.skip(next)
+			}
+		}
 		if (function == "b64decode" || function == "atob") && r.token(next+1).kind == text {
 			if data, err := base64.StdEncoding.DecodeString(r.tokens[next+1].value); err == nil {
 				return []string{string(data)}, to
@@ -118,6 +134,9 @@ func (r *reader) term(i, to int, keywords map[string]string) ([]string, int) {
 	}
 	return []string{flow.Unknown}, next
 }
+
+// isRooted reports whether a part of a joined path may replace those before it.
+func isRooted(part string) bool { return strings.HasPrefix(part, "/") || strings.HasPrefix(part, "${") }
 
 // passesThrough reports whether a function of this name returns its one
 // argument in another form, in the languages that have it.

@@ -24,6 +24,10 @@ const (
 // a variable, so that it stays unknown when a nested shell parses it again.
 const Unknown = "${_}"
 
+// Temporary stands for a temporary folder that the text itself makes. It is
+// unknown, and no variable can be spelled so.
+const Temporary = "/tmp/${mktemp.name}"
+
 // Variable marks the unknown value of a named variable.
 func Variable(name string) string { return "${" + name + "}" }
 

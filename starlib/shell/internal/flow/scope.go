@@ -38,6 +38,19 @@ func (s *Scope) Get(name string) ([]string, bool) {
 	return nil, false
 }
 
+// Variables returns the latest value of each variable that the text has assigned.
+func (s *Scope) Variables() map[string]string {
+	all := map[string]string{}
+	for ; s != nil; s = s.outer {
+		for name, values := range s.variables {
+			if _, hidden := all[name]; !hidden {
+				all[name] = strings.Join(values, " ")
+			}
+		}
+	}
+	return all
+}
+
 // Define records a function or an alias.
 func (s *Scope) Define(name string, definition any) {
 	if s.functions == nil {
