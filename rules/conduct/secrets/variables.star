@@ -72,7 +72,7 @@ def _traced_text(call, command):
         return ""
     if command.name == "set":
         return call.command.partition(command.text)[2].partition("set +x")[0] if _switches_trace_on(command) else ""
-    paths = [inner.script.path for inner in command.inner[:1] if inner.script and not inner.script.task]
+    paths = [inner.script.path for inner in command.inner[:1] if hasattr(inner.script, "path") and not getattr(inner.script, "task", None)]
     script = "".join([files.read(path, _LARGEST) or "" for path in paths])
     if _switches_trace_on(command):
         script = script or " ".join(command.argv[1:])
