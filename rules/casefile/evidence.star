@@ -1,17 +1,19 @@
 """What an agent knows of each file, because it read, wrote or produced it."""
 
+load("//base/task.star", "calls_made")
+
 _during_own_run = lazy("//casefile/runs.star", "during_own_run")
 
 # By resolved path:
 #   "print": its fingerprint, or None if it was found missing
 #   "at" and "clock": when, by the guard's clock and the file system's
-#   "whole_in": the context that read it whole
+#   "whole_in" and "call": the context that read it whole, and the task's count of calls then
 #   "refused_in": the task that was refused a re-read
 #   "changed": when it was last seen to change
 known = store("evidence", limit = 2000, scope = "agent")
 
-# "context" counts compactions. "unfiled" is the time of the oldest record that
-# the case file lacks.
+# "context" counts compactions and, unless strict, turns. "unfiled" is the time of
+# the oldest record that the case file lacks.
 memory = section("memory", {"context": 1, "unfiled": 0}, scope = "agent")
 
 # Who last wrote each file, of any session: {"by": the session and agent, "at": when}.
@@ -137,7 +139,7 @@ def remember(ctx, path, whole = False):
     elif old:
         record = old | record
     if whole:
-        record["whole_in"] = memory(ctx).context
+        record["whole_in"], record["call"] = memory(ctx).context, calls_made(ctx)
     known(ctx).put(path, record)
     if now and not memory(ctx).unfiled:
         memory(ctx).unfiled = ctx.now

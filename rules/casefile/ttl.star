@@ -11,15 +11,15 @@ _HOUR = 60 * _MINUTE
 _DAY = 24 * _HOUR
 _PATH, _DECLARED_TTL = 2, 4
 
-def ttl_of(ctx, path, record):
-    """In milliseconds."""
+def ttl_of(ctx, path, record, is_fresh):
+    """In milliseconds. Where the person gave none, only a reading that is fresh has any."""
     document, _ = casefile.read()
     row = find_row(table(document, EVIDENCE), path) if document else None
     for cell in (_declared(ctx, document, path) if document else "", row.cells[TTL] if row else ""):
         if _parse(ctx, cell) != None:
             return _parse(ctx, cell)
     _, last, since = history(row, record)
-    return _adaptive(ctx, last, since) * _HOUR
+    return _adaptive(ctx, last, since) * _HOUR if is_fresh else 0
 
 def _declared(ctx, document, path):
     for row in table(document, DEPENDENCIES).rows():

@@ -3,29 +3,65 @@
 load("//base/task.star", "in_transcript")
 load("//casefile/evidence.star", "was_ever_read")
 
-# The paths of the files whose lines a search has shown, a line each.
+_edit_pairs = lazy("//conduct/edits.star", "edit_pairs")
+_current_text = lazy("//conduct/edits.star", "current_text")
+
+# The paths of the files whose lines a search has shown, a line each. Those that one only listed, and the words
+# that it looked for, start with a mark.
 _hits = journal("casefile.hits", limit = 256 * 1024, scope = "agent", hashed = True)
 
+_LISTED, _SOUGHT = "?", "="
+
 _MOST_LINES, _OPENING_BYTES = 1000, 400
+
+# Nobody guesses this many characters of a file, white space aside.
+_QUOTED_ENOUGH = 100
+
+_SUBSTITUTION = r"(?:^|[\s;{/$\d]|-e)s([/|#,@!:%~+])([^;]+[/|#,@!:%~+]|.+[/|#,@!:%~+])"
 
 # Stands among the paths once files were printed whose names only another program knew.
 _UNNAMED = "(unnamed)"
 
-def note_hits(ctx, folders, output):
-    """Notes the files that a search's lines begin with, or stand under. A bare list of files shows no line."""
-    names, heading = set(), ""
+def note_search(ctx, call):
+    searches = _searches_in(ctx, call)
+    folders, sought = [command.cwd for command in searches], _sought_by(searches)
+    if call.searches:
+        named = [call.args.get(name) for name in call.spec.get("path", [])]
+        folders = [call.cwd] + [folder for folder in named if type(folder) == "string"]
+        sought = str(call.args.get("pattern") or call.args.get("query") or "")
+    _note_hits(ctx, set([files.resolve(folder) for folder in folders]), sought, call.result)
+
+def _note_hits(ctx, folders, sought, output):
+    """Notes the files that a search's lines begin with or stand under, and those that it only lists."""
+    names, listed, heading = set(), set(), ""
     for line in output.split("\n", _MOST_LINES)[:_MOST_LINES]:
         drive = line[:2] if line[1:3] in (":\\", ":/") else ""
         name, colon, rest = line[len(drive):].partition(":")
         if not colon or not rest.strip():
             heading = (drive + name).strip()
+            listed.add(heading)
         elif name.strip().removeprefix("Line ").isdigit():
             names.add(heading)
-        elif len(name) < 300 and not rest.isdigit():  # grep -c shows only a count
+        elif not rest.isdigit():
             names.add(drive + name)
-    paths = [shell.join(folder, name) for name in names if name for folder in folders]
-    if paths:
-        _add_hits(ctx, paths)
+        elif rest != "0":  # grep -c shows only a count
+            listed.add(drive + name)
+    entries = _paths(folders, names) + [_LISTED + path for path in _paths(folders, listed)]
+    if entries:
+        _add_hits(ctx, entries + [_SOUGHT + word for word in _words(sought)])
+
+def _paths(folders, names):
+    return [shell.join(folder, name) for name in names if name and len(name) < 300 for folder in folders]
+
+def _words(pattern):
+    return [found[0] for found in re.find_all(r"[\pL\pN_]{2,}", re.sub(r"\\.", " ", pattern).lower())]
+
+def _searches_in(ctx, call):
+    searchers = ctx.settings.evidence.searchers
+    return [command for command in call.commands if command.name in searchers or command.subcommand in searchers]
+
+def _sought_by(searches):
+    return " ".join([word for command in searches for word in command.argv[1:] if not word.startswith("-")])
 
 def note_unnamed_read(ctx):
     """As by `find -exec cat` or `xargs cat`."""
@@ -62,17 +98,47 @@ def _is_exact(call):
         return False
     return any([call.args.get(name) for name in call.spec.get("old", []) + call.spec.get("edits", [])])
 
-def _substitutes(call, write):
-    editors = [command for command in call.commands if write in command.writes]
-    return any([re.test(r"(?:^|[\s;{/$\d]|-e)s([/|#,@!:%~+]).+[/|#,@!:%~+]", " ".join(c.argv[1:])) for c in editors])
+def _replaced(call, write):
+    """The patterns that the commands behind a write substitute."""
+    scripts = [" ".join(command.argv[1:]) for command in call.commands if write in command.writes]
+    found = [each for script in scripts for each in re.find_all(_SUBSTITUTION, script)]
+    return [rest.partition(delimiter)[0] for _, delimiter, rest in found]
+
+def _replaces_what_was_found(ctx, call, write, patterns):
+    """Reading one file is cheap, so this excuses only a substitution across several."""
+    words = _words(" ".join(patterns))
+    if not shell.known(write.path):
+        return bool(set(words) & set(_words(_sought_by(_searches_in(ctx, call)))))
+    if len(call.writes) < 2 or not any([_is_hit(ctx, _SOUGHT + word) for word in words]):
+        return False
+    if _was_found(ctx, write.path):
+        return True
+
+    # A wildcard also names files that the search had no reason to find.
+    content = _current_text(write.path)
+    is_untouched = content != None and not any([word in content.lower() for word in words])
+    return is_untouched and any([_was_found(ctx, each.path) for each in call.writes[:_MOST_LINES]])
+
+def _was_found(ctx, path):
+    return _is_hit(ctx, path) or _is_hit(ctx, _LISTED + path)
+
+def _quotes_the_file(call, write):
+    olds = [old for old, _ in _edit_pairs(call, write)]
+    if text.length("".join("".join(olds).split())) < _QUOTED_ENOUGH:
+        return False
+    content = _current_text(write.path) or ""
+    return all([old in content for old in olds])
 
 def is_informed(ctx, call, write):
     """Whether the agent has seen all that this write can change."""
     if ctx.settings.strict or write.how != "edit":
         return False
     is_exact = _is_exact(call)
-    if is_exact and was_ever_read(ctx, write.path):
+    if is_exact and (was_ever_read(ctx, write.path) or _quotes_the_file(call, write)):
         return True
-    if not is_exact and not _substitutes(call, write):
+    patterns = [] if is_exact else _replaced(call, write)
+    if not is_exact and not patterns:
         return False
+    if patterns and _replaces_what_was_found(ctx, call, write, patterns):
+        return True
     return _is_hit(ctx, write.path) or _is_in_a_diff(ctx, write.path) or _start_was_printed(ctx, write.path)

@@ -78,7 +78,8 @@ def settle(ctx, ref):
     grade, base = _grade(settings, score), ctx.settings.delegation.pool
     if ctx.mode != "observe":
         pool = base + state.pool_change + settings.pool_change[grade]
-        state.pool_change = max(min(settings.min_pool, base), min(ctx.settings.budget.cap, pool)) - base
+        floor = min(settings.min_pool, base) if ctx.settings.strict else base
+        state.pool_change = max(floor, min(ctx.settings.budget.cap, pool)) - base
     state.carry += score
     if grade == "poor":
         ctx.audit("kpi-low", evidence = str(score), ref = ref)

@@ -16,7 +16,7 @@ load("//discipline/budget.star", "delegations_used")
 _LINES_EXAMINED = 200
 
 def scenario(ctx, call, searches):
-    """Scores a completed call, and returns a note the first time that its kind should have been delegated."""
+    """Scores a completed call. Under strict, returns a note the first time that its kind should have been delegated."""
     settings = ctx.settings.delegation
     if call.shell and ctx.host in settings.bare_shell_hosts and "description" not in call.args:
         note_cannot_delegate(ctx)
@@ -28,7 +28,7 @@ def scenario(ctx, call, searches):
             award(ctx, "kpi-delegated", ctx.settings.kpi.delegated, name)
     elif first_in_task(ctx, name) and _could_delegate(ctx):
         award(ctx, "kpi-not-delegated", ctx.settings.kpi.not_delegated, name)
-        if first_in_session(ctx, name):
+        if ctx.settings.strict and first_in_session(ctx, name):
             return note("should-delegate", work = ctx.say("work-" + name), points = ctx.settings.kpi.not_delegated)
     return None
 

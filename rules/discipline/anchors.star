@@ -31,10 +31,13 @@ def has_anchor(ctx, closing):
             return True
     return not ctx.settings.strict and _reports_a_check(ctx, closing)
 
-def _reports_a_check(ctx, closing):
-    """Whether the closing says that a check passes which the guard saw pass in this task, on the code as it is."""
+def checks_passed(ctx):
+    """The kinds of check that the guard saw pass in this task, on the code as it is."""
     passed = [run for run in _check_runs(ctx) if run.outcome == "passed" and not _changed_since(ctx, run)]
-    kinds = [kind for run in passed if in_transcript(ctx, run.command.partition(" ")[0]) for kind in run.kinds]
+    return [kind for run in passed if in_transcript(ctx, run.command.partition(" ")[0]) for kind in run.kinds]
+
+def _reports_a_check(ctx, closing):
+    kinds = checks_passed(ctx)
     return bool(kinds) and any([claim.kind in kinds for claim in _claims_in(closing)])
 
 def _readings(word):

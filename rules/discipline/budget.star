@@ -16,6 +16,7 @@ budget = section("budget", {
     "seen": "",  # a short hash of each call and its result since the last mutation
     "closed": False,  # a Stop passed, and no prompt has come since
     "latest": "",  # how the last completed call counted: waited, ineffective, investigation, effective, or not at all
+    "waits": 0,  # repeats in a row that only a wait excused
     "repeats_asked": 0,  # repetitions that the prompt asked for, and that are still to come
 }, scope = "agent")
 
@@ -98,6 +99,14 @@ def takes_asked_repeat(ctx):
     pools.repeats_asked -= 1
     return True
 
+def takes_a_wait(ctx, patience):
+    """Whether waiting excuses one more repeat."""
+    budget(ctx).waits += 1
+    return budget(ctx).waits <= patience
+
+def end_waits(ctx):
+    budget(ctx).waits = 0
+
 def count_nothing(ctx, latest = ""):
     budget(ctx).latest = latest
 
@@ -129,7 +138,7 @@ def restart_cap(ctx):
 
 def forget_stalls(ctx, agent):
     pools = budget(ctx, agent = agent)
-    pools.stalls, pools.toward_cap, pools.seen = 0, 0, ""
+    pools.stalls, pools.toward_cap, pools.waits, pools.seen = 0, 0, 0, ""
     set_awaits_credit(ctx, agent, False)
 
 def renew_if_closed(ctx):

@@ -22,7 +22,7 @@ _record_case = lazy("//casefile/entries.star", "record_case")
 _ensure_patterns = lazy("//casefile/entries.star", "ensure_patterns")
 
 # The causes of a fuse that come of trigger 4.
-_OUT_OF_BUDGET = ["stalls", "cap", "circles", "resends"]
+_OUT_OF_BUDGET = ["stalls", "cap", "circles", "resends", "unanswered"]
 
 def climb(ctx, finding, level, seq):
     """Counts a violation. The effects of the levels add up."""
@@ -32,7 +32,7 @@ def climb(ctx, finding, level, seq):
     if level >= FUSE:
         _set_fuse(ctx, "violations", seq)
     if level >= ON_RECORD and has_risen:
-        _record_case(ctx, level, finding)
+        _record_case(ctx, level, finding, seq)
     if level >= PROBATION:
         impose(ctx, "probation", seq)
     if level == REPORTED and has_risen:

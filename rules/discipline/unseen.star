@@ -1,8 +1,11 @@
 """Whether a change needs an investigation before it."""
 
 load("//base/handoff.star", "is_handoff")
-load("//casefile/evidence.star", "is_scratch", "knowledge")
+load("//base/task.star", "session_has_investigated")
+load("//casefile/evidence.star", "is_scratch", "knowledge", "unread")
 load("//casefile/writing.star", "is_informed")
+
+_risks_in = lazy("//gate/risks.star", "risks_in")
 
 def workspace_is_empty(ctx):
     names = [path.rpartition("/")[2] for path in files.glob(_literally(ctx.workspace) + "/*")]
@@ -11,16 +14,19 @@ def workspace_is_empty(ctx):
 def _literally(path):
     return re.sub(r"[*?\[\]{}\\]", "\\${0}", path)
 
-def needs_evidence(ctx, call, knows_the_ground):
-    """A session that knows the ground needs evidence only to destroy what it has not seen."""
+def needs_evidence(ctx, call):
+    """Unless strict, a call needs evidence only to destroy what the agent has not seen."""
+    is_first = not session_has_investigated(ctx)
     for change in [command for command in call.commands if command.activity == "mutates"] or [call]:
         if _needs_none(ctx, change):
             continue
         writes = [w for w in change.writes[:ctx.settings.evidence.files_per_call] if not _is_exempt(ctx, call, w)]
-        if not knows_the_ground and (writes or not change.writes):
+        if ctx.settings.strict and (writes or not change.writes):
             return True
-        if any([_replaces(change, write) and _holds_unseen(ctx, write.path) for write in writes]):
+        if any([_replaces(change, write) and _holds_unseen(ctx, write.path, is_first) for write in writes]):
             return True
+        if is_first and call.shell and not change.writes and _risks_in(ctx, call.commands):
+            return True  # It names no file, so only the gate knows what it destroys.
     return False
 
 def _needs_none(ctx, change):
@@ -38,8 +44,13 @@ def _replaces(change, write):
         return write in [each for each in change.writes if each.how == "move"][1::2]
     return write.how not in ("append", "meta")
 
-def _holds_unseen(ctx, pattern):
+def _holds_unseen(ctx, pattern, is_first):
     if not shell.known(pattern):
         return True
     paths = files.glob(pattern) if "*" in pattern or "?" in pattern else [pattern]
-    return any([knowledge(ctx, path) in ("unread", "changed") for path in paths[:ctx.settings.evidence.files_per_call]])
+    paths = paths[:ctx.settings.evidence.files_per_call]
+    return any([unread(ctx, path) or is_first and _is_folder(path) for path in paths])
+
+def _is_folder(path):
+    found = files.stat(path)
+    return found and found.is_dir

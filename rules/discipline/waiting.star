@@ -1,5 +1,15 @@
 """Repetition with a reason: asking after something that is still going on, or what the prompt asked for."""
 
+load("//discipline/failures.star", "has_failed")
+
+_check_of = lazy("//conduct/checks/runners.star", "check_of")
+
+def patience_for(ctx, call):
+    """How often a wait excuses the same result again. No wait mends a test or a build."""
+    if not (call.failed or call.runs and has_failed(ctx, call)):
+        return ctx.settings.waiting.polls
+    return 0 if any([_check_of(ctx, command) for command in call.commands]) else ctx.settings.waiting.retries
+
 def checks_status(ctx, call):
     """A check that itself fails is no waiting, unless failing is how it says "not yet"."""
     settings = ctx.settings.waiting

@@ -152,7 +152,7 @@ func (s *playing) playStep(i int) {
 		records = s.replay.Redact(records)
 	}
 	for _, record := range records {
-		s.takeRecord(i, record)
+		s.takeRecord(i, record, decision.Action)
 	}
 	if decision.Action != engine.Pass {
 		s.takeRefusal(i, decision, records)
@@ -175,14 +175,15 @@ func isFault(record audit.Record) bool {
 	return record.Action == "statute-failed" || record.Action == "layer-failed" || record.Action == "gate-failed"
 }
 
-func (s *playing) takeRecord(i int, record audit.Record) {
+func (s *playing) takeRecord(i int, record audit.Record, action engine.Action) {
+	isInACall := s.steps[i].Kind == engine.PostTool || s.steps[i].Kind == engine.PreTool && action == engine.Pass
 	if s.reports {
 		s.events = append(s.events, trail.NewEvent(audit.Entry{Record: record, Version: 1}, s.meanings))
 	}
 	switch kind := s.meanings.Of(record.Action).Kind; {
 	case kind == "task" && s.steps[i].Agent == "":
 		s.tasks++
-	case kind == "penalty" && s.steps[i].Kind == engine.PostTool && record.Details["outcome"] == nil:
+	case kind == "penalty" && isInACall && record.Details["outcome"] == nil:
 		statute, _ := record.Details["statute"].(string)
 		s.add(i, intervention{Action: fuse, Statute: statute, Subject: record.Evidence, Record: record.Action})
 	case isFault(record):

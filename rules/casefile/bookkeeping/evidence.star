@@ -10,11 +10,16 @@ load(
     "remember",
 )
 
-_note_hits = lazy("//casefile/writing.star", "note_hits")
+_note_search = lazy("//casefile/writing.star", "note_search")
 _note_unnamed_read = lazy("//casefile/writing.star", "note_unnamed_read")
 
 def _start(ctx, start):
     if start.source in ("compact", "clear"):
+        forget_context(ctx)
+
+def _turned(ctx, _):
+    """Whoever has spoken may have asked for another look."""
+    if not ctx.settings.strict:
         forget_context(ctx)
 
 def _attached(ctx, prompt):
@@ -30,11 +35,14 @@ def _attached(ctx, prompt):
 def _read(ctx, call):
     is_hidden = call.shell and (tables.get("host", ctx.host) or {}).get("hides_workdir")
     is_alone = len(call.commands) < 2
+
+    # A host may refuse an edit until its own tool has read the file, and no hook hears of that.
+    shows_whole = is_alone and (ctx.settings.strict or not call.shell)
     for read in call.reads[:ctx.settings.evidence.files_per_call]:
         # A failed read shows nothing, except that a file is missing.
         if call.failed and is_alone and files.stat(read.path):
             continue
-        remember(ctx, read.path, whole = read.whole and is_alone)
+        remember(ctx, read.path, whole = read.whole and shows_whole)
         if is_hidden and read.path not in call.command:
             note_read_in_hidden_folder(ctx, _as_typed(read.path, call.cwd))
 
@@ -53,15 +61,10 @@ def _searched(ctx, call):
         return
     if any([_is_handed_files(command) for command in call.commands]):
         _note_unnamed_read(ctx)
-    if ":" not in call.result:
-        return
     searchers = ctx.settings.evidence.searchers
-    folders = [c.cwd for c in call.commands if c.name in searchers or c.subcommand in searchers]
-    if call.searches:
-        named = [call.args.get(name) for name in call.spec.get("path", [])]
-        folders = [call.cwd] + [folder for folder in named if type(folder) == "string"]
-    if folders:
-        _note_hits(ctx, set([files.resolve(folder) for folder in folders]), call.result)
+    searches = call.searches or any([c.name in searchers or c.subcommand in searchers for c in call.commands])
+    if searches and call.result:
+        _note_search(ctx, call)
 
 def _wrote(ctx, call):
     for write in call.writes[:ctx.settings.evidence.files_per_call]:
@@ -83,6 +86,8 @@ statute(
     core = True,
     update = {
         "session_start": _start,
+        "prompt": _turned,
+        "stop": _turned,
         "prompt:human": _attached,
         "post_tool:reads": _read,
         "post_tool:searches|investigates|runs": _searched,

@@ -36,7 +36,7 @@ def _judge(ctx, report):
     if _is_well_formed(ctx, report):
         award(ctx, "kpi-summary-good", ctx.settings.kpi.good_summary, report)
         return
-    state.reminder_owed = not state.format_stated  # Advice is given once a session.
+    state.reminder_owed = ctx.settings.strict and not state.format_stated  # Advice is given once a session.
     if standing_text(ctx) or state.format_stated:
         award(ctx, "delegate-summary-pollution", ctx.settings.kpi.bad_summary, report)
 

@@ -4,6 +4,7 @@ load("//base/excuses.star", "is_excused", "is_marked")
 load("//base/ladder.star", "fused")
 load("//base/task.star", "calls_since_anchor", "note_anchor", "note_missing_anchor")
 
+_concludes = lazy("//discipline/conclusions.star", "concludes")
 _has_anchor = lazy("//discipline/anchors.star", "has_anchor")
 _objected = lazy("//base/decision.star", "objected")
 
@@ -22,9 +23,12 @@ def _judge(ctx, closing):
         return log("dsh-stop-observe", evidence = ctx.host)
     if is_excused(ctx, closing) or fused(ctx) or _asks(closing.text):
         return None
-    if not ctx.settings.strict and text.first_of(closing.text, ctx.settings.anchors.no_conclusion):
+    if not ctx.settings.strict and _concludes_nothing(ctx, closing.text):
         return None
     return violation("no-anchor", evidence = closing.text, remedies = ["closing"])
+
+def _concludes_nothing(ctx, closing):
+    return text.first_of(closing, ctx.settings.anchors.no_conclusion) or not _concludes(ctx, closing)
 
 def _asks(closing):
     last_paragraph = closing.strip().rpartition("\n\n")[2]

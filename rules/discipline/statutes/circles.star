@@ -1,6 +1,7 @@
-"""Trigger 4, for circles: changing files back and forth to the same failure, and resending a refused call."""
+"""Trigger 4, for circles: changing files back and forth to the same failure, and resending a call that was refused."""
 
 load("//base/ladder.star", "fused")
+load("//base/refused.star", "call_hash")
 load("//base/task.star", "calls_made", "set_awaits_credit")
 
 _circles = section("discipline.circles", {
@@ -11,6 +12,9 @@ _circles = section("discipline.circles", {
     "lap_at": -1,  # the task's call count at the latest of them
     "resends": 0,
     "resent_at": -1,  # the task's call count at the latest of them
+    "unanswered": "",  # the last call that was let through, with the task's call count then
+    "unanswered_id": "",
+    "sends": 0,  # of that call, with no result between
 }, scope = "agent")
 
 _failure_of = lazy("//discipline/failures.star", "failure_of")
@@ -51,7 +55,7 @@ def _ran(ctx, call):
 
 def _escalation(ctx, count, kind, call, **params):
     limit = ctx.settings.budget.stall_limit
-    if not limit or count < limit - 1 or fused(ctx):
+    if not limit or count < max(1, limit - 1) or fused(ctx):
         return None
     if count < limit:
         return note(kind + "-warning", action = "stall-warning", target = call.target, count = count, **params)
@@ -70,6 +74,28 @@ def _judge_resend(ctx, call):
         return None  # A violation that is resent climbs that instead.
     return _escalation(ctx, _resends(ctx) + 1, "resends", call, if_refused = True)
 
+def _unanswered(ctx, call):
+    return "%s %d" % (call_hash(call.tool, call.command, call.args), calls_made(ctx))
+
+def _sends_before(ctx, call):
+    state = _circles(ctx)
+    return state.sends if state.unanswered == _unanswered(ctx, call) else 0
+
+def _is_another_send(ctx, call):
+    """A hook that is installed twice hears one call twice."""
+    return call.id != _circles(ctx).unanswered_id
+
+def _judge_unanswered(ctx, call):
+    """No hook hears that the host denied a call. It only comes again, and the first time may be a fair retry."""
+    if call.resent or not _is_another_send(ctx, call):
+        return None
+    return _escalation(ctx, _sends_before(ctx, call) - 1, "unanswered", call)
+
+def _let_through(ctx, call, decision):
+    if decision.passed and _is_another_send(ctx, call):
+        state, sends = _circles(ctx), _sends_before(ctx, call) + 1
+        state.unanswered, state.unanswered_id, state.sends = _unanswered(ctx, call), call.id, sends
+
 def _settle(ctx, _, decision):
     state = _circles(ctx)
     if decision.action == "deny":
@@ -84,6 +110,10 @@ statute(
     "circles",
     after = ["task"],  # which counts the call
     update = {"prompt:human": _person_spoke, "post_tool:writes": _edited, "post_tool:runs|mutates": _ran},
-    check = {"post_tool:runs|mutates": _judge_run, "pre_tool:resent": _judge_resend},
-    commit = {"post_tool:remarked": _settle, "pre_tool:resent": _settle},
+    check = {
+        "post_tool:runs|mutates": _judge_run,
+        "pre_tool:resent": _judge_resend,
+        "pre_tool:runs|mutates": _judge_unanswered,
+    },
+    commit = {"post_tool:remarked": _settle, "pre_tool:resent": _settle, "pre_tool:runs|mutates": _let_through},
 )

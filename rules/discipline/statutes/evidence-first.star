@@ -1,6 +1,6 @@
 """Trigger 1: look before you change anything."""
 
-load("//base/task.star", "has_investigated", "note_investigation", "session_has_investigated")
+load("//base/task.star", "has_investigated", "note_investigation")
 
 _needs_evidence = lazy("//discipline/unseen.star", "needs_evidence")
 _is_empty = lazy("//discipline/unseen.star", "workspace_is_empty")
@@ -13,8 +13,7 @@ def _look_for_the_agent(ctx, _):
 def _check(ctx, call):
     if has_investigated(ctx):
         return None
-    knows_the_ground = session_has_investigated(ctx) and not ctx.settings.strict
-    if not _needs_evidence(ctx, call, knows_the_ground):
+    if not _needs_evidence(ctx, call):
         return None
     return violation(
         "no-investigation",

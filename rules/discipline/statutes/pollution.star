@@ -15,7 +15,8 @@ def _completed(ctx, call):
         pollution(ctx).command = call.target
         return note("pollution", action = "ctx-pollution", target = call.target, found = found)
     if len(call.result) > ctx.settings.size.bytes:
-        return note("flood", action = "scold-dump", target = call.target, kb = len(call.result) // 1024)
+        say = note if ctx.settings.strict else log
+        return say("flood", action = "scold-dump", target = call.target, kb = len(call.result) // 1024)
     return None
 
 def _check(ctx, _):

@@ -4,6 +4,9 @@ load("//base/task.star", "is_audit")
 
 _reading = lazy("//base/remedies.star", "reading")
 
+# A file of up to this many times the limit takes about as much context in two ranges, and a round trip more.
+_LEEWAY = 2
+
 def _whole_reads(ctx, call):
     if call.shell:
         printed = [read for command in call.commands if _prints_freely(ctx, command) for read in command.reads]
@@ -15,7 +18,8 @@ def _prints_freely(ctx, command):
 
 def _judge(ctx, key, reads):
     paths = [read.path for read in reads[:ctx.settings.evidence.files_per_call] if read.whole]
-    sizes, limit = [(_size(ctx, path), path) for path in paths], ctx.settings.size.bytes
+    sizes = [(_size(ctx, path), path) for path in paths]
+    limit = ctx.settings.size.bytes * (1 if ctx.settings.strict or is_audit(ctx) else _LEEWAY)
     if _total(sizes) <= limit:
         return None
     sizes = [(size, path) for size, path in sizes if files.is_text(path)]

@@ -15,7 +15,7 @@ def test_read_edit_test_close():
     assert.passed(s.close("Fixed in app.py:1."))
 
 def test_a_change_needs_a_look_first():
-    assert.denied(_task().shell("touch new.py"), by = "evidence-first")
+    assert.denied(_task().shell("rm app.py"), by = "evidence-first")
 
 def test_an_unread_file_is_not_edited():
     s = _task()

@@ -36,8 +36,16 @@ def test_a_later_task_may_not_destroy_what_it_has_not_seen():
     for command in ["rm b.go", "rm *.go", "echo x > b.go", "cp a.go b.go", "mv a.go b.go", "ls | xargs sed -i s/a/b/"]:
         assert.denied(_in_a_later_task().shell(command), by = "evidence-first")
 
-def test_a_first_task_still_looks_before_it_makes_anything():
-    assert.denied(_begun().tool("Write", {"file_path": "new.go", "content": "x"}), by = "evidence-first")
+def test_a_first_call_that_destroys_nothing_needs_no_look():
+    for command in ["git switch -c retry", "mkdir -p pkg", "echo x > new.go", "git clean -ndx", "git pull"]:
+        assert.passed(_begun().shell(command))
+    for command in ["git switch -c retry", "mkdir -p pkg", "echo x > new.go"]:
+        assert.denied(_begun(_STRICT).shell(command), by = "evidence-first")
+
+def test_a_first_call_may_destroy_nothing():
+    files = _FILES | {"pkg/c.go": "package pkg\n"}
+    for command in ["rm a.go", "mkdir x && echo x > a.go", "sed -i s/a/b/ *.go", "rm -r pkg", "git reset --hard"]:
+        assert.denied(_begun('statutes.high-risk = "observe"', files).shell(command), by = "evidence-first")
 
 def test_an_empty_workspace_holds_nothing_to_investigate():
     s = _begun(files = {})
@@ -123,9 +131,32 @@ def test_hits_that_were_shown_count_for_a_substitution_or_an_exact_edit():
         assert.denied(s.shell("sed -i 1d b.go"), by = "blind-write")
         assert.denied(_after_search(command, result, _STRICT).tool("Edit", _edit("b.go")), by = "blind-write")
 
-def test_a_list_of_files_shows_nothing_of_them():
+def test_a_list_of_files_allows_replacing_what_was_sought_across_them():
+    rename = "sed -i 's/\\boldName\\b/newName/g' a.go b.go"
     for command, result in [("grep -rl oldName .", "./a.go\n./b.go"), ("grep -rc oldName .", "./a.go:1\n./b.go:1")]:
-        assert.denied(_after_search(command, result).shell("sed -i s/a/b/ a.go b.go"), says = "a.go, b.go")
+        assert.passed(_after_search(command, result).shell(rename))
+        assert.passed(_after_search(command, result).shell(rename + " Makefile"))
+        assert.denied(_after_search(command, result).shell("sed -i s/func/fn/ a.go b.go"), says = "a.go, b.go")
+        assert.denied(_after_search(command, result).tool("Edit", _edit("a.go")), by = "blind-write")
+        assert.denied(_after_search(command, result, _STRICT).shell(rename), by = "blind-write")
+    s = _begun()
+    s.used("Grep", {"pattern": "oldName"}, result = "Found 2 files\na.go\nb.go")
+    assert.passed(s.shell(rename))
+
+def test_a_search_may_hand_its_files_to_a_substitution():
+    assert.passed(_begun().shell("grep -rl oldName . | xargs sed -i s/oldName/newName/"))
+    assert.denied(_begun().shell("grep -rl oldName . | xargs sed -i s/func/fn/"), by = "evidence-first")
+
+def test_a_pattern_hides_no_unread_file():
+    assert.denied(_after_search("ls", "a.go").shell("sed -i s/func/fn/ *.go"), says = "a.go, b.go")
+    assert.denied(_after_search("grep -l oldName a*", "a.go").shell("sed -i s/oldName/x/ *.go"), says = "read b.go")
+
+def test_an_edit_that_quotes_the_file_at_length_has_seen_it():
+    body = "".join(["total += weight%d * price%d\n" % (n, n) for n in range(6)])
+    cases = [("", body, "pass"), ("", body[:30], "deny"), ("", body + "x", "deny"), (_STRICT, body, "deny")]
+    for config, old, action in cases:
+        s = _begun(config, {"a.go": body})
+        assert.eq(s.tool("Edit", {"file_path": "a.go", "old_string": old, "new_string": ""}).action, action)
 
 def test_a_file_that_the_person_attached_has_been_read():
     assert.passed(_begun(task = "rename it in @a.go, please").tool("Edit", _edit("a.go")))

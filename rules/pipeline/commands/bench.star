@@ -21,7 +21,7 @@ def _task():
 def _steps():
     steps = _step("session_start", "standing text")
     for _ in range(2):
-        steps += _task() + _refused("no investigation", "Write", file_path = "src/new.go", content = "package src\n")
+        steps += _task() + _refused("no investigation", "Bash", command = "rm " + _SOURCES[0])
     steps += _task() + _call("Bash", "src", command = "ls")
     steps += _refused("blind write", "Write", file_path = _SOURCES[0], content = "package src\n")
     steps += _task()
@@ -41,12 +41,12 @@ def _steps():
     for n in range(30):
         steps += _call("Bash", "ok", command = "go test ./src -run Test%d" % n)
     steps += _refused("high-risk gate", "Bash", command = "git push origin main")
-    steps += _task() + _call("Grep", "\n".join(_SOURCES), "not delegated", pattern = "package")
-    steps += _call("Agent", "A long report. " * 30, "long summary", prompt = "Survey the sources")
+    steps += _task() + _call("Grep", "\n".join(_SOURCES), pattern = "package")
+    steps += _call("Agent", "A long report. " * 30, prompt = "Survey the sources")
     return steps + _call("Bash", "a\nb\nc\nd\n", "pollution", command = "git log --oneline | head -2")
 
 def _session(_, __):
     sources = {path: "package src // %s\n" % path for path in _SOURCES}
-    return {"files": sources | {"build.log": "compiling\n" * 8000}, "steps": _steps()}
+    return {"files": sources | {"build.log": "compiling\n" * 16000}, "steps": _steps()}
 
 command("bench_session", _session)
