@@ -23,10 +23,14 @@ type Caller struct {
 	Session string
 	Agent   string
 	Cwd     string
+	// PermissionMode is the host's, where a hook saw it.
+	PermissionMode string
 }
 
 func (c Caller) event() Event {
-	return Event{Kind: "command", Host: c.Host, Session: c.Session, Agent: c.Agent, Cwd: c.Cwd}
+	return Event{
+		Kind: "command", Host: c.Host, Session: c.Session, Agent: c.Agent, Cwd: c.Cwd, PermissionMode: c.PermissionMode,
+	}
 }
 
 // Call runs a command that the rules declare, such as "approve" or "fg_apply".
@@ -75,6 +79,9 @@ func (r *run) call(command string, args any) (*script.Context, starlark.Value, e
 		return nil, nil, err
 	}
 	job := script.Job{MayChange: true, Deadline: time.Now().Add(commandTime)}
+	ctx.Preview = func(tool string, args map[string]any) (starlark.Value, error) {
+		return preview(ctx.Situation, Tool{Name: tool, Args: args}, job.Deadline)
+	}
 	value, err := ctx.Run(job, function, ctx, script.Import(args))
 	if err != nil {
 		return nil, nil, commandError(err)
@@ -105,7 +112,7 @@ func commandError(err error) error {
 func (e *Engine) Claim(tool string, args map[string]any) (Caller, bool) {
 	for _, dir := range e.stateDirs() {
 		if ticket, ok := session.ClaimTicket(dir, tool, args); ok {
-			return Caller{ticket.Host, ticket.Session, ticket.Agent, ticket.Cwd}, true
+			return Caller{ticket.Host, ticket.Session, ticket.Agent, ticket.Cwd, ticket.Mode}, true
 		}
 	}
 	return Caller{}, false

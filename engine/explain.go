@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"go.starlark.net/starlark"
+
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 )
@@ -61,6 +63,21 @@ func (e *Engine) evaluateDry(event Event) (*run, outcome) {
 	result.recordFailure(event)
 	result.Notice = r.writeAudit(result.ctx)
 	return r, result
+}
+
+// preview sends a call through the hook's own pipeline from inside a command, and keeps nothing of it.
+func preview(situation script.Situation, tool Tool, deadline time.Time) (starlark.Value, error) {
+	defer situation.Session.Checkpoint()()
+	situation.Event, situation.DryRun = string(PreTool), true
+	ctx, err := script.NewContext(situation)
+	if err != nil {
+		return nil, err
+	}
+	ev := &evaluation{ctx: ctx, deadline: deadline, onGates: func(bool) {}}
+	if _, err := ev.decide(Event{Kind: PreTool, Tool: tool}); err != nil || ev.verdict == nil {
+		return starlark.None, err
+	}
+	return starlark.Tuple{ev.subject, ev.verdict}, nil
 }
 
 // scratchWorkspace is fixed at its first event, as any session's is.

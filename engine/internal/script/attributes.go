@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -46,6 +47,7 @@ var members = map[string]func(*Context) starlark.Value{
 	"overridden_until": func(c *Context) starlark.Value { return c.overriddenUntil() },
 	"override":         func(c *Context) starlark.Value { return c.changer("override", c.setOverride) },
 	"permission_mode":  func(c *Context) starlark.Value { return starlark.String(c.PermissionMode) },
+	"preview":          func(c *Context) starlark.Value { return Method("preview", c.preview) },
 	"profile":          func(c *Context) starlark.Value { return starlark.String(c.Profile()) },
 	"program":          func(*Context) starlark.Value { return pathValue(ownProgram()) },
 	"rules_dirs":       func(c *Context) starlark.Value { return starlib.List(c.RulesDirs) },
@@ -210,8 +212,24 @@ func (c *Context) leaveTicket(unpack starlib.Unpack) error {
 	if err := Export(args, &exported); err != nil || c.DryRun {
 		return err
 	}
-	issued := session.Ticket{Host: c.Host, Session: c.SessionID, Agent: c.Agent, Cwd: c.World.Cwd}
+	issued := session.Ticket{Host: c.Host, Session: c.SessionID, Agent: c.Agent, Cwd: c.World.Cwd, Mode: c.PermissionMode}
 	return session.LeaveTicket(c.StateDir, tool, exported, issued)
+}
+
+func (c *Context) preview(unpack starlib.Unpack) (starlark.Value, error) {
+	var tool string
+	var args *starlark.Dict
+	var exported map[string]any
+	if err := unpack("tool", &tool, "args", &args); err != nil {
+		return nil, err
+	}
+	if c.Preview == nil {
+		return nil, errors.New("only a command may preview a call")
+	}
+	if err := Export(args, &exported); err != nil {
+		return nil, err
+	}
+	return c.Preview(tool, exported)
 }
 
 func (c *Context) sweepSessions(unpack starlib.Unpack) (starlark.Value, error) {

@@ -46,6 +46,8 @@ type Context struct {
 	Findings []starlark.Value
 	// Running holds the paths of the files that were running when a job last failed, innermost first.
 	Running []string
+	// Preview judges a call as the hook would. It is set for a command.
+	Preview func(tool string, args map[string]any) (starlark.Value, error)
 
 	settings *settings
 	records  map[string]*fieldValues

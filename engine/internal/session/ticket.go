@@ -23,6 +23,7 @@ type Ticket struct {
 	Session string `json:"session"`
 	Agent   string `json:"agent"`
 	Cwd     string `json:"cwd"`
+	Mode    string `json:"mode,omitempty"`
 }
 
 type ticketFile struct {

@@ -3,7 +3,9 @@
 load("//sentinel/assess.star", "assess", "findings_for")
 
 def _check(ctx, call):
-    return findings_for(ctx, call, assess(ctx, call))
+    # What the agent told fg_apply.
+    stated = {} if call.id else {name: call.args[name] for name in ("purpose", "scope") if name in call.args}
+    return findings_for(ctx, call, assess(ctx, call, **stated))
 
 def _record(ctx, call, decision):
     for finding in decision.findings:
