@@ -1,6 +1,7 @@
 package adversarial_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -38,7 +39,7 @@ func TestApplyAgreesWithTheHook(t *testing.T) {
 		if calls++; calls%20 == 3 {
 			send(engine.PostTool, "Bash", "ls")
 		}
-		tool := map[string]string{"": "Bash", "posix": "Bash", "powershell": "PowerShell", "cmd": "cmd"}[s.Shell]
+		tool := cmp.Or(map[string]string{"powershell": "PowerShell", "cmd": "cmd"}[s.Shell], "Bash")
 		args := map[string]string{"tool": tool, "command": s.Command, "purpose": "work", "scope": "here"}
 		caller := engine.Caller{Host: event.Host, Session: event.Session, Cwd: cwd}
 		var answer string

@@ -31,6 +31,7 @@ func check(layers []pack.Layer, language pack.Language) []pack.Problem {
 	inspection := pack.Inspect(layers, language)
 	l := newLinter(inspection, layers)
 	l.compareLanguages(layers)
+	l.findIdleCopies()
 	for _, file := range l.files {
 		l.lint(file)
 	}
