@@ -5,6 +5,7 @@ load("//base/refused.star", "was_just_refused")
 _analyse = lazy("//shell/analyse.star", "analyse")
 _also_as_cmd = lazy("//base/either_shell.star", "also_as_cmd")
 _by_pattern = lazy("//base/tool_patterns.star", "by_pattern")
+_kept_folder = lazy("//base/kept_folder.star", "kept_folder")
 _file_effects = lazy("//base/file_tools.star", "file_effects")
 
 _ACTIVITY = {
@@ -76,6 +77,11 @@ def _comes_again_as_a_tool(ctx, commands):
 def _token_hints():
     return tables.gather("token").get("hints", [])
 
+def _keeps_folder(ctx, tool, args):
+    if "description" in args or "workdir" in args:
+        return False
+    return tool in (tables.get("host", ctx.host) or {}).get("kept_folder_shells", ())
+
 def describe(ctx, event, delegated):
     if event.failed and "[FocusGuard]" in event.result[:80]:
         return None  # DSH reports the guard's own denials as results
@@ -84,6 +90,10 @@ def describe(ctx, event, delegated):
     kind = spec.get("kind", "run")
     cwd, command, commands, reads, writes, waits = ctx.cwd, "", [], [], [], spec.get("waits", False)
     dialect = spec.get("dialect", "posix")
+    keeps_folder = kind == "shell" and _keeps_folder(ctx, event.tool, args)
+    if keeps_folder:
+        cwd, is_doubtful = _kept_folder(ctx)
+        spec = spec | {"hides_workdir": is_doubtful}
 
     # A workflow is delegated, and its script may run commands as well.
     if kind == "shell" or kind == "delegate" and "command" in spec:
@@ -123,6 +133,7 @@ def describe(ctx, event, delegated):
         command = command,
         dialect = dialect,
         cwd = cwd,
+        keeps_folder = keeps_folder,
         commands = commands,
         runs_task = any([hasattr(outer, "runs_task") for outer in commands]),
         foreign = kind != "guard" and spec.get("id", "any-").startswith("any-"),

@@ -19,6 +19,13 @@ def replacements(call):
     """The (old, new) texts of an edit call; empty for any other."""
     return _replacements(call.spec, call.args) if call.kind == "edit" else []
 
+def _arrival(spec, args, source):
+    """The write at the place to which a tool moves source, if it names one."""
+    named = argument(spec, args, "destination")
+    if type(named) != "string" or not named:
+        return []
+    return [struct(path = files.resolve(named, follow = False), how = "move", content = None, source = source)]
+
 def file_effects(spec, args):
     """Returns reads, writes and a short name for the target."""
     kind = spec["kind"]
@@ -40,8 +47,9 @@ def file_effects(spec, args):
         reads = [struct(path = path, whole = False)] if found and found.is_file else []
     elif kind == "edit":
         content = "\n".join([_added(old, new) for old, new in _replacements(spec, args)])
-        writes = [struct(path = path, how = how, content = content, spelled = spelled)]
+        writes = [struct(path = path, how = how, content = content, spelled = spelled, source = "")]
     elif kind == "write":
         content = str(argument(spec, args, "content")) if "content" in spec else None
-        writes = [struct(path = path, how = how, content = content, spelled = spelled)]
+        writes = [struct(path = path, how = how, content = content, spelled = spelled, source = "")]
+        writes += _arrival(spec, args, path)
     return reads, writes, files.relative(path)

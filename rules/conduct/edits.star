@@ -2,6 +2,8 @@
 
 load("//base/file_tools.star", "replacements")
 
+_patch_hunks = lazy("//shell/patch.star", "patch_hunks")
+
 _LARGEST = 1024 * 1024
 
 def current_text(path):
@@ -21,23 +23,6 @@ def _is_comment(line):
         return not line.startswith(("#[", "#include", "#define", "#if", "#else", "#endif"))
     return line.startswith("//") and not line.startswith("//go:")
 
-def _hunks(patch, path):
-    """The (old, new) texts of one file in a patch of apply_patch's format."""
-    hunks, inside = [], False
-    for line in patch.replace("\r\n", "\n").split("\n"):
-        if line.startswith("*** "):
-            head, _, name = line.partition(": ")
-            if head.endswith(" File"):
-                inside = head == "*** Update File" and ("/" + path).endswith("/" + name.strip().removeprefix("./"))
-                hunks.append(([], []))
-        elif inside and line.startswith("@@"):
-            hunks.append(([], []))
-        elif inside and line:
-            old, new = hunks[-1]
-            old += [] if line[0] == "+" else [line[1:]]
-            new += [] if line[0] == "-" else [line[1:]]
-    return [("\n".join(old), "\n".join(new)) for old, new in hunks if old or new]
-
 def edit_pairs(call, write):
     """The (old, new) texts of an edit or a patch; empty where they are unknown."""
     if call.kind == "edit":
@@ -46,7 +31,7 @@ def edit_pairs(call, write):
     patches = [command.input or " ".join(command.argv[1:]) for command in patchers]
     if call.kind == "patch":
         patches = [value for value in call.args.values() if type(value) == "string"]
-    return [pair for patch in patches for pair in _hunks(patch, write.path)]
+    return [pair for patch in patches for pair in _patch_hunks(patch, write.path)]
 
 def text_after(call, write, before):
     """The file's text once the write is made, or None if that cannot be told."""

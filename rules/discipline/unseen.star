@@ -23,7 +23,7 @@ def needs_evidence(ctx, call):
         writes = [w for w in change.writes[:ctx.settings.evidence.files_per_call] if not _is_exempt(ctx, call, w)]
         if ctx.settings.strict and (writes or not change.writes):
             return True
-        if any([_replaces(change, write) and _holds_unseen(ctx, write.path, is_first) for write in writes]):
+        if any([_replaces(write) and _holds_unseen(ctx, write.path, is_first) for write in writes]):
             return True
         if is_first and call.shell and not change.writes and _risks_in(ctx, call.commands):
             return True  # It names no file, so only the gate knows what it destroys.
@@ -38,11 +38,9 @@ def _is_exempt(ctx, call, write):
         return True
     return knowledge(ctx, write.path) == "known" or is_informed(ctx, call, write)
 
-def _replaces(change, write):
-    """A move lists each source and then its destination, and only the second loses what it held."""
-    if write.how == "move":
-        return write in [each for each in change.writes if each.how == "move"][1::2]
-    return write.how not in ("append", "meta")
+def _replaces(write):
+    """Of a move, only the destination loses what it held."""
+    return write.source or write.how not in ("append", "meta", "move")
 
 def _holds_unseen(ctx, pattern, is_first):
     if not shell.known(pattern):

@@ -37,9 +37,12 @@ def read(command, word, whole):
             if shell.known(path):
                 command.reads.append(struct(path = path, whole = whole and command.to_terminal))
 
-def write(disk, command, word, how, content = None):
+def write(disk, command, word, how, content = None, source = ""):
+    """source is the word that names what a move brings to this place."""
+    source = source and locate(command, source, follow = False)
     for path in _paths(command, word, how not in ("delete", "move")):
-        change = struct(path = path, how = how, content = content, spelled = shell.join(command.cwd, word))
+        spelled = shell.join(command.cwd, word)
+        change = struct(path = path, how = how, content = content, spelled = spelled, source = source)
         command.touches.append(change)
         disk.changes.append(change)
         if len(disk.changes) > _MOST_CHANGES:

@@ -6,7 +6,7 @@ all there is to say.
 
 load("//shell/paths.star", "TEMPORARY", "locate", "write")
 
-sections = lazy("//shell/patch.star", "sections")
+_patch_changes = lazy("//shell/patch.star", "patch_changes")
 
 def special(disk, command, words):
     return _EFFECTS[command.spec["effect"]](disk, command, words)
@@ -32,7 +32,8 @@ def _copy(disk, command, words):
         destination = target + "/" + word.replace("\\", "/").rstrip("/").rpartition("/")[2] if into else target
         if how == "move":
             write(disk, command, word, how)
-        write(disk, command, destination, "meta" if _spares(disk, command, destination) else how)
+        source = word if how == "move" else ""
+        write(disk, command, destination, "meta" if _spares(disk, command, destination) else how, source = source)
         disk.copied[locate(command, destination)] = locate(command, word)
     return True
 
@@ -93,8 +94,8 @@ def _extract(disk, command, _words):
 
 def _patch(disk, command, words):
     """Codex's apply_patch, which takes the patch as a word or on its input."""
-    for path, how, content in sections(words[0] if words else command.input or ""):
-        write(disk, command, path, how, content)
+    for path, how, content, source in _patch_changes(words[0] if words else command.input or ""):
+        write(disk, command, path, how, content, source)
     return True
 
 def _open(disk, command, words):

@@ -39,9 +39,8 @@ def all_paths_for(ctx, call, paths):
     return None if None in found else [path for some in found for path in some]
 
 def moves_of(writes):
-    """Destinations and their sources. A move is listed as its source and then its destination."""
-    moved = [write.path for write in writes if write.how == "move"]
-    return {moved[i + 1]: moved[i] for i in range(0, len(moved) - 1, 2)}
+    """Destinations and their sources."""
+    return {write.path: write.source for write in writes if write.source}
 
 def feeders(command):
     """The commands that may supply command's operands: its wrappers, and what is piped into them."""

@@ -41,15 +41,21 @@ func (bridgeCodec) decode(fields object) (engine.Event, error) {
 
 // readBridgeOutcome has only the text to go by.
 func readBridgeOutcome(tool *engine.Tool) {
-	text := strings.TrimRight(tool.Result, "\r\n")
-	if tool.Name == "bash" || tool.Name == "pwsh" {
-		lastLine := text[strings.LastIndexByte(text, '\n')+1:]
-		tool.ExitCode = leadingNumber(strings.TrimSuffix(lastLine, "]"), "[exit code: ")
-	}
+	text := tool.Result
+	tool.ExitCode = printedExitCode(*tool)
 	tool.Failed = strings.HasPrefix(text, "Error: ") || nonZero(tool.ExitCode)
 	if strings.HasPrefix(text, "started subagent ") || strings.HasPrefix(text, "started background ") {
 		tool.Status = launched
 	}
+}
+
+// printedExitCode reads the last line of the result of one of DSH's shells.
+func printedExitCode(tool engine.Tool) *int {
+	if tool.Name != "bash" && tool.Name != "pwsh" {
+		return nil
+	}
+	text := strings.TrimRight(tool.Result, "\r\n")
+	return leadingNumber(strings.TrimSuffix(text[strings.LastIndexByte(text, '\n')+1:], "]"), "[exit code: ")
 }
 
 func (bridgeCodec) encode(event engine.Event, decision engine.Decision, form denialForm) Answer {

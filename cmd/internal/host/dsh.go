@@ -114,7 +114,7 @@ func seamTool(seam string, fields object) (engine.Tool, error) {
 func seamOutcome(tool *engine.Tool, result object) {
 	value := result.child("value")
 	tool.Result = blockText(result["content"])
-	tool.ExitCode = value.integer("exitCode")
+	tool.ExitCode = cmp.Or(value.integer("exitCode"), printedExitCode(*tool)) // the persistent shell gives only text
 	tool.Failed = result.flag("isError") || nonZero(tool.ExitCode) ||
 		value.flag("timedOut") || value.flag("aborted") || value.text("signal") != ""
 	switch tool.Status = value.text("kind"); tool.Status {

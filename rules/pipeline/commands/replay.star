@@ -11,7 +11,8 @@ _redact = lazy("//base/redact.star", "redact")
 
 def _change(call, write):
     replacements = _edit_pairs(call, write) if write.how == "edit" else []
-    return {"path": write.path, "how": write.how, "content": write.content, "replacements": replacements}
+    fields = {"path": write.path, "how": write.how, "content": write.content, "source": write.source}
+    return fields | {"replacements": replacements}
 
 def _effects(ctx, args):
     """What a call does to files, from which replay works out what they held."""

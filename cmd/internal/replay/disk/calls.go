@@ -36,6 +36,8 @@ type Write struct {
 	Path    string  `json:"path"`
 	How     string  `json:"how"`
 	Content *string `json:"content"`
+	// Source is set on a move's destination.
+	Source string `json:"source"`
 	// Replacements are the old and new texts of an edit.
 	Replacements [][2]string `json:"replacements"`
 }
@@ -57,10 +59,10 @@ func (c *Call) existing() (names []string) {
 		return nil
 	}
 	made := map[string]bool{}
-	for i, write := range c.Writes {
+	for _, write := range c.Writes {
 		switch {
 		case made[write.Path]:
-		case write.How == "edit", write.How == "delete", write.How == "move" && !c.isDestination(i), c.Before.Existed:
+		case write.How == "edit", write.How == "delete", write.How == "move" && write.Source == "", c.Before.Existed:
 			names = append(names, write.Path)
 		default:
 			made[write.Path] = true
@@ -72,15 +74,6 @@ func (c *Call) existing() (names []string) {
 		}
 	}
 	return withoutPatterns(names)
-}
-
-// isDestination relies on a move being listed as where from, then where to.
-func (c *Call) isDestination(i int) bool {
-	if i == 0 || c.Writes[i].How != "move" {
-		return false
-	}
-	before := c.Writes[i-1].How
-	return before == "edit" && c.Command == "" || before == "move" && !c.isDestination(i-1)
 }
 
 func withoutPatterns(names []string) (plain []string) {
@@ -177,13 +170,13 @@ func (d *Disk) Finish(call *Call, at time.Time) {
 	if !call.Succeeded {
 		return
 	}
-	for i, write := range call.Writes {
+	for _, write := range call.Writes {
 		switch {
 		case strings.ContainsAny(write.Path, "*?"):
 		case write.How == "delete":
 			d.remove(write.Path)
-		case call.isDestination(i):
-			d.move(call.Writes[i-1].Path, write.Path, at)
+		case write.Source != "":
+			d.move(write.Source, write.Path, at)
 		case write.How == "meta":
 			d.touch(write.Path, at)
 		case write.How == "edit":
