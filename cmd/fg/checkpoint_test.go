@@ -120,6 +120,9 @@ func TestASlowCheckpointHoldsUpNoOtherAgent(t *testing.T) {
 	}
 	p := newPlace(t)
 	p.file("a.txt", "one")
+	if got := run(p.command(nil, "git", "init", "-q")); got.status != 0 {
+		t.Fatal(got.said)
+	}
 	started, released := filepath.Join(p.root, "started"), filepath.Join(p.root, "released")
 	const waitingGit = "#!/bin/sh\ntouch '%s'\nuntil [ -e '%s' ]; do sleep 0.02; done\nexec '%s' \"$@\"\n"
 	slow := p.file("../bin/git", fmt.Sprintf(waitingGit, started, released, git))

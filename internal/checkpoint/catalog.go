@@ -1,98 +1,63 @@
 package checkpoint
 
-import (
-	"bytes"
-	"encoding/binary"
-	"encoding/json"
-	"fmt"
-	"io/fs"
-	"os"
+import "io/fs"
 
-	"github.com/cespare/xxhash/v2"
+// catalog holds every path as it was last seen. What is not in it, and lies in
+// a folder that was looked into, was not there.
+type catalog struct{ *table }
 
-	"github.com/focus-guard/focus-guard/internal/atomicfile"
-)
+func (s *Store) openCatalog() catalog { return catalog{&table{dir: s.path("catalog")}} }
 
-// catalog lists a root's paths, relative to it. It is binary because each task
-// reads one that may have 100,000 entries.
-type catalog struct {
-	catalogHead
-	entries map[string]Entry
+func (c catalog) set(name string, e Entry) {
+	racy := uint64(0)
+	if e.Racy {
+		racy = 1
+	}
+	data := appendNumbers(make([]byte, 0, 96), uint64(e.Kind), uint64(e.Mode), uint64(e.UID), uint64(e.GID),
+		uint64(e.Size), uint64(e.Modified), uint64(e.Changed), e.Inode, racy)
+	c.put(name, string(appendText(appendText(data, e.ID), string(e.Unsaved))))
 }
 
-type catalogHead struct {
-	// Taken is when the look at the files began.
-	Taken int64
-	// Tree is "" while a first checkpoint is still being gathered.
-	Tree string
-	// Index is the state of the git index that Tree was written from.
-	Index Entry
-	// Rules identifies the policy by which files were left out.
-	Rules string
-	Count int
+// entry is Absent for no row.
+func (r *row) entry() Entry {
+	if r == nil {
+		return Entry{}
+	}
+	f := fields(r.value)
+	return Entry{
+		Kind: Kind(f.number()), Mode: fs.FileMode(f.number()), UID: uint32(f.number()), GID: uint32(f.number()),
+		Size: int64(f.number()), Modified: int64(f.number()), Changed: int64(f.number()), Inode: f.number(),
+		Racy: f.number() == 1, ID: f.text(), Unsaved: Reason(f.text()),
+	}
 }
 
-// vouchesFor reports whether a file is known, without reading it, to be as listed.
-// A file stamped in the very tick of the look may have changed again unseen.
-func (c *catalog) vouchesFor(listed, now Entry) bool {
-	margin := int64(0)
-	if listed.Changed%1e9 == 0 {
-		margin = 2e9 // Some file systems count in seconds, or in pairs of them.
-	}
-	return listed.sameStamp(now) && listed.Changed < c.Taken-margin
+// past is what a catalog knows of a folder's contents.
+type past struct {
+	// isKnown says that whatever has no row was not there.
+	isKnown bool
+	// closed is the folder itself or the nearest above it, if any, that was not looked into.
+	closed string
 }
 
-const numbersPerEntry = 11
-
-func (c *catalog) write(name string) error {
-	c.Count = len(c.entries)
-	data, err := json.Marshal(c.catalogHead)
-	if err != nil {
-		return err
-	}
-	data = append(append(make([]byte, 0, 128*(c.Count+4)), data...), '\n')
-	for path, e := range c.entries {
-		for _, number := range [numbersPerEntry]uint64{
-			uint64(e.Kind), uint64(e.Mode), uint64(e.UID), uint64(e.GID), uint64(e.Size), uint64(e.Modified),
-			uint64(e.Changed), e.Inode, uint64(len(path)), uint64(len(e.ID)), uint64(len(e.Unsaved)),
-		} {
-			data = binary.AppendUvarint(data, number)
-		}
-		data = append(append(append(data, path...), e.ID...), e.Unsaved...)
-	}
-	return atomicfile.Write(name, binary.BigEndian.AppendUint64(data, xxhash.Sum64(data)), 0o600)
+// pasts remembers its answers, so it serves only until the catalog changes.
+type pasts struct {
+	catalog
+	known map[string]past
 }
 
-func readCatalog(name string) (*catalog, error) {
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
+func (p pasts) of(dir string) past {
+	found, isCached := p.known[dir]
+	if isCached {
+		return found
 	}
-	c, end := &catalog{}, len(data)-8
-	if end < 0 || binary.BigEndian.Uint64(data[end:]) != xxhash.Sum64(data[:end]) {
-		return nil, fmt.Errorf("%s is damaged", name)
+	if dir != parent(dir) {
+		found = p.of(parent(dir))
 	}
-	head, body, _ := bytes.Cut(data[:end], []byte("\n"))
-	if err := json.Unmarshal(head, &c.catalogHead); err != nil {
-		return nil, err
+	if r := p.get(dir); r.entry().isClosed() {
+		found = past{closed: dir}
+	} else if r != nil {
+		found.isKnown = true
 	}
-	c.entries = make(map[string]Entry, c.Count)
-	text, at := string(body), 0
-	take := func(length uint64) string {
-		at += int(length)
-		return text[at-int(length) : at]
-	}
-	for range c.Count {
-		var n [numbersPerEntry]uint64
-		for i := range n {
-			number, width := binary.Uvarint(body[at:])
-			n[i], at = number, at+width
-		}
-		path, id, unsaved := take(n[8]), take(n[9]), take(n[10])
-		c.entries[path] = Entry{
-			Kind: Kind(n[0]), Mode: fs.FileMode(n[1]), UID: uint32(n[2]), GID: uint32(n[3]), Size: int64(n[4]),
-			Modified: int64(n[5]), Changed: int64(n[6]), Inode: n[7], ID: id, Unsaved: Reason(unsaved),
-		}
-	}
-	return c, nil
+	p.known[dir] = found
+	return found
 }

@@ -1,284 +1,168 @@
 package checkpoint
 
 import (
-	"context"
-	"io/fs"
-	"maps"
-	"math"
-	"os"
-	"path/filepath"
+	"errors"
+	"fmt"
 	"slices"
-	"strings"
 )
 
-// Change is what a task did to one path.
+// Change is what became of one path between two scans.
 type Change struct {
 	Path   Path  `json:"path"`
-	Before Entry `json:"before"`
-	After  Entry `json:"after"`
-	// From is where something that could not be saved was moved from, unchanged.
-	From Path `json:"from,omitempty"`
-	// Why is set if the change is not to be taken back.
-	Why Reason `json:"why,omitempty"`
-	// Sure says that it was made while one of the task's calls ran, and by nothing else.
-	Sure bool `json:"sure,omitempty"`
+	Before Entry `json:"before,omitzero"`
+	After  Entry `json:"after,omitzero"`
+	// From is where it was moved from, if that is known. Else Born is when it was made, if it is new here.
+	From    Path  `json:"from,omitempty"`
+	Born    int64 `json:"born,omitempty"`
+	Ignored bool  `json:"ignored,omitempty"`
 }
 
-// changeList is a task's changes as of so many marks in its calls.
-type changeList struct {
-	Marks   int      `json:"marks"`
+// isNoise is true of a regenerable folder that appears, as a cache does at every run.
+func (c Change) isNoise() bool {
+	return c.Before.Kind == Absent && c.After.Unsaved == Regenerable && c.From == ""
+}
+
+// news is a line of a task's changes: some that the same steps heard of.
+type news struct {
+	Hearers []hearer `json:"hearers,omitempty"`
 	Changes []Change `json:"changes"`
 }
 
-// Finish notes what the task has changed, and reports whether there was
-// anything new to note. The task may go on afterwards, unless it is retired.
-func (t *Task) Finish(ctx context.Context, closing, retire bool) (changes []Change, fresh bool, err error) {
-	if _, err := t.Info(); err != nil {
-		return nil, false, ignoreMissing(err)
-	}
-	list, current := t.storedChanges()
-	if !current && closing {
-		if err := t.Leave(""); err != nil {
-			return nil, false, err
-		}
-	}
-	if !current {
-		if list, err = t.compare(ctx, list); err == nil {
-			err = writeJSON(t.file("changes"), list)
-		}
-	}
-	if err == nil && retire {
-		removeMatching(t.file(), func(name string) bool { return strings.HasPrefix(name, "files-") })
-	}
-	return list.Changes, !current, err
+// hearer is a step that covered a path while it changed.
+type hearer struct {
+	Task  string `json:"task"`
+	Step  int64  `json:"step"`
+	State state  `json:"state,omitempty"`
+	Names bool   `json:"names,omitempty"`
 }
 
-// Changes returns what the task has changed, in the order of the paths.
-func (t *Task) Changes(ctx context.Context) ([]Change, error) {
-	list, current := t.storedChanges()
-	if current {
-		return list.Changes, nil
-	}
-	list, err := t.compare(ctx, list)
-	return list.Changes, err
+// sighted is a change, and the nearest folder above it that the last scan passed over.
+type sighted struct {
+	Change
+	closed string
 }
 
-func (t *Task) storedChanges() (list changeList, current bool) {
-	err := readJSON(t.file("changes"), &list)
-	return list, err == nil && (list.Marks == len(readLines[mark](t.file("calls"))) || t.isRetired())
-}
-
-func (t *Task) isRetired() bool {
-	return slices.ContainsFunc(t.checkpoints(), func(outcome Outcome) bool {
-		return lstat(t.file("files-"+keyOf(string(outcome.Root)))).Kind == Absent
-	})
-}
-
-// comparison finds a task's changes. It needs no git and stores no content.
-type comparison struct {
-	*Task
-	*past
-	ctx    context.Context
-	disk   disk
-	rivals spans
-	// suspects may have changed. strays are new, and of a kind that a checkpoint leaves out.
-	suspects map[string]bool
-	strays   []string
-}
-
-func (t *Task) compare(ctx context.Context, earlier changeList) (changeList, error) {
-	list := changeList{Marks: len(readLines[mark](t.file("calls")))}
-	p, err := t.past(false)
-	if err != nil {
-		return list, err
+// changes leaves out what is seen for the first time, of which no change is known.
+func (s *scan) changes() (changes []*sighted) {
+	if len(s.listeners) == 0 && s.witness == "" {
+		return nil
 	}
-	c := &comparison{Task: t, past: p, ctx: ctx, disk: disk{}, rivals: t.rivals(p.calls), suspects: map[string]bool{}}
-	for _, root := range p.roots {
-		if err := c.suspectIn(root); err != nil {
-			return list, err
-		}
-	}
-	c.suspectSaved()
-	changes := map[string]Change{}
-	for name := range c.suspects {
-		if ctx.Err() != nil {
-			return list, OutOfTime
-		}
-		if change, changed := c.changeOf(name); changed {
-			changes[name] = change
-		}
-	}
-	c.pairMoves(changes)
-	c.spareOnlyCopies(changes)
-	for _, noted := range earlier.Changes {
-		// What others have done since does not unmake a change that was the task's.
-		if why := changes[string(noted.Path)].Why; noted.Why == "" && (why == Since || why == ByOthers) {
-			changes[string(noted.Path)] = noted
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(changes)) {
-		list.Changes = append(list.Changes, changes[name])
-	}
-	return list, nil
-}
-
-func (c *comparison) suspectIn(root pastRoot) error {
-	w := c.newWalker(c.ctx, root.path)
-	w.slack = 1 << 16 // The limits are for taking a checkpoint, not for using it.
-	found, err := w.run()
-	if ignoreMissing(err) != nil {
-		return err
-	}
-	gone := len(root.entries)
-	for item := range found.all {
-		listed := root.entries[item.name]
-		if listed.Kind != Absent {
-			gone--
-		}
-		switch {
-		case listed.Kind == Absent && item.Unsaved != "":
-			c.strays = append(c.strays, join(root.path, item.name))
-		case listed.Kind == Folder && listed.same(item.Entry), root.vouchesFor(listed, item.Entry):
-		default:
-			c.suspects[join(root.path, item.name)] = true
-		}
-	}
-	if gone > 0 {
-		for _, name := range root.missingFrom(found) {
-			c.suspects[join(root.path, name)] = true
-		}
-	}
-	return nil
-}
-
-// suspectSaved adds the saved paths, and whatever is now in a folder that was absent or saved whole.
-func (c *comparison) suspectSaved() {
-	for name, line := range c.saved {
-		c.suspects[name] = true
-		if above := c.saved[parent(name)]; above.Whole || !line.Whole && line.Kind != Absent || !c.disk.isFolder(name) {
+	known := pasts{s.catalog, map[string]past{}}
+	for _, seen := range s.found {
+		was, now := seen.was, seen.now
+		if was.same(now) || was.Kind == Special || now.Kind == Special || was.Unsaved == guards || now.Unsaved == guards {
 			continue
 		}
-		left := c.CallFiles
-		// What the walk does not reach is left alone.
-		_ = filepath.WalkDir(name, func(found string, child fs.DirEntry, err error) error {
-			found = filepath.ToSlash(found)
-			if left--; left < 0 {
-				return fs.SkipAll
-			} else if err == nil && child.IsDir() && (isGitFolder(found) || c.isRegenerable(found)) {
-				return fs.SkipDir
+		above := known.of(parent(seen.name))
+		if !seen.hasRow && !above.isKnown || s.isGitsOwn(seen.name) {
+			continue
+		}
+		if root := s.rootOf(seen.name); above.closed != "" && root != "" && s.trackedIn(root)[seen.name] {
+			above.closed = "" // A tracked file is followed wherever it lies.
+		}
+		changes = append(changes, &sighted{Change{Path: Path(seen.name), Before: was, After: now}, above.closed})
+	}
+	return changes
+}
+
+// isGitsOwn is true of a file in a repository's own folder, which comes back only if all of that went.
+func (s *scan) isGitsOwn(name string) bool {
+	folder := gitFolderOf(name)
+	return folder != "" && folder != name && !s.starts[name] && lstat(folder).Kind != Absent
+}
+
+// traceMoves finds where each file that is new at its path came from.
+func traceMoves(changes []*sighted) {
+	byInode, byID := map[uint64]*sighted{}, map[string]*sighted{}
+	for _, c := range changes {
+		if c.Before.Kind != Absent && (c.After.Kind == Absent || c.After.Inode != c.Before.Inode) {
+			byInode[c.Before.Inode] = c
+		}
+		if c.After.Kind == Absent && c.Before.Size > 0 {
+			byID[c.Before.ID] = c
+		}
+	}
+	for _, c := range changes {
+		if c.After.Kind == Absent || c.Before.Kind != Absent && c.Before.Inode == c.After.Inode {
+			continue
+		}
+		c.Born = born(string(c.Path))
+		// A new file may have been given a deleted one's inode.
+		if old := byInode[c.After.Inode]; old != nil && c.After.Inode != 0 && old.Before.Kind == c.After.Kind &&
+			(c.Born != 0 && c.Born <= old.Before.Changed || c.After.hasContent() && old.Before.sameFile(c.After)) {
+			c.From, c.Born = old.Path, 0
+		} else if old := byID[c.After.ID]; old != nil && c.After.ID != "" {
+			c.From, c.Born = old.Path, 0
+		}
+	}
+}
+
+// tell writes each change into the log of every task that has a step open over it.
+func (s *scan) tell(changes []*sighted) (err error) {
+	traceMoves(changes)
+	var lines []*news
+	byHearers := map[string]*news{}
+	for _, c := range changes {
+		var hearers []hearer
+		for _, step := range s.listeners {
+			if step.covers(c) {
+				hearers = append(hearers, hearer{step.Task, step.At, step.State, step.names(string(c.Path))})
 			}
-			c.suspects[found] = true
-			return nil
+		}
+		if len(hearers) > 0 {
+			isFolder := c.Before.Kind == Folder || c.After.Kind == Folder
+			c.Ignored = s.isIgnored(s.rootOf(string(c.Path)), string(c.Path), isFolder)
+		}
+		key := fmt.Sprint(hearers)
+		if byHearers[key] == nil {
+			byHearers[key] = &news{Hearers: hearers}
+			lines = append(lines, byHearers[key])
+		}
+		byHearers[key].Changes = append(byHearers[key].Changes, c.Change)
+	}
+	for _, line := range lines {
+		tasks := map[string]bool{s.witness: true}
+		for _, h := range line.Hearers {
+			tasks[h.Task] = true
+		}
+		for id := range tasks {
+			if id != "" {
+				err = errors.Join(err, ignoreMissing(appendLine(s.path("tasks", id, "changes"), line)))
+			}
+		}
+	}
+	s.told = lines
+	return err
+}
+
+// rootOf returns the deepest root of an open step that holds name, or "". A file tool's step has none.
+func (s *scan) rootOf(name string) (root string) {
+	for _, step := range s.listeners {
+		root = max(root, deepest(step.Roots, name))
+	}
+	return root
+}
+
+func deepest(dirs []Path, name string) (found string) {
+	for _, dir := range dirs {
+		if within(name, string(dir)) {
+			found = max(found, string(dir))
+		}
+	}
+	return found
+}
+
+func (step *openStep) covers(c *sighted) bool {
+	name := string(c.Path)
+	if step.trees == nil {
+		step.trees, step.named = setOf(step.Trees), setOf(step.Named)
+	}
+	return step.trees.hold(name) || slices.Contains(step.Points, c.Path) ||
+		slices.ContainsFunc(step.Roots, func(root Path) bool {
+			return within(name, string(root)) && (c.closed == "" || !within(c.closed, string(root)))
 		})
-	}
 }
 
-func (c *comparison) changeOf(name string) (change Change, changed bool) {
-	before, since := c.before(name)
-	now := c.disk.at(name)
-	// A repository's own files come back only if all of it went.
-	if git := gitFolderOf(name); since == 0 || git != "" && c.disk.at(git).Kind != Absent {
-		return change, false
-	}
-	if before.Kind == Special || now.Kind == Special || before.same(now) && before.ID == "" {
-		return change, false
-	}
-	if now, _ = c.examine(name, now, c.TargetBytes); before.same(now) {
-		return change, false
-	}
-	change = Change{Path: Path(name), Before: before, After: now}
-	mine, theirs := c.claims(name, change, since)
-	switch {
-	case mine != unclaimed && mine >= theirs:
-		change.Sure = mine >= during && theirs == unclaimed && !c.doubts[name]
-	case c.calls.couldClaim(name, math.MaxInt64) == duringAndNamed:
-		change.Why = Since
-	default:
-		change.Why = ByOthers
-	}
-	return change, true
-}
-
-// claims weighs the task's calls and those of other sessions against the time of a change.
-func (c *comparison) claims(name string, change Change, since int64) (mine, theirs claim) {
-	at, latest := change.After.Changed, int64(math.MaxInt64)
-	switch {
-	case change.After.Kind == Absent:
-		at, latest = 0, max(since, lstat(c.disk.nearestFolder(name)).Changed)
-	case change.After.Kind == Folder && change.Before.Kind != Folder:
-		at = born(name)
-	case change.After.Kind == Folder:
-		at = 0
-	}
-	if at < since { // A file in a folder that was moved keeps its old time.
-		return c.calls.couldClaim(name, latest), c.rivals.couldClaim(name, latest)
-	}
-	return c.calls.claim(name, at), c.rivals.claim(name, at)
-}
-
-// pairMoves finds what has no copy but was only moved, and can be moved back.
-func (c *comparison) pairMoves(changes map[string]Change) {
-	type identity struct {
-		kind           Kind
-		inode          uint64
-		size, modified int64
-	}
-	gone := map[identity]string{}
-	for name, change := range changes {
-		listed, _ := c.inCheckpoint(name)
-		e := change.Before
-		wasLeftOut, canBeKnownAgain := e.Unsaved != "" || listed.Unsaved != "", e.hasContent() || e.Inode != 0
-		if change.Why == "" && change.After.Kind == Absent && wasLeftOut && canBeKnownAgain {
-			gone[identity{e.Kind, e.Inode, e.Size, e.Modified}] = name
-		}
-	}
-	arrivals := c.strays
-	for name, change := range changes {
-		if change.Why == "" && change.Before.Kind == Absent {
-			arrivals = append(arrivals, name)
-		}
-	}
-	slices.Sort(arrivals)
-	for _, name := range arrivals {
-		e := lstat(name)
-		from := gone[identity{e.Kind, e.Inode, e.Size, e.Modified}]
-		if _, pending := changes[from]; !pending {
-			continue
-		}
-		// A new folder may have been given a deleted one's inode.
-		if _, since := c.before(from); e.Kind != Folder || born(name) != 0 && born(name) < since {
-			isMoved := func(other string, _ Change) bool { return within(other, from) || within(other, name) }
-			maps.DeleteFunc(changes, isMoved)
-			changes[name] = Change{Path: Path(name), After: e, From: Path(from)}
-		}
-	}
-}
-
-// spareOnlyCopies keeps an undo from removing an old file that it could not put back where it came from.
-func (c *comparison) spareOnlyCopies(changes map[string]Change) {
-	ids, inodes := map[string]bool{}, map[uint64]bool{}
-	for _, change := range changes {
-		if change.Why == "" && change.Before.inGit() {
-			ids[change.Before.ID], inodes[change.Before.Inode] = true, change.Before.Inode != 0
-		}
-	}
-	for name, change := range changes {
-		comesBackElsewhere := ids[change.After.ID] || inodes[change.After.Inode]
-		if change.Why != "" || change.From != "" || !change.After.hasContent() || comesBackElsewhere {
-			continue
-		}
-		isOtherFile := change.Before.Kind == Absent || change.Before.Inode != change.After.Inode
-		if made := born(name); isOtherFile && made != 0 && len(c.calls) > 0 && made < c.calls[0].At {
-			change.Why = OnlyCopy
-			changes[name] = change
-		}
-	}
-}
-
-// isEmptyBut reports whether a folder holds nothing but what going says is about to go.
-func isEmptyBut(dir string, going map[string]bool) bool {
-	children, err := os.ReadDir(dir)
-	return err == nil && !slices.ContainsFunc(children, func(child fs.DirEntry) bool {
-		return !going[join(dir, child.Name())] && child.Name() != stagingName
-	})
+func (step *openStep) names(name string) bool {
+	return step.named.hold(name) || slices.Contains(step.Points, Path(name))
 }

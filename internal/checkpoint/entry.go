@@ -1,13 +1,11 @@
 package checkpoint
 
 import (
-	"crypto/sha1"
-	"encoding/hex"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,24 +27,49 @@ const (
 // Reason says why something was not saved, or is not taken back.
 type Reason string
 
-// The reasons.
+// Why a file has no copy, or a folder was not looked into.
 const (
-	Secret     Reason = "secret"
-	Large      Reason = "large"
-	Ignored    Reason = "ignored"
-	Repository Reason = "repository"
-	Unreadable Reason = "unreadable"
-	// TooMany is for what lay past a call's limits of number, size or time.
-	TooMany Reason = "too-many"
-	// ByOthers is for what was changed while none of the task's calls could have.
+	Large       Reason = "large"
+	TooMany     Reason = "too-many"
+	Slow        Reason = "slow"
+	Full        Reason = "full"
+	Failed      Reason = "failed"
+	Unreadable  Reason = "unreadable"
+	Regenerable Reason = "regenerable"
+	Repository  Reason = "repository"
+	Worktree    Reason = "worktree"
+	HomeFolder  Reason = "home"
+	// unlisted is for a folder that there was no cause to look into, and guards for one of the guard's own.
+	unlisted Reason = "unlisted"
+	guards   Reason = "guards"
+)
+
+// Why a change is not taken back.
+const (
+	// ByOthers is for what changed between the task's steps, or in another session's.
 	ByOthers Reason = "by-others"
-	// Since is for what was changed again after the task.
-	Since Reason = "since"
+	// Unsure is for what a background job, a call without a result or a test run may have changed.
+	Unsure Reason = "unsure"
+	// Since is for what was changed again afterwards, and Overlap for when that was in the same lines.
+	Since   Reason = "since"
+	Overlap Reason = "overlap"
 	// OnlyCopy is for a file that the task moved here from where it cannot be put back.
 	OnlyCopy Reason = "only-copy"
 	Damaged  Reason = "damaged"
 	NotEmpty Reason = "not-empty"
 )
+
+// Secret is for a file that is one by its name. It is saved like any other, but losing it is the person's choice.
+const Secret Reason = "secret"
+
+// Error lets a reason end a walk or a save.
+func (why Reason) Error() string { return string(why) }
+
+// Left is a path that was not saved, or is not taken back.
+type Left struct {
+	Path Path   `json:"path"`
+	Why  Reason `json:"why"`
+}
 
 // Entry is the state of one path.
 type Entry struct {
@@ -58,9 +81,11 @@ type Entry struct {
 	Modified int64       `json:"modified,omitempty"`
 	Changed  int64       `json:"changed,omitempty"`
 	Inode    uint64      `json:"inode,omitempty"`
-	// ID names the content as git would. A Secret has one, though it is not kept.
+	// ID names the content in the vault. Without one, Unsaved says why.
 	ID      string `json:"id,omitempty"`
 	Unsaved Reason `json:"unsaved,omitempty"`
+	// Racy marks a file stamped in the very tick of the scan, which may have changed again unseen.
+	Racy bool `json:"racy,omitempty"`
 }
 
 func entryOf(info fs.FileInfo) Entry {
@@ -80,8 +105,8 @@ func entryOf(info fs.FileInfo) Entry {
 	return e
 }
 
-func entryOfChild(child fs.DirEntry) (Entry, error) {
-	info, err := child.Info()
+func entryAt(name string) (Entry, error) {
+	info, err := os.Lstat(name)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -89,11 +114,8 @@ func entryOfChild(child fs.DirEntry) (Entry, error) {
 }
 
 func lstat(name string) Entry {
-	info, err := os.Lstat(name)
-	if err != nil {
-		return Entry{}
-	}
-	return entryOf(info)
+	e, _ := entryAt(name)
+	return e
 }
 
 func born(name string) int64 {
@@ -130,23 +152,11 @@ func (e Entry) sameContent(other Entry) bool {
 
 func (e Entry) same(other Entry) bool { return e.sameContent(other) && e.Mode == other.Mode }
 
-// contentOf returns a file's bytes or a link's target.
-func contentOf(name string, e Entry) ([]byte, error) {
-	if e.Kind == Link {
-		target, err := os.Readlink(name)
-		return []byte(target), err
-	}
-	// It stops at the size that was seen, because a log may grow as fast as it is read.
-	content := make([]byte, e.Size)
-	return content, readFull(name, content)
-}
+// isClosed is true of a folder whose contents are not known.
+func (e Entry) isClosed() bool { return e.Kind == Folder && e.Unsaved != "" }
 
-func blobID(content []byte) string {
-	hash := sha1.New()
-	fmt.Fprintf(hash, "blob %d\x00", len(content))
-	hash.Write(content)
-	return hex.EncodeToString(hash.Sum(nil))
-}
+// vouchesFor reports whether a file is known, without reading it, to be as it was.
+func (e Entry) vouchesFor(now Entry) bool { return e.ID != "" && !e.Racy && e.sameStamp(now) }
 
 // Path survives JSON even if it is not valid UTF-8, as a file's name need not be.
 type Path string
@@ -171,6 +181,10 @@ func below(name, dir string) (rest string, inside bool) {
 		return "", inside
 	}
 	return rest[1:], rest[0] == '/'
+}
+
+func withinAny[T ~string](name string, dirs []T) bool {
+	return slices.ContainsFunc(dirs, func(dir T) bool { return within(name, string(dir)) })
 }
 
 func within(name, dir string) bool {

@@ -11,20 +11,19 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/focus-guard/focus-guard/internal/secret"
 )
 
 const onWindows = runtime.GOOS == "windows"
 
 var testPolicy = Policy{
-	MaxFiles: 1 << 20, MaxBytes: 1 << 30, Recheck: time.Hour,
-	Coverage:    Coverage{FileBytes: 1 << 20, LongestCall: time.Minute, Regenerable: []string{"node_modules"}},
+	MaxFiles: 1 << 20, MaxBytes: 1 << 30, Recheck: time.Hour, Late: time.Hour,
+	FileBytes: 1 << 20, Regenerable: []string{"node_modules"}, Skip: []string{".ai"},
 	TargetBytes: 2 << 20, CallFiles: 1000, CallBytes: 1 << 30,
 	StoreBytes: 1 << 32, KeepTasks: 50, KeepFor: time.Hour, RegenerableFiles: 5,
-	SecretNames:  []string{".env", "*.{pem,key}"},
-	SecretShapes: []secret.Shape{{Hints: []string{"token_"}, Pattern: `token_\d{6}`}},
+	SecretNames: []string{".env", "*.{pem,key}"},
 }
+
+type files = map[string]string
 
 type failer interface {
 	Helper()
@@ -35,8 +34,8 @@ type failer interface {
 // site is a workspace and a home to try things in.
 type site struct {
 	*Store
-	t     failer
-	tasks int
+	t            failer
+	tasks, calls int
 }
 
 func needGit(t testing.TB) {
@@ -46,7 +45,6 @@ func needGit(t testing.TB) {
 }
 
 func newSite(t testing.TB, files map[string]string) *site {
-	needGit(t)
 	s := siteIn(t, t.TempDir())
 	s.write(files)
 	return s
@@ -102,6 +100,9 @@ func (s *site) want(files map[string]string) {
 // run runs the person's git.
 func (s *site) run(dir string, args ...string) {
 	s.t.Helper()
+	if t, isTest := s.t.(testing.TB); isTest {
+		needGit(t)
+	}
 	command := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "gc.auto=0"}, args...)...)
 	command.Dir = s.at(dir)
 	command.Env = append(os.Environ(), "HOME="+s.userHome, "GIT_CONFIG_NOSYSTEM=1")
@@ -119,95 +120,90 @@ func (s *site) commit(dir string) {
 // tick lets a coarse file clock move on.
 func tick() { time.Sleep(20 * time.Millisecond) }
 
-func (s *site) newTask(session string) *Task {
+// agent is a session with one task.
+type agent struct {
+	*site
+	*Task
+	session string
+}
+
+func (s *site) newTask(session string) *agent {
 	s.tasks++
 	task, err := s.Task(fmt.Sprint("t", s.tasks))
 	s.must(err)
-	s.must(task.Start(Info{Session: session, Started: time.Now()}))
-	return task
+	return &agent{s, task, session}
 }
 
-func (s *site) begin(session string) *Task {
-	s.t.Helper()
-	task := s.newTask(session)
-	outcome, err := task.Checkpoint(context.Background(), s.workspace)
-	if s.must(err); outcome.Problem != "" {
-		s.t.Fatal(outcome.Problem)
+func (s *site) all(names ...string) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, s.at(name))
 	}
-	return task
+	return paths
 }
 
-// call plays one call that has the effect of do, and names the targets.
-func (s *site) call(task *Task, do func(), targets ...string) {
-	for i, name := range targets {
-		targets[i] = s.at(name)
-	}
-	_, err := task.Save(context.Background(), targets)
-	s.must(err)
-	s.must(task.Enter("call", Unknown, targets, nil))
+// shell is a call that may change anything, and tool one that changes only what it names.
+func (s *site) shell(names ...string) Call {
+	return Call{Reach: Any, Roots: []string{s.workspace}, Paths: s.all(names...)}
+}
+
+func (s *site) tool(names ...string) Call { return Call{Paths: s.all(names...)} }
+
+// start opens a call's step, and returns what reports its result.
+func (a *agent) start(call Call) (result func(), gaps []Left) {
+	a.calls++
+	call.ID = fmt.Sprint("call", a.calls)
+	call.Key = call.ID
+	begun, err := a.Begin(context.Background(), Info{Session: a.session, Started: time.Now()}, call)
+	a.must(err)
+	return func() {
+		_, err := a.Task.End(context.Background(), a.session, call.ID, call.Key)
+		a.must(err)
+	}, begun.Gaps
+}
+
+func (a *agent) call(call Call, do func()) *agent {
+	result, _ := a.start(call)
 	do()
-	s.must(task.Leave("call"))
+	result()
+	return a
 }
 
-func (s *site) end(task *Task) *Task {
-	_, _, err := task.Finish(context.Background(), true, false)
-	s.must(err)
-	return task
+func (a *agent) lapse(cause Cause) { a.must(a.Task.Lapse(context.Background(), a.session, cause)) }
+
+// do plays a whole task of one shell call.
+func (s *site) do(do func(), names ...string) *agent {
+	return s.newTask("session").call(s.shell(names...), do)
 }
 
-// do plays a whole task of one call.
-func (s *site) do(do func(), targets ...string) *Task {
-	tick()
-	task := s.begin("session")
-	s.call(task, do, targets...)
-	return s.end(task)
-}
-
-// doWithoutCheckpoint plays a task whose one call names the whole workspace. It needs no git.
-func (s *site) doWithoutCheckpoint(do func()) *Task {
-	tick()
-	task := s.newTask("session")
-	s.call(task, do, ".")
-	return s.end(task)
-}
-
-// eitherWay tries a test with a checkpoint, and with named targets and no git. Under Wine only the second can run.
-func eitherWay(t *testing.T, test func(t *testing.T, play player)) {
-	t.Run("checkpoint", func(t *testing.T) {
-		needGit(t)
-		test(t, func(s *site, do func()) *Task { return s.do(do) })
-	})
-	t.Run("without git", func(t *testing.T) {
-		t.Setenv("PATH", t.TempDir())
-		test(t, (*site).doWithoutCheckpoint)
-	})
-}
-
-// player plays a whole task that has the effect of do.
-type player func(s *site, do func()) *Task
-
-// undo returns the undo as a task, and what it left as "path why" lines.
-func (s *site) undo(task *Task) (*Task, string) {
-	s.t.Helper()
-	s.tasks++
-	done, err := task.Undo(context.Background(), fmt.Sprint("u", s.tasks), time.Now(), nil)
-	if s.must(err); len(done.Failures) > 0 {
-		s.t.Fatal(done.Failures)
+func (s *site) spell(left []Left) string {
+	var lines []string
+	for _, item := range left {
+		lines = append(lines, strings.TrimPrefix(string(item.Path), s.workspace+"/")+" "+string(item.Why))
 	}
-	var left []string
-	for _, item := range done.Left {
-		left = append(left, strings.TrimPrefix(string(item.Path), s.workspace+"/")+" "+string(item.Why))
-	}
-	return &Task{s.Store, done.ID}, strings.Join(left, "\n")
+	return strings.Join(lines, "\n")
 }
 
-func (s *site) undoLeaving(task *Task, want ...string) *Task {
-	s.t.Helper()
-	undone, left := s.undo(task)
-	if left != strings.Join(want, "\n") {
-		s.t.Fatalf("the undo left %q, want %q", left, want)
+// take carries out a selection, and wants it to leave just these, as "path why".
+func (a *agent) take(what Selection, want ...string) *agent {
+	a.t.Helper()
+	done, err := a.Undo(context.Background(), what, nil, "undo")
+	if a.must(err); len(done.Failures) > 0 {
+		a.t.Fatal(done.Failures)
 	}
-	return undone
+	if left := a.spell(done.Left); left != strings.Join(want, "\n") {
+		a.t.Fatalf("%+v left %q, want %q", what, left, want)
+	}
+	return a
+}
+
+func (a *agent) undo(left ...string) *agent {
+	a.t.Helper()
+	return a.take(Selection{}, left...)
+}
+
+func (a *agent) redo(left ...string) *agent {
+	a.t.Helper()
+	return a.take(Selection{Redo: true}, left...)
 }
 
 // picture describes all below a folder. With stamps, merely touching a file changes it.
@@ -238,9 +234,11 @@ func (s *site) wantPicture(got, want map[string]string) {
 	}
 }
 
-// stored returns all the content in the store, unpacked.
-func (s *site) stored() string {
-	all, err := s.git(context.Background(), "cat-file", "--batch-all-objects", "--batch").Output()
-	s.must(err)
-	return string(all) + fmt.Sprint(s.picture("../guard", false))
+// holds reports whether the vault has a content.
+func (s *site) holds(content string) bool {
+	v := s.openVault()
+	defer v.close()
+	id, err := v.identifyBytes([]byte(content))
+	got, failure := v.content(id)
+	return err == nil && failure == nil && string(got) == content
 }

@@ -21,14 +21,14 @@ func TestMain(m *testing.M) {
 	task, _ := siteIn(&testing.T{}, dir).Task(os.Args[2])
 	fmt.Println("starting")
 	if os.Args[1] == "undo" {
-		task.Undo(context.Background(), "undo", time.Now(), nil)
+		task.Undo(context.Background(), Selection{}, nil, "undo")
 	} else {
-		task.Checkpoint(context.Background(), task.workspace)
+		task.Begin(context.Background(), Info{}, Call{Roots: []string{task.workspace}})
 	}
 }
 
 // killWhen starts the work in another process, and kills that once due says so. It reports whether it was still running.
-func (s *site) killWhen(due func() bool, work string, task *Task) bool {
+func (s *site) killWhen(due func() bool, work string, task *agent) bool {
 	victim := exec.Command(os.Args[0], work, task.ID)
 	victim.Env = append(os.Environ(), victimVariable+"="+parent(s.workspace))
 	said, err := victim.StdoutPipe()
@@ -54,8 +54,8 @@ func manyFiles(version string) files {
 
 func TestAKilledCheckpointLosesNothing(t *testing.T) {
 	s := newSite(t, manyFiles("first"))
-	key, killed := keyOf(s.workspace), 0
-	for _, stage := range []string{"git/objects/pack", "git", "git/index-" + key, "git/refs/checkpoints", "catalog-" + key} {
+	killed := 0
+	for _, stage := range []string{"packs", "packs/1", "objects/0", "objects/40", "catalog/0", "catalog/40"} {
 		s.write(manyFiles(stage))
 		tick()
 		before, was := s.picture(".", false), lstat(s.path(stage))
@@ -65,8 +65,8 @@ func TestAKilledCheckpointLosesNothing(t *testing.T) {
 		s.wantPicture(s.picture(".", false), before)
 
 		task := s.do(func() { s.remove("d0", "d5") })
-		task.reclaim(context.Background(), &usage{}, false)
-		s.undoLeaving(task)
+		s.collect(context.Background(), &usage{})
+		task.undo()
 		s.wantPicture(s.picture(".", false), before)
 	}
 	if killed == 0 {
@@ -74,9 +74,7 @@ func TestAKilledCheckpointLosesNothing(t *testing.T) {
 	}
 }
 
-func TestAKilledUndoLosesNothing(t *testing.T) { eitherWay(t, testKilledUndos) }
-
-func testKilledUndos(t *testing.T, play player) {
+func TestAKilledUndoLosesNothing(t *testing.T) {
 	killed := 0
 	stages := []string{"d1/f060", "../guard", "new/d3/f150", "d0", "d4/f220"}
 	if onWindows {
@@ -86,7 +84,7 @@ func testKilledUndos(t *testing.T, play player) {
 		s := siteIn(t, t.TempDir())
 		s.write(manyFiles("first"))
 		before := s.picture(".", false)
-		task := play(s, func() {
+		task := s.do(func() {
 			s.write(manyFiles("second"))
 			s.remove("d0")
 			s.write(files{"d0": "a file where a folder was"})
@@ -97,7 +95,7 @@ func testKilledUndos(t *testing.T, play player) {
 		after := s.picture(".", false)
 		watched := s.at(stage)
 		if stage == "../guard" {
-			watched = s.path("tasks", "undo", "copies")
+			watched = task.file("steps")
 		}
 		was := lstat(watched)
 		if s.killWhen(func() bool { return lstat(watched) != was }, "undo", task) {
@@ -109,12 +107,11 @@ func testKilledUndos(t *testing.T, play player) {
 			}
 		}
 
-		undone := s.undoLeaving(task)
-		s.wantPicture(s.picture(".", false), before)
-		if undone.ID == "" {
-			undone.ID = "undo"
+		if !task.History().IsUndone {
+			task.undo()
 		}
-		s.undoLeaving(undone)
+		s.wantPicture(s.picture(".", false), before)
+		task.redo()
 		s.wantPicture(s.picture(".", false), after)
 	}
 	if killed == 0 {

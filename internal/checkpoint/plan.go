@@ -3,154 +3,253 @@ package checkpoint
 import (
 	"context"
 	"errors"
-	"os"
+	"fmt"
+	"maps"
 	"slices"
 
-	"github.com/focus-guard/focus-guard/internal/git"
+	"github.com/focus-guard/focus-guard/internal/git/rewind"
 )
 
-// Step puts one path back.
-type Step struct {
+// Selection says what of a task to take back. The zero value is all of it.
+type Selection struct {
+	// To keeps steps 1 to To.
+	To int
+	// Paths narrows it to these and what they hold, and leaves git alone. A change that is Unsure is taken only so.
+	Paths     []string
+	FilesOnly bool
+	// Redo takes back the task's last undo instead.
+	Redo bool
+}
+
+// NoStepError is for a step that the task does not have.
+type NoStepError struct{ Asked, Steps int }
+
+func (e *NoStepError) Error() string { return fmt.Sprintf("no step %d of %d", e.Asked, e.Steps) }
+
+// NoPathError is for a path that the task did not change.
+type NoPathError struct{ Path string }
+
+func (e *NoPathError) Error() string { return "the task did not change " + e.Path }
+
+// ErrNothingToRedo says that no undo of the task stands.
+var ErrNothingToRedo = errors.New("nothing to redo")
+
+// Edit puts one path back.
+type Edit struct {
 	Path string
 	// Now is what is there, and Back what will be.
 	Now, Back Entry
-	// To is set instead of Back where the step is a move.
+	// To is set instead of Back where the edit is a move.
 	To string
+	// Merged says that Back keeps lines that someone else has changed since.
+	Merged bool
+
+	merged []byte
+	// takes are the places, in the task's log, of the changes that it takes back.
+	takes []int
 }
 
-// Key tells a step from any that does something else.
-func (step Step) Key() string {
-	return keyOf(step.Path + "\x00" + step.Now.ID + step.Back.ID + step.To)
+// Key tells an edit from any that does something else.
+func (e Edit) Key() string { return keyOf(e.Path + "\x00" + e.Now.ID + e.Back.ID + e.To) }
+
+// Kept is a version of a file that the plan passes over: it appeared while a
+// program ran, so it may be the person's, and a later step threw it away.
+type Kept struct {
+	Path Path
+	// Step is the step after which the file was so.
+	Step int
 }
 
-// Plan is what an undo would do at this moment.
+// Plan is what an undo or a redo would do at this moment.
 type Plan struct {
-	Steps []Step
+	Edits []Edit
 	Left  []Left
+	Kept  []Kept
+	// Git is nil if git is left alone.
+	Git *rewind.Rewind
+	// Resumes says that an earlier try was cut short.
+	Resumes bool
 
-	task  *Task
-	blobs blobReader
-	// resumes is the undo of this task that was cut short, if any.
-	resumes *Task
+	log   *log
+	vault *vault
+	ctx   context.Context
+	disk  disk
+	// record is the line for the task's log, as far as it is known before the edits are chosen.
+	record reversal
+	// tried holds what an earlier try was to leave at each path.
+	tried map[Path]Entry
 }
 
 // Plan changes nothing. The caller must close it.
-func (t *Task) Plan(ctx context.Context) (*Plan, error) {
-	changes, err := t.Changes(ctx)
+func (t *Task) Plan(ctx context.Context, what Selection) (*Plan, error) {
+	h := t.History()
+	p := &Plan{log: h.log, vault: t.openVault(), ctx: ctx, disk: disk{}, tried: map[Path]Entry{}}
+	if last := h.log.unfinished; last != nil {
+		p.Resumes = true
+		for _, try := range []*reversal{last.Undo, last.Redo} {
+			for i := 0; try != nil && (try == last.Redo) == what.Redo && i < len(try.Edits); i++ {
+				p.tried[try.Edits[i].Path] = try.Edits[i].After
+			}
+		}
+	}
+	choose := p.chooseUndo
+	if what.Redo {
+		choose = p.chooseRedo
+	}
+	changes, git, err := choose(h, what)
+	if err == nil && !what.FilesOnly && len(what.Paths) == 0 {
+		err = busy(t.workspace, git)
+	}
+	if err == nil {
+		err = p.planFiles(changes)
+	}
+	if err == nil && len(git) > 0 {
+		p.Git, err = rewind.Plan(ctx, git, p.filesLeft())
+	}
 	if err != nil {
+		p.Close()
 		return nil, err
 	}
-	p := &Plan{task: t, blobs: blobReader{store: t.Store}, resumes: t.unfinishedUndo()}
-	now, going := disk{}, map[string]bool{}
-	// Backwards, so that a folder is judged after all that is in it.
-	for _, change := range slices.Backward(changes) {
-		step, why := p.stepFor(ctx, change, now)
-		if why == "" && step.removesFolder() && !isEmptyBut(step.Path, going) {
-			why = NotEmpty
-		}
-		if why != "" {
-			p.Left = append(p.Left, Left{change.Path, why})
-		} else if step.Path != "" {
-			p.Steps, going[step.Path] = append(p.Steps, step), step.Back.Kind == Absent
-		}
+	if !what.Redo {
+		p.listApart(h, what)
 	}
-	slices.Reverse(p.Steps)
-	slices.Reverse(p.Left)
-	p.leaveBlocked(now)
 	return p, nil
 }
 
-// Close ends the git that a plan may have started.
-func (p *Plan) Close() { p.blobs.close() }
+// Close lets go of the store's files.
+func (p *Plan) Close() { p.vault.close() }
 
-func (t *Task) unfinishedUndo() *Task {
-	for _, other := range t.Tasks() {
-		if info, _ := other.Info(); info.Undoes == t.ID && info.Unfinished {
-			return other
+func busy(workspace string, git []rewind.Change) error {
+	err := rewind.Busy(workspace)
+	for i := 0; i < len(git) && err == nil; i++ {
+		err = rewind.Busy(git[i].Root)
+	}
+	return err
+}
+
+func (p *Plan) filesLeft() (names []string) {
+	for _, left := range p.Left {
+		names = append(names, string(left.Path))
+	}
+	return names
+}
+
+func (p *Plan) chooseUndo(h *History, what Selection) (changes []*heard, git []rewind.Change, err error) {
+	if what.To < 0 || what.To > len(h.Steps) {
+		return nil, nil, &NoStepError{what.To, len(h.Steps)}
+	}
+	after := int64(0)
+	if what.To > 0 {
+		after = h.Steps[what.To-1].step.at
+	}
+	undone, undoneGit := h.log.undone()
+	paths, isKnown := setOf(what.Paths), pathSet{}
+	for _, c := range h.log.changes {
+		isAsked := paths.hold(string(c.Path))
+		if c.why != "" && !(c.why == Unsure && isAsked) || len(paths) > 0 && !isAsked || c.isNoise() {
+			continue
+		}
+		for name := string(c.Path); isAsked && !isKnown[name]; name = parent(name) {
+			isKnown[name] = true
+		}
+		if c.step.at > after && !undone[c.place] {
+			changes = append(changes, c)
 		}
 	}
+	for _, name := range what.Paths {
+		if !isKnown[name] {
+			return nil, nil, &NoPathError{name}
+		}
+	}
+	if len(paths) > 0 {
+		return changes, nil, nil
+	}
+	for _, s := range h.Steps[what.To:] {
+		if !what.FilesOnly && !undoneGit[s.step.at] && len(s.Git) > 0 {
+			git, p.record.Steps = append(git, s.Git...), append(p.record.Steps, s.step.at)
+		}
+	}
+	if what.To == 0 {
+		p.record.Through = h.latest()
+	}
+	p.findKept(h, changes)
+	return changes, git, nil
+}
+
+func (p *Plan) chooseRedo(h *History, what Selection) (changes []*heard, git []rewind.Change, err error) {
+	undo := h.log.lastUndo()
+	if undo == nil {
+		return nil, nil, ErrNothingToRedo
+	}
+	for _, edit := range undo.Edits {
+		changes = append(changes, &heard{Change: edit})
+	}
+	if what.FilesOnly {
+		return changes, nil, nil
+	}
+	return changes, undo.Git, nil
+}
+
+func (p *Plan) findKept(h *History, changes []*heard) {
+	numbers, last := map[*step]int{}, map[Path]*heard{}
+	for _, s := range h.Steps {
+		numbers[s.step] = s.Number
+	}
+	first := map[Path]Entry{}
+	for _, c := range changes {
+		before := last[c.Path]
+		if before == nil {
+			first[c.Path] = c.Before
+		} else if !before.isNamed && !c.Ignored && before.After.Kind == File && c.After.same(first[c.Path]) {
+			p.Kept = append(p.Kept, Kept{c.Path, numbers[before.step]})
+		}
+		last[c.Path] = c
+	}
+}
+
+func (p *Plan) planFiles(changes []*heard) error {
+	byPath := map[Path][]*heard{}
+	for _, c := range changes {
+		byPath[c.Path] = append(byPath[c.Path], c)
+	}
+	var wishes []wish
+	for i, name := range slices.Sorted(maps.Keys(byPath)) {
+		p.log.report(i, len(byPath))
+		wish, err := p.reverse(string(name), byPath[name])
+		if err != nil {
+			return err
+		}
+		wishes = append(wishes, wish)
+	}
+	p.settle(pairMoves(wishes))
 	return nil
 }
 
-// stepFor returns a step, or why there can be none, or neither if the path is already as it was.
-func (p *Plan) stepFor(ctx context.Context, change Change, now disk) (Step, Reason) {
-	name := string(change.Path)
-	step := Step{Path: name, Now: now.at(name), Back: change.Before, To: string(change.From)}
-	if step.To != "" {
-		switch there := now.at(step.To); {
-		case step.Now.sameFile(change.After) && there.Kind == Absent:
-			return step, ""
-		case there.sameFile(change.After):
-			return Step{}, ""
+// listApart adds what is not the task's, unless the plan takes it or already speaks of it.
+func (p *Plan) listApart(h *History, what Selection) {
+	isListed := map[Path]bool{}
+	for _, left := range p.Left {
+		isListed[left.Path] = true
+	}
+	for _, edit := range p.Edits {
+		isListed[Path(edit.Path)] = true
+	}
+	for _, left := range h.Apart {
+		if len(what.Paths) == 0 && !isListed[left.Path] {
+			p.Left = append(p.Left, left)
 		}
-		return step, Since
 	}
-	step.Now, _ = p.task.examine(name, step.Now, p.task.TargetBytes)
-	isHalfDone := p.resumes != nil && (step.Now.Kind == Absent || step.Now.sameContent(step.Back))
-	git := gitFolderOf(name)
-	switch {
-	case step.Now.same(step.Back):
-		return Step{}, ""
-	case change.Why != "":
-		return step, change.Why
-	case !step.Now.same(change.After) && !isHalfDone:
-		return step, Since
-	case git != "" && step.Now.Kind == Absent && now.at(git).Kind != Absent && p.resumes == nil:
-		return step, Since
-	case step.Now.sameContent(step.Back):
-		return step, ""
-	case step.Now.Unsaved != "":
-		return step, step.Now.Unsaved // The undo could not be undone.
-	case step.Back.hasContent():
-		_, why := p.Content(ctx, step)
-		return step, why
-	}
-	return step, step.Back.Unsaved
 }
 
-// leaveBlocked drops the steps that would have to go through a file or a link which stays.
-func (p *Plan) leaveBlocked(now disk) {
-	becomesFolder := map[string]bool{}
-	for _, step := range p.Steps {
-		becomesFolder[step.Path] = step.Back.Kind == Folder
+// Texts returns what an edit replaces and what it puts back. It is not ok if either is no text.
+func (p *Plan) Texts(edit Edit) (now, back []byte, ok bool) {
+	back, ok = edit.merged, true
+	if !edit.Merged {
+		back, ok = Reader{p.vault}.text(edit.Back)
 	}
-	p.Steps = slices.DeleteFunc(p.Steps, func(step Step) bool {
-		target := step.Path
-		if step.To != "" {
-			target = step.To
-		}
-		for dir := parent(target); !now.isFolder(dir); dir = parent(dir) {
-			if now.at(dir).Kind != Absent && !becomesFolder[dir] {
-				p.Left = append(p.Left, Left{Path(step.Path), Since})
-				return true
-			}
-		}
-		return false
-	})
+	if edit.To != "" || edit.Now.Unsaved != "" || !ok {
+		return nil, nil, false
+	}
+	now, err := contentOf(edit.Path, edit.Now)
+	return now, back, err == nil && isText(now)
 }
-
-// Content returns what a step would put back, or why it cannot. It is always
-// checked against its ID. A secret has no copy, but the person's own repository may hold it.
-func (p *Plan) Content(ctx context.Context, step Step) ([]byte, Reason) {
-	id, why := step.Back.ID, step.Back.Unsaved
-	var content []byte
-	var err error
-	switch {
-	case id == "":
-		return nil, why
-	case why != "":
-		content, err = git.Blob(ctx, disk{}.nearestFolder(step.Path), id)
-	default:
-		why = Damaged
-		if content, err = os.ReadFile(p.task.file("copies", id)); errors.Is(err, os.ErrNotExist) {
-			content, err = p.blobs.read(id)
-		}
-	}
-	if err != nil || blobID(content) != id {
-		return nil, why
-	}
-	return content, ""
-}
-
-// Present returns what a step would replace.
-func (step Step) Present() ([]byte, error) { return contentOf(step.Path, step.Now) }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -44,10 +45,6 @@ func (s *site) change(t *rapid.T, plant bool) {
 	fresh := path.Join(rapid.SampledFrom(folders).Draw(t, "folder"), rapid.SampledFrom(oddNames()).Draw(t, "name"))
 	old := rapid.SampledFrom(paths).Draw(t, "existing")
 	clear := func(name string) {
-		if !plant {
-			_, err := s.Tasks()[0].Save(t.Context(), []string{name}) // as for an approved delete
-			s.must(err)
-		}
 		s.must(os.RemoveAll(name))
 	}
 	switch kind := rapid.IntRange(0, 9).Draw(t, "kind"); {
@@ -82,32 +79,47 @@ func holdsRepository(s *site, dir string) bool {
 	})
 }
 
-func TestUndoGivesBackTheTreeAndUndoingThatTheChangedOne(t *testing.T) { eitherWay(t, testRandomTasks) }
+// repositories are named, as by a delete of the folders that hold them.
+func (s *site) repositories() (names []string) {
+	for name := range s.picture(".", false) {
+		if rest, _ := below(filepath.ToSlash(name), s.workspace); isGitFolder(rest) {
+			names = append(names, rest)
+		}
+	}
+	return names
+}
 
-func testRandomTasks(t *testing.T, play player) {
+// seed makes a property test quick and repeatable, unless -rapid.seed is given.
+func seed() {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		flag.Set("rapid.seed", "1")
-		flag.Set("rapid.checks", "40")
+		flag.Set("rapid.checks", "60")
+		flag.Set("rapid.shrinktime", "3s")
 	}
+}
+
+func TestUndoGivesBackTheTreeAndRedoTheChangedOne(t *testing.T) {
+	seed()
 	rapid.Check(t, func(rt *rapid.T) {
 		s := siteIn(rt, t.TempDir())
 		for range rapid.IntRange(5, 40).Draw(rt, "size") {
 			s.change(rt, true)
 		}
-		// The second task starts from the first one's catalog and index.
+		// The second task starts from the first one's catalog.
 		for range 2 {
 			before := s.picture(".", false)
-			task := play(s, func() {
+			task := s.do(func() {
 				for range rapid.IntRange(1, 12).Draw(rt, "changes") {
 					s.change(rt, false)
 				}
-			})
-			after := s.picture(".", false)
-			undone := s.undoLeaving(task)
+			}, s.repositories()...)
+			after, repositories := s.picture(".", false), len(s.repositories())
+			task.undo()
 			s.wantPicture(s.picture(".", false), before)
-			if undone.ID != "" {
-				s.undoLeaving(undone)
+			if len(s.repositories()) > repositories {
+				return // A redo removes no repository.
 			}
+			task.redo()
 			s.wantPicture(s.picture(".", false), after)
 		}
 	})

@@ -18,55 +18,52 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
 	"github.com/focus-guard/focus-guard/internal/secret"
 )
 
 // format is the version of all that a store holds, and part of its folder's name.
-const format = "v1"
+const format = "v2"
 
 // Policy is what the rules decide about a store. Sizes are in bytes.
 type Policy struct {
-	Coverage
-
-	// A root with more files or bytes gets no checkpoint, and is not looked at
-	// again for Recheck. One that was too slow to list is left for Retry.
+	// A root with more than MaxFiles is not covered, nor looked at again for
+	// Recheck. One that was too slow to list is left for Retry.
 	MaxFiles       int
-	MaxBytes       int64
 	Recheck, Retry time.Duration
+	// FileBytes bounds each file that is saved without being named, and MaxBytes their sum in a root.
+	FileBytes, MaxBytes int64
 
-	// These bound what is saved just before one call: each file, their number and their sum.
+	// These bound what one call names: each file, the number in a folder, and
+	// the sum. CallFiles also bounds a folder that git ignores.
 	TargetBytes int64
 	CallFiles   int
 	CallBytes   int64
-	// RegenerableFiles is the most that a regenerable folder may hold, to be saved as a call's target.
-	RegenerableFiles int
+
+	// Regenerable names the folders that are saved only if a call names them, and
+	// they hold at most RegenerableFiles. Skip names the guard's own in a root.
+	Regenerable, Skip []string
+	RegenerableFiles  int
 
 	// StoreBytes bounds all workspaces together; the others, the tasks of each.
 	StoreBytes int64
 	KeepTasks  int
 	KeepFor    time.Duration
+	// Late is how long a result may still arrive after its call was given up.
+	Late time.Duration
 
-	SecretNames, HarmlessNames []string
-	SecretShapes               []secret.Shape
+	// These are lower-case globs. TestOutput names the files that a test run makes.
+	SecretNames, HarmlessNames, TestOutput []string
 }
 
-// Coverage is the part of a policy that says whether a file needs saving.
-type Coverage struct {
-	// FileBytes is the largest file that a checkpoint holds.
-	FileBytes int64
-	// Regenerable names folders that no checkpoint holds. Skip names those of a
-	// root that it does not report either.
-	Regenerable, Skip []string
-	// Settle is how long after a call its effects may still arrive, and
-	// LongestCall how long one is taken to have run that never reported back.
-	Settle, LongestCall time.Duration
-}
-
-// Store holds one workspace's checkpoints.
+// Store holds one workspace's tasks.
 type Store struct {
 	Policy
+	// Progress, if set, hears how far a plan or an undo has come.
+	Progress func(done, total int)
+
 	dir, workspace, guardHome, userHome string
-	detector                            func() *secret.Detector
+	secrets                             func() *secret.Detector
 }
 
 // Open touches no file.
@@ -78,25 +75,72 @@ func Open(guardHome, userHome, workspace string, policy Policy) *Store {
 		workspace: workspace,
 		guardHome: guardHome,
 		userHome:  userHome,
-		detector: sync.OnceValue(func() *secret.Detector {
-			return secret.New(policy.SecretNames, policy.HarmlessNames, policy.SecretShapes)
+		secrets: sync.OnceValue(func() *secret.Detector {
+			return secret.New(policy.SecretNames, policy.HarmlessNames, nil)
 		}),
 	}
+}
+
+// Locate opens the store of a person's command: that of workspace, or else of
+// the nearest folder above it that has tasks. It touches no file.
+func Locate(guardHome, userHome, workspace string, policy Policy) *Store {
+	here := Open(guardHome, userHome, workspace, policy)
+	for s := here; ; s = Open(guardHome, userHome, parent(s.workspace), policy) {
+		if len(s.taskIDs())+len(s.oldTaskIDs()) > 0 && (s == here || s.reached(here.workspace)) {
+			return s
+		} else if s.workspace == parent(s.workspace) {
+			return here
+		}
+	}
+}
+
+// reached keeps a task in a home folder from being taken for one of each project below it.
+func (s *Store) reached(dir string) bool {
+	return !s.isHomeFolder(s.workspace) || slices.ContainsFunc(s.Tasks(), func(t *Task) bool {
+		return slices.ContainsFunc(t.read().changes, func(c *heard) bool { return within(string(c.Path), dir) })
+	})
+}
+
+// Workspace returns the folder that the store belongs to.
+func (s *Store) Workspace() string { return s.workspace }
+
+func (s *Store) report(done, total int) {
+	if s.Progress != nil {
+		s.Progress(done, total)
+	}
+}
+
+// isHomeFolder is also true of the root of a disk.
+func (s *Store) isHomeFolder(root string) bool {
+	return root == parent(root) || root == resolved(s.userHome)
+}
+
+func resolved(name string) string {
+	if real, err := filepath.EvalSymlinks(name); err == nil {
+		name = real
+	}
+	return filepath.ToSlash(name)
 }
 
 func keyOf(text string) string { return strconv.FormatUint(xxhash.Sum64String(text), 16) }
 
 func (s *Store) path(names ...string) string { return filepath.Join(s.dir, filepath.Join(names...)) }
 
-// lock keeps checkpoints, undos and tidying apart. A task's later calls do without it.
+// lock keeps scans, undos and tidying apart.
 func (s *Store) lock(ctx context.Context) (release func(), err error) {
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return nil, err
+	if lstat(s.path("open")).Kind != Folder {
+		if err := errors.Join(gitignore.Private(filepath.Dir(s.dir)), os.MkdirAll(s.path("open"), 0o700)); err != nil {
+			return nil, err
+		}
 	}
 	lock := flock.New(s.path("lock"))
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return nil, errors.New("another checkpoint or undo of this workspace is still running")
 	} else if err != nil {
+		return nil, err
+	}
+	if err := s.forgetIfUnopenable(); err != nil {
+		lock.Close()
 		return nil, err
 	}
 	return func() { lock.Close() }, nil
@@ -106,33 +150,12 @@ func (s *Store) isRegenerable(name string) bool {
 	return slices.Contains(s.Regenerable, name[strings.LastIndexByte(name, '/')+1:])
 }
 
-// hasSecretName looks only at the part of a name inside the workspace.
-func (s *Store) hasSecretName(name string) bool {
+// HasSecretName looks only at the part of a name inside the workspace.
+func (s *Store) HasSecretName(name string) bool {
 	if rest, inside := below(name, s.workspace); inside {
 		name = rest
 	}
-	return s.detector().Named(name)
-}
-
-// examine reads a file or a link, and fills in its ID or why it cannot be saved.
-// It returns the content only if that may be kept.
-func (s *Store) examine(name string, e Entry, largest int64) (Entry, []byte) {
-	if !e.hasContent() {
-		return e, nil
-	}
-	isSecret := e.Kind == File && e.Size > 0 && s.hasSecretName(name)
-	var content []byte
-	if e.Size > largest {
-		e.Unsaved = Large
-	} else if read, err := contentOf(name, e); err != nil {
-		e.Unsaved = Unreadable
-	} else {
-		content, e.ID = read, blobID(read)
-	}
-	if isSecret || e.Kind == File && s.detector().In(content) {
-		e.Unsaved, content = Secret, nil
-	}
-	return e, content
+	return s.secrets().Named(name)
 }
 
 func writeJSON(name string, value any) error {
@@ -153,20 +176,28 @@ func readJSON(name string, value any) error {
 	return err
 }
 
-func openLog(name string) (*os.File, error) {
-	return os.OpenFile(name, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
+func appendTo(name string, data []byte) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }
 
-// appendLines starts on a new line, so that a line torn by a kill spoils no other.
-func appendLines[T any](log *os.File, values ...T) error {
-	buffer := bytes.NewBufferString("\n")
-	encoder := json.NewEncoder(buffer)
-	for _, value := range values {
-		if err := encoder.Encode(value); err != nil {
-			return err
-		}
+// appendLine starts on a new line, so that a line torn by a kill spoils no other.
+func appendLine(name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
 	}
-	_, err := log.Write(buffer.Bytes())
+	return appendTo(name, append([]byte("\n"), data...))
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
 	return err
 }
 

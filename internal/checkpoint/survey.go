@@ -5,103 +5,170 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/focus-guard/focus-guard/internal/git"
+	"github.com/focus-guard/focus-guard/internal/gitignore"
 )
 
-// Session is the tasks of one session.
+// Session is the tasks of one session. What it says of whose a file is decides
+// only whether to ask: a copy is made either way.
 type Session struct {
 	*Store
-	// running is nil if that task has changed nothing yet. earlier has the latest first.
-	running *Task
-	earlier []*Task
-	calls   func() spans
-	// present is the past of the running task, or nil.
-	present func() *past
+	// logs has the earliest first.
+	logs  func() []*log
+	owned func() map[Path]ownership
 }
 
-// Session takes the id of the running task, or "", and then those of the earlier ones.
+// ownership is a path's state after the last change that the session heard of.
+type ownership struct {
+	Entry
+	isOwn bool
+}
+
+// Session takes the ids of the tasks, the latest first.
 func (s *Store) Session(ids []string) *Session {
 	session := &Session{Store: s}
-	var all []*Task
-	for i, id := range ids {
-		task, err := s.Task(id)
-		if err != nil {
-			continue
+	session.logs = sync.OnceValue(func() (logs []*log) {
+		for _, id := range slices.Backward(ids) {
+			if task, err := s.Task(id); err == nil {
+				logs = append(logs, task.read())
+			}
 		}
-		if all = append(all, task); i == 0 {
-			session.running = task
-		} else {
-			session.earlier = append(session.earlier, task)
-		}
-	}
-	session.calls = sync.OnceValue(func() (calls spans) {
-		for _, task := range all {
-			calls = append(calls, task.spans(false)...)
-		}
-		return calls
+		return logs
 	})
-	session.present = sync.OnceValue(func() (p *past) {
-		if session.running != nil {
-			p, _ = session.running.past(true)
-		}
-		return p
-	})
+	session.owned = sync.OnceValue(session.followChanges)
 	return session
 }
 
+// followChanges finds the paths that hold nothing but the work of the session's calls.
+func (s *Session) followChanges() map[Path]ownership {
+	owned := map[Path]ownership{}
+	for _, l := range s.logs() {
+		// A move's source is judged as it was before the step, whichever of the two comes first in the log.
+		wasOwn, current := map[Path]bool{}, (*step)(nil)
+		before := func(name Path) bool {
+			if was, isChanged := wasOwn[name]; isChanged {
+				return was
+			}
+			return owned[name].isOwn
+		}
+		for _, c := range l.changes {
+			if c.isAside {
+				continue
+			} else if c.step != current {
+				wasOwn, current = map[Path]bool{}, c.step
+			}
+			last := owned[c.Path]
+			last.isOwn = last.isOwn && last.same(c.Before)
+			isOwn := c.isSure && (c.Before.Kind == Absent || last.isOwn) && !c.isOnlyCopy()
+			if source := c.source(); source != "" {
+				isOwn = isOwn && before(source)
+			}
+			if _, isChanged := wasOwn[c.Path]; !isChanged {
+				wasOwn[c.Path] = last.isOwn
+			}
+			owned[c.Path] = ownership{c.After, isOwn}
+		}
+	}
+	return owned
+}
+
+// source returns where the file was moved from, or "".
+func (c *heard) source() Path {
+	if c.From != "" || c.step == nil || c.After.Kind == Absent {
+		return c.From
+	}
+	for name := string(c.Path); len(c.step.Moves) > 0 && name != parent(name); name = parent(name) {
+		if from, found := c.step.Moves[Path(name)]; found {
+			return from + c.Path[len(name):]
+		}
+	}
+	return ""
+}
+
+func (s *Session) made(ctx context.Context, v *vault, name string, e Entry) bool {
+	last, wasHeard := s.owned()[Path(name)]
+	switch {
+	case !wasHeard:
+		// No scan looks into a temporary folder, say. There a file's own times have to do.
+		return s.ranAt(born(name)) && (e.Kind == Folder || s.ranAt(e.Changed))
+	case !last.isOwn || last.Kind != e.Kind:
+		return false
+	case e.Kind == Folder || last.vouchesFor(e) || last.ID == "":
+		return e.Kind == Folder || last.sameFile(e)
+	}
+	id, _ := v.identify(ctx, name, e)
+	return id == last.ID
+}
+
+func (s *Session) ranAt(moment int64) bool {
+	return slices.ContainsFunc(s.logs(), func(l *log) bool {
+		return slices.ContainsFunc(l.steps, func(step *step) bool {
+			return step.IsBroad && step.end != nil && step.From <= moment && moment < step.end.Until
+		})
+	})
+}
+
 // Survey counts the paths that exist, and reports whether the session's calls
-// made all that is there and nothing else has changed it. It reads no file, and
-// does not look into regenerable folders.
+// made all that is there and nothing else has changed it. It does not look into regenerable folders.
 func (s *Session) Survey(ctx context.Context, paths []string) (found int, own bool) {
+	v := s.openVault()
+	defer v.close()
 	own = true
 	for _, target := range paths {
-		e := lstat(target)
-		if e.Kind == Absent {
+		if lstat(target).Kind == Absent {
 			continue
 		}
 		found++
 		own = own && filepath.WalkDir(target, func(name string, child fs.DirEntry, err error) error {
-			if name = filepath.ToSlash(name); err != nil || ctx.Err() != nil || !s.made(name, lstat(name)) {
+			if name = filepath.ToSlash(name); err != nil || ctx.Err() != nil || !s.made(ctx, v, name, lstat(name)) {
 				return errNotOwn
 			} else if child.IsDir() && s.isRegenerable(name) {
 				return fs.SkipDir
 			}
 			return nil
-		}) == nil && !s.replaced(target, e)
+		}) == nil
 	}
 	return found, own
 }
 
 var errNotOwn = errors.New("not the session's own")
 
-// Unsavable is something that Save would have to leave.
+// Unsavable is a secret, or something of which no copy would be made.
 type Unsavable struct {
 	Left
 	Own bool
 }
 
-// Unsavable changes nothing, and leaves out regenerable folders.
+// Unsavable goes by names and sizes. It changes nothing, and leaves out regenerable folders.
 func (s *Session) Unsavable(ctx context.Context, paths []string) (all []Unsavable) {
-	files, room := s.CallFiles, min(s.CallBytes, s.StoreBytes/2)
+	v := s.openVault()
+	defer v.close()
+	files, room := s.CallFiles, s.CallBytes
 	for _, target := range paths {
-		err := filepath.WalkDir(target, func(name string, child fs.DirEntry, err error) error {
+		err := filepath.WalkDir(target, func(name string, _ fs.DirEntry, err error) error {
 			name = filepath.ToSlash(name)
-			e, _ := s.examine(name, lstat(name), s.TargetBytes)
-			if ignoreMissing(err) != nil {
-				e.Unsaved = Unreadable
-			} else if e.inGit() {
+			e, why := lstat(name), Reason("")
+			switch {
+			case ignoreMissing(err) != nil:
+				why = Unreadable
+			case e.Kind == File && e.Size > 0 && s.HasSecretName(name):
+				why = Secret
+			case e.Size > s.TargetBytes:
+				why = Large
+			default:
 				room -= e.Size
 			}
-			if e.Unsaved != "" {
-				all = append(all, Unsavable{Left{Path(name), e.Unsaved}, s.made(name, e) && !s.replaced(name, e)})
+			if why != "" {
+				all = append(all, Unsavable{Left{Path(name), why}, s.made(ctx, v, name, e)})
 			}
 			if files--; files < 0 || room < 0 || ctx.Err() != nil {
-				return OutOfTime
+				return TooMany
 			} else if e.Kind == Folder && s.isRegenerable(name) {
 				return fs.SkipDir
 			}
@@ -115,95 +182,97 @@ func (s *Session) Unsavable(ctx context.Context, paths []string) (all []Unsavabl
 	return all
 }
 
-func (s *Session) sawHappen(name string, at int64) bool { return s.calls().claim(name, at) >= during }
-
-// made goes by a file's birth, which a move keeps. Where the system has no such time, nothing is the session's.
-func (s *Session) made(name string, e Entry) bool {
-	if !s.sawHappen(name, born(name)) || e.Kind != Folder && !s.sawHappen(name, e.Changed) {
-		return false
-	}
-	return !slices.ContainsFunc(s.calls(), func(call span) bool {
-		return slices.ContainsFunc(call.Moves, func(m move) bool {
-			return within(name, string(m.To)) && !s.sawHappen(name, m.Born) && !s.sawHappen(parent(name), m.Born)
-		})
-	})
-}
-
-// replaced reports whether a new file stands in for an older one, as after an editor has saved it.
-func (s *Session) replaced(name string, e Entry) bool {
-	if e.Kind == Folder {
-		return false
-	}
-	return slices.ContainsFunc(s.earlierStates(name), func(before Entry) bool {
-		return before.Kind != Absent && !s.sawHappen(name, before.Changed)
-	})
-}
-
-func (s *Session) earlierStates(name string) (states []Entry) {
-	if p := s.present(); p != nil {
-		before, _ := p.before(name)
-		states = append(states, before)
-	}
-	for _, task := range s.earlier {
-		if change, found := task.storedChange(name); found {
-			states = append(states, change.Before)
-		}
-	}
-	return states
-}
-
-func (t *Task) storedChange(name string) (Change, bool) {
-	list, _ := t.storedChanges()
-	at := slices.IndexFunc(list.Changes, func(change Change) bool { return string(change.Path) == name })
-	if at < 0 {
-		return Change{}, false
-	}
-	return list.Changes[at], true
-}
-
 // OnlyEdited reports whether nothing but the session's calls lies between a
 // file's last commit and what it and git's index hold now.
 func (s *Session) OnlyEdited(ctx context.Context, name string, file git.File) bool {
-	state, _ := s.examine(name, lstat(name), s.TargetBytes)
+	v := s.openVault()
+	defer v.close()
+	state := lstat(name)
+	if state.hasContent() {
+		state.ID, _ = v.identify(ctx, name, state)
+	}
 	isStaged := file.Next != file.Committed
-	// stepBack goes to the state before a task, and reports whether that is the commit's.
-	stepBack := func(task *Task, before Entry) bool {
-		isStaged = isStaged && !s.holds(ctx, task, name, state, file.Next)
-		state = before
-		return !isStaged && s.holds(ctx, task, name, state, file.Committed)
-	}
-	if before, sure := s.beforeRunning(name, state); sure && stepBack(s.running, before) {
-		return true
-	}
-	for _, task := range s.earlier {
-		change, found := task.storedChange(name)
-		if found && change.Sure && change.After.sameContent(state) && stepBack(task, change.Before) {
-			return true
+	for _, l := range slices.Backward(s.logs()) {
+		for _, c := range slices.Backward(l.changes) {
+			if string(c.Path) != name || !c.isSure || !c.After.sameContent(state) || c.source() != "" {
+				continue
+			}
+			isStaged = isStaged && !isBlob(v, state, file.Next)
+			if state = c.Before; !isStaged && isBlob(v, state, file.Committed) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// beforeRunning returns a file's state before the running task, if that alone has changed it.
-func (s *Session) beforeRunning(name string, now Entry) (before Entry, sure bool) {
-	p := s.present()
-	if p == nil || p.doubts[name] || p.calls.claim(name, now.Changed) < during {
-		return before, false
+// isBlob reports whether a state is the blob id, as git would check it out with either line ending.
+func isBlob(v *vault, state Entry, id string) bool {
+	if state.Kind == Absent {
+		return len(bytes.Trim([]byte(id), "0")) == 0
 	}
-	before, since := p.before(name)
-	return before, since != 0 && s.running.rivals(p.calls).claim(name, now.Changed) < during
+	content, err := v.content(state.ID)
+	return err == nil && (git.IsBlob(id, content) || git.IsBlob(id, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))))
 }
 
-// holds reports whether a state is the blob id, as git would check it out with either line ending.
-func (s *Session) holds(ctx context.Context, task *Task, name string, state Entry, id string) bool {
-	if state.ID == id || state.Kind == Absent {
-		return state.ID == id || strings.Trim(id, "0") == ""
+// WereDirty returns those of the paths that held uncommitted work when the task first changed them.
+func (h *History) WereDirty(ctx context.Context, paths []string) (dirty []string, err error) {
+	v, commit, first := h.log.openVault(), "HEAD", map[Path]Entry{}
+	defer v.close()
+	for _, step := range slices.Backward(h.Steps) {
+		for _, change := range step.Git {
+			if change.Root == h.log.workspace && change.From != "" {
+				commit = change.From
+			}
+		}
+		for _, change := range step.Changes {
+			first[change.Path] = change.Before
+		}
 	}
-	p := &Plan{task: task, blobs: blobReader{store: s.Store}}
-	defer p.Close()
-	if !state.inGit() {
-		return false
+	names := slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		return !first[Path(name)].hasContent() || !within(name, h.log.workspace)
+	})
+	blobs := map[string]string{}
+	for some := range slices.Chunk(names, 100) {
+		args := append([]string{"--literal-pathspecs", "ls-tree", "-z", commit, "--"}, some...)
+		listed, err := git.Run(ctx, h.log.workspace, args...)
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range git.Records(listed) {
+			about, name, _ := strings.Cut(line, "\t")
+			blobs[join(h.log.workspace, name)] = about[strings.LastIndexByte(about, ' ')+1:]
+		}
 	}
-	content, why := p.Content(ctx, Step{Path: name, Back: state})
-	return why == "" && blobID(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) == id
+	return slices.DeleteFunc(names, func(name string) bool { return isBlob(v, first[Path(name)], blobs[name]) }), nil
+}
+
+// Places returns what exists of a relative path, seen from each folder of the
+// workspace that git does not ignore. Some hosts hide where a command runs.
+func (s *Store) Places(ctx context.Context, relative string) (places []string, err error) {
+	if s.isHomeFolder(s.workspace) {
+		return nil, HomeFolder
+	}
+	ignores, room := gitignore.NewTree(s.workspace, s.userHome), s.MaxFiles
+	err = filepath.WalkDir(s.workspace, func(dir string, child fs.DirEntry, err error) error {
+		if room--; room < 0 || ctx.Err() != nil {
+			return TooMany
+		} else if err != nil || !child.IsDir() {
+			return nil
+		}
+		dir = filepath.ToSlash(dir)
+		rest, _ := below(dir, s.workspace)
+		if isGitFolder(dir) || slices.Contains(s.Skip, rest) {
+			return fs.SkipDir
+		}
+		if name := path.Join(dir, relative); lstat(name).Kind != Absent {
+			places = append(places, name)
+		}
+		if rest != "" && (s.isRegenerable(dir) || ignores.Ignores(rest, true)) {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	slices.Sort(places)
+	return slices.Compact(places), err
 }

@@ -2,19 +2,14 @@ package checkpoint
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/focus-guard/focus-guard/internal/atomicfile"
-	"github.com/focus-guard/focus-guard/internal/filemeta"
-	"github.com/focus-guard/focus-guard/internal/gitignore"
+	"github.com/focus-guard/focus-guard/internal/git/rewind"
 )
 
 // Info says whose a task is.
@@ -24,9 +19,6 @@ type Info struct {
 	Started time.Time `json:"started"`
 	// Delegated marks a run that another task started, whose changes are that task's too.
 	Delegated bool `json:"delegated,omitempty"`
-	// Undoes names the task that this one takes back. Unfinished is set until it has.
-	Undoes     string `json:"undoes,omitempty"`
-	Unfinished bool   `json:"unfinished,omitempty"`
 }
 
 // Task is one task's part of a store, which need not exist yet.
@@ -51,169 +43,101 @@ func (t *Task) Info() (info Info, err error) {
 	return info, err
 }
 
-// Start does nothing to a task that has started.
-func (t *Task) Start(info Info) error {
-	if _, err := os.Stat(t.file("task")); err == nil {
-		return nil
+// start reports whether the task is new.
+func (t *Task) start(info Info) (bool, error) {
+	if lstat(t.file("task")).Kind != Absent {
+		return false, nil
 	}
-	if err := gitignore.Private(filepath.Dir(t.dir)); err != nil {
-		return err
+	if err := os.MkdirAll(t.file(), 0o700); err != nil {
+		return false, err
 	}
-	if err := os.MkdirAll(t.file("copies"), 0o700); err != nil {
-		return err
-	}
-	return writeJSON(t.file("task"), info)
+	return true, writeJSON(t.file("task"), info)
 }
 
-// Tasks returns the workspace's tasks, the one last active first.
+// Tasks returns the workspace's tasks, the one that began a step last first.
 func (s *Store) Tasks() []*Task {
 	entries, _ := os.ReadDir(s.path("tasks"))
 	var tasks []*Task
-	active := map[*Task]time.Time{}
+	latest := map[*Task]int64{}
 	for _, entry := range entries {
 		if task, err := s.Task(entry.Name()); err == nil {
-			tasks, active[task] = append(tasks, task), task.lastActive()
+			tasks = append(tasks, task)
+			for _, line := range readLines[struct{ Step int64 }](task.file("steps")) {
+				latest[task] = max(latest[task], line.Step)
+			}
 		}
 	}
-	latestFirst := func(a, b *Task) int { return cmp.Or(active[b].Compare(active[a]), cmp.Compare(a.ID, b.ID)) }
-	slices.SortFunc(tasks, latestFirst)
+	slices.SortFunc(tasks, func(a, b *Task) int { return cmp.Compare(latest[b], latest[a]) })
 	return tasks
 }
 
-func (t *Task) lastActive() time.Time {
-	for _, name := range []string{"calls", "task", ""} {
-		if info, err := os.Stat(t.file(name)); err == nil {
-			return info.ModTime()
+// record is a line of a task's steps.
+type record struct {
+	// Step names the step that begins, ends or is cancelled.
+	Step   int64      `json:"step,omitempty"`
+	Begin  *beginning `json:"begin,omitempty"`
+	End    *ending    `json:"end,omitempty"`
+	Cancel bool       `json:"cancel,omitempty"`
+	// Undo and Redo are written before any file is touched, and Done after the last.
+	Undo *reversal `json:"undo,omitempty"`
+	Redo *reversal `json:"redo,omitempty"`
+	Done bool      `json:"done,omitempty"`
+}
+
+func (t *Task) note(line record) error { return appendLine(t.file("steps"), line) }
+
+type beginning struct {
+	Title string `json:"title,omitempty"`
+	Reach Reach  `json:"reach,omitempty"`
+	// From is when it began, by the clock that stamps files. IsBroad says that it has roots.
+	From    int64 `json:"from"`
+	IsBroad bool  `json:"broad,omitempty"`
+	Deletes bool  `json:"deletes,omitempty"`
+	// Moves maps destinations to sources, and Writes a path to the ID of a text that it will hold.
+	Moves  map[Path]Path   `json:"moves,omitempty"`
+	Writes map[Path]string `json:"writes,omitempty"`
+	Gaps   []Left          `json:"gaps,omitempty"`
+}
+
+func (b *beginning) note(call Call, v *vault) {
+	b.Moves, b.Writes = map[Path]Path{}, map[Path]string{}
+	for to, from := range call.Moves {
+		b.Moves[Path(to)] = Path(from)
+	}
+	for name, text := range call.Writes {
+		if id, err := v.saveBytes([]byte(longestLine(text))); err == nil {
+			b.Writes[Path(name)] = id
 		}
 	}
-	return time.Time{}
 }
 
-// now brackets this moment as filemeta.Now does.
-func (t *Task) now() (from, until int64, err error) {
-	log, err := openLog(t.file("calls"))
-	if err != nil {
-		return 0, 0, err
-	}
-	defer log.Close()
-	return filemeta.Now(log)
-}
-
-// Outcome is how a task's checkpoint of a root went.
-type Outcome struct {
-	Root Path `json:"root"`
-	// Taken is 0 if there is no checkpoint, and then Problem is an Obstacle or an error's text.
-	Taken   int64  `json:"taken,omitempty"`
-	Problem string `json:"problem,omitempty"`
-	// Files counts those held, and Unsaved the secret and the large.
-	Files    int      `json:"files,omitempty"`
-	Unsaved  int      `json:"unsaved,omitempty"`
-	Coverage Coverage `json:"coverage"`
-}
-
-// Tried reports whether the task has already had its one try at a checkpoint of root.
-func (t *Task) Tried(root string) bool {
-	_, err := os.Stat(t.file("root-" + keyOf(root)))
-	return err == nil
-}
-
-// Checkpoint saves root as it is now. It returns nil if another of the task's
-// calls got there first. The outcome is written last, so a checkpoint that is
-// cut short counts as none.
-func (t *Task) Checkpoint(ctx context.Context, root string) (*Outcome, error) {
-	release, err := t.lock(ctx)
-	if err != nil {
-		// A later try would take the task's own changes for the state before it.
-		outcome := &Outcome{Root: Path(root), Problem: err.Error()}
-		if t.Tried(root) {
-			return nil, nil
-		}
-		return outcome, writeJSON(t.file("root-"+keyOf(root)), outcome)
-	}
-	defer release()
-	if t.Tried(root) {
-		return nil, nil
-	}
-	outcome := &Outcome{Root: Path(root), Coverage: t.Coverage}
-	if err := t.take(ctx, outcome); err != nil {
-		outcome = &Outcome{Root: Path(root), Problem: err.Error()}
-	}
-	return outcome, writeJSON(t.file("root-"+keyOf(root)), outcome)
-}
-
-func (t *Task) take(ctx context.Context, outcome *Outcome) (err error) {
-	root, key := string(outcome.Root), keyOf(string(outcome.Root))
-	if outcome.Taken, _, err = t.now(); err != nil {
-		return err
-	}
-	c, err := t.snapshot(ctx, root, outcome.Taken)
-	if err != nil {
-		return err
-	}
-	for _, e := range c.entries {
-		if e.inGit() {
-			outcome.Files++
-		} else if e.Unsaved == Secret || e.Unsaved == Large {
-			outcome.Unsaved++
+// longestLine is enough to know a text by, whatever line endings it is given.
+func longestLine(text string) (longest string) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); len(line) > len(longest) {
+			longest = line
 		}
 	}
-	return errors.Join(t.pin("task-"+t.ID+"-"+key, c.Tree), share(t.path("catalog-"+key), t.file("files-"+key)))
+	return longest[:min(len(longest), 200)]
 }
 
-// CatchUp goes on with the checkpoints for which there was not time, so that the next task gets them.
-func (t *Task) CatchUp(ctx context.Context) error {
-	for _, outcome := range t.Outcomes() {
-		if outcome.Problem != string(OutOfTime) {
-			continue
-		}
-		release, err := t.lock(ctx)
-		if err != nil {
-			return err
-		}
-		now, _, err := t.now()
-		if err == nil {
-			_, err = t.snapshot(ctx, string(outcome.Root), now)
-		}
-		if release(); err != nil {
-			return err
-		}
-	}
-	return nil
+type ending struct {
+	At int64 `json:"at"`
+	// Until is the same moment by the clock that stamps files.
+	Until int64           `json:"until"`
+	Gaps  []Left          `json:"gaps,omitempty"`
+	Git   []rewind.Change `json:"git,omitempty"`
 }
 
-// share gives a file that is only ever replaced, never rewritten, a second name.
-func share(existing, name string) error {
-	os.Remove(name)
-	if os.Link(existing, name) == nil {
-		return nil
-	}
-	data, err := os.ReadFile(existing)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(name, data, 0o600)
-}
-
-// Outcomes returns how each of the task's checkpoints went, the earliest first.
-func (t *Task) Outcomes() (outcomes []Outcome) {
-	entries, _ := os.ReadDir(t.file())
-	for _, entry := range entries {
-		var outcome Outcome
-		if strings.HasPrefix(entry.Name(), "root-") && readJSON(t.file(entry.Name()), &outcome) == nil {
-			outcomes = append(outcomes, outcome)
-		}
-	}
-	slices.SortFunc(outcomes, func(a, b Outcome) int { return cmp.Compare(a.Taken, b.Taken) })
-	return outcomes
-}
-
-func (t *Task) checkpoints() []Outcome {
-	return slices.DeleteFunc(t.Outcomes(), func(outcome Outcome) bool { return outcome.Taken == 0 })
-}
-
-func ignoreMissing(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
+// reversal is an undo or a redo.
+type reversal struct {
+	At int64 `json:"at"`
+	// Changes and Steps are what an undo takes back: places in the task's changes, and the steps whose git work it is.
+	Changes []int   `json:"changes,omitempty"`
+	Steps   []int64 `json:"steps,omitempty"`
+	// Through is the task's last step, if the undo was of all of them.
+	Through int64 `json:"through,omitempty"`
+	// Edits and Git are what it does.
+	Edits []Change        `json:"edits,omitempty"`
+	Git   []rewind.Change `json:"git,omitempty"`
 }

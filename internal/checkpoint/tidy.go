@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,16 +10,18 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/focus-guard/focus-guard/internal/atomicfile"
 )
 
-// collectAfter is how many checkpoints may be dropped before git's store is packed again.
+// collectAfter is how many tasks may be dropped before their contents are.
 const collectAfter = 20
 
 // usage is a store's note to the others, which spares them measuring it.
 type usage struct {
 	Workspace Path  `json:"workspace"`
 	Bytes     int64 `json:"bytes"`
-	// Dropped counts the checkpoints whose content is still to be collected.
+	// Dropped counts the tasks whose contents are still to be collected.
 	Dropped int `json:"dropped,omitempty"`
 }
 
@@ -28,8 +31,12 @@ type neighbour struct {
 	usage
 }
 
-// Tidy drops old tasks, but never this one, and brings all the stores together within their bound.
+// Tidy drops old tasks, but never this one nor one with a call that may be
+// running. It leaves a quarter of the stores' bound free for the next task.
 func (t *Task) Tidy(ctx context.Context) error {
+	if lstat(t.dir).Kind == Absent {
+		return nil
+	}
 	release, err := t.lock(ctx)
 	if err != nil {
 		return err
@@ -39,103 +46,182 @@ func (t *Task) Tidy(ctx context.Context) error {
 	_ = readJSON(t.path("usage"), &own) // A first tidying finds none.
 	own.Workspace = Path(t.workspace)
 
-	others := slices.DeleteFunc(t.Tasks(), func(other *Task) bool { return other.ID == t.ID })
-	for len(others) > 0 && (len(others) >= t.KeepTasks || time.Since(others[len(others)-1].lastActive()) > t.KeepFor) {
+	others := t.droppable()
+	places := t.KeepTasks
+	if t.isWorthKeeping() {
+		places--
+	}
+	for len(others) > 0 && (len(others) > places || time.Since(others[len(others)-1].lastActive()) > t.KeepFor) {
 		own.Dropped += others[len(others)-1].drop()
 		others = others[:len(others)-1]
 	}
 	if own.Dropped >= collectAfter {
-		t.reclaim(ctx, &own, false)
+		t.collect(ctx, &own)
 	}
 	own.Bytes = sizeOf(t.dir)
 	t.shrink(ctx, &own, others)
 	return writeJSON(t.path("usage"), own)
 }
 
+func (s *Store) taskIDs() []string { return namesIn(s.path("tasks")) }
+
+func namesIn(dir string) (names []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func (t *Task) lastActive() time.Time { return time.Unix(0, lstat(t.file("steps")).Modified) }
+
+// droppable returns the other tasks, the one last active first. Those that changed
+// nothing take no place among them, and go once their sessions have had time to
+// delete their temporary folders.
+func (t *Task) droppable() (others []*Task) {
+	open := t.openSteps()
+	active := map[*Task]time.Time{}
+	for _, id := range t.taskIDs() {
+		other := &Task{t.Store, id}
+		if id == t.ID || slices.ContainsFunc(open, func(s *openStep) bool { return s.Task == id }) {
+			continue
+		}
+		if other.isWorthKeeping() {
+			others, active[other] = append(others, other), other.lastActive()
+		} else if time.Since(other.lastActive()) > min(t.Recheck, t.KeepFor) {
+			other.drop()
+		}
+	}
+	slices.SortFunc(others, func(a, b *Task) int { return active[b].Compare(active[a]) })
+	return others
+}
+
+// isWorthKeeping is false of a task that changed nothing. The answer is
+// noted, as it takes the whole log to find it.
+func (t *Task) isWorthKeeping() bool {
+	if lstat(t.file("matters")).Kind != Absent {
+		return true
+	}
+	if note := lstat(t.file("idle")); note.Modified <= max(lstat(t.file("changes")).Modified, t.lastActive().UnixNano()) {
+		if t.History().Matters() {
+			_ = appendTo(t.file("matters"), nil) // Without the note it is worked out again.
+			return true
+		}
+		_ = appendTo(t.file("idle"), []byte("\n"))
+	}
+	return false
+}
+
 // shrink drops what was used longest ago, a whole other store or half of this
-// one's other tasks at a time, until the bound holds or only this task is left.
+// one's other tasks at a time, until there is room or only this task is left.
 func (t *Task) shrink(ctx context.Context, own *usage, others []*Task) {
 	neighbours, theirs := t.neighbours()
-	for own.Bytes+theirs > t.StoreBytes {
-		canShrink := len(others) > 0 || own.Dropped > 0
-		var oldest time.Time
+	for isCollected := false; own.Bytes+theirs > t.StoreBytes/4*3 && ctx.Err() == nil; {
+		canShrink := len(others) > 0 || !isCollected
+		oldest := time.Now()
 		if len(others) > 0 {
 			oldest = others[len(others)-1].lastActive()
 		}
 		switch {
+		case !isCollected:
 		case len(neighbours) > 0 && (!canShrink || neighbours[0].used.Before(oldest)):
 			removeStore(neighbours[0].dir)
 			theirs, neighbours = theirs-neighbours[0].Bytes, neighbours[1:]
+			continue
 		case canShrink:
 			for _, old := range others[len(others)/2:] {
 				old.drop()
 			}
 			others = others[:len(others)/2]
-			t.reclaim(ctx, own, len(others) == 0)
-			own.Bytes = sizeOf(t.dir)
 		default:
 			return
 		}
+		t.collect(ctx, own)
+		own.Bytes, isCollected = sizeOf(t.dir), true
 	}
 }
 
-// drop removes a task, and returns how many checkpoints it had.
-func (t *Task) drop() (checkpoints int) {
-	os.Remove(t.file("task")) // First, so that a kill leaves no task that is half there.
-	removeMatching(t.path("git", "refs", "checkpoints"), func(name string) bool {
-		pinned := strings.HasPrefix(name, "task-"+t.ID+"-")
-		if pinned {
-			checkpoints++
-		}
-		return pinned
-	})
+// drop removes a task, and returns 1.
+func (t *Task) drop() int {
+	os.Remove(t.file("changes")) // First, so that a kill leaves no change without its step.
 	os.RemoveAll(t.file())
-	return checkpoints
+	return 1
 }
 
-// reclaim frees the content that no task needs. As a last resort it starts the
-// git directory afresh, unless this task's own checkpoint is in it.
-func (t *Task) reclaim(ctx context.Context, own *usage, lastResort bool) {
-	own.Dropped = 0
-	if lstat(t.path("git")).Kind == Absent {
+// collect frees the contents that neither a task nor the catalog needs.
+func (s *Store) collect(ctx context.Context, own *usage) {
+	v, catalog := s.openVault(), s.openCatalog()
+	defer v.close()
+	live, links := map[string]bool{}, map[string]bool{}
+	keep := func(id string) {
+		chunks, list, _ := v.parts(id)
+		for _, part := range append(chunks, list) {
+			live[string(part)] = true
+		}
+	}
+	isIdle := len(s.openSteps()) == 0
+	for name, r := range catalog.all {
+		if e := r.entry(); isIdle && (e.Kind == Absent || !within(name, s.workspace)) {
+			catalog.put(name, "") // It is saved again before any call that may change it.
+		} else {
+			keep(e.ID)
+		}
+	}
+	for _, id := range s.taskIDs() {
+		(&Task{s, id}).eachContent(keep, func(e Entry) { links[s.keptAs(e)] = true })
+	}
+	if _, err := v.keys(); err != nil || catalog.flush() != nil {
 		return
 	}
-	needed := map[string]bool{}
-	for _, task := range t.Tasks() {
-		for _, outcome := range task.Outcomes() {
-			needed[keyOf(string(outcome.Root))] = true
-		}
+	if isIdle {
+		removeMatching(s.path("kept"), func(name string) bool { return !links[s.path("kept", name)] })
 	}
-	// A root that no task uses goes altogether, as does a catalog that is still
-	// being gathered, whose content nothing pins.
-	isSpare := func(name string) bool {
-		kind, key, _ := strings.Cut(name, "-")
-		if kind == "catalog" && needed[key] {
-			c, err := readCatalog(t.path(name))
-			return err != nil || c.Tree == ""
-		}
-		leftByAKill := strings.HasPrefix(name, ".fg-") || strings.HasPrefix(name, "fast_import_crash_")
-		return leftByAKill || (kind == "catalog" || kind == "index" || kind == "latest") && !needed[key]
+	for _, dir := range []string{"", "open", "catalog", "objects"} {
+		atomicfile.Sweep(s.path(dir))
 	}
-	for _, dir := range []string{t.dir, t.path("git"), t.path("git", "refs", "checkpoints")} {
-		removeMatching(dir, isSpare)
-	}
-	if t.collect(ctx) != nil && lastResort && len(t.checkpoints()) == 0 {
-		removeMatching(t.dir, func(name string) bool { return strings.HasPrefix(name, "catalog-") })
-		os.Remove(t.path("git", "HEAD"))
-		os.RemoveAll(t.path("git"))
+	if v.collect(ctx, live) == nil && ctx.Err() == nil {
+		own.Dropped = 0
 	}
 }
 
-// neighbours returns the other workspaces' stores, the longest unused first, and
-// their size. It removes those unused for longer than tasks are kept.
+// eachContent calls saved for each content that the task's log names, and unsaved for each file without one.
+func (t *Task) eachContent(saved func(id string), unsaved func(Entry)) {
+	each := func(changes []Change) {
+		for _, c := range changes {
+			saved(c.Before.ID)
+			saved(c.After.ID)
+			if c.Before.Kind == File && c.Before.ID == "" {
+				unsaved(c.Before)
+			}
+		}
+	}
+	for _, line := range readLines[news](t.file("changes")) {
+		each(line.Changes)
+	}
+	for _, line := range readLines[record](t.file("steps")) {
+		switch {
+		case line.Begin != nil:
+			for _, id := range line.Begin.Writes {
+				saved(id)
+			}
+		case line.Undo != nil:
+			each(line.Undo.Edits)
+		case line.Redo != nil:
+			each(line.Redo.Edits)
+		}
+	}
+}
+
+// neighbours returns the other workspaces' stores, of any format, the longest
+// unused first, and their size. It removes those unused for longer than tasks are kept.
 func (s *Store) neighbours() (kept []neighbour, bytes int64) {
 	all := filepath.Dir(s.dir)
 	entries, _ := os.ReadDir(all)
 	for _, entry := range entries {
 		other := neighbour{dir: filepath.Join(all, entry.Name())}
 		info, err := entry.Info()
-		if err != nil || other.dir == s.dir || !strings.HasPrefix(entry.Name(), format+"-") {
+		isStore := strings.HasPrefix(entry.Name(), format+"-") || strings.HasPrefix(entry.Name(), oldFormat+"-")
+		if err != nil || other.dir == s.dir || !isStore {
 			continue
 		}
 		if other.used = info.ModTime(); time.Since(other.used) > s.KeepFor {
@@ -157,9 +243,30 @@ func removeStore(dir string) {
 	if locked, _ := lock.TryLock(); !locked {
 		return
 	}
-	removeMatching(dir, func(name string) bool { return name != "git" && name != "lock" })
-	os.Remove(filepath.Join(dir, "git", "HEAD"))
-	os.RemoveAll(filepath.Join(dir, "git"))
+	removeMatching(dir, func(name string) bool { return name != "packs" && name != "lock" })
+	os.RemoveAll(filepath.Join(dir, "packs"))
 	lock.Close()
 	os.RemoveAll(dir)
+}
+
+// removeMatching leaves what it cannot remove for the next tidying.
+func removeMatching(dir string, unwanted func(name string) bool) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if unwanted(entry.Name()) {
+			os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// sizeOf adds up the files below dir.
+func sizeOf(dir string) (total int64) {
+	// What cannot be read cannot be counted.
+	_ = filepath.WalkDir(dir, func(name string, child fs.DirEntry, err error) error {
+		if err == nil && !child.IsDir() {
+			total += lstat(name).Size
+		}
+		return nil
+	})
+	return total
 }

@@ -4,236 +4,114 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"math"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/focus-guard/focus-guard/internal/filemeta"
+	"github.com/focus-guard/focus-guard/internal/git/rewind"
 )
 
-// stagingName is a file's name while it is written, where that cannot be done in the store.
-const stagingName = ".fg-undo.tmp"
-
-// Undone is what an undo did.
+// Undone is what an undo or a redo did.
 type Undone struct {
-	// ID is the undo's own, as a task; "" if there was nothing to do.
-	ID    string
-	Steps []Step
+	Edits []Edit
 	Left  []Left
-	// Failures are the steps that the system refused.
+	Git   *rewind.Rewind
+	// Failures are what the system refused.
 	Failures []error
 }
 
-// Undo takes the task back. It first records itself as a task, with a copy of
-// all that it will replace, and then replaces each file in one move. So it can
-// be undone, and if it is killed, running it again finishes it. id names that
-// task. With only set, it takes no steps but those with these keys.
-func (t *Task) Undo(ctx context.Context, id string, now time.Time, only map[string]bool) (Undone, error) {
+// Undo carries out a selection's plan. It first saves all that it will replace
+// and notes what it is about to do, and then replaces each file in one move. So
+// it can be redone, and if it is killed, running it again finishes it. With only
+// set, it makes no edits but those with these keys. message goes into git's reflogs.
+func (t *Task) Undo(ctx context.Context, what Selection, only map[string]bool, message string) (Undone, error) {
+	if err := t.Refresh(ctx); err != nil {
+		return Undone{}, err
+	}
 	release, err := t.lock(ctx)
 	if err != nil {
 		return Undone{}, err
 	}
 	defer release()
-	if _, _, err := t.Finish(ctx, false, false); err != nil {
-		return Undone{}, err
-	}
-	p, err := t.Plan(ctx)
+	p, err := t.Plan(ctx, what)
 	if err != nil {
 		return Undone{}, err
 	}
 	defer p.Close()
-	p.Steps = slices.DeleteFunc(p.Steps, func(step Step) bool { return only != nil && !only[step.Key()] })
-	record := p.resumes
-	if record == nil && len(p.Steps) == 0 {
-		return Undone{Left: p.Left}, nil
-	} else if record == nil {
-		if record, err = t.Task(id); err != nil {
-			return Undone{}, err
-		}
-	}
-	info := Info{Started: now, Undoes: t.ID, Unfinished: true}
-	if err := record.recordUndo(info, p.Steps); err != nil {
+	p.Edits = slices.DeleteFunc(p.Edits, func(edit Edit) bool { return only != nil && !only[edit.Key()] })
+	if err := p.announce(what.Redo); err != nil {
 		return Undone{}, fmt.Errorf("nothing was changed, because the present files could not be saved: %w", err)
 	}
-	done := p.apply(ctx)
-	done.ID, info.Unfinished = record.ID, len(done.Failures) > 0
-	return done, writeJSON(record.file("task"), info)
+	done := p.apply()
+	if p.Git != nil && len(done.Failures) == 0 {
+		if err := p.Git.Apply(ctx, message); err != nil {
+			done.Failures = append(done.Failures, err)
+		}
+	}
+	t.passOver(ctx, p.Edits)
+	if len(done.Failures) > 0 {
+		return done, nil
+	}
+	return done, t.note(record{Done: true})
 }
 
-// recordUndo adds the steps to the undo's changes. Those of an earlier try stand.
-func (t *Task) recordUndo(info Info, steps []Step) error {
-	if err := t.Start(info); err != nil {
+func (p *Plan) announce(isRedo bool) error {
+	// A full store must not stand between a person and their files. The next tidying makes room.
+	p.vault.room = func() int64 { return math.MaxInt64 }
+	line := &p.record
+	for _, edit := range p.Edits {
+		if err := p.saveBothSides(edit); err != nil {
+			return err
+		}
+		line.Changes = append(line.Changes, edit.takes...)
+		line.Edits = append(line.Edits, Change{Path: Path(edit.Path), Before: edit.Now, After: edit.Back})
+		if edit.To != "" {
+			line.Edits = append(line.Edits, Change{Path: Path(edit.To), After: edit.Now, From: Path(edit.Path)})
+		}
+	}
+	if err := p.vault.flush(); err != nil {
 		return err
 	}
-	list, _ := t.storedChanges()
-	noted := map[Path]bool{}
-	for _, change := range list.Changes {
-		noted[change.Path] = true
+	if line.At = time.Now().UnixNano(); p.Git != nil {
+		line.Git = p.Git.Changes
 	}
-	for _, step := range steps {
-		change := Change{Path: Path(step.Path), Before: step.Now, After: step.Back}
-		if step.To != "" {
-			change = Change{Path: Path(step.To), After: step.Now, From: Path(step.Path)}
-		} else if step.Now.inGit() {
-			content, err := step.Present()
-			if err == nil && blobID(content) != step.Now.ID {
-				err = fmt.Errorf("%s is being changed", step.Path)
-			}
-			if err == nil {
-				err = t.keepCopy(step.Now.ID, content)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		if !noted[change.Path] {
-			list.Changes = append(list.Changes, change)
-		}
-	}
-	slices.SortFunc(list.Changes, func(a, b Change) int { return strings.Compare(string(a.Path), string(b.Path)) })
-	return writeJSON(t.file("changes"), list)
-}
-
-// apply goes in an order in which every kind of path can become every other.
-func (p *Plan) apply(ctx context.Context) Undone {
-	done := Undone{Left: p.Left}
-	failed := map[string]bool{}
-	each := func(backwards bool, applies func(Step) bool, act func(Step) error) {
-		order := slices.All(p.Steps)
-		if backwards {
-			order = slices.Backward(p.Steps)
-		}
-		for _, step := range order {
-			if failed[step.Path] || !applies(step) {
-				continue
-			}
-			if err := inWritableFolder(step, act); err != nil {
-				failed[step.Path], done.Failures = true, append(done.Failures, err)
-			}
-		}
-	}
-	each(true, Step.removesFile, removeUnchanged)
-	each(false, func(s Step) bool { return s.Back.Kind == Folder && s.Now.Kind != Folder }, makeFolder)
-	each(false, func(s Step) bool { return s.To != "" }, moveBack)
-	each(true, Step.removesFolder, removeFolder)
-	each(false, func(s Step) bool { return s.Back.hasContent() }, func(s Step) error { return p.putBack(ctx, s) })
-	each(true, func(s Step) bool { return s.Back.Kind == Folder }, restoreMode)
-	done.Steps = slices.DeleteFunc(slices.Clone(p.Steps), func(step Step) bool { return failed[step.Path] })
-	return done
-}
-
-func (step Step) removesFile() bool {
-	return step.To == "" && step.Now.hasContent() && !step.Back.hasContent()
-}
-
-func (step Step) removesFolder() bool {
-	return step.To == "" && step.Now.Kind == Folder && step.Back.Kind != Folder
-}
-
-// inWritableFolder opens a read-only folder for as long as the step takes.
-func inWritableFolder(step Step, act func(Step) error) error {
-	err := act(step)
-	dir := parent(step.Path)
-	mode := lstat(dir).Mode
-	if errors.Is(err, fs.ErrPermission) && mode&0o200 == 0 && os.Chmod(dir, mode|0o200) == nil {
-		return errors.Join(act(step), os.Chmod(dir, mode))
-	}
-	return err
-}
-
-// checkUnchanged looks once more, just before a file is replaced.
-func checkUnchanged(step Step) error {
-	now := lstat(step.Path)
-	if now.Kind == Absent || now.sameFile(step.Now) {
+	if isRedo {
+		line.Changes = nil
+		return p.log.note(record{Redo: line})
+	} else if len(line.Edits)+len(line.Changes)+len(line.Steps) == 0 && line.Through == 0 && !p.Resumes {
 		return nil
 	}
-	return fmt.Errorf("%s changed during the undo, and was left", step.Path)
+	return p.log.note(record{Undo: line})
 }
 
-func removeUnchanged(step Step) error {
-	if err := checkUnchanged(step); err != nil {
-		return err
+func (p *Plan) saveBothSides(edit Edit) (err error) {
+	if edit.Merged {
+		_, err = p.vault.saveBytes(edit.merged)
 	}
-	return ignoreMissing(os.Remove(step.Path))
+	if edit.Now.ID == "" || err != nil {
+		return errors.Join(err, p.vault.failure)
+	}
+	id, err := p.vault.save(p.ctx, edit.Path, edit.Now)
+	if err == nil && id != edit.Now.ID {
+		return fmt.Errorf("%s is being changed", edit.Path)
+	}
+	return errors.Join(err, p.vault.failure)
 }
 
-// makeParents fails where an earlier step did, and left a link on the way.
-func makeParents(name string) error {
-	now := disk{}
-	for dir := parent(name); !now.isFolder(dir); dir = parent(dir) {
-		if now.at(dir).Kind != Absent {
-			return fmt.Errorf("%s is not a folder", dir)
+// passOver keeps an undo's own edits from the steps that are open, which would take them for their calls' work.
+func (s *Store) passOver(ctx context.Context, edits []Edit) {
+	scan := s.newScan(ctx)
+	if len(scan.listeners) == 0 {
+		return
+	}
+	var area scope
+	for _, edit := range edits {
+		if edit.To != "" {
+			area.Trees = append(area.Trees, Path(edit.Path), Path(edit.To))
+		} else {
+			area.Points = append(area.Points, Path(edit.Path))
 		}
 	}
-	return os.MkdirAll(parent(name), 0o755)
-}
-
-func makeFolder(step Step) error {
-	err := makeParents(step.Path)
-	if err == nil {
-		err = os.Mkdir(step.Path, step.Back.Mode.Perm()|0o700)
-	}
-	if err == nil {
-		filemeta.SetOwner(step.Path, step.Back.UID, step.Back.GID)
-	}
-	return err
-}
-
-func removeFolder(step Step) error {
-	os.Remove(join(step.Path, stagingName))
-	return os.Remove(step.Path)
-}
-
-func restoreMode(step Step) error { return os.Chmod(step.Path, step.Back.Mode) }
-
-func moveBack(step Step) error {
-	if err := makeParents(step.To); err != nil {
-		return err
-	}
-	return os.Rename(step.Path, step.To)
-}
-
-func (p *Plan) putBack(ctx context.Context, step Step) error {
-	if err := errors.Join(makeParents(step.Path), checkUnchanged(step)); err != nil {
-		return err
-	}
-	if step.Now.sameContent(step.Back) {
-		return os.Chmod(step.Path, step.Back.Mode)
-	}
-	content, why := p.Content(ctx, step)
-	if why != "" {
-		return fmt.Errorf("the saved copy of %s cannot be read", step.Path)
-	}
-	// Staged in the store, a kill leaves nothing among the person's files. That
-	// cannot be done from another disk, nor for a secret, nor on Windows, where
-	// the file would bring the store's access rights along.
-	if step.Back.Unsaved == "" && os.PathSeparator == '/' && stage(p.task.path(stagingName), step, content) == nil {
-		return nil
-	}
-	return stage(join(parent(step.Path), stagingName), step, content)
-}
-
-// stage writes a step's file under a temporary name, and moves it into place.
-func stage(temporary string, step Step, content []byte) (err error) {
-	os.Remove(temporary)
-	if step.Back.Kind == Link {
-		err = os.Symlink(string(content), temporary)
-	} else {
-		err = os.WriteFile(temporary, content, 0o600)
-	}
-	if err == nil {
-		filemeta.SetOwner(temporary, step.Back.UID, step.Back.GID)
-	}
-	if err == nil && step.Back.Kind == File {
-		err = os.Chmod(temporary, step.Back.Mode)
-	}
-	if err == nil {
-		err = os.Rename(temporary, step.Path)
-	}
-	if err != nil {
-		os.Remove(temporary)
-	}
-	return err
+	scan.listeners = nil
+	_ = scan.run(area) // The files are back, and only their attribution could suffer.
 }

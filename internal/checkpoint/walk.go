@@ -7,231 +7,215 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/focus-guard/focus-guard/internal/gitignore"
 )
 
-// Obstacle is why a root has no checkpoint.
-type Obstacle string
+// namesAtOnce is how many names of a folder are read at once, so that a folder of millions can be given up on.
+const namesAtOnce = 4096
 
-func (o Obstacle) Error() string { return string(o) }
-
-// The obstacles. Any other error is the system's own.
-const (
-	HomeFolder   Obstacle = "home"
-	TooManyFiles Obstacle = "files"
-	TooManyBytes Obstacle = "bytes"
-	OutOfTime    Obstacle = "time"
-	NoGit        Obstacle = "git"
-)
-
-// batch is how many names of a folder are read at once, so that a folder of millions can be given up on.
-const batch = 4096
-
-type listed struct {
-	name string
-	Entry
+// sighting is a path that is not as the catalog has it, or that is not saved.
+type sighting struct {
+	name     string
+	was, now Entry
+	hasRow   bool
+	// root is the root whose walk found it, or "". isNamed says that it is, or lies in, a tree of the scope.
+	root    string
+	isNamed bool
+	// isLinked says that a hard link keeps it, and keepsRow that the catalog is not to hear of it.
+	isLinked, keepsRow bool
 }
 
-// listing is what a walk found, a folder at a time.
-type listing [][]listed
+// tree is the walk of one folder, which is given up as a whole.
+type tree struct {
+	*scan
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	root    string
+	isNamed bool
+	// isRoot is set for a root's own walk, which alone heeds ignore files.
+	isRoot bool
 
-func (l listing) all(yield func(listed) bool) {
-	for _, items := range l {
-		for _, item := range items {
-			if !yield(item) {
-				return
-			}
-		}
+	workers sync.WaitGroup
+	// room is how many more paths it may have, and saved the size of those that are saved as they are.
+	room, saved atomic.Int64
+	mutex       sync.Mutex
+	found       []*sighting
+}
+
+func (s *scan) newTree(ctx context.Context, root string, isNamed bool, most int) *tree {
+	t := &tree{scan: s, root: root, isNamed: isNamed}
+	t.ctx, t.stop = context.WithCancelCause(ctx)
+	t.room.Store(int64(most))
+	return t
+}
+
+// walk lists all in dir, and returns why it could not, or "".
+func (t *tree) walk(dir string) Reason {
+	defer t.stop(nil)
+	var rules *gitignore.Rules
+	if t.isRoot = dir == t.root; t.isRoot {
+		rules = gitignore.ForRoot(dir, t.userHome)
 	}
-}
-
-// walker lists a root. It lists what a checkpoint leaves out too, but enters no such folder.
-type walker struct {
-	*Store
-	ctx         context.Context
-	stop        context.CancelCauseFunc
-	root        string
-	skip        []string
-	foldersOnly bool
-	// slack multiplies the limits.
-	slack int64
-
-	workers      sync.WaitGroup
-	idle         chan struct{}
-	files, bytes atomic.Int64
-	mutex        sync.Mutex
-	found        listing
-}
-
-func (s *Store) newWalker(ctx context.Context, root string) *walker {
-	w := &walker{Store: s, root: root, slack: 1, idle: make(chan struct{}, min(runtime.GOMAXPROCS(0), 8)-1)}
-	w.ctx, w.stop = context.WithCancelCause(ctx)
-	w.skip = s.skippedIn(root)
-	return w
-}
-
-// skippedIn adds the guard's own home, where that lies in the root.
-func (s *Store) skippedIn(root string) []string {
-	if home, err := filepath.EvalSymlinks(s.guardHome); err == nil {
-		if rest, inside := below(filepath.ToSlash(home), root); inside {
-			return append(slices.Clip(s.Skip), rest)
-		}
+	if t.list(dir, rules) != nil {
+		t.stop(Unreadable)
 	}
-	return s.Skip
+	t.workers.Wait()
+	err := context.Cause(t.ctx)
+	if why, isReason := errors.AsType[Reason](err); isReason || err == nil {
+		return why
+	}
+	return Slow
 }
 
-func (w *walker) run() (listing, error) {
-	defer w.stop(nil)
-	if err := w.list("", gitignore.ForRoot(w.root, w.userHome)); err != nil {
-		w.stop(err)
-	}
-	w.workers.Wait()
-	if err := context.Cause(w.ctx); errors.Is(err, context.DeadlineExceeded) {
-		return nil, OutOfTime
-	} else if err != nil {
-		return nil, err
-	}
-	return w.found, nil
-}
-
-func (w *walker) list(folder string, rules *gitignore.Rules) error {
-	dir, err := os.Open(join(w.root, folder))
+func (t *tree) list(folder string, rules *gitignore.Rules) error {
+	dir, err := os.Open(folder)
 	if err != nil {
 		return err
 	}
 	defer dir.Close()
-	children, err := w.readFolder(dir)
+	children, err := t.namesIn(dir)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == ".gitignore" }) {
-		rules = rules.Enter(w.root, folder)
+	if rest, _ := below(folder, t.root); t.isRoot && slices.Contains(children, ".gitignore") {
+		rules = rules.Enter(t.root, rest)
 	}
-	found := make([]listed, 0, len(children))
+	prefix, saved := strings.TrimSuffix(folder, "/")+"/", int64(0)
+	var found []*sighting
 	for _, child := range children {
-		name := join(folder, child.Name())
-		if w.ctx.Err() != nil || w.foldersOnly && !child.IsDir() || slices.Contains(w.skip, name) {
+		name := prefix + child
+		if t.starts[name] {
 			continue
 		}
-		e, err := entryIn(dir, child)
+		now, err := entryIn(dir, child, name)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
 			return err
 		}
-		item := listed{name, e}
-		item.Unsaved = w.leftOutBy(rules, name, item.Kind == Folder)
-		if item.Kind == Folder && item.Unsaved == "" {
-			w.enter(item, rules)
-			continue
+		if now.Kind == Folder {
+			t.enter(name, now, rules)
+		} else if seen := t.sight(name, now); seen != nil {
+			found = append(found, seen)
+		} else {
+			saved += now.Size
 		}
-		if item.Unsaved == "" && item.Size <= w.FileBytes && w.bytes.Add(item.Size) > w.MaxBytes*w.slack {
-			w.stop(TooManyBytes)
-		}
-		found = append(found, item)
 	}
-	w.add(found...)
+	t.saved.Add(saved)
+	t.add(found...)
 	return nil
 }
 
-func (w *walker) readFolder(dir *os.File) (children []fs.DirEntry, err error) {
-	for err == nil && w.ctx.Err() == nil {
-		var more []fs.DirEntry
-		more, err = dir.ReadDir(batch)
-		children = append(children, more...)
-		if w.files.Add(int64(len(more))) > int64(w.MaxFiles)*w.slack {
-			w.stop(TooManyFiles)
+func (t *tree) namesIn(dir *os.File) (names []string, err error) {
+	for err == nil && t.ctx.Err() == nil {
+		var more []string
+		more, err = dir.Readdirnames(namesAtOnce)
+		if names = append(names, more...); t.room.Add(-int64(len(more))) < 0 {
+			t.stop(TooMany)
 		}
 	}
 	if err == io.EOF {
-		err = nil
+		return names, nil
 	}
-	return children, err
+	return nil, err
+}
+
+// sight returns nil for a path that is saved as it is.
+func (t *tree) sight(name string, now Entry) *sighting {
+	r := t.catalog.get(name)
+	was := r.entry()
+	if r != nil {
+		r.seen = true
+		isSameFolder := now.Kind == Folder && now.Unsaved == "" && was.same(now) && was.Unsaved == ""
+		if was.vouchesFor(now) || isSameFolder && was.Inode == now.Inode {
+			return nil
+		}
+	}
+	return &sighting{name: name, was: was, now: now, hasRow: r != nil, root: t.root, isNamed: t.isNamed}
+}
+
+func (t *tree) add(found ...*sighting) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.found = append(t.found, slices.DeleteFunc(found, func(seen *sighting) bool { return seen == nil })...)
 }
 
 // enter lists a folder, on another thread if one is idle.
-func (w *walker) enter(folder listed, rules *gitignore.Rules) {
-	visit := func() {
-		if w.list(folder.name, rules) != nil {
-			folder.Unsaved = Unreadable
-		}
-		w.add(folder)
-	}
+func (t *tree) enter(name string, folder Entry, rules *gitignore.Rules) {
+	visit := func() { t.add(t.sight(name, t.visit(name, folder, rules))) }
 	select {
-	case w.idle <- struct{}{}:
-		w.workers.Go(func() {
+	case t.idle <- struct{}{}:
+		t.workers.Go(func() {
 			visit()
-			<-w.idle
+			<-t.idle
 		})
 	default:
 		visit()
 	}
 }
 
-func (w *walker) add(items ...listed) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.found = append(w.found, items)
-}
-
-func (s *Store) leftOutBy(rules *gitignore.Rules, name string, isFolder bool) Reason {
+// visit returns the folder's entry, which says why if it was not looked into.
+func (t *tree) visit(name string, folder Entry, rules *gitignore.Rules) Entry {
+	was := t.catalog.get(name).entry()
+	// What a call names is opened before it runs, and then followed up.
+	isWanted := t.isNamed && (t.isOpening || was.Kind == Folder && was.Unsaved == "")
+	rest, _ := below(name, t.root)
 	switch {
-	case isGitFolder(name):
-		return Repository
-	case isFolder && s.isRegenerable(name), rules.Match(name, isFolder):
-		return Ignored
+	case name == t.guardFolder() || t.root != "" && slices.Contains(t.Skip, rest):
+		folder.Unsaved = guards
+	case isGitFolder(name) && (!isWanted || parent(name) == t.root):
+		folder.Unsaved = Repository
+	case t.isRegenerable(name):
+		if !isWanted || t.branch(name, t.RegenerableFiles) != "" {
+			folder.Unsaved = Regenerable
+		}
+	case !isWanted && isLinkedWorktree(name):
+		folder.Unsaved = Worktree
+	case t.isRoot && !isWanted && rules.Match(rest, true):
+		return t.bounded(name, folder, t.CallFiles)
+	case t.list(name, rules) != nil:
+		folder.Unsaved = Unreadable
 	}
-	return ""
+	return folder
 }
 
-// leavesOut reports whether a walk of a root would not get to save name, which is relative to it.
-func (s *Store) leavesOut(ignores *gitignore.Tree, name string, isFolder bool) bool {
-	if name == "" {
+// branch walks a folder under a limit of its own.
+func (t *tree) branch(name string, most int) Reason {
+	branch := t.newTree(t.ctx, t.root, t.isNamed, most)
+	why := branch.walk(name)
+	if why == "" {
+		t.add(branch.found...)
+		t.saved.Add(branch.saved.Load())
+	}
+	return why
+}
+
+// bounded is branch for a folder that may be huge. One that was is not counted
+// again for a while: its entry keeps the limit as its size, and when that was.
+func (t *tree) bounded(name string, folder Entry, most int) Entry {
+	was := t.catalog.get(name).entry()
+	wait := map[Reason]time.Duration{TooMany: t.Recheck, Slow: t.Retry}[was.Unsaved]
+	isFresh := was.Inode == folder.Inode && was.Size == int64(most) && time.Since(time.Unix(0, was.Modified)) < wait
+	if isFresh && (!t.isNamed || name == t.root) {
+		return was
+	}
+	if folder.Unsaved = t.branch(name, most); folder.Unsaved != "" {
+		folder.Size, folder.Modified = int64(most), time.Now().UnixNano()
+	}
+	return folder
+}
+
+// isLinkedWorktree is false of a submodule, whose files belong to the project around it.
+func isLinkedWorktree(dir string) bool {
+	if e := lstat(dir + "/.git"); e.Kind != File || e.Size > 4096 {
 		return false
 	}
-	parts := strings.Split(name, "/")
-	for i, part := range parts {
-		if isGitFolder(part) || (isFolder || i < len(parts)-1) && s.isRegenerable(part) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(s.Skip, func(skipped string) bool { return within(name, skipped) }) ||
-		ignores.Ignores(name, isFolder)
-}
-
-// Places returns what exists of a relative path, seen from each folder of the
-// workspace that git does not ignore. Some hosts hide where a command runs.
-func (s *Store) Places(ctx context.Context, relative string) ([]string, error) {
-	if s.isHomeFolder(s.workspace) {
-		return nil, HomeFolder
-	}
-	w := s.newWalker(ctx, s.workspace)
-	w.foldersOnly = true
-	folders, err := w.run()
-	var places []string
-	for folder := range append(folders, []listed{{}}).all {
-		name := path.Join(s.workspace, folder.name, relative)
-		if folder.Unsaved != Repository && lstat(name).Kind != Absent {
-			places = append(places, name)
-		}
-	}
-	slices.Sort(places)
-	return slices.Compact(places), err
-}
-
-// isHomeFolder is also true of the root of a disk.
-func (s *Store) isHomeFolder(root string) bool {
-	home, err := filepath.EvalSymlinks(s.userHome)
-	if err != nil {
-		return false
-	}
-	home = filepath.ToSlash(home)
-	return root == home || root == parent(root)
+	pointer, _ := os.ReadFile(dir + "/.git")
+	return path.Base(path.Dir(strings.TrimSpace(string(pointer)))) == "worktrees"
 }

@@ -3,10 +3,13 @@
 _told = store("told", limit = 100)
 
 def tell_once(ctx, message, key = ""):
+    """Returns whether it was told now."""
     key = text.hash(key or message)
-    if not _told(ctx).get(key):
-        _told(ctx).put(key, True)
-        ctx.tell(message)
+    if _told(ctx).get(key):
+        return False
+    _told(ctx).put(key, True)
+    ctx.tell(message)
+    return True
 
 def report(ctx, problem):
     """Passes on a failure to write in the workspace, if there was one. Returns whether all went well."""

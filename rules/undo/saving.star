@@ -1,18 +1,17 @@
-"""Takes a task's checkpoints, and saves what they leave out just before a call."""
+"""Describes a call to the checkpoint module: where it works, what it names, and what it destroys."""
 
-load("//undo/policy.star", "policy")
-load("//undo/targets.star", "commands_of", "guess_paths", "is_hidden", "moves_of", "targets_of")
-load("//undo/task.star", "first_guess", "open_task", "task_prompt")
+load("//undo/targets.star", "commands_of", "destroying", "guess_paths", "is_hidden", "moves_of", "targets_of")
 
 _tell_once = lazy("//base/notices.star", "tell_once")
+_redact = lazy("//base/redact.star", "redact")
+_check_of = lazy("//conduct/checks/runners.star", "check_of")
 _risks = lazy("//gate/risks.star", "risks")
+_copied_onto = lazy("//undo/copies.star", "copied_onto")
+_sweep_of = lazy("//undo/copies.star", "sweep_of")
 _lost_paths = lazy("//undo/risks.star", "lost_paths")
 _git_folder = lazy("//undo/risks.star", "git_folder")
-_obstacle_words = lazy("//undo/words.star", "obstacle_words")
+_gap_words = lazy("//undo/words.star", "gap_words")
 _left_words = lazy("//undo/words.star", "left_words")
-
-# A call that names more is noted as if it named nothing.
-_MOST_NAMED = 200
 
 def _roots(ctx, call):
     """The workspace, and the other checkouts that the call runs in."""
@@ -22,8 +21,28 @@ def _roots(ctx, call):
             folders.append(_git_folder(command) if command.name == "git" and command.options.has("-C") else command.cwd)
     elsewhere = [folder for folder in set(folders) if folder not in ("", ctx.workspace) and shell.known(folder)]
     roots = set([checkpoint.root(files.resolve(folder)) for folder in elsewhere])
-    others = [root for root in roots if root and not files.within(ctx.workspace, root)]
+    others = [root for root in roots if root not in ("", ctx.user_home) and not files.within(ctx.workspace, root)]
     return [ctx.workspace] + others[:ctx.settings.undo.other_checkouts]
+
+def _leaves_a_job(call):
+    if call.args.get("run_in_background") or call.args.get("is_background"):
+        return True
+    words = call.command.split() if "&" in call.command else []
+    return any([word.endswith("&") and not word.endswith(("&&", "|&")) for word in words])
+
+def _check_kinds(ctx, command):
+    """What a command tests, builds or lints, or [] if it may rewrite the sources."""
+    check = tables.find("runner", "program", command.name) and _check_of(ctx, command)
+    words = [word for part in [command] + command.inner for word in part.argv]
+    return check.kinds if check and not shell.like(ctx.settings.undo.rewriting_words, words) else []
+
+def _reach(ctx, call):
+    """A call that only tests or builds has no cause to edit the sources, so the person may have."""
+    working = [c for c in call.commands if c.activity == "runs" or c.activity == "mutates" and not c.writes]
+    kinds = [_check_kinds(ctx, command) for command in working]
+    if not kinds or [] in kinds:
+        return "any"
+    return "test" if all(["test" in some for some in kinds]) else "build"
 
 def _data_files(ctx, command):
     """A database that a program is given, with its journals."""
@@ -33,79 +52,79 @@ def _data_files(ctx, command):
     paths = [files.resolve(word, command.cwd) for word in words]
     return [path + suffix for path in paths if files.stat(path) for suffix in ("", "-wal", "-shm")]
 
-def _unpacks(ctx, command):
-    return command.activity == "mutates" and shell.like(ctx.settings.undo.unpackers, command.name)
+def _add_write(ctx, call, command, write, found):
+    is_known = shell.known(write.path) or not command
+    paths = targets_of(ctx, call, write) if is_known else None
+    destroys = write in destroying(command.writes if command else call.writes, command)
+    if paths != None:
+        found["guessed" if is_hidden(ctx, call, write.path) and len(paths) > 1 else "paths"] += paths
+    elif write.how != "meta" and "${mktemp." not in write.path:
+        is_redirect = command and write.how != "delete" and not command.spec.get("writes")
+        paths = guess_paths(ctx, call, command, write.path) if command else None
+        if paths == None:
+            paths = [] if is_redirect or not destroys else _sweep_of(ctx, call, command, write.path)
+        found["guessed"] += paths
+    else:
+        return
 
-def _written(ctx, call):
-    """Returns the paths that the call names, those that it may mean, and whether that is all."""
-    named, guessed, complete = [], [], True
-    pairs = [(None, write) for write in call.writes] if not call.shell else []
+    # What a build or a test clears away, it makes again.
+    if destroys and not (command and command.owner and _check_kinds(ctx, command.owner)):
+        found["destroys"] += paths
+    if write.how in ("delete", "move"):
+        found["unlinks"] += paths
+
+def _add_command(ctx, call, command, found):
+    found["guessed"] += _data_files(ctx, command)
+    found["moves"] |= moves_of(command.writes)
+    copied = _copied_onto(ctx, call, command) if command.name in ("cp", "rsync") else None
+    if copied:
+        found["paths"] += copied.files
+        found["guessed"] += copied.folders
+        found["destroys"] += copied.destroyed
+        return
+    if command.activity == "mutates" and shell.like(ctx.settings.undo.unpackers, command.name):
+        folders = [write.path for write in command.writes if shell.known(write.path)]
+        found["guessed"] += [path for path in folders if not files.within(path, ctx.workspace) and not _is_scratch(ctx, path)]
+    for write in command.writes:
+        _add_write(ctx, call, command, write, found)
+
+def _is_scratch(ctx, folder):
+    return files.match(ctx.settings.evidence.scratch, folder + "/x")
+
+def broad_call(ctx, call):
+    """Returns more of the dict for checkpoint.begin, and the paths whose present content the call destroys."""
+    found = {"paths": [], "guessed": [], "unlinks": [], "destroys": [], "moves": {}}
     for command in commands_of(call):
-        pairs += [(command, write) for write in command.writes]
-        guessed += _data_files(ctx, command)
-        if _unpacks(ctx, command) and first_guess(ctx):
-            guessed += checkpoint.left_out(policy(ctx), ctx.workspace) or []
-    for command, write in pairs:
-        paths = targets_of(ctx, call, write) if shell.known(write.path) or not command else None
-        named += paths or []
-        complete = complete and bool(paths) and not is_hidden(ctx, call, write.path)
-        if paths == None and command and write.how in ("delete", "edit", "move") and "${mktemp." not in write.path:
-            guessed += guess_paths(ctx, call, command, write.path)
-            if first_guess(ctx):
-                guessed += checkpoint.left_out(policy(ctx), ctx.workspace) or []
-    return named, guessed, complete
+        _add_command(ctx, call, command, found)
+    if not call.shell:
+        found["moves"] = moves_of(call.writes)
+        for write in call.writes:
+            _add_write(ctx, call, None, write, found)
+    elif any([f.get("signature") for f in ctx.findings]):
+        lost = [path for risk in _risks(ctx, call) for path in _lost_paths(ctx, call, risk) or []]
+        for name in ("paths", "unlinks", "destroys"):
+            found[name] += lost
+    if call.shell:
+        found["title"] = call.tool if call.delegated else _redact(call.target)
+    if call.shell or not call.writes:
+        found |= {"roots": _roots(ctx, call), "reach": _reach(ctx, call), "leaves_job": _leaves_a_job(call)}
+    found["deletes"] = bool(call.writes) and all([write.how == "delete" for write in call.writes])
+    destroys = found.pop("destroys")
+    return found, destroys
 
-def _destroyed(ctx, call, decision):
-    """What the deletes and discards that the gate let through will take."""
-    if not call.shell or not decision.remarked:
-        return []
-    return [path for risk in _risks(ctx, call) for path in _lost_paths(ctx, call, risk) or []]
+def report(ctx, call, begun):
+    """Tells the person, once in a session, what an undo will not cover."""
+    for gap in [gap for gap in begun.gaps if gap.path == ctx.workspace]:
+        notice = _gap_words(ctx, gap)
+        if _tell_once(ctx, notice, key = "no-checkpoint" + gap.path):
+            ctx.audit("checkpoint-skipped", evidence = notice)
+    if begun.problem:
+        _tell_once(ctx, ctx.say("not-saved", what = begun.problem), key = "not-saved")
+        return
+    named = [write.path for write in call.writes]
+    left = [gap for gap in begun.gaps if gap.path != ctx.workspace and gap.why != "worktree"]
 
-def _info(ctx, call):
-    return {"session": ctx.session, "prompt": task_prompt(ctx), "delegated": call.delegated}
-
-def save_before(ctx, call, decision, entry):
-    named, guessed, complete = _written(ctx, call)
-    named = list(set(named + _destroyed(ctx, call, decision)))
-    moves = moves_of(call.writes)
-    for command in commands_of(call):
-        moves |= moves_of(command.writes)
-    entry = entry | {"paths": named[:_MOST_NAMED], "moves": moves}
-    if entry["reach"] != "background" and (not complete or len(named) > _MOST_NAMED):
-        entry["reach"] = "unknown"
-    paths = named + guessed
-    result = checkpoint.prepare(policy(ctx), open_task(ctx), _info(ctx, call), _roots(ctx, call), paths, entry)
-    if result:
-        _report(ctx, result, named)
-
-def save_again(ctx, call, paths):
-    """Makes sure that paths are saved, and returns what stands in the way, or ""."""
-    result = checkpoint.prepare(policy(ctx), open_task(ctx), _info(ctx, call), [], paths)
-    if not result:
-        return ""
-    left = [item for item in result.left if item.why in ("too-many", "unreadable")]
-    return result.problem or (_left_words(ctx, left) if left else "")
-
-def _report(ctx, result, named):
-    task = open_task(ctx)
-    for outcome in result.checkpoints:
-        if not outcome.problem:
-            ctx.audit("checkpoint", evidence = task, files = outcome.files, unsaved = outcome.unsaved)
-            continue
-        why = _obstacle_words(ctx, outcome.problem)
-        ctx.audit("checkpoint-skipped", evidence = why, task = task)
-        if outcome.problem != "git":  # `doctor` and `undo` say that.
-            notice = ctx.say("no-checkpoint", root = outcome.root, why = why)
-            _tell_once(ctx, notice, key = "no-checkpoint" + outcome.root)
-    if result.problem:
-        _tell_once(ctx, ctx.say("not-saved", what = result.problem), key = "not-saved")
-
-    # The person approved the others knowing that they could not be saved.
-    cut_short = [item for item in result.left if item.why == "too-many" and item.path in named]
-    if cut_short:
-        ctx.audit("checkpoint-skipped", evidence = _left_words(ctx, cut_short), task = task)
-        _tell_once(ctx, ctx.say("not-saved", what = _left_words(ctx, cut_short)))
-
-def finish(ctx, task, closing):
-    """Notes what a task has changed. If that fails, `undo` works it out when it is asked."""
-    checkpoint.finish(policy(ctx), task, closing = closing, retire = not closing)
+    # A large file that no call names is spoken of only if it changes.
+    left = [gap for gap in left if gap.why != "large" or gap.path in named]
+    if left and _tell_once(ctx, ctx.say("not-saved", what = _left_words(ctx, left)), key = "not-saved" + left[0].why):
+        ctx.audit("checkpoint-skipped", evidence = _left_words(ctx, left))

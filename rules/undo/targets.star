@@ -42,6 +42,17 @@ def moves_of(writes):
     """Destinations and their sources."""
     return {write.path: write.source for write in writes if write.source}
 
+def destroying(writes, command):
+    """The writes after which the old content is gone. A move destroys only what it lands on."""
+    if command and command.name in ("cp", "mv") and command.options.has("-n --no-clobber -b --backup"):
+        return []
+    landings = moves_of(writes)
+    empties = command and command.name == "truncate"
+    forces = command and command.name == "ln" and command.options.has("-f --force")
+    if empties or forces:
+        return list(writes)
+    return [write for write in writes if write.how in ("delete", "overwrite") or write.path in landings]
+
 def feeders(command):
     """The commands that may supply command's operands: its wrappers, and what is piped into them."""
     found = []
@@ -62,7 +73,7 @@ def is_file(path):
     return bool(found) and not found.is_dir
 
 def guess_paths(ctx, call, command, path):
-    """The files that a path which is known only at run time may turn out to be."""
+    """The files that a path which is known only at run time may turn out to be, or None if nothing says."""
     found = found_for(ctx, call, command)
     if found != None:
         return found
@@ -74,7 +85,9 @@ def guess_paths(ctx, call, command, path):
     if is_outside and not files.match(ctx.settings.evidence.scratch, path):
         patterns.append(folder + "/" + re.sub(r"\$\{[^}]*\}", "*", name))
     matches = [_expand(ctx, call, files.resolve(pattern)) for pattern in patterns if shell.known(pattern)]
-    return [match for some in matches for match in some or [] if is_file(match)]
+    if not matches or None in matches:
+        return None
+    return [match for some in matches for match in some if is_file(match)]
 
 def targets_of(ctx, call, write):
     """The paths of one write, or None. A folder that only gains a file or a mode is no target."""

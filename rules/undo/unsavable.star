@@ -1,23 +1,15 @@
-"""Finds what a call would destroy that neither the guard nor git could bring back."""
+"""Asks before a call destroys a secret, or what could not be saved first."""
 
 load("//undo/policy.star", "policy")
-load("//undo/targets.star", "commands_of", "found_for", "has_wildcard", "is_file", "moves_of", "targets_of")
+load("//undo/targets.star", "commands_of", "destroying", "found_for", "has_wildcard", "is_file", "targets_of")
 load("//undo/task.star", "session_tasks")
 
 _judge_command = lazy("//gate/risks.star", "judge_command")
 _loss_of_paths = lazy("//undo/loss.star", "loss_of_paths")
 _left_words = lazy("//undo/words.star", "left_words")
+_name_words = lazy("//undo/words.star", "name_words")
 
-def _destroying(writes, command):
-    """The writes after which the old content is gone. A move destroys only what it lands on."""
-    if command and command.name in ("cp", "mv") and command.options.has("-n --no-clobber -b --backup"):
-        return []
-    landings = moves_of(writes)
-    empties = command and command.name == "truncate"
-    forces = command and command.name == "ln" and command.options.has("-f --force")
-    if empties or forces:
-        return list(writes)
-    return [write for write in writes if write.how in ("delete", "overwrite") or write.path in landings]
+_MOST_TARGETS = 20
 
 def _paths_of(ctx, call, command, write):
     """Returns the files, and a list of what is too much to look through. A folder is the high-risk gate's affair."""
@@ -30,14 +22,14 @@ def _paths_of(ctx, call, command, write):
     return [path for path in paths or [] if is_file(path)], []
 
 def _destroyed(ctx, call):
-    pairs = [] if call.shell else [(None, write) for write in _destroying(call.writes, None)]
+    pairs = [] if call.shell else [(None, write) for write in destroying(call.writes, None)]
     for command in commands_of(call):
         # The gate has its own rules for scripts, and for what it takes for high-risk.
         if not command.writes or command.script:
             continue
         is_high_risk = command.writes[0].how == "delete" and _judge_command(ctx, command)
         if not is_high_risk:
-            pairs += [(command, write) for write in _destroying(command.writes, command)]
+            pairs += [(command, write) for write in destroying(command.writes, command)]
     found = [_paths_of(ctx, call, command, write) for command, write in pairs]
     return list(set([path for paths, _ in found for path in paths])), [item for _, items in found for item in items]
 
@@ -60,15 +52,37 @@ def ask_about_unsavable(ctx, call):
             lost.append(item)
     if not lost:
         return None
-    targets = [item.path for item in lost]
+    if all([item.why == "secret" for item in lost]):
+        return _ask(ctx, call, "secret-lost", _name_words(ctx, [item.path for item in lost]), lost, paths)
+    return _ask(ctx, call, "unsaved", _left_words(ctx, lost), lost, paths)
+
+def ask_about_gaps(ctx, call, begun, destroys):
+    """The saving has been tried. destroys are the paths that must not be among its gaps."""
+    was_counted_on = "recoverable" in [f.get("basis") for f in ctx.findings]
+    if ctx.mode_of("unsaved") != "on" and not was_counted_on:
+        return None
+    if begun.failed:
+        lost = [struct(path = path, why = "failed") for path in set(destroys) if files.stat(path)]
+    else:
+        doomed = set(destroys)
+        lost = [gap for gap in begun.gaps if gap.path in doomed or _lies_in(gap.path, doomed)]
+    if not lost:
+        return None
+    what = _left_words(ctx, lost) + (": " + begun.problem if begun.problem else "")
+    return _ask(ctx, call, "unsaved", what, lost, [item.path for item in lost])
+
+def _lies_in(path, folders):
+    return any([path[:at] in folders for at in range(1, len(path)) if path[at] == "/"])
+
+def _ask(ctx, call, message, what, lost, paths):
     if "unsaved" in ctx.settings.allow:
         return log("high-risk-excused", basis = "allow", signature = "unsaved", evidence = call.target)
     return approval(
-        "unsaved",
-        what = _left_words(ctx, lost),
+        message,
+        what = what,
         signature = "unsaved",
         category = "delete",
-        targets = targets,
+        targets = [item.path for item in lost[:_MOST_TARGETS]],
         text = call.target,
         evidence = call.target,
         loss = _loss_of_paths(ctx, paths),

@@ -31,10 +31,6 @@ def left_words(ctx, left):
     names = ["%s (%s)" % (name_words(ctx, [item.path]), reason_words(ctx, item.why)) for item in left[:most]]
     return ", ".join(names + (["…"] if len(left) > most else []))
 
-def obstacle_words(ctx, problem):
-    """Why there is no checkpoint. Any problem but these is the system's own message."""
-    if problem not in ("home", "files", "bytes", "time", "git"):
-        return problem
-    settings = ctx.settings.undo
-    size = size_words(min(settings.max_bytes, settings.store_bytes // 2))
-    return ctx.say("obstacle-" + problem, files = settings.max_files, size = size)
+def gap_words(ctx, gap):
+    """Says that nothing in a folder is covered but what a call names."""
+    return ctx.say("no-checkpoint", root = gap.path, why = reason_words(ctx, gap.why))

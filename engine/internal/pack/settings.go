@@ -33,7 +33,9 @@ func (c *compilation) addDefaults(document *node, mayDeclare bool) {
 // checkSetting holds value, given for key, against the defaults of its table.
 func (c *compilation) checkSetting(table *node, key string, value *node, name string) {
 	declared := table.child(key)
+	retired, _ := c.defaults.child(schemaKey, "retired").strings()
 	switch {
+	case slices.Contains(retired, name):
 	case declared == nil:
 		c.found.add(value.at(), "unknown setting %s%s", name, c.suggestSetting(table, key))
 	case declared.isTable() && value.isTable():

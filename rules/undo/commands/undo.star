@@ -1,14 +1,11 @@
 """`focus-guard undo`: lists a workspace's tasks, shows what taking one back would do, and does it."""
 
 load("//undo/policy.star", "policy")
-load("//undo/task.star", "new_id")
-load("//undo/words.star", "count_words", "obstacle_words", "reason_words", "short_list")
+load("//undo/words.star", "count_words", "gap_words", "reason_words", "short_list")
 
 _MARKS = {"create": "+", "delete": "-", "change": "~", "move": ">"}
 
 def _title(ctx, task):
-    if task.undoes:
-        return ctx.say("undo-unfinished" if task.unfinished else "undo-of", id = task.undoes)
     return task.prompt or ctx.say("undo-codex-run" if task.delegated else "undo-no-prompt")
 
 def _heading(ctx, task):
@@ -16,8 +13,7 @@ def _heading(ctx, task):
 
 def _gaps(ctx, task):
     """Says where a task has no checkpoint, since what it did there is known only in part."""
-    failed = [outcome for outcome in task.checkpoints if outcome.problem]
-    return [ctx.say("undo-gap", root = outcome.root, why = obstacle_words(ctx, outcome.problem)) for outcome in failed]
+    return [gap_words(ctx, gap) for gap in checkpoint.changes(policy(ctx), task.id).gaps]
 
 def _named(ctx, tasks, id):
     found = [task for task in tasks if task.id == id] or [task for task in tasks if task.id.startswith(id)]
@@ -26,14 +22,7 @@ def _named(ctx, tasks, id):
     return found[0]
 
 def _latest(ctx, tasks):
-    """The last task that changed anything, or may have. An undo that was cut short is finished first."""
-    for task in tasks:
-        if task.unfinished and task.undoes in [other.id for other in tasks]:
-            return _named(ctx, tasks, task.undoes)
-        changes = checkpoint.changes(policy(ctx), task.id)
-        if changes.files or changes.problem or _gaps(ctx, task):
-            return task
-    fail(ctx.say("undo-no-tasks"))
+    return _named(ctx, tasks, checkpoint.next(policy(ctx)) or fail(ctx.say("undo-no-tasks")))
 
 def _list(ctx, args):
     tasks = checkpoint.tasks(policy(ctx))
@@ -41,8 +30,8 @@ def _list(ctx, args):
     for task in [_named(ctx, tasks, args["id"])] if args["id"] else tasks:
         changes = checkpoint.changes(policy(ctx), task.id)
         changed = [change for change in changes.files if not change.folder] or changes.files
-        notes = _gaps(ctx, task) + ([changes.problem] if changes.problem else [])
-        if not changed and not notes and not args["id"]:
+        notes = _gaps(ctx, task)
+        if not changes.matters and not notes and not args["id"]:
             continue
         names = [_MARKS[change.how] + files.relative(change.path) for change in changed]
         most = len(names) if args["id"] else ctx.settings.undo.files_listed
@@ -55,7 +44,7 @@ def _list(ctx, args):
             "time": text.iso_time(task.time),
             "session": task.session,
             "prompt": task.prompt,
-            "undoes": task.undoes,
+            "undone": changes.undone,
             "files": [{"path": files.relative(change.path), "how": change.how} for change in changed],
             "notes": notes,
         })
@@ -92,14 +81,13 @@ def _plan(ctx, args):
     plan = checkpoint.plan(policy(ctx), task.id, ctx.settings.undo.diff_bytes)
     if plan.problem:
         fail(plan.problem)
-    lines = [_heading(ctx, task)] + [line for step in plan.steps for line in _diff_lines(ctx, step)]
-    lines.append(ctx.say("undo-would" if plan.steps else "undo-nothing"))
-    lines += [_step_line(ctx, step) for step in plan.steps]
-    resumes = [other for other in tasks if other.unfinished and other.undoes == task.id]
+    lines = [_heading(ctx, task)] + [line for step in plan.edits for line in _diff_lines(ctx, step)]
+    lines.append(ctx.say("undo-would" if plan.edits else "undo-nothing"))
+    lines += [_step_line(ctx, step) for step in plan.edits]
     return {
         "lines": lines + _left_lines(ctx, plan.left) + _gaps(ctx, task),
-        "task": task.id if plan.steps or resumes else "",
-        "steps": [step.key for step in plan.steps],
+        "task": task.id if plan.acts else "",
+        "steps": [step.key for step in plan.edits],
         "question": ctx.say("undo-question"),
         "declined": ctx.say("undo-declined"),
     }
@@ -109,13 +97,11 @@ def _agrees(ctx, args):
 
 def _undo(ctx, args):
     title = "".join([_title(ctx, task) for task in checkpoint.tasks(policy(ctx)) if task.id == args["id"]])
-    done = checkpoint.undo(policy(ctx), args["id"], new_id(ctx, "undo" + args["id"]), args["steps"] or [])
-    if not done.id:
-        return {"lines": [] if done.problem else [ctx.say("undo-nothing")], "problem": done.problem or ""}
-    count = len([step for step in done.steps if not step.folder])
-    ctx.audit("undo", evidence = args["id"], files = count, left = len(done.left), undo = done.id, title = title)
-    lines = [ctx.say("undo-done", files = count_words(ctx, count), id = done.id)]
-    missed = len(args["steps"] or []) - len(done.steps)
+    done = checkpoint.undo(policy(ctx), args["id"], args["steps"] or [])
+    count = len([step for step in done.edits if not step.folder])
+    ctx.audit("undo", evidence = args["id"], files = count, left = len(done.left), title = title)
+    lines = [ctx.say("undo-done", files = count_words(ctx, count))]
+    missed = len(args["steps"] or []) - len(done.edits)
     if missed > 0 and not done.problem:
         lines.append(ctx.say("undo-missed", count = missed))
     problem = done.problem and ctx.say("undo-failed", problem = done.problem.replace("\n", "; "), id = args["id"])

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"fmt"
 	"time"
 
 	"go.starlark.net/starlark"
@@ -14,23 +15,23 @@ type policy struct{ checkpoint.Policy }
 
 // Unpack implements starlark.Unpacker.
 func (p *policy) Unpack(value starlark.Value) error {
-	var recheck, retry, keepFor, settle, longestCall int64
+	var recheck, retry, keepFor, late int64
 	err := argument.UnpackDict("policy", value,
 		"max_files", &p.MaxFiles, "max_bytes", &p.MaxBytes, "recheck_ms", &recheck, "retry_ms", &retry,
 		"file_bytes", &p.FileBytes,
 		"target_bytes", &p.TargetBytes, "call_files", &p.CallFiles, "call_bytes", &p.CallBytes,
 		"store_bytes", &p.StoreBytes, "keep_tasks", &p.KeepTasks, "keep_ms", &keepFor,
-		"settle_ms", &settle, "longest_call_ms", &longestCall,
+		"late_ms", &late,
 		"regenerable", (*starlib.Strings)(&p.Regenerable), "regenerable_files", &p.RegenerableFiles,
+		"test_output", (*starlib.Strings)(&p.TestOutput),
 		"skip", (*starlib.Strings)(&p.Skip), "secret_names", (*starlib.Strings)(&p.SecretNames),
-		"harmless_names", (*starlib.Strings)(&p.HarmlessNames), "secret_shapes", (*argument.Shapes)(&p.SecretShapes),
+		"harmless_names", (*starlib.Strings)(&p.HarmlessNames),
 	)
 	if err != nil {
 		return err
 	}
 	p.Recheck, p.KeepFor = time.Duration(recheck)*time.Millisecond, time.Duration(keepFor)*time.Millisecond
-	p.Retry = time.Duration(retry) * time.Millisecond
-	p.Settle, p.LongestCall = time.Duration(settle)*time.Millisecond, time.Duration(longestCall)*time.Millisecond
+	p.Retry, p.Late = time.Duration(retry)*time.Millisecond, time.Duration(late)*time.Millisecond
 	return nil
 }
 
@@ -41,30 +42,34 @@ func (i *info) Unpack(value starlark.Value) error {
 	return argument.UnpackDict("info", value, "session", &i.Session, "prompt", &i.Prompt, "delegated", &i.Delegated)
 }
 
-type call struct {
-	key, reach string
-	paths      starlib.Strings
-	moves      map[string]string
-}
+type call struct{ checkpoint.Call }
 
 // Unpack implements starlark.Unpacker.
 func (c *call) Unpack(value starlark.Value) error {
-	var moves *starlark.Dict
-	err := argument.UnpackDict("call", value, "key", &c.key, "reach", &c.reach, "paths", &c.paths, "moves", &moves)
-	if err != nil {
-		return err
-	}
-	c.moves = map[string]string{}
-	for to, from := range moves.Entries() {
-		var pair starlib.Strings
-		if err := pair.Unpack(starlark.Tuple{to, from}); err != nil {
-			return err
-		}
-		c.moves[pair[0]] = pair[1]
-	}
-	return nil
+	return argument.UnpackDict("call", value,
+		"id", &c.ID, "key", &c.Key, "title", &c.Title, "paths", (*starlib.Strings)(&c.Paths),
+		"reach?", (*string)(&c.Reach), "roots?", (*starlib.Strings)(&c.Roots),
+		"guessed?", (*starlib.Strings)(&c.Guessed), "unlinks?", (*starlib.Strings)(&c.Unlinks),
+		"moves?", (*texts)(&c.Moves), "writes?", (*texts)(&c.Writes), "deletes?", &c.Deletes, "leaves_job?", &c.LeavesJob,
+	)
 }
 
-func (c *call) enter(task *checkpoint.Task) error {
-	return task.Enter(c.key, checkpoint.Reach(c.reach), c.paths, c.moves)
+// texts is a dict from strings to strings.
+type texts map[string]string
+
+// Unpack implements starlark.Unpacker.
+func (t *texts) Unpack(value starlark.Value) error {
+	dict, isDict := value.(*starlark.Dict)
+	if !isDict {
+		return fmt.Errorf("got %s, want dict", value.Type())
+	}
+	*t = texts{}
+	for key, text := range dict.Entries() {
+		var pair starlib.Strings
+		if err := pair.Unpack(starlark.Tuple{key, text}); err != nil {
+			return err
+		}
+		(*t)[pair[0]] = pair[1]
+	}
+	return nil
 }

@@ -181,7 +181,7 @@ func matches(ctx context.Context, pattern string, hidden bool, most int) (found 
 	err = doublestar.GlobWalk(timedFS{ctx, base}, rest, func(name string, _ fs.DirEntry) error {
 		dir, err := filepath.EvalSymlinks(path.Dir(path.Join(base, name)))
 		if found = append(found, path.Join(filepath.ToSlash(dir), path.Base(name))); len(found) > most {
-			return checkpoint.TooManyFiles
+			return checkpoint.TooMany
 		}
 		return err
 	}, options...)
@@ -216,17 +216,6 @@ func places(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	}
 	return slowly(w, lookPatience, []any{"places", relative}, func(ctx context.Context) starlark.Value {
 		return pathsOrNone(storeOf(w, p).Places(ctx, relative))
-	})
-}
-
-func leftOut(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	var dir string
-	if err := unpack("policy", &p, "dir", &dir); err != nil {
-		return nil, err
-	}
-	return slowly(w, lookPatience/3, []any{"left_out", dir}, func(ctx context.Context) starlark.Value {
-		return pathsOrNone(storeOf(w, p).LeftOutBelow(ctx, dir))
 	})
 }
 

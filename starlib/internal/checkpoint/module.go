@@ -1,29 +1,34 @@
 // Package checkpoint is the Starlark module "checkpoint": it saves what a task
 // is about to change, and takes a task back. It writes only under the guard's
 // home, except in undo. policy is the dict of rules/undo/policy.star, task an
-// id of lower-case letters and digits, and call a dict of key, reach (named,
-// brief, unknown or background), paths and moves. None means "not known".
+// id of lower-case letters and digits, and call a dict as rules/undo/saving.star
+// makes it. None means "not known".
 //
-//	prepare(policy, task, info, roots, save, call)
-//	    Takes the task's checkpoint of each root that has had no try, saves what
-//	    those leave out of the paths in save, and notes that call starts. Returns
-//	    struct(checkpoints, files, left, problem); see rules/undo/saving.star.
-//	enter(task, roots, call)
-//	    Only notes the call, and returns False if prepare is needed instead: a root
-//	    has had no try, or a path needs saving.
-//	leave(task, key)
-//	    Notes that a call has ended.
-//	finish(policy, task, closing, retire)
-//	    Notes what the task has changed, and tidies the store.
-//	tasks(policy), changes(policy, task)
-//	    The workspace's tasks, the latest first, and what one changed.
-//	plan(policy, task, diff_bytes), undo(policy, task, new_id, only)
+//	begin(policy, task, info, call)
+//	    Saves all that call may change, and opens its step, once in an event. Returns
+//	    struct(first, gaps, failed, problem); gaps are each struct(path, why) not saved.
+//	cancel(task)
+//	    Forgets the step that this event began, if any.
+//	end(policy, session, id, key)
+//	    Closes a call's step, once in an event, and returns each struct(path, how,
+//	    folder, ignored, named) that changed.
+//	lapse(policy, session, task, cause = "", tidy = False)
+//	    Gives up the calls that have not reported back. A cause is new-task or declined.
+//	changes(policy, task, count_bytes = 0)
+//	    struct(files, refs, uncovered, apart, gaps, matters, undone). Each file also
+//	    has the lines added and removed, until so many bytes have been compared.
+//	was_dirty(policy, task, paths)
+//	    Those that held uncommitted work when the task first changed them.
+//	tasks(policy), next(policy, redo = False)
+//	    The workspace's tasks, the latest first; the id of the one to undo, or "".
+//	plan(policy, task, diff_bytes, …), undo(policy, task, only, …)
 //	    What an undo would do, with diffs; and doing it, which only a command may.
+//	    Both take to, paths, files_only and redo.
 //	survey(policy, tasks, paths)
-//	    struct(found, own): how many of the paths exist, and whether the tasks, of
-//	    which the first is the running one or "", made all that is there.
+//	    struct(found, own): how many of the paths exist, and whether the tasks, the
+//	    latest first, made all that is there.
 //	unsavable(policy, tasks, paths)
-//	    Each struct(path, why, own) there that could not be saved.
+//	    Each struct(path, why, own) there that is a secret, or too much to save.
 //	status(dir, pathspecs, others = False), only_edited(policy, tasks, file)
 //	    Git's view of files, as struct(path, state, staged, unstaged), with no
 //	    filter run; whether such a file differs from its commit by the tasks alone.
@@ -33,9 +38,8 @@
 //	    How many commits no other ref has; the files of each stash.
 //	expand(policy, pattern, hidden = False)
 //	    What a shell's wildcard matches, or None if that is too much.
-//	places(policy, relative), left_out(policy, dir)
-//	    Where a relative path exists, seen from any folder of the workspace; and
-//	    what a checkpoint leaves out below dir.
+//	places(policy, relative)
+//	    Where a relative path exists, seen from any folder of the workspace.
 //	root(path), is_ignored(path)
 //	    The checkout around a path, or ""; whether git's ignore files cover it.
 //	    Neither starts a program.
@@ -68,10 +72,12 @@ var errNoHome = errors.New("there is no home folder to keep checkpoints in")
 // Module returns the module.
 func Module() *starlarkstruct.Module {
 	return starlib.NewModule("checkpoint", map[string]starlib.Func{
-		"prepare":     starlib.InWorld(prepare),
-		"enter":       starlib.InWorld(enter),
-		"leave":       starlib.InWorld(leave),
-		"finish":      starlib.InWorld(finish),
+		"begin":       starlib.InWorld(begin),
+		"cancel":      starlib.InWorld(cancel),
+		"end":         starlib.InWorld(end),
+		"lapse":       starlib.InWorld(lapse),
+		"was_dirty":   starlib.InWorld(wasDirty),
+		"next":        starlib.InWorld(next),
 		"tasks":       starlib.InWorld(tasks),
 		"changes":     starlib.InWorld(changes),
 		"plan":        starlib.InWorld(plan),
@@ -85,7 +91,6 @@ func Module() *starlarkstruct.Module {
 		"stashes":     starlib.InWorld(stashes),
 		"expand":      starlib.InWorld(expand),
 		"places":      starlib.InWorld(places),
-		"left_out":    starlib.InWorld(leftOut),
 		"root":        starlib.InWorld(root),
 		"is_ignored":  starlib.InWorld(isIgnored),
 	})
@@ -123,13 +128,4 @@ func listOf[T any](items []T, convert func(T) starlark.StringDict) *starlark.Lis
 
 func leftFields(left checkpoint.Left) starlark.StringDict {
 	return starlark.StringDict{"path": starlark.String(left.Path), "why": starlark.String(left.Why)}
-}
-
-func outcomeFields(outcome checkpoint.Outcome) starlark.StringDict {
-	return starlark.StringDict{
-		"root":    starlark.String(outcome.Root),
-		"problem": starlark.String(outcome.Problem),
-		"files":   starlark.MakeInt(outcome.Files),
-		"unsaved": starlark.MakeInt(outcome.Unsaved),
-	}
 }

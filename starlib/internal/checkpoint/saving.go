@@ -1,10 +1,9 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
-	"time"
 
 	"go.starlark.net/starlark"
 
@@ -12,128 +11,104 @@ import (
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
-func prepare(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+func begin(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var p policy
 	var id string
 	var about info
-	var roots, paths starlib.Strings
 	var starting call
-	err := unpack("policy", &p, "task", &id, "info", &about, "roots", &roots, "save", &paths, "call?", &starting)
-	if err != nil {
+	if err := unpack("policy", &p, "task", &id, "info", &about, "call", &starting); err != nil {
 		return nil, err
 	}
 	if allowed, err := w.MayWrite(); !allowed {
 		return starlark.None, err
 	}
 	about.Started = w.Now
-	key := []any{"prepare", id, roots, paths, starting.key}
-	return slowly(w, savePatience, key, func(ctx context.Context) starlark.Value {
-		var outcomes []checkpoint.Outcome
-		var report checkpoint.Report
+	return slowly(w, savePatience, []any{"begin"}, func(ctx context.Context) starlark.Value {
+		var begun checkpoint.Begun
 		task, err := taskOf(w, p, id)
 		if err == nil {
-			err = task.Start(about.Info)
+			begun, err = task.Begin(ctx, about.Info, starting.Call)
 		}
-		if err == nil {
-			outcomes, err = takeCheckpoints(ctx, task, roots, len(paths) > 0)
-			var failure error
-			report, failure = task.Save(ctx, paths)
-			if err = errors.Join(err, failure); starting.key != "" {
-				err = errors.Join(err, starting.enter(task))
-			}
+		if err == nil && begun.IsFirst {
+			tidyFor(ctx, task)
 		}
 		return starlib.Struct(starlark.StringDict{
-			"checkpoints": listOf(outcomes, outcomeFields),
-			"files":       starlark.MakeInt(report.Files),
-			"left":        listOf(report.Left, leftFields),
-			"problem":     starlib.Problem(err),
+			"step":    starlark.MakeInt64(begun.Step),
+			"first":   starlark.Bool(begun.IsFirst),
+			"gaps":    listOf(begun.Gaps, leftFields),
+			"failed":  starlark.Bool(err != nil),
+			"problem": starlib.Problem(cmp.Or(err, begun.Problem)),
 		})
 	})
 }
 
-// takeCheckpoints leaves some of the time to the call's own targets, which matter most.
-func takeCheckpoints(
-	ctx context.Context, task *checkpoint.Task, roots []string, hasTargets bool,
-) ([]checkpoint.Outcome, error) {
-	roots = slices.DeleteFunc(slices.Clone(roots), task.Tried)
-	if len(roots) == 0 {
-		return nil, nil
-	}
-	if hasTargets {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, savePatience*9/10)
-		defer cancel()
-	}
-	tidyFor(ctx, task, savePatience/5)
-	var outcomes []checkpoint.Outcome
-	for _, root := range roots {
-		outcome, err := task.Checkpoint(ctx, root)
-		if err != nil {
-			return outcomes, err
-		} else if outcome != nil {
-			outcomes = append(outcomes, *outcome)
-		}
-	}
-	return outcomes, nil
-}
-
 // tidyFor leaves what it cannot do in time to the next task.
-func tidyFor(ctx context.Context, task *checkpoint.Task, patience time.Duration) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func tidyFor(ctx context.Context, task *checkpoint.Task) {
+	ctx, cancel := context.WithTimeout(ctx, savePatience/3)
 	defer cancel()
 	_ = task.Tidy(ctx)
 }
 
-func enter(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+func cancel(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var id string
-	var roots starlib.Strings
-	var starting call
-	if err := unpack("task", &id, "roots", &roots, "call", &starting); err != nil {
+	if err := unpack("task", &id); err != nil {
 		return nil, err
 	}
-	if allowed, err := w.MayWrite(); !allowed {
-		return starlark.None, err
-	}
-	task, err := taskOf(w, policy{}, id)
-	if err != nil || len(slices.DeleteFunc(roots, task.Tried)) > 0 || !task.Holds(starting.paths) {
-		return starlark.False, nil
-	}
-	return starlark.Bool(starting.enter(task) == nil), nil
-}
-
-func leave(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var id, key string
-	if err := unpack("task", &id, "key", &key); err != nil {
-		return nil, err
+	// This only recalls what begin returned, if it was called in this event.
+	begun, _ := slowly(w, 0, []any{"begin"}, func(context.Context) starlark.Value { return starlark.None })
+	fields, wasBegun := begun.(starlark.HasAttrs)
+	if !wasBegun {
+		return starlark.None, nil
 	}
 	return w.Attempt(func() error {
+		var step int64
+		value, _ := fields.Attr("step")
 		task, err := taskOf(w, policy{}, id)
-		if err != nil {
+		if err = errors.Join(err, starlark.AsInt(value, &step)); err != nil || step == 0 {
 			return err
 		}
-		return task.Leave(key)
+		return task.Cancel(step)
 	})
 }
 
-func finish(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+func end(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var p policy
-	var id string
-	var closing, retire bool
-	if err := unpack("policy", &p, "task", &id, "closing", &closing, "retire", &retire); err != nil {
+	var session, id, key string
+	if err := unpack("policy", &p, "session", &session, "id", &id, "key", &key); err != nil {
+		return nil, err
+	}
+	return slowly(w, savePatience, []any{"end"}, func(ctx context.Context) starlark.Value {
+		var seen []checkpoint.Seen
+		if w.Effects == starlib.Applied && w.GuardHome != "" {
+			// A step that cannot be closed is one without a result, whose changes an undo lists apart.
+			seen, _ = storeOf(w, p).End(ctx, session, id, key)
+		}
+		return listOf(seen, func(seen checkpoint.Seen) starlark.StringDict {
+			fields := changeFields(seen.Change)
+			fields["named"] = starlark.Bool(seen.IsNamed)
+			return fields
+		})
+	})
+}
+
+func lapse(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var p policy
+	var session, id, cause string
+	var tidies bool
+	if err := unpack("policy", &p, "session", &session, "task", &id, "cause?", &cause, "tidy?", &tidies); err != nil {
 		return nil, err
 	}
 	if allowed, err := w.MayWrite(); !allowed {
 		return starlark.None, err
 	}
-	return slowly(w, savePatience, []any{"finish", id, closing, retire}, func(ctx context.Context) starlark.Value {
+	return slowly(w, savePatience, []any{"lapse"}, func(ctx context.Context) starlark.Value {
 		task, err := taskOf(w, p, id)
 		if err != nil {
 			return starlib.Problem(err)
 		}
-		_, fresh, err := task.Finish(ctx, closing, retire)
-		if fresh {
-			tidyFor(ctx, task, savePatience)
-			_ = task.CatchUp(ctx) // The next task says so, if it still has none.
+		err = task.Lapse(ctx, session, checkpoint.Cause(cause))
+		if _, missing := task.Info(); missing == nil && tidies {
+			tidyFor(ctx, task)
 		}
 		return starlib.Problem(err)
 	})

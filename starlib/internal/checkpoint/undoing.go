@@ -1,14 +1,10 @@
 package checkpoint
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"unicode/utf8"
 
-	"github.com/rogpeppe/go-internal/diff"
 	"go.starlark.net/starlark"
 
 	"github.com/focus-guard/focus-guard/internal/checkpoint"
@@ -17,142 +13,133 @@ import (
 
 // These serve a person's command. No host is waiting, so they take as long as they need.
 
+// currentStore is the store that a command means, with what its open steps have changed so far.
+func currentStore(w *starlib.World, p policy) (*checkpoint.Store, error) {
+	if w.GuardHome == "" {
+		return nil, errNoHome
+	}
+	store := checkpoint.Locate(w.GuardHome, w.UserHome, w.Workspace, p.Policy)
+	if w.Effects != starlib.Applied {
+		return store, nil
+	}
+	_, err := w.Unlocked("checkpoint refresh", func() (starlark.Value, error) {
+		store.Migrate()
+		return starlark.None, store.Refresh(context.Background())
+	})
+	return store, err
+}
+
 func tasks(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var p policy
 	if err := unpack("policy", &p); err != nil {
 		return nil, err
 	}
-	if w.GuardHome == "" {
-		return nil, errNoHome
+	store, err := currentStore(w, p)
+	if err != nil {
+		return nil, err
 	}
 	var values []starlark.Value
-	for _, task := range storeOf(w, p).Tasks() {
+	for _, task := range store.Tasks() {
 		about, err := task.Info()
 		if err != nil {
 			continue // It is just being made, or tidied away.
 		}
 		values = append(values, starlib.Struct(starlark.StringDict{
-			"id":          starlark.String(task.ID),
-			"time":        starlark.MakeInt64(about.Started.UnixMilli()),
-			"session":     starlark.String(about.Session),
-			"prompt":      starlark.String(about.Prompt),
-			"delegated":   starlark.Bool(about.Delegated),
-			"undoes":      starlark.String(about.Undoes),
-			"unfinished":  starlark.Bool(about.Unfinished),
-			"checkpoints": listOf(task.Outcomes(), outcomeFields),
+			"id":        starlark.String(task.ID),
+			"time":      starlark.MakeInt64(about.Started.UnixMilli()),
+			"session":   starlark.String(about.Session),
+			"prompt":    starlark.String(about.Prompt),
+			"delegated": starlark.Bool(about.Delegated),
 		}))
 	}
 	return starlark.NewList(values), nil
 }
 
-func namedTask(w *starlib.World, unpack starlib.Unpack, more ...any) (*checkpoint.Task, error) {
+func next(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var p policy
-	var id string
-	if err := unpack(append([]any{"policy", &p, "task", &id}, more...)...); err != nil {
+	var redo bool
+	if err := unpack("policy", &p, "redo?", &redo); err != nil {
 		return nil, err
 	}
-	return taskOf(w, p, id)
-}
-
-func changes(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	task, err := namedTask(w, unpack)
+	store, err := currentStore(w, p)
 	if err != nil {
 		return nil, err
 	}
-	found, err := task.Changes(context.Background())
-	found = slices.DeleteFunc(found, func(change checkpoint.Change) bool { return change.Why == checkpoint.ByOthers })
-	return starlib.Struct(starlark.StringDict{
-		"problem": starlib.Problem(err),
-		"files": listOf(found, func(change checkpoint.Change) starlark.StringDict {
-			return starlark.StringDict{
-				"path":   starlark.String(change.Path),
-				"how":    starlark.String(how(change.Before, change.After, change.From != "")),
-				"folder": starlark.Bool(change.From == "" && isOnlyFolder(change.Before, change.After)),
-			}
-		}),
-	}), nil
-}
-
-// how names what turns one state into the other.
-func how(from, to checkpoint.Entry, moved bool) string {
-	switch {
-	case moved:
-		return "move"
-	case from.Kind == checkpoint.Absent:
-		return "create"
-	case to.Kind == checkpoint.Absent:
-		return "delete"
+	choose := store.NextUndo
+	if redo {
+		choose = store.NextRedo
 	}
-	return "change"
+	if task := choose(); task != nil {
+		return starlark.String(task.ID), nil
+	}
+	return starlark.String(""), nil
 }
 
-func isOnlyFolder(a, b checkpoint.Entry) bool {
-	isFile := func(e checkpoint.Entry) bool { return e.Kind != checkpoint.Absent && e.Kind != checkpoint.Folder }
-	return !isFile(a) && !isFile(b)
+func selected(w *starlib.World, unpack starlib.Unpack, more ...any) (*checkpoint.Task, checkpoint.Selection, error) {
+	var p policy
+	var id string
+	var what checkpoint.Selection
+	err := unpack(append(append([]any{"policy", &p, "task", &id}, more...),
+		"to?", &what.To, "paths?", (*starlib.Strings)(&what.Paths), "files_only?", &what.FilesOnly, "redo?", &what.Redo)...)
+	if err != nil {
+		return nil, what, err
+	}
+	store, err := currentStore(w, p)
+	if err != nil {
+		return nil, what, err
+	}
+	task, err := store.Task(id)
+	return task, what, err
 }
 
-func stepFields(step checkpoint.Step) starlark.StringDict {
-	modes := ""
-	if step.Now.Kind == step.Back.Kind && step.Now.Mode != step.Back.Mode {
-		modes = fmt.Sprintf("%04o → %04o", step.Now.Mode.Perm(), step.Back.Mode.Perm())
+func editFields(edit checkpoint.Edit) starlark.StringDict {
+	modes, action := "", how(edit.Now, edit.Back)
+	if edit.Now.Kind == edit.Back.Kind && edit.Now.Mode != edit.Back.Mode {
+		modes = fmt.Sprintf("%04o → %04o", edit.Now.Mode.Perm(), edit.Back.Mode.Perm())
+	}
+	if edit.To != "" {
+		action = "move"
 	}
 	return starlark.StringDict{
-		"key":    starlark.String(step.Key()),
-		"path":   starlark.String(step.Path),
-		"how":    starlark.String(how(step.Now, step.Back, step.To != "")),
-		"to":     starlark.String(step.To),
-		"folder": starlark.Bool(isOnlyFolder(step.Now, step.Back)),
+		"key":    starlark.String(edit.Key()),
+		"path":   starlark.String(edit.Path),
+		"how":    starlark.String(action),
+		"to":     starlark.String(edit.To),
+		"folder": starlark.Bool(isOnlyFolder(edit.Now, edit.Back)),
 		"modes":  starlark.String(modes),
 	}
 }
 
 func plan(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var room int64
-	task, err := namedTask(w, unpack, "diff_bytes", &room)
+	task, what, err := selected(w, unpack, "diff_bytes", &room)
 	if err != nil {
 		return nil, err
 	}
-	p, err := task.Plan(context.Background())
+	p, err := task.Plan(context.Background(), what)
 	if err != nil {
 		return starlib.Struct(starlark.StringDict{"problem": starlib.Problem(err)}), nil
 	}
 	defer p.Close()
-	steps := listOf(p.Steps, func(step checkpoint.Step) starlark.StringDict {
-		fields := stepFields(step)
+	edits := listOf(p.Edits, func(edit checkpoint.Edit) starlark.StringDict {
+		fields := editFields(edit)
 		fields["diff"] = starlark.None
-		if size := step.Now.Size + step.Back.Size; step.To == "" && step.Now.ID != step.Back.ID && size <= room {
-			fields["diff"], room = diffOf(p, step), room-size
+		if size := edit.Now.Size + edit.Back.Size; size <= room && !task.HasSecretName(edit.Path) {
+			if now, back, isText := p.Texts(edit); isText {
+				fields["diff"], room = starlark.String(checkpoint.Hunks(now, back)), room-size
+			}
 		}
 		return fields
 	})
 	return starlib.Struct(starlark.StringDict{
-		"problem": starlark.None, "steps": steps, "left": listOf(p.Left, leftFields),
+		"problem": starlark.None, "edits": edits, "left": listOf(p.Left, leftFields),
+		"acts": starlark.Bool(len(p.Edits) > 0 || p.Resumes || p.Git != nil && len(p.Git.Actions) > 0),
 	}), nil
 }
 
-// diffOf returns the hunks of a unified diff, or None for what is secret or no text.
-func diffOf(p *checkpoint.Plan, step checkpoint.Step) starlark.Value {
-	if step.Now.Unsaved != "" || step.Back.Unsaved != "" {
-		return starlark.None
-	}
-	var now, back []byte
-	if step.Now.ID != "" {
-		now, _ = step.Present()
-	}
-	back, _ = p.Content(context.Background(), step)
-	for _, content := range [][]byte{now, back} {
-		if bytes.IndexByte(content, 0) >= 0 || !utf8.Valid(content) {
-			return starlark.None
-		}
-	}
-	_, hunks, _ := bytes.Cut(diff.Diff("", now, "", back), []byte("+++ \n"))
-	return starlark.String(hunks)
-}
-
 func undo(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var newID string
 	var keys starlib.Strings
-	task, err := namedTask(w, unpack, "new_id", &newID, "only", &keys)
+	task, what, err := selected(w, unpack, "only", &keys)
 	if err != nil {
 		return nil, err
 	}
@@ -163,14 +150,13 @@ func undo(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	for _, key := range keys {
 		only[key] = true
 	}
-	done, err := task.Undo(context.Background(), newID, w.Now, only)
-	if record, invalid := task.Task(done.ID); invalid == nil {
-		tidyFor(context.Background(), record, savePatience)
-	}
-	return starlib.Struct(starlark.StringDict{
-		"id":      starlark.String(done.ID),
-		"steps":   listOf(done.Steps, stepFields),
-		"left":    listOf(done.Left, leftFields),
-		"problem": starlib.Problem(errors.Join(append(done.Failures, err)...)),
-	}), nil
+	// Deciding a command again must not undo twice.
+	return w.Unlocked("checkpoint undo", func() (starlark.Value, error) {
+		done, err := task.Undo(context.Background(), what, only, "focus-guard: undo of "+task.ID)
+		return starlib.Struct(starlark.StringDict{
+			"edits":   listOf(done.Edits, editFields),
+			"left":    listOf(done.Left, leftFields),
+			"problem": starlib.Problem(errors.Join(append(done.Failures, err)...)),
+		}), nil
+	})
 }

@@ -1,0 +1,319 @@
+package checkpoint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/focus-guard/focus-guard/internal/git/rewind"
+)
+
+// Reach says how much of what changes during a call, and that it does not name, is taken for its work.
+type Reach string
+
+// The reaches.
+const (
+	// Any takes all.
+	Any Reach = "any"
+	// Build takes all too, but an existing file that it seems to edit may have been saved by the person.
+	Build Reach = "build"
+	// Test takes only what looks like output: ignored files, new folders and deletes.
+	Test Reach = "test"
+)
+
+// Call is what the rules know of a call that may change files.
+type Call struct {
+	// ID is the host's name for the call, if it has one. Key is the same for all calls that are alike.
+	ID, Key string
+	// Title is how the call is shown.
+	Title string
+	Reach Reach
+	// Roots are the checkouts in which it may change anything. A file tool has none.
+	Roots []string
+	// Paths are what it names, and Guessed what else it may reach. Both are taken whole.
+	Paths, Guessed []string
+	// Moves maps destinations to sources. Writes maps a path to a text that it will hold.
+	Moves, Writes map[string]string
+	// Unlinks are those of them that it deletes or replaces, and does not write in place.
+	Unlinks []string
+	// Deletes says that it does nothing to its paths but delete them, and LeavesJob that it runs on after its result.
+	Deletes, LeavesJob bool
+}
+
+// state is how an open step stands.
+type state string
+
+const (
+	running state = ""
+	// A lapsed step was given up, though its result may still come.
+	lapsed state = "lapsed"
+	// A job's step has ended, but may have left something running.
+	job state = "job"
+)
+
+// openStep is a file in the folder of open steps.
+type openStep struct {
+	Task    string `json:"task"`
+	Session string `json:"session"`
+	ID      string `json:"id,omitempty"`
+	Key     string `json:"key"`
+	// At is when it began, which also names it. Since is when it came to its state.
+	At    int64 `json:"at"`
+	Since int64 `json:"since"`
+	State state `json:"state,omitempty"`
+	scope
+	Named     []Path        `json:"named,omitempty"`
+	LeavesJob bool          `json:"leaves_job,omitempty"`
+	Git       []rewind.Mark `json:"git,omitempty"`
+
+	trees, named pathSet
+}
+
+func (s *Store) fileOf(step *openStep) string { return s.path("open", strconv.FormatInt(step.At, 10)) }
+
+// openSteps returns them in the order of their beginnings, and forgets those that have waited too long.
+func (s *Store) openSteps() (steps []*openStep) {
+	entries, _ := os.ReadDir(s.path("open"))
+	for _, entry := range entries {
+		step, name := &openStep{}, s.path("open", entry.Name())
+		if readJSON(name, step) != nil || name != s.fileOf(step) {
+			continue
+		}
+		waited := time.Since(time.Unix(0, step.Since))
+		if step.State == lapsed && waited > s.Late || waited > max(s.Late, s.Recheck) {
+			os.Remove(name)
+		} else {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+func (s *Store) recorder() rewind.Recorder { return rewind.Recorder{Dir: s.path("git")} }
+
+// Begun is how the saving before a call went.
+type Begun struct {
+	// Step names the step for Cancel. IsFirst says that it is the task's first.
+	Step    int64
+	IsFirst bool
+	// Gaps is what the call may reach and is not saved. Problem is the cause of those that Failed.
+	Gaps    []Left
+	Problem error
+}
+
+// Begin saves all that a call may change, and opens its step. It starts the task if need be.
+func (t *Task) Begin(ctx context.Context, info Info, call Call) (begun Begun, err error) {
+	release, err := t.lock(ctx)
+	if err != nil {
+		return begun, err
+	}
+	defer release()
+	if begun.IsFirst, err = t.start(info); err != nil {
+		return begun, err
+	}
+	s := t.newScan(ctx)
+	if s.isOpening, s.unlinks = true, setOf(call.Unlinks); !begun.IsFirst {
+		s.witness = t.ID
+	}
+	step := &openStep{Task: t.ID, Session: info.Session, ID: call.ID, Key: call.Key, LeavesJob: call.LeavesJob}
+	step.Named, step.Roots = s.pathsOf(call.Paths), s.pathsOf(call.Roots)
+	step.Trees, step.Points = s.pathsOf(slices.Concat(call.Paths, call.Guessed)), foldersToMake(step.Named)
+	line := &beginning{Title: call.Title, Reach: call.Reach, Deletes: call.Deletes, IsBroad: len(step.Roots) > 0}
+	line.note(call, s.vault)
+	step.Git = t.markRepositories(ctx, step.Roots)
+	if err := s.run(step.scope); err != nil {
+		return begun, err
+	}
+	begun.Gaps, begun.Problem = s.gaps(), s.vault.failure
+	step.At = time.Now().UnixNano()
+	if len(s.listeners) > 0 {
+		step.At = max(step.At, s.listeners[len(s.listeners)-1].At+1) // A clock may be coarse, or step back.
+	}
+	step.Since, begun.Step = step.At, step.At
+	line.From, line.Gaps = s.from, blindSpots(s, begun.Gaps)
+	if err := t.note(record{Step: step.At, Begin: line}); err != nil {
+		return begun, err
+	}
+	return begun, writeJSON(t.fileOf(step), step)
+}
+
+func (s *Store) markRepositories(ctx context.Context, roots []Path) (marks []rewind.Mark) {
+	for _, root := range roots {
+		// Files are saved even where git's state cannot be read.
+		if mark, err := s.recorder().Begin(ctx, string(root)); err == nil && mark.Root != "" {
+			marks = append(marks, mark)
+		}
+	}
+	return marks
+}
+
+// foldersToMake returns the missing folders above some paths.
+func foldersToMake(paths []Path) (folders []Path) {
+	seen := map[string]bool{}
+	for _, name := range paths {
+		for dir := parent(string(name)); !seen[dir] && lstat(dir).Kind == Absent; dir = parent(dir) {
+			folders, seen[dir] = append(folders, Path(dir)), true
+		}
+		seen[parent(string(name))] = true
+	}
+	return folders
+}
+
+// blindSpots are the gaps in which not even a change would be seen.
+func blindSpots(s *scan, gaps []Left) []Left {
+	return slices.DeleteFunc(slices.Clone(gaps), func(gap Left) bool {
+		return !s.closed[string(gap.Path)] || gap.Why == Worktree
+	})
+}
+
+// Cancel forgets a step whose call was refused after all.
+func (t *Task) Cancel(step int64) error {
+	return errors.Join(ignoreMissing(os.Remove(t.fileOf(&openStep{At: step}))), t.note(record{Step: step, Cancel: true}))
+}
+
+// stepOf finds a call's step, in whichever task it began.
+func stepOf(steps []*openStep, session, id, key string) (found *openStep) {
+	for _, step := range steps {
+		switch {
+		case step.Session != session || step.State == job:
+		case id != "" && step.ID == id && (step.Key == key || found == nil || found.ID != id || found.Key != key):
+			found = step
+		case step.Key == key && (id == "" || step.State == running && (found == nil || found.ID != id)):
+			found = step
+		}
+	}
+	return found
+}
+
+// Seen is a change that came about while a call ran.
+type Seen struct {
+	Change
+	IsNamed bool
+}
+
+// End closes the step of a call whose result has come, and returns what the last scan found changed.
+func (s *Store) End(ctx context.Context, session, id, key string) (seen []Seen, err error) {
+	if entries, _ := os.ReadDir(s.path("open")); len(entries) == 0 {
+		return nil, nil
+	}
+	release, err := s.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	scan := s.newScan(ctx)
+	step := stepOf(scan.listeners, session, id, key)
+	if step == nil {
+		return nil, nil
+	}
+	line := &ending{At: time.Now().UnixNano(), Git: s.movedSince(ctx, step.Git)}
+	if err := scan.run(step.scope); err != nil {
+		return nil, err
+	}
+	line.Until, line.Gaps = scan.until, blindSpots(scan, scan.gaps())
+	// What there was no time to see shows in a later scan, when it can only be listed apart.
+	isCutShort := slices.ContainsFunc(line.Gaps, func(gap Left) bool { return gap.Why == Slow })
+	// The step stops listening first: after a kill it then has no result, which claims least.
+	if step.LeavesJob || isCutShort {
+		err = s.setState(step, job)
+	} else {
+		err = os.Remove(s.fileOf(step))
+	}
+	if err == nil {
+		err = (&Task{s, step.Task}).note(record{Step: step.At, End: line})
+	}
+	return seenBy(step, scan.told), ignoreMissing(err)
+}
+
+func (s *Store) movedSince(ctx context.Context, marks []rewind.Mark) (changes []rewind.Change) {
+	for _, mark := range marks {
+		if change, err := s.recorder().End(ctx, mark); err == nil && !change.Empty() {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+func seenBy(step *openStep, told []*news) (seen []Seen) {
+	for _, line := range told {
+		at := slices.IndexFunc(line.Hearers, func(h hearer) bool { return h.Step == step.At })
+		isAnothers := slices.ContainsFunc(line.Hearers, func(h hearer) bool { return h.Names && h.State == running })
+		if at < 0 || isAnothers && !line.Hearers[at].Names {
+			continue
+		}
+		for _, change := range line.Changes {
+			if !change.isNoise() {
+				seen = append(seen, Seen{change, line.Hearers[at].Names})
+			}
+		}
+	}
+	slices.SortFunc(seen, func(a, b Seen) int { return cmp.Compare(a.Path, b.Path) })
+	return seen
+}
+
+func (s *Store) setState(step *openStep, to state) error {
+	step.State, step.Since = to, time.Now().UnixNano()
+	return writeJSON(s.fileOf(step), step)
+}
+
+// Cause is why a session's calls are given up.
+type Cause string
+
+// The causes besides any other, such as a closing.
+const (
+	// NewTask also stops following the session's background jobs.
+	NewTask Cause = "new-task"
+	// Declined says that the person refused a call at the host's dialog, so that it never ran.
+	Declined Cause = "declined"
+)
+
+// Lapse gives up a session's calls that have not reported back.
+func (s *Store) Lapse(ctx context.Context, session string, cause Cause) error {
+	isDue := func(step *openStep) bool { return step.Session == session && step.State != lapsed }
+	return s.withOpenSteps(ctx, isDue, func(scan *scan, due []*openStep) error {
+		var err error
+		if cause != Declined {
+			err = scan.run(scopeOf(due))
+		}
+		for _, step := range due {
+			if step.State == running {
+				err = errors.Join(err, s.setState(step, lapsed))
+			} else if cause == NewTask {
+				err = errors.Join(err, os.Remove(s.fileOf(step)))
+			}
+		}
+		return err
+	})
+}
+
+// Refresh lets the open steps hear of what has changed so far, before a history is read.
+func (s *Store) Refresh(ctx context.Context) error {
+	return s.withOpenSteps(ctx, func(*openStep) bool { return true }, func(scan *scan, all []*openStep) error {
+		return scan.run(scopeOf(all))
+	})
+}
+
+func scopeOf(steps []*openStep) (area scope) {
+	for _, step := range steps {
+		area = area.with(step.scope)
+	}
+	return area
+}
+
+// withOpenSteps takes the lock only if some are due.
+func (s *Store) withOpenSteps(ctx context.Context, isDue func(*openStep) bool, do func(*scan, []*openStep) error) error {
+	if !slices.ContainsFunc(s.openSteps(), isDue) {
+		return nil
+	}
+	release, err := s.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	scan := s.newScan(ctx)
+	return do(scan, slices.DeleteFunc(slices.Clone(scan.listeners), func(step *openStep) bool { return !isDue(step) }))
+}
