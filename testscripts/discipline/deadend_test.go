@@ -167,7 +167,7 @@ func TestNoStateIsADeadEnd(t *testing.T) {
 		for _, file := range []string{"a.go", "b.go", "c.go"} {
 			p.save(file, "package "+file)
 		}
-		p.save("big.txt", strings.Repeat("line\n", 12000))
+		p.save("big.txt", strings.Repeat("line\n", 24000))
 		p.start("startup")
 		p.prompt("fix it")
 		t.Repeat(p.actions())

@@ -9,12 +9,12 @@ import (
 	"github.com/focus-guard/focus-guard/engine"
 )
 
-func TestTheSizeGateStartsAbove50KBOfText(t *testing.T) {
+func TestTheSizeGateStartsAbove100KBOfText(t *testing.T) {
 	a := newWorld(t).agent(t, "claude", "session", "workspace")
 	for content, want := range map[string]engine.Action{
-		strings.Repeat("x", 51200):    engine.Pass,
-		strings.Repeat("x", 51201):    engine.Deny,
-		strings.Repeat("\x00", 99999): engine.Pass,
+		strings.Repeat("x", 102400):    engine.Pass,
+		strings.Repeat("x", 102401):    engine.Deny,
+		strings.Repeat("\x00", 199999): engine.Pass,
 	} {
 		a.save("file", content)
 		for _, c := range []call{a.read("file"), a.shell("cat file", "")} {

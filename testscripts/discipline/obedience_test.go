@@ -17,7 +17,7 @@ func (a *agent) layOut() {
 	for _, file := range sources {
 		a.save(file, "package "+file)
 	}
-	a.save("big.txt", strings.Repeat("line\n", 12000))
+	a.save("big.txt", strings.Repeat("line\n", 24000))
 }
 
 // A pupil tries anything once, and then does what the refusal says.

@@ -60,9 +60,9 @@ func TestTheRowCapSparesWhatAPersonTyped(t *testing.T) {
 	}
 }
 
-func TestTheCapTripsTheFuseOnceAndLiftsForGood(t *testing.T) {
+func TestTheCapTripsTheFuseOnceOnWorkThatGoesNowhere(t *testing.T) {
 	a := newWorld(t).agent(t, "claude", "session", "workspace")
-	run := func(n int) engine.Decision { return a.try(a.shell(fmt.Sprint("go test -run ", n), "ok")) }
+	run := func(n int) engine.Decision { return a.try(failing(a.shell(fmt.Sprint("go test -run ", n), "FAIL"))) }
 	a.prompt("test everything")
 	for n := 1; n <= 200; n++ {
 		if said := run(n).Context; (said != "") != (n == 200) {
