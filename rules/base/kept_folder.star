@@ -42,4 +42,4 @@ def follow_shell(ctx, call):
         state.is_doubtful = False
 
 def _branches(call):
-    return re.test(r"\|\||\b(if|case|while|for)\b", call.command)
+    return re.test(r"(?s)\|\||\b(if|case|while|for)\b|&&\s*cd\b.*[;\n]\s*\S", call.command)
