@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 )
 
@@ -26,7 +27,7 @@ type Engine struct {
 
 	idle  idlePool
 	turns turns
-	memo  *pack.Memo
+	memo  *layer.Memo
 
 	mutex   sync.Mutex
 	scratch struct{ cwd, workspace string }
@@ -56,7 +57,7 @@ func New(options Options) *Engine {
 	}
 	e.options = options
 	if options.LongLived {
-		e.turns, e.memo = make(turns, eventsAtOnce), pack.NewMemo()
+		e.turns, e.memo = make(turns, eventsAtOnce), layer.NewMemo()
 		pack.Source{}.Key() // notes the build before an upgrade can replace the file
 	}
 	return e

@@ -8,13 +8,14 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 )
 
 // The rule files that the engine calls by name.
 const (
-	eventScript   = pack.EventScript
+	eventScript   = layer.EventScript
 	decideScript  = script.DecideScript
 	explainScript = "explain.star"
 	redactScript  = "base/redact.star"
@@ -44,7 +45,7 @@ type evaluation struct {
 
 type skippedStatute struct {
 	name    string
-	problem pack.Problem
+	problem layer.Problem
 }
 
 // decide returns an error only for a failure of what the gates rest on.
@@ -137,9 +138,9 @@ func (ev *evaluation) passesFilter(handler pack.Registered) (bool, error) {
 			continue // a layer describes this event itself, and lacks a newer field
 		}
 		if value == nil {
-			at := pack.Position{File: "rules/" + handler.Statute.Script}
+			at := layer.Position{File: "rules/" + handler.Statute.Script}
 			complaint := fmt.Sprintf("the filter %q names nothing that %s has", name, handler.Event)
-			return false, pack.Problem{Position: at, Message: complaint}
+			return false, layer.Problem{Position: at, Message: complaint}
 		}
 		if value.Truth() {
 			return true, nil

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 )
@@ -21,7 +21,7 @@ const layerFailed = "layer-failed"
 // begins with the version of the rules.
 func faultsOf(s *session.Session) session.Store { return s.Store("@faults", 32) }
 
-func versionOf(layers []pack.Layer) string {
+func versionOf(layers []layer.Layer) string {
 	sum := xxhash.New()
 	for _, layer := range layers {
 		sum.WriteString(layer.Digest())
@@ -30,7 +30,7 @@ func versionOf(layers []pack.Layer) string {
 }
 
 // reportRules tells the person about rules that are not in force.
-func (r *run) reportRules(ev *evaluation, layers []pack.Layer) {
+func (r *run) reportRules(ev *evaluation, layers []layer.Layer) {
 	rules := ev.ctx.Runtime.Pack
 	for _, rejection := range rules.Rejections() {
 		cause := rejection.Problems[0].Error()
@@ -47,9 +47,9 @@ func (r *run) reportRules(ev *evaluation, layers []pack.Layer) {
 	if r.event.Kind == PostTool || r.scratch || r.replay != nil {
 		return // once for each call is enough
 	}
-	layer, differs := r.untrusted(r.workspace, layers)
-	if differs && r.firstTime("workspace-untrusted"+r.workspace+layer.Digest()) {
-		r.tellAndRecord(ev.ctx, "workspace-untrusted", pack.WorkspaceDir(r.workspace),
+	own, differs := r.untrusted(r.workspace, layers)
+	if differs && r.firstTime("workspace-untrusted"+r.workspace+own.Digest()) {
+		r.tellAndRecord(ev.ctx, "workspace-untrusted", layer.WorkspaceDir(r.workspace),
 			"This version of the workspace's rules is not in force until you read it and run `focus-guard trust`")
 	}
 	if r.event.Kind == PreTool {
@@ -65,7 +65,7 @@ func (r *run) reportRules(ev *evaluation, layers []pack.Layer) {
 type fault struct{ action, summary, cause, identity string }
 
 // reportFault reports a fault once in each session, for each version of the rules.
-func (r *run) reportFault(ctx *script.Context, layers []pack.Layer, f fault) {
+func (r *run) reportFault(ctx *script.Context, layers []layer.Layer, f fault) {
 	key := versionOf(layers) + f.action + " " + f.identity
 	if faultsOf(r.session).Get(key) != "" {
 		return

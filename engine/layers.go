@@ -5,29 +5,30 @@ import (
 	"os"
 	"slices"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 )
 
 // layers returns the layers in force in a workspace, lowest first.
-func (e *Engine) layers(workspace string) []pack.Layer {
-	trusted := func() pack.Layer { return e.memo.Trusted(e.options.Home, workspace) }
+func (e *Engine) layers(workspace string) []layer.Layer {
+	trusted := func() layer.Layer { return e.memo.Trusted(e.options.Home, workspace) }
 	o := e.options
-	places := pack.Places{
+	places := layer.Places{
 		NoBuiltin: o.NoBuiltin, Home: o.Home, Rules: o.Rules, Organisation: o.Organisation, Memo: e.memo,
 	}
-	return pack.Stack(places, trusted)
+	return layer.Stack(places, trusted)
 }
 
 // untrusted returns a workspace's own layer if it differs from the trusted one
 // among layers. A layer that was deleted differs too: the trusted one stands.
-func (e *Engine) untrusted(workspace string, layers []pack.Layer) (layer pack.Layer, differs bool) {
-	layer = e.memo.ReadWorkspace(workspace)
-	if at := slices.IndexFunc(layers, func(l pack.Layer) bool { return l.Name == layer.Name }); at >= 0 {
-		onlyInherits := layers[at].Inherited && layer.Empty()
-		return layer, !onlyInherits && layer.Digest() != layers[at].Digest()
+func (e *Engine) untrusted(workspace string, layers []layer.Layer) (own layer.Layer, differs bool) {
+	own = e.memo.ReadWorkspace(workspace)
+	if at := slices.IndexFunc(layers, func(l layer.Layer) bool { return l.Name == own.Name }); at >= 0 {
+		onlyInherits := layers[at].Inherited && own.Empty()
+		return own, !onlyInherits && own.Digest() != layers[at].Digest()
 	}
-	return layer, !layer.Empty() && e.options.Home != "" && !sameFile(pack.WorkspaceDir(workspace), e.options.Home)
+	return own, !own.Empty() && e.options.Home != "" && !sameFile(layer.WorkspaceDir(workspace), e.options.Home)
 }
 
 func sameFile(a, b string) bool {
@@ -37,8 +38,8 @@ func sameFile(a, b string) bool {
 }
 
 // source describes the pack of layers. A dry run reads the cache but leaves it as it is.
-func (e *Engine) source(layers []pack.Layer, dryRun bool) pack.Source {
-	if e.options.BuiltinCache != "" && len(layers) == 1 && layers[0].Files == nil {
+func (e *Engine) source(layers []layer.Layer, dryRun bool) pack.Source {
+	if e.options.BuiltinCache != "" && len(layers) == 1 && layers[0].IsBuiltin() {
 		return pack.Source{Layers: layers, Language: script.Language{}, CacheDir: e.options.BuiltinCache}
 	}
 	cache := inside(e.options.Home, "cache")

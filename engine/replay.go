@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 	"github.com/focus-guard/focus-guard/internal/audit"
@@ -28,7 +28,7 @@ type ReplayOptions struct {
 type Replay struct {
 	engine  *Engine
 	options ReplayOptions
-	layers  []pack.Layer
+	layers  []layer.Layer
 	session *session.Session
 	now     time.Time
 }
@@ -97,7 +97,7 @@ func (p *Replay) relocate(s *script.Situation) {
 }
 
 // layersInForce are fixed for a replay, which reads them once.
-func (r *run) layersInForce() []pack.Layer {
+func (r *run) layersInForce() []layer.Layer {
 	if r.replay != nil {
 		return r.replay.layers
 	}

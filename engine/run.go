@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 	"github.com/focus-guard/focus-guard/engine/internal/storage"
@@ -104,7 +104,7 @@ func (r *run) close() {
 	}
 }
 
-func (r *run) newContext(layers []pack.Layer) (*script.Context, error) {
+func (r *run) newContext(layers []layer.Layer) (*script.Context, error) {
 	source := r.source(layers, r.dryRun)
 	source.BeforeCompiling = r.session.Lend
 	rules, giveBack := r.borrow(source)
@@ -168,7 +168,7 @@ func (r *run) evaluate(deadline time.Time, gatesOnly bool, onGates func(cleared 
 	layers := inForce
 	var faults []fault
 	for {
-		canRetry := pack.CanReduce(layers)
+		canRetry := layer.CanReduce(layers)
 		ctx, err := r.newContext(layers)
 		pending := &evaluation{ctx: ctx, deadline: deadline, gatesOnly: gatesOnly, onGates: onGates}
 		result := outcome{evaluation: pending, err: err}
@@ -195,7 +195,7 @@ func (r *run) evaluate(deadline time.Time, gatesOnly bool, onGates func(cleared 
 		}
 		problem := script.Locate(result.err)
 		var leftOut []string
-		layers, leftOut = pack.Reduce(layers, append([]string{problem.File}, ctx.Running...))
+		layers, leftOut = layer.Reduce(layers, append([]string{problem.File}, ctx.Running...))
 		summary := fmt.Sprintf("A rule failed, so this event was decided without %s", strings.Join(leftOut, ", "))
 		faults = append(faults, fault{layerFailed, summary, problem.Error(), problem.Position.String()})
 	}

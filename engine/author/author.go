@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 )
@@ -23,7 +24,7 @@ import (
 type Rules struct {
 	options   engine.Options
 	workspace string
-	layers    []pack.Layer
+	layers    []layer.Layer
 	diff      string
 	pack      *pack.Pack
 }
@@ -34,28 +35,28 @@ func Open(options engine.Options, cwd string) (*Rules, error) {
 		if _, err := os.ReadDir(dir); err != nil {
 			return nil, err
 		}
-		if pack.ReadRulesDir(dir).Empty() {
+		if layer.ReadRulesDir(dir).Empty() {
 			return nil, fmt.Errorf("%s holds no .star or .toml file", dir)
 		}
 	}
 	options.Home = engine.New(options).Home()
 	r := &Rules{options: options, workspace: engine.Workspace(cwd)}
-	r.layers = r.stack(func() pack.Layer { return pack.Trusted(options.Home, r.workspace) })
+	r.layers = r.stack(func() layer.Layer { return layer.Trusted(options.Home, r.workspace) })
 	return r, nil
 }
 
 // stack returns the layers with a given version of the workspace's among them.
-func (r *Rules) stack(workspace func() pack.Layer) []pack.Layer {
-	return pack.Stack(r.places(), workspace)
+func (r *Rules) stack(workspace func() layer.Layer) []layer.Layer {
+	return layer.Stack(r.places(), workspace)
 }
 
-func (r *Rules) places() pack.Places {
+func (r *Rules) places() layer.Places {
 	o := r.options
-	return pack.Places{NoBuiltin: o.NoBuiltin, Home: o.Home, Rules: o.Rules, Organisation: o.Organisation}
+	return layer.Places{NoBuiltin: o.NoBuiltin, Home: o.Home, Rules: o.Rules, Organisation: o.Organisation}
 }
 
 func (r *Rules) workspaceIsHome() bool {
-	dir, dirErr := os.Stat(pack.WorkspaceDir(r.workspace))
+	dir, dirErr := os.Stat(layer.WorkspaceDir(r.workspace))
 	home, homeErr := os.Stat(r.options.Home)
 	return dirErr == nil && homeErr == nil && os.SameFile(dir, home)
 }
@@ -66,21 +67,21 @@ func (r *Rules) Untrusted() string {
 	if r.options.Home == "" || r.workspaceIsHome() {
 		return ""
 	}
-	now, trusted := pack.ReadWorkspace(r.workspace), pack.Trusted(r.options.Home, r.workspace)
+	now, trusted := layer.ReadWorkspace(r.workspace), layer.Trusted(r.options.Home, r.workspace)
 	if now.Digest() == trusted.Digest() || now.Empty() && trusted.Inherited {
 		return ""
 	}
-	return pack.WorkspaceDir(r.workspace)
+	return layer.WorkspaceDir(r.workspace)
 }
 
 // inspect refuses layers that do not load: a list of other rules than those
 // asked about would mislead.
-func inspect(layers []pack.Layer) (*pack.Inspection, error) {
+func inspect(layers []layer.Layer) (*pack.Inspection, error) {
 	inspection := pack.Inspect(layers, script.Language{})
 	return inspection, errors.Join(asErrors(inspection.Problems)...)
 }
 
-func asErrors(problems []pack.Problem) (errs []error) {
+func asErrors(problems []layer.Problem) (errs []error) {
 	for _, problem := range problems {
 		errs = append(errs, problem)
 	}
@@ -96,11 +97,11 @@ func (r *Rules) Trust() (changes [][2]string, err error) {
 	case r.workspaceIsHome():
 		return nil, fmt.Errorf("%s is your own layer, which needs no trust", r.options.Home)
 	}
-	now, before := pack.ReadWorkspace(r.workspace), pack.Trusted(r.options.Home, r.workspace)
+	now, before := layer.ReadWorkspace(r.workspace), layer.Trusted(r.options.Home, r.workspace)
 	if now.Empty() && (before.Empty() || before.Inherited) {
-		return nil, fmt.Errorf("%s has no config.toml, rules or profiles to trust", pack.WorkspaceDir(r.workspace))
+		return nil, fmt.Errorf("%s has no config.toml, rules or profiles to trust", layer.WorkspaceDir(r.workspace))
 	}
-	if _, err := inspect(r.stack(func() pack.Layer { return now })); err != nil {
+	if _, err := inspect(r.stack(func() layer.Layer { return now })); err != nil {
 		return nil, fmt.Errorf("nothing was trusted, because the rules do not load:\n%w", err)
 	}
 	r.diff = ""
@@ -110,19 +111,19 @@ func (r *Rules) Trust() (changes [][2]string, err error) {
 		r.diff += unifiedDiff(name, before.Files[name], now.Files[name])
 		changes = append(changes, [2]string{change(before.Files[name], now.Files[name]), name})
 	}
-	return changes, pack.Trust(r.options.Home, r.workspace, now)
+	return changes, layer.Trust(r.options.Home, r.workspace, now)
 }
 
 // Diff returns what the last Trust put in force, as a unified diff.
 func (r *Rules) Diff() string { return r.diff }
 
 // unifiedDiff shows no change of line ends, which changes no rule.
-func unifiedDiff(name string, before, now pack.File) string {
-	lines := func(file pack.File) []byte { return []byte(strings.ReplaceAll(file.Text, "\r\n", "\n")) }
+func unifiedDiff(name string, before, now layer.File) string {
+	lines := func(file layer.File) []byte { return []byte(strings.ReplaceAll(file.Text, "\r\n", "\n")) }
 	return string(diff.Diff("trusted/"+name, lines(before), "now/"+name, lines(now)))
 }
 
-func change(before, now pack.File) string {
+func change(before, now layer.File) string {
 	switch {
 	case before.Path == "":
 		return "new"
@@ -139,20 +140,20 @@ func (r *Rules) Revoke() error {
 	if r.options.Home == "" {
 		return nil
 	}
-	return pack.Trust(r.options.Home, r.workspace, pack.Layer{})
+	return layer.Trust(r.options.Home, r.workspace, layer.Layer{})
 }
 
 // Export writes the built-in layer into dir. It returns how many files it wrote,
 // and those that it left alone because they differ.
 func Export(dir string) (written int, kept []string, err error) {
-	return writeLayer(pack.Builtin(), dir)
+	return writeLayer(layer.Builtin(), dir)
 }
 
-func writeLayer(layer pack.Layer, dir string) (written int, kept []string, err error) {
+func writeLayer(own layer.Layer, dir string) (written int, kept []string, err error) {
 	if err := os.MkdirAll(filepath.Join(dir, "rules"), 0o777); err != nil {
 		return 0, nil, err
 	}
-	files := layer.Contents()
+	files := own.Contents()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(dir, name)
 		err := create(path, files[name].Text)

@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 )
@@ -18,16 +19,16 @@ import (
 func (r *Rules) Check() (layers []string, faults []error) {
 	problems := check(r.layers, script.Language{})
 	if r.Untrusted() != "" {
-		onDisk := r.stack(func() pack.Layer { return pack.ReadWorkspace(r.workspace) })
+		onDisk := r.stack(func() layer.Layer { return layer.ReadWorkspace(r.workspace) })
 		problems = append(problems, check(onDisk, unrun{layers: onDisk})...)
 	}
-	for _, layer := range r.layers {
-		layers = append(layers, layer.Name)
+	for _, own := range r.layers {
+		layers = append(layers, own.Name)
 	}
 	return layers, asErrors(pack.Sorted(problems))
 }
 
-func check(layers []pack.Layer, language pack.Language) []pack.Problem {
+func check(layers []layer.Layer, language pack.Language) []layer.Problem {
 	inspection := pack.Inspect(layers, language)
 	l := newLinter(inspection, layers)
 	l.compareLanguages(layers)
@@ -35,8 +36,8 @@ func check(layers []pack.Layer, language pack.Language) []pack.Problem {
 	for _, file := range l.files {
 		l.lint(file)
 	}
-	for _, layer := range layers {
-		for _, file := range testFiles(layer) {
+	for _, own := range layers {
+		for _, file := range testFiles(own) {
 			_, problems := compileTest(file, (&bench{}).predeclared())
 			l.found = append(l.found, problems...)
 		}
@@ -47,13 +48,13 @@ func check(layers []pack.Layer, language pack.Language) []pack.Problem {
 // unrun learns the statutes' names by reading the files, not by running them.
 type unrun struct {
 	script.Language
-	layers []pack.Layer
+	layers []layer.Layer
 }
 
 func (u unrun) Declare(_ *pack.Pack, scripts []string) (found pack.Declarations) {
-	files := map[string]pack.File{}
-	for _, layer := range u.layers {
-		maps.Copy(files, layer.Contents())
+	files := map[string]layer.File{}
+	for _, own := range u.layers {
+		maps.Copy(files, own.Contents())
 	}
 	for _, name := range scripts {
 		parsed := parse(files["rules/"+name], u.Predeclared())
@@ -99,15 +100,15 @@ type linter struct {
 	builtIn map[string]bool
 	// addedFields holds the names that other files give to fields of structs, since they may describe an event anew.
 	addedFields []string
-	found       []pack.Problem
+	found       []layer.Problem
 }
 
-func newLinter(inspection *pack.Inspection, layers []pack.Layer) *linter {
+func newLinter(inspection *pack.Inspection, layers []layer.Layer) *linter {
 	l := &linter{
 		inspection: inspection, predeclared: script.Language{}.Predeclared(),
 		messages: map[string]map[string]pack.Entry{}, builtIn: map[string]bool{},
 	}
-	if len(layers) > 0 && layers[0].Name == pack.Builtin().Name {
+	if len(layers) > 0 && layers[0].Name == layer.Builtin().Name {
 		for _, file := range layers[0].Contents() {
 			l.builtIn[file.Path] = true
 		}
@@ -139,11 +140,11 @@ func structFields(file *syntax.File) (fields []string) {
 	return fields
 }
 
-func (l *linter) report(at pack.Position, format string, args ...any) {
-	l.found = append(l.found, pack.Problem{Position: at, Message: fmt.Sprintf(format, args...)})
+func (l *linter) report(at layer.Position, format string, args ...any) {
+	l.found = append(l.found, layer.Problem{Position: at, Message: fmt.Sprintf(format, args...)})
 }
 
-func (l *linter) compareLanguages(layers []pack.Layer) {
+func (l *linter) compareLanguages(layers []layer.Layer) {
 	languages := l.languages()
 	for key, versions := range l.messages {
 		firstLanguage := slices.Min(slices.Collect(maps.Keys(versions)))
@@ -176,9 +177,9 @@ func (l *linter) languages() []string {
 // excuse marks a translation whose placeholders differ.
 const excuse = "# differs on purpose"
 
-func isExcused(layers []pack.Layer, at pack.Position) bool {
-	for _, layer := range layers {
-		for _, file := range layer.Contents() {
+func isExcused(layers []layer.Layer, at layer.Position) bool {
+	for _, own := range layers {
+		for _, file := range own.Contents() {
 			if file.Path != at.File {
 				continue
 			}

@@ -18,6 +18,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 )
@@ -25,7 +26,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the generated parts of the docs")
 
 func builtIn(t *testing.T) *pack.Inspection {
-	inspection, err := inspect([]pack.Layer{pack.Builtin()})
+	inspection, err := inspect([]layer.Layer{layer.Builtin()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -224,7 +225,7 @@ var subjectMakers = map[string]string{
 	"stop": "pipeline/closing.star", decisionRow: "decide.star",
 }
 
-func widestRecord(file pack.File) (widest []string) {
+func widestRecord(file layer.File) (widest []string) {
 	for call := range nodes[*syntax.CallExpr](parse(file, nil)) {
 		if names, _ := keywords(call); len(names) > len(widest) {
 			widest = names

@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 )
 
@@ -47,9 +48,9 @@ func (r *Rules) Settings(model string) (profile string, settings []Setting, err 
 
 func (r *Rules) layersByFile() map[string]string {
 	names := map[string]string{}
-	for _, layer := range r.layers {
-		for _, file := range layer.Contents() {
-			names[file.Path] = layer.Name
+	for _, own := range r.layers {
+		for _, file := range own.Contents() {
+			names[file.Path] = own.Name
 		}
 	}
 	return names
@@ -63,7 +64,7 @@ func (r *Rules) List() (items []Item, err error) {
 	}
 	modes, err := r.modes(inspection)
 	layerOf := r.layersByFile()
-	add := func(kind, name, fallback string, at pack.Position, summary string) {
+	add := func(kind, name, fallback string, at layer.Position, summary string) {
 		inForce := cmp.Or(modes[kind][name], fallback)
 		items = append(items, Item{kind, name, inForce, layerOf[at.File], at.String(), summary})
 	}
@@ -108,7 +109,7 @@ func cell(row pack.Entry, key string) string {
 	return ""
 }
 
-func firstDocLine(file pack.File) string {
+func firstDocLine(file layer.File) string {
 	parsed, err := pack.Dialect.Parse(file.Path, file.Text, 0)
 	if err != nil || len(parsed.Stmts) == 0 {
 		return ""

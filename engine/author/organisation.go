@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
+	"github.com/focus-guard/focus-guard/engine/internal/lock"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 )
@@ -15,7 +17,7 @@ func (r *Rules) Locked(keys []string) bool {
 
 // governed returns the pack in force if an organisation's layer is part of it.
 func (r *Rules) governed() *pack.Pack {
-	if r.pack == nil && slices.ContainsFunc(r.layers, pack.Layer.IsOrganisation) {
+	if r.pack == nil && slices.ContainsFunc(r.layers, layer.Layer.IsOrganisation) {
 		r.pack = pack.Open(pack.Source{Layers: r.layers, Language: script.Language{}, ReadOnly: true})
 	}
 	return r.pack
@@ -43,7 +45,7 @@ func (r *Rules) Organisation() []string {
 	return lines
 }
 
-func inWords(locks pack.Locks) string {
+func inWords(locks lock.Locks) string {
 	var words []string
 	for _, name := range slices.Sorted(slices.Values(locks.Names())) {
 		if setting, value, barred := strings.Cut(name, "="); barred {

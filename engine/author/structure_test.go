@@ -12,11 +12,11 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 )
 
-func parsed(file pack.File) *syntax.File { return parse(file, script.Language{}.Predeclared()) }
+func parsed(file layer.File) *syntax.File { return parse(file, script.Language{}.Predeclared()) }
 
 // stateOf returns the names under which a file declares state.
 func stateOf(file *syntax.File) (names []string) {
@@ -58,7 +58,7 @@ func TestBookkeepingLiesApartFromLaw(t *testing.T) {
 
 func TestSubjectsHaveTheFieldsThatAreListed(t *testing.T) {
 	inspection := builtIn(t)
-	l := newLinter(inspection, []pack.Layer{pack.Builtin()})
+	l := newLinter(inspection, []layer.Layer{layer.Builtin()})
 	for event, maker := range subjectMakers {
 		listed, made := l.fieldsOf(event), widestRecord(inspection.Scripts[maker])
 		slices.Sort(listed)
@@ -96,7 +96,7 @@ func failures(t *testing.T, only string, files map[string]string) (failed []stri
 }
 
 // declaringAfter returns a statute's file with another list of predecessors.
-func declaringAfter(file pack.File, after []string) string {
+func declaringAfter(file layer.File, after []string) string {
 	text := strings.Replace(file.Text, "\nstatute(", "\n_reordered(", 1)
 	list := strings.ReplaceAll(fmt.Sprintf("%q", after), " ", ", ")
 	wrapper := "\ndef _reordered(name, **more):\n    statute(name, **(more | {'after': " + list + "}))\n"

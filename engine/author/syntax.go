@@ -7,12 +7,13 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 )
 
 // parse returns a file with its names resolved. One that does not parse is
 // empty: loading the pack reports why.
-func parse(file pack.File, names starlark.StringDict) *syntax.File {
+func parse(file layer.File, names starlark.StringDict) *syntax.File {
 	parsed, err := pack.Dialect.Parse(file.Path, file.Text, 0)
 	if err != nil {
 		return &syntax.File{}
@@ -34,9 +35,9 @@ func nodes[T syntax.Node](root syntax.Node) iter.Seq[T] {
 	}
 }
 
-func positionOf(node syntax.Node) pack.Position {
+func positionOf(node syntax.Node) layer.Position {
 	start, _ := node.Span()
-	return pack.Position{File: start.Filename(), Line: int(start.Line)}
+	return layer.Position{File: start.Filename(), Line: int(start.Line)}
 }
 
 func isNamed(expr syntax.Expr, name string) bool {

@@ -15,6 +15,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
 )
@@ -48,13 +49,13 @@ func (r *Rules) Test(only string, report func(Result)) error {
 	if b.scratch, err = filepath.EvalSymlinks(scratch); err != nil {
 		return err
 	}
-	for i, layer := range r.layers {
-		if err := b.lay(layer); err != nil {
+	for i, own := range r.layers {
+		if err := b.lay(own); err != nil {
 			return err
 		}
-		files := testFiles(layer)
+		files := testFiles(own)
 		for _, name := range slices.Sorted(maps.Keys(files)) {
-			hasFile := func(higher pack.Layer) bool { return higher.Files[name].Path != "" }
+			hasFile := func(higher layer.Layer) bool { return higher.Files[name].Path != "" }
 			if !slices.ContainsFunc(r.layers[i+1:], hasFile) {
 				b.runFile(files[name])
 			}
@@ -66,9 +67,9 @@ func (r *Rules) Test(only string, report func(Result)) error {
 	return b.tryExamples(inspection)
 }
 
-func testFiles(layer pack.Layer) map[string]pack.File {
-	files := maps.Clone(layer.Contents())
-	maps.DeleteFunc(files, func(name string, _ pack.File) bool { return !strings.HasSuffix(name, "_test.star") })
+func testFiles(own layer.Layer) map[string]layer.File {
+	files := maps.Clone(own.Contents())
+	maps.DeleteFunc(files, func(name string, _ layer.File) bool { return !strings.HasSuffix(name, "_test.star") })
 	return files
 }
 
@@ -86,17 +87,17 @@ type bench struct {
 	sessions  int
 }
 
-func (b *bench) lay(layer pack.Layer) error {
-	if layer.Files == nil {
+func (b *bench) lay(own layer.Layer) error {
+	if own.Files == nil {
 		return nil // the built-in one
 	}
 	dir := filepath.Join(b.scratch, "layer"+strconv.Itoa(len(b.dirs)))
 	b.dirs = append(b.dirs, dir)
-	for name, file := range layer.Files {
+	for name, file := range own.Files {
 		b.originals = append(b.originals, filepath.ToSlash(filepath.Join(dir, name)), file.Path)
 	}
-	b.originals = append(b.originals, dir, layer.Name)
-	_, _, err := writeLayer(layer, dir)
+	b.originals = append(b.originals, dir, own.Name)
+	_, _, err := writeLayer(own, dir)
 	return err
 }
 
@@ -104,23 +105,23 @@ func (b *bench) describe(err error) string {
 	return strings.NewReplacer(b.originals...).Replace(err.Error())
 }
 
-func compileTest(file pack.File, names starlark.StringDict) (*starlark.Program, []pack.Problem) {
-	at := func(position syntax.Position) pack.Position {
-		return pack.Position{File: file.Path, Line: int(position.Line)}
+func compileTest(file layer.File, names starlark.StringDict) (*starlark.Program, []layer.Problem) {
+	at := func(position syntax.Position) layer.Position {
+		return layer.Position{File: file.Path, Line: int(position.Line)}
 	}
 	_, program, err := starlark.SourceProgramOptions(pack.Dialect, file.Path, file.Text, names.Has)
-	var problems []pack.Problem
+	var problems []layer.Problem
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
 		for _, each := range list {
-			problems = append(problems, pack.Problem{Position: at(each.Pos), Message: each.Msg})
+			problems = append(problems, layer.Problem{Position: at(each.Pos), Message: each.Msg})
 		}
 	} else if err != nil {
 		syntaxErr, _ := errors.AsType[syntax.Error](err)
-		problems = append(problems, pack.Problem{Position: at(syntaxErr.Pos), Message: syntaxErr.Msg})
+		problems = append(problems, layer.Problem{Position: at(syntaxErr.Pos), Message: syntaxErr.Msg})
 	} else if program.NumLoads() > 0 {
 		_, position := program.Load(0)
 		noLoading := "a test plays events, and cannot load a rule file"
-		problems = append(problems, pack.Problem{Position: at(position), Message: noLoading})
+		problems = append(problems, layer.Problem{Position: at(position), Message: noLoading})
 	}
 	return program, problems
 }
@@ -131,7 +132,7 @@ func newTestThread() *starlark.Thread {
 	return thread
 }
 
-func (b *bench) runFile(file pack.File) {
+func (b *bench) runFile(file layer.File) {
 	tests, err := b.testsOf(file)
 	if err != nil {
 		b.report(Result{Name: file.Path, Failures: []string{b.describe(err)}})
@@ -149,7 +150,7 @@ func (b *bench) runFile(file pack.File) {
 }
 
 // testsOf returns a file's test functions in the order that they are written.
-func (b *bench) testsOf(file pack.File) (tests []*starlark.Function, err error) {
+func (b *bench) testsOf(file layer.File) (tests []*starlark.Function, err error) {
 	names := b.predeclared()
 	program, problems := compileTest(file, names)
 	if problems != nil {

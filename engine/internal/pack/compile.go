@@ -11,6 +11,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/internal/spelling"
 )
 
@@ -25,7 +26,7 @@ type compilation struct {
 	blobs    map[string][]byte
 	found    problems
 
-	scripts  map[string]File
+	scripts  map[string]layer.File
 	defaults *node
 	configs  []*node
 	profiles *node
@@ -46,12 +47,12 @@ type compilation struct {
 	authority *authority
 }
 
-func compile(layers []Layer, language Language, earlier prepared) *compilation {
+func compile(layers []layer.Layer, language Language, earlier prepared) *compilation {
 	c := &compilation{
 		language:   language,
 		prepared:   earlier,
 		blobs:      map[string][]byte{},
-		scripts:    map[string]File{},
+		scripts:    map[string]layer.File{},
 		height:     map[string]int{},
 		original:   map[string]bool{},
 		extensions: map[string][]string{},
@@ -60,16 +61,16 @@ func compile(layers []Layer, language Language, earlier prepared) *compilation {
 		messages:   newTable(nowhere),
 		tables:     newTable(nowhere),
 	}
-	foundation := foundationOf(layers)
-	for at, layer := range inMergeOrder(layers) {
+	foundation := layer.FoundationOf(layers)
+	for at, l := range inMergeOrder(layers) {
 		height := at - foundation
-		c.lacking = c.lacking || layer.lacksScript
-		if layer.IsOrganisation() {
+		c.lacking = c.lacking || l.LacksScript
+		if l.IsOrganisation() {
 			c.authority = &authority{height: height, messages: newTable(nowhere)}
 		}
-		c.addLayer(layer, height)
-		if layer.IsOrganisation() {
-			c.takeCharge(layer)
+		c.addLayer(l, height)
+		if l.IsOrganisation() {
+			c.takeCharge(l)
 		}
 	}
 	c.compileScripts()
@@ -86,20 +87,20 @@ func compile(layers []Layer, language Language, earlier prepared) *compilation {
 	return c
 }
 
-func (c *compilation) addLayer(layer Layer, height int) {
-	c.found = slices.AppendSeq(c.found, maps.Values(layer.unreadable))
-	files := layer.Contents()
+func (c *compilation) addLayer(l layer.Layer, height int) {
+	c.found = slices.AppendSeq(c.found, maps.Values(l.Unreadable))
+	files := l.Contents()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if path.Ext(name) == ".star" {
 			c.addScript(name, files[name], height)
 			continue
 		}
-		document := c.prepared.document(layer, files[name], &c.found)
+		document := c.prepared.document(l, files[name], &c.found)
 		kind, stem := kindOf(name)
 		switch {
 		case c.isSubject(height):
 			c.addSubjectDocument(kind, stem, document)
-		case layer.IsOrganisation():
+		case l.IsOrganisation():
 			c.authority.note(kind, stem, document)
 			fallthrough
 		default:
@@ -108,8 +109,8 @@ func (c *compilation) addLayer(layer Layer, height int) {
 	}
 }
 
-func (c *compilation) addScript(name string, file File, height int) {
-	name, isRule := strings.CutPrefix(name, rulesDir+"/")
+func (c *compilation) addScript(name string, file layer.File, height int) {
+	name, isRule := strings.CutPrefix(name, layer.RulesDir+"/")
 	if !isRule || strings.HasSuffix(name, "_test.star") || c.isSubject(height) && !c.admitsScript(name, file) {
 		return
 	}
@@ -129,10 +130,10 @@ const (
 )
 
 func kindOf(name string) (kind documentKind, stem string) {
-	inRules, isRule := strings.CutPrefix(name, rulesDir+"/")
+	inRules, isRule := strings.CutPrefix(name, layer.RulesDir+"/")
 	stem = strings.TrimSuffix(path.Base(name), ".toml")
 	switch {
-	case name == configFile:
+	case name == layer.ConfigFile:
 		return configDocument, stem
 	case !isRule:
 		return profileDocument, stem
@@ -179,15 +180,15 @@ func (c *compilation) compileScripts() {
 	}
 }
 
-func (c *compilation) addScriptError(file File, err error) {
+func (c *compilation) addScriptError(file layer.File, err error) {
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
 		for _, each := range list {
-			c.found.add(Position{file.Path, int(each.Pos.Line)}, "%s", c.withSuggestion(each.Msg))
+			c.found.add(layer.Position{File: file.Path, Line: int(each.Pos.Line)}, "%s", c.withSuggestion(each.Msg))
 		}
 	} else if syntaxErr, ok := errors.AsType[syntax.Error](err); ok {
-		c.found.add(Position{file.Path, int(syntaxErr.Pos.Line)}, "%s", syntaxErr.Msg)
+		c.found.add(layer.Position{File: file.Path, Line: int(syntaxErr.Pos.Line)}, "%s", syntaxErr.Msg)
 	} else {
-		c.found.add(Position{File: file.Path}, "%v", err)
+		c.found.add(layer.Position{File: file.Path}, "%v", err)
 	}
 }
 

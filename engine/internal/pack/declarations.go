@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 )
 
 // Declared is a name that a rule file's top level has taken.
@@ -14,14 +16,14 @@ type Declared struct {
 	// Kind is the builtin that took it. For an extension it is the point.
 	Kind, Name string
 	Script     string
-	Source     Position
+	Source     layer.Position
 }
 
 // Declarations is what running every rule file's top level reveals.
 type Declarations struct {
 	Statutes                    []Statute
 	Commands, Extensions, State []Declared
-	Problems                    []Problem
+	Problems                    []layer.Problem
 }
 
 // Links is what a file's loading must know of the other layers. It is empty for most packs.

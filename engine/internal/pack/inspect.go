@@ -1,18 +1,23 @@
 package pack
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
+	"github.com/focus-guard/focus-guard/engine/internal/lock"
+)
 
 // Inspection is merged layers as their author sees them: each thing with the
 // line that it came from. It holds whatever could be read, even of layers that
 // do not load.
 type Inspection struct {
-	Problems []Problem
+	Problems []layer.Problem
 	Statutes []Statute
 	// Scripts maps names under rules/ to the files in force.
-	Scripts map[string]File
+	Scripts map[string]layer.File
 	// Locks and Overruled are empty where there is no organisation's layer.
-	Locks     Locks
-	Overruled []Problem
+	Locks     lock.Locks
+	Overruled []layer.Problem
 
 	merged *compilation
 }
@@ -21,11 +26,11 @@ type Inspection struct {
 type Entry struct {
 	Keys  []string
 	Value any
-	At    Position
+	At    layer.Position
 }
 
 // Inspect merges layers and writes no cache.
-func Inspect(layers []Layer, language Language) *Inspection {
+func Inspect(layers []layer.Layer, language Language) *Inspection {
 	c := compile(layers, language, newPrepared())
 	inspection := &Inspection{Problems: c.found.sorted(), Statutes: c.statutes, Scripts: c.scripts, merged: c}
 	if c.authority != nil {
@@ -35,7 +40,7 @@ func Inspect(layers []Layer, language Language) *Inspection {
 }
 
 // Sorted orders problems by file and line, and drops repeats.
-func Sorted(list []Problem) []Problem { return problems(list).sorted() }
+func Sorted(list []layer.Problem) []layer.Problem { return problems(list).sorted() }
 
 // Profile returns the profile that applies to a model.
 func (i *Inspection) Profile(model string) string {

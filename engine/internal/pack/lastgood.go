@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
 )
 
@@ -17,7 +18,7 @@ const (
 
 // goodFiles holds, by layer and name, the last version of each file that loaded.
 // A workspace needs none, as its trusted copy loaded, and --rules is for trials.
-type goodFiles map[string]map[string]File
+type goodFiles map[string]map[string]layer.File
 
 type lastGoodRecord struct {
 	Version int       `json:"version"`
@@ -39,16 +40,16 @@ func (s Source) lastGood() goodFiles {
 // keepLastGood reports whether the record changed.
 func (s Source) keepLastGood(before goodFiles, rejections []Rejection) bool {
 	now := goodFiles{}
-	for _, layer := range s.Layers {
-		if layer.altered {
+	for _, l := range s.Layers {
+		if l.Altered {
 			return false // these are not the files on disk
 		}
-		if layer.Name != userLayer && !layer.IsOrganisation() {
+		if l.Name != layer.UserName && !l.IsOrganisation() {
 			continue
 		}
-		now[layer.Name] = map[string]File{}
-		for name, file := range layer.Files {
-			now[layer.Name][name] = file
+		now[l.Name] = map[string]layer.File{}
+		for name, file := range l.Files {
+			now[l.Name][name] = file
 		}
 	}
 	for _, rejection := range rejections {
@@ -57,7 +58,7 @@ func (s Source) keepLastGood(before goodFiles, rejections []Rejection) bool {
 			now[rejection.Layer][rejection.File] = good
 		}
 	}
-	if !slices.ContainsFunc(s.Layers, Layer.isBuiltin) || bytes.Equal(encode(now), encode(before)) {
+	if !slices.ContainsFunc(s.Layers, layer.Layer.IsBuiltin) || bytes.Equal(encode(now), encode(before)) {
 		return false
 	}
 	recordPath := filepath.Join(s.CacheDir, lastGoodFile)

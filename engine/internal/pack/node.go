@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 )
 
 // node is a TOML value that remembers where it was written, through any number
@@ -19,12 +21,12 @@ type node struct {
 	value    any
 	children map[string]*node
 	// at is a function because finding a line costs a pass over the file.
-	at func() Position
+	at func() layer.Position
 }
 
-func newTable(at func() Position) *node { return &node{children: map[string]*node{}, at: at} }
+func newTable(at func() layer.Position) *node { return &node{children: map[string]*node{}, at: at} }
 
-func nowhere() Position { return Position{} }
+func nowhere() layer.Position { return layer.Position{} }
 
 func (n *node) isTable() bool { return n != nil && n.children != nil }
 
@@ -119,8 +121,8 @@ func (n *node) plain() any {
 	return table
 }
 
-func parseTOML(file File, found *problems) *node {
-	start := func() Position { return Position{File: file.Path, Line: 1} }
+func parseTOML(file layer.File, found *problems) *node {
+	start := func() layer.Position { return layer.Position{File: file.Path, Line: 1} }
 	var top map[string]toml.Primitive
 	meta, err := toml.Decode(file.Text, &top)
 	if parseErr, ok := errors.AsType[toml.ParseError](err); ok {
@@ -129,7 +131,7 @@ func parseTOML(file File, found *problems) *node {
 			// The library counts the unexpected line end to the line after it.
 			line = 1 + strings.Count(file.Text[:min(parseErr.Position.Start, len(file.Text))], "\n")
 		}
-		found.add(Position{file.Path, line}, "%s", parseErr.Message)
+		found.add(layer.Position{File: file.Path, Line: line}, "%s", parseErr.Message)
 	} else if err != nil {
 		found.add(start(), "%v", err)
 	}
@@ -142,7 +144,7 @@ type document struct {
 	found *problems
 }
 
-func (d document) table(entries map[string]toml.Primitive, at func() Position) *node {
+func (d document) table(entries map[string]toml.Primitive, at func() layer.Position) *node {
 	table := newTable(at)
 	for key, primitive := range entries {
 		table.children[key] = d.node(primitive)
@@ -151,7 +153,7 @@ func (d document) table(entries map[string]toml.Primitive, at func() Position) *
 }
 
 func (d document) node(primitive toml.Primitive) *node {
-	at := func() Position { return Position{d.path, d.lineOf(primitive)} }
+	at := func() layer.Position { return layer.Position{File: d.path, Line: d.lineOf(primitive)} }
 	var value captured
 	d.meta.PrimitiveDecode(primitive, &value)
 	if _, isTable := value.any.(map[string]any); !isTable {
@@ -163,7 +165,7 @@ func (d document) node(primitive toml.Primitive) *node {
 	var entries map[string]toml.Primitive
 	d.meta.PrimitiveDecode(primitive, &entries)
 	table := d.table(entries, nil)
-	table.at = func() Position {
+	table.at = func() layer.Position {
 		// A table that only a longer header implies has no line of its own.
 		if position := at(); position.Line > 0 || len(entries) == 0 {
 			return position

@@ -11,15 +11,18 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
+	"github.com/focus-guard/focus-guard/engine/internal/lock"
 )
 
 // authority is what a compilation knows of the organisation's layer.
 type authority struct {
 	// height is the layer's place in the merge. All above it are subjects.
 	height int
-	locks  Locks
+	locks  lock.Locks
 	// explicit is the part of locks that the layer sets in so many words.
-	explicit Locks
+	explicit lock.Locks
 	// tables and settings are those of the built-in layer and the organisation's.
 	tables, settings *node
 	// messages are the organisation's alone.
@@ -30,7 +33,7 @@ type authority struct {
 }
 
 // inMergeOrder moves the organisation's layer from the top to just above the built-in one.
-func inMergeOrder(layers []Layer) []Layer {
+func inMergeOrder(layers []layer.Layer) []layer.Layer {
 	top := len(layers) - 1
 	if top < 1 || !layers[top].IsOrganisation() {
 		return layers
@@ -47,7 +50,7 @@ func (c *compilation) policy(keys ...string) []string {
 	return names
 }
 
-func (a *authority) overrule(at Position, format string, args ...any) {
+func (a *authority) overrule(at layer.Position, format string, args ...any) {
 	a.overruled.add(at, "the organisation's layer %s", fmt.Sprintf(format, args...))
 }
 
@@ -55,17 +58,17 @@ func (a *authority) overrule(at Position, format string, args ...any) {
 func (a *authority) note(kind documentKind, stem string, document *node) {
 	switch kind {
 	case configDocument, defaultsDocument:
-		a.explicit.addLeaves(document)
+		lockLeaves(&a.explicit, document)
 	case profileDocument:
-		a.explicit.add(profilesDir)
-		a.explicit.addLeaves(document.child("settings"))
+		a.explicit.Add(layer.ProfilesDir)
+		lockLeaves(&a.explicit, document.child("settings"))
 	case messagesDocument:
 		a.messages.children[stem] = a.messages.children[stem].overlaid(document)
 	case rowsDocument:
 		for kind, rows := range document.all() {
 			for _, id := range rows.keys() {
 				if kind != schemaKey {
-					a.locks.add(kind + "." + id)
+					a.locks.Add(kind + "." + id)
 				}
 			}
 		}
@@ -73,23 +76,23 @@ func (a *authority) note(kind documentKind, stem string, document *node) {
 }
 
 // takeCharge follows the merging of the organisation's layer.
-func (c *compilation) takeCharge(layer Layer) {
+func (c *compilation) takeCharge(l layer.Layer) {
 	a := c.authority
 	a.tables = c.tables
-	a.locks.add(c.policy("always")...)
-	a.locks.addMarked(sharedStateMark, c.policy("shared_state"))
+	a.locks.Add(c.policy("always")...)
+	a.locks.AddMarked(lock.SharedStateMark, c.policy("shared_state"))
 	for _, name := range a.explicit.Names() {
 		c.lock(name)
 	}
-	if layer.altered {
-		a.locks.add(everything)
-		a.locks.addMarked(freeMark, c.policy("personal"))
+	if l.Altered {
+		a.locks.Add(lock.Everything)
+		a.locks.AddMarked(lock.FreeMark, c.policy("personal"))
 	}
 }
 
 // lock adds a name and what goes with it.
 func (c *compilation) lock(name string) {
-	c.authority.locks.add(append([]string{name}, c.policy("with", name)...)...)
+	c.authority.locks.Add(append([]string{name}, c.policy("with", name)...)...)
 }
 
 // holdStatute locks the switch of a statute that the organisation wrote, switched
@@ -101,14 +104,14 @@ func (c *compilation) holdStatute(s *Statute) {
 	isInTable := func(set string) bool { return strings.HasPrefix(set, table+".") }
 	isTuned := slices.ContainsFunc(a.explicit.Names(), isInTable)
 	if c.isSubject(c.height[s.Script]) {
-		a.locks.add(subjectStatuteMark + s.Name)
+		a.locks.Add(lock.SubjectStatuteMark + s.Name)
 	}
 	if !isOwn && !isTuned {
 		return
 	}
 	c.lock(name)
 	if isOwn && c.defaults.child(table).isTable() {
-		a.locks.add(table)
+		a.locks.Add(table)
 	}
 	switch mode := c.settingsFor("").child(statutesKey, s.Name); {
 	case s.Gate || s.Lite || a.explicit.Has("mode") || mode != nil && mode.value != "on":
@@ -120,9 +123,28 @@ func (c *compilation) holdStatute(s *Statute) {
 }
 
 // Overruled lists what other layers say in vain, because the organisation's locks it.
-func (p *Pack) Overruled() (overruled []Problem) {
-	if slices.ContainsFunc(p.source.Layers, Layer.IsOrganisation) {
+func (p *Pack) Overruled() (overruled []layer.Problem) {
+	if slices.ContainsFunc(p.source.Layers, layer.Layer.IsOrganisation) {
 		json.Unmarshal(p.blob(overruledBlob), &overruled)
 	}
 	return overruled
+}
+
+// Locks returns what the organisation's layer holds.
+func (p *Pack) Locks() lock.Locks {
+	if !slices.ContainsFunc(p.source.Layers, layer.Layer.IsOrganisation) {
+		return ""
+	}
+	return lock.Locks(p.blob(locksBlob))
+}
+
+// lockLeaves locks each value of a table of settings.
+func lockLeaves(l *lock.Locks, settings *node) {
+	for key, value := range settings.all() {
+		for _, leaf := range value.leaves([]string{key}) {
+			if _, isTable := leaf.Value.(map[string]any); !isTable && key != schemaKey {
+				l.Add(strings.Join(leaf.Keys, "."))
+			}
+		}
+	}
 }

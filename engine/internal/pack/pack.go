@@ -1,14 +1,11 @@
-// Package pack merges layers of rules, settings and profiles, checks them, and
-// keeps the result in one cache file from which an event reads only what it needs.
+// Package pack merges layers of rules, settings and profiles, checks them and compiles them.
 package pack
 
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,7 +14,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"go.starlark.net/starlark"
 
-	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/engine/internal/cache"
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/internal/filelock"
 	"github.com/focus-guard/focus-guard/internal/gitignore"
 )
@@ -43,11 +41,8 @@ const (
 	overruledBlob  = "overruled"
 )
 
-const (
-	cacheSuffix = ".pack"
-	// keptCaches covers both programs in a good many workspaces with rules of their own.
-	keptCaches = 24
-)
+// keptCaches covers both programs in a good many workspaces with rules of their own.
+const keptCaches = 24
 
 // Language is what compiling needs of the runtime that will run the rules.
 type Language interface {
@@ -58,7 +53,7 @@ type Language interface {
 
 // Source is what a pack is made from.
 type Source struct {
-	Layers   []Layer
+	Layers   []layer.Layer
 	Language Language
 	// CacheDir is "" where there is nowhere to keep a cache.
 	CacheDir string
@@ -72,7 +67,7 @@ type Source struct {
 type Pack struct {
 	source Source
 	// A pack reads from cache until that proves damaged, then from blobs.
-	cache *archive
+	cache *cache.Archive
 	blobs map[string][]byte
 	// profiles keeps the one blob that every event reads.
 	profiles string
@@ -92,20 +87,11 @@ var build = sync.OnceValue(func() string {
 func (s Source) Key() string {
 	sum := xxhash.New()
 	sum.WriteString(build())
-	for _, layer := range s.Layers {
-		sum.WriteString("\x00\x00" + layer.Name)
-		if err := layer.readError(); err != nil {
-			sum.WriteString(err.Error())
-		}
-		if layer.altered {
-			sum.WriteString("\x00altered")
-		}
-		sum.WriteString("\x00" + strconv.FormatUint(layer.contentHash(), 16))
+	for _, l := range s.Layers {
+		l.Identify(sum)
 	}
 	return strconv.FormatUint(sum.Sum64(), 16)
 }
-
-func (s Source) cachePath() string { return filepath.Join(s.CacheDir, s.Key()+cacheSuffix) }
 
 // Open returns the pack, from the cache if it is there. It goes on without
 // a file that does not load; see Rejections.
@@ -136,19 +122,11 @@ func Open(source Source) *Pack {
 	return p
 }
 
-// openCache leaves the file open for as long as the pack is in use.
 func (p *Pack) openCache() bool {
-	if p.source.CacheDir == "" {
-		return false
+	if p.source.CacheDir != "" {
+		p.cache = cache.Open(p.source.CacheDir, p.source.Key())
 	}
-	file, err := os.Open(p.source.cachePath())
-	if err != nil {
-		return false
-	}
-	if p.cache, err = openArchive(file); err != nil {
-		file.Close()
-	}
-	return err == nil
+	return p.cache != nil
 }
 
 func (s Source) mayWriteCache() bool {
@@ -162,36 +140,18 @@ func (p *Pack) recompile() {
 	if len(rejections) > 0 {
 		p.blobs[rejectionsBlob] = encode(rejections)
 	}
-	// A cache that cannot be written costs only time.
 	if p.source.mayWriteCache() {
 		kept := keptCaches - 1
 		if p.source.keepLastGood(lastGood, rejections) {
 			kept = 0 // or a return to an earlier version would go unrecorded
 		}
-		pruneCaches(p.source.CacheDir, kept)
-		atomicfile.Write(p.source.cachePath(), encodeArchive(p.blobs), 0o600)
-	}
-}
-
-func pruneCaches(dir string, kept int) {
-	atomicfile.Sweep(dir)
-	entries, _ := os.ReadDir(dir)
-	written := map[string]time.Time{}
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), cacheSuffix) {
-			written[entry.Name()] = info.ModTime()
-		}
-	}
-	byRecency := func(a, b string) int { return written[b].Compare(written[a]) }
-	newestFirst := slices.SortedFunc(maps.Keys(written), byRecency)
-	for _, name := range newestFirst[min(kept, len(newestFirst)):] {
-		os.Remove(filepath.Join(dir, name))
+		cache.Store(p.source.CacheDir, p.source.Key(), p.blobs, kept)
 	}
 }
 
 func (p *Pack) blob(name string) []byte {
 	if p.cache != nil {
-		if content, err := p.cache.blob(name); err == nil {
+		if content, err := p.cache.Blob(name); err == nil {
 			return content
 		}
 		p.recompile()

@@ -5,12 +5,14 @@ import (
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
+
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 )
 
 // prepared keeps the work on single files from one compilation to the next. A
 // repair compiles the stack many times, and all within one event's deadline.
 type prepared struct {
-	scripts map[File]compiledScript
+	scripts map[layer.File]compiledScript
 	// builtin holds only built-in documents, since sifting changes the others.
 	builtin map[string]*node
 }
@@ -23,15 +25,15 @@ type compiledScript struct {
 
 type loadStatement struct {
 	label string
-	at    Position
+	at    layer.Position
 }
 
 func newPrepared() prepared {
-	return prepared{scripts: map[File]compiledScript{}, builtin: map[string]*node{}}
+	return prepared{scripts: map[layer.File]compiledScript{}, builtin: map[string]*node{}}
 }
 
-func (p prepared) document(layer Layer, file File, found *problems) *node {
-	if !layer.isBuiltin() {
+func (p prepared) document(l layer.Layer, file layer.File, found *problems) *node {
+	if !l.IsBuiltin() {
 		return parseTOML(file, found)
 	}
 	if p.builtin[file.Path] == nil {
@@ -40,7 +42,7 @@ func (p prepared) document(layer Layer, file File, found *problems) *node {
 	return p.builtin[file.Path]
 }
 
-func (p prepared) script(file File, predeclared starlark.StringDict) compiledScript {
+func (p prepared) script(file layer.File, predeclared starlark.StringDict) compiledScript {
 	script, known := p.scripts[file]
 	if known {
 		return script
@@ -55,19 +57,19 @@ func (p prepared) script(file File, predeclared starlark.StringDict) compiledScr
 }
 
 // storable keeps far less of a program than its decoded form would take.
-func storable(program *starlark.Program, file File) (script compiledScript) {
+func storable(program *starlark.Program, file layer.File) (script compiledScript) {
 	var bytecode bytes.Buffer
 	program.Write(&bytecode)
 	script.bytecode = bytecode.Bytes()
 	for i := range program.NumLoads() {
 		label, at := program.Load(i)
-		script.loads = append(script.loads, loadStatement{label, Position{file.Path, int(at.Line)}})
+		script.loads = append(script.loads, loadStatement{label, layer.Position{File: file.Path, Line: int(at.Line)}})
 	}
 	return script
 }
 
 // compileScript leaves out docstrings, which no rule can read and every event would load.
-func compileScript(file File, predeclared starlark.StringDict) (*starlark.Program, error) {
+func compileScript(file layer.File, predeclared starlark.StringDict) (*starlark.Program, error) {
 	tree, err := Dialect.Parse(file.Path, file.Text, 0)
 	if err != nil {
 		return nil, err

@@ -4,42 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 )
-
-// Position is a line of a rule file. Line is 0 where there is none to name.
-type Position struct {
-	File string `json:"file"`
-	Line int    `json:"line"`
-}
-
-func (p Position) String() string {
-	if p.Line == 0 {
-		return p.File
-	}
-	return fmt.Sprintf("%s:%d", p.File, p.Line)
-}
-
-// Problem is a fault in a rule file.
-type Problem struct {
-	Position
-	Message string `json:"message"`
-	// orphan is set for a row that names an extension of a file which was left out.
-	orphan bool
-}
-
-func (p Problem) Error() string {
-	if p.File == "" {
-		return p.Message
-	}
-	return fmt.Sprintf("%s: %s", p.Position, p.Message)
-}
 
 // Rejection says why a file of a layer is not in force as it stands.
 type Rejection struct {
-	Layer    string    `json:"layer"`
-	File     string    `json:"file"`
-	Outcome  Outcome   `json:"outcome"`
-	Problems []Problem `json:"problems"`
+	Layer    string          `json:"layer"`
+	File     string          `json:"file"`
+	Outcome  Outcome         `json:"outcome"`
+	Problems []layer.Problem `json:"problems"`
 }
 
 // Outcome is what became of a file that does not load.
@@ -53,10 +27,10 @@ const (
 )
 
 // IsOrganisations reports whether the file is the organisation's.
-func (r Rejection) IsOrganisations() bool { return r.Layer == organisationLayer }
+func (r Rejection) IsOrganisations() bool { return r.Layer == layer.OrganisationName }
 
 // LosesSettings reports whether some of what a config.toml says is not in force in any version.
-func (r Rejection) LosesSettings() bool { return r.File == configFile && r.Outcome != LastGood }
+func (r Rejection) LosesSettings() bool { return r.File == layer.ConfigFile && r.Outcome != LastGood }
 
 // Summary says what happened, without the cause.
 func (r Rejection) Summary() string {
@@ -70,14 +44,14 @@ func (r Rejection) Summary() string {
 	return fmt.Sprintf("The %s %s does not load, so %s", r.Layer, r.File, r.Outcome)
 }
 
-type problems []Problem
+type problems []layer.Problem
 
-func (list *problems) add(at Position, format string, args ...any) {
-	*list = append(*list, Problem{Position: at, Message: fmt.Sprintf(format, args...)})
+func (list *problems) add(at layer.Position, format string, args ...any) {
+	*list = append(*list, layer.Problem{Position: at, Message: fmt.Sprintf(format, args...)})
 }
 
-func (list problems) sorted() []Problem {
-	slices.SortFunc(list, func(a, b Problem) int {
+func (list problems) sorted() []layer.Problem {
+	slices.SortFunc(list, func(a, b layer.Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(list)

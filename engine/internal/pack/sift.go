@@ -7,6 +7,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
+	"github.com/focus-guard/focus-guard/engine/internal/lock"
 )
 
 // addSubjectDocument sifts and merges a document. Settings wait until the statutes are known.
@@ -31,14 +34,14 @@ func (c *compilation) addSubjectDocument(kind documentKind, stem string, documen
 }
 
 // admitsScript keeps a subject from replacing a file, since any could undo a lock.
-func (c *compilation) admitsScript(name string, file File) bool {
+func (c *compilation) admitsScript(name string, file layer.File) bool {
 	_, exists := c.scripts[name]
 	if !exists || c.isSubject(c.height[name]) {
-		c.authority.locks.add(subjectScriptMark + name)
+		c.authority.locks.Add(lock.SubjectScriptMark + name)
 		return true
 	}
 	if c.scripts[name].Text != file.Text {
-		c.authority.overrule(Position{File: file.Path}, "lets no other replace rules/%s", name)
+		c.authority.overrule(layer.Position{File: file.Path}, "lets no other replace rules/%s", name)
 	}
 	return false
 }
@@ -97,7 +100,7 @@ func (c *compilation) siftDeclarations(declared *Declarations) {
 	})
 	declared.Extensions = slices.DeleteFunc(declared.Extensions, func(d Declared) bool {
 		if c.height[d.Script] == a.height {
-			a.locks.add(d.Kind + "." + d.Name)
+			a.locks.Add(d.Kind + "." + d.Name)
 		}
 		return isRefused(d, !slices.Contains(c.policy("open_points"), d.Kind) || c.isBuiltinChoice(d))
 	})
@@ -181,7 +184,7 @@ func (c *compilation) addSubjectSettings() {
 func (c *compilation) siftProfile(name string, profile *node) {
 	a := c.authority
 	c.siftSettings(profile.child("settings"), a.settings.overlaid(c.profiles.child(name, "settings")), "")
-	if match := profile.child("match"); match != nil && a.locks.Has(profilesDir) {
+	if match := profile.child("match"); match != nil && a.locks.Has(layer.ProfilesDir) {
 		delete(profile.children, "match")
 		if !isSame(match, c.profiles.child(name, "match")) {
 			a.overrule(match.at(), "locks which profile a model gets")

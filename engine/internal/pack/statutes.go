@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/internal/spelling"
 )
 
@@ -14,7 +15,7 @@ type Statute struct {
 	Name string
 	// Script is the rule file that declares it, and Source the line.
 	Script string
-	Source Position
+	Source layer.Position
 	// A gate runs first and without state, and fails closed. A core statute is
 	// bookkeeping that runs in every mode. A lite one runs in lite mode too.
 	Gate, Core, Lite bool

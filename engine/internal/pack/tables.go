@@ -114,7 +114,7 @@ func (c *compilation) inPrecedence(kind string, ids []string) []string {
 	}
 	var own, others []string
 	for _, id := range ids {
-		if c.authority.locks.lists(kind + "." + id) {
+		if c.authority.locks.Lists(kind + "." + id) {
 			own = append(own, id)
 		} else {
 			others = append(others, id)
@@ -158,7 +158,7 @@ func (c *compilation) checkChoicesOfRows() {
 				}
 			}
 			for i := earlier; i < len(c.found); i++ {
-				c.found[i].orphan = c.lacking && len(points) > 0
+				c.found[i].Orphan = c.lacking && len(points) > 0
 			}
 		}
 	}

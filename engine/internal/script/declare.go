@@ -8,6 +8,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/internal/spelling"
 	"github.com/focus-guard/focus-guard/starlib"
@@ -157,7 +158,7 @@ func (Language) Declare(p *pack.Pack, scripts []string) pack.Declarations {
 	}
 	for _, target := range r.declared.lazies {
 		if _, err := r.resolve(target); err != nil && Locate(err).File == "" {
-			found.Problems = append(found.Problems, pack.Problem{Position: position(target.at), Message: err.Error()})
+			found.Problems = append(found.Problems, layer.Problem{Position: position(target.at), Message: err.Error()})
 		}
 	}
 	return *found

@@ -9,6 +9,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 )
 
@@ -60,7 +61,7 @@ func (r *Runtime) resolve(target lazyTarget) (starlark.Callable, error) {
 
 func (r *Runtime) keep(claimed pack.Declared, function starlark.Callable) {
 	function.Freeze()
-	claimed.Source = pack.Position{}
+	claimed.Source = layer.Position{}
 	r.declared.functions[claimed] = function
 }
 

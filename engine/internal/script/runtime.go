@@ -11,6 +11,8 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
+	"github.com/focus-guard/focus-guard/engine/internal/lock"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/internal/memo"
 	"github.com/focus-guard/focus-guard/starlib"
@@ -34,7 +36,7 @@ type Runtime struct {
 	declaring bool
 	declared  declarations
 	links     pack.Links
-	locks     pack.Locks
+	locks     lock.Locks
 	handlers  map[string][]pack.Registered
 	// decoded memoises frozen settings and table rows.
 	decoded map[dataKey]starlark.Value
@@ -172,11 +174,11 @@ func (r *Runtime) Function(script, name string) (starlark.Callable, error) {
 }
 
 // Locate turns an error of a rule into a problem at the line that caused it.
-func Locate(err error) pack.Problem {
-	if problem, ok := errors.AsType[pack.Problem](err); ok {
+func Locate(err error) layer.Problem {
+	if problem, ok := errors.AsType[layer.Problem](err); ok {
 		return problem
 	}
-	problem := pack.Problem{Message: err.Error()}
+	problem := layer.Problem{Message: err.Error()}
 	// The innermost error has the cause; outer ones name the loads that led to it.
 	for ; err != nil; err = errors.Unwrap(err) {
 		failure, ok := err.(*starlark.EvalError)
@@ -185,15 +187,15 @@ func Locate(err error) pack.Problem {
 		}
 		for _, frame := range failure.CallStack {
 			if frame.Pos.Line > 0 {
-				problem = pack.Problem{Position: position(frame), Message: failure.Msg}
+				problem = layer.Problem{Position: position(frame), Message: failure.Msg}
 			}
 		}
 	}
 	return problem
 }
 
-func position(frame starlark.CallFrame) pack.Position {
-	return pack.Position{File: frame.Pos.Filename(), Line: int(frame.Pos.Line)}
+func position(frame starlark.CallFrame) layer.Position {
+	return layer.Position{File: frame.Pos.Filename(), Line: int(frame.Pos.Line)}
 }
 
 // Blame gives an error that names no line the position of function.

@@ -1,4 +1,4 @@
-package pack
+package layer
 
 import (
 	"io/fs"
@@ -76,7 +76,7 @@ func (m *Memo) layer(key memoKey, roots func() []string, read func() Layer) Laye
 	settled := m.now().Add(-settleTime).UnixNano()
 	sights := survey(roots()) // before the reading, so that a change during it shows next time
 	layer := read()
-	if len(layer.unreadable) > 0 || slices.ContainsFunc(sights, func(s sight) bool { return s.changed > settled }) {
+	if len(layer.Unreadable) > 0 || slices.ContainsFunc(sights, func(s sight) bool { return s.changed > settled }) {
 		return layer
 	}
 	layer.sums = &sums{layer.contentHash(), layer.Digest()}
@@ -110,7 +110,7 @@ func survey(roots []string) (sights []sight) {
 }
 
 func layerRoots(dir string) []string {
-	return []string{filepath.Join(dir, configFile), filepath.Join(dir, rulesDir), filepath.Join(dir, profilesDir)}
+	return []string{filepath.Join(dir, ConfigFile), filepath.Join(dir, RulesDir), filepath.Join(dir, ProfilesDir)}
 }
 
 func (m *Memo) readLayer(name, dir string) Layer {
@@ -120,7 +120,7 @@ func (m *Memo) readLayer(name, dir string) Layer {
 
 func (m *Memo) readRulesDir(dir string) Layer {
 	roots := func() []string {
-		if _, err := os.Stat(filepath.Join(dir, rulesDir)); err == nil {
+		if _, err := os.Stat(filepath.Join(dir, RulesDir)); err == nil {
 			return layerRoots(dir)
 		}
 		return []string{dir}
@@ -130,5 +130,5 @@ func (m *Memo) readRulesDir(dir string) Layer {
 
 // ReadWorkspace is the function of that name.
 func (m *Memo) ReadWorkspace(workspace string) Layer {
-	return m.readLayer(workspaceLayer, WorkspaceDir(workspace))
+	return m.readLayer(workspaceName, WorkspaceDir(workspace))
 }

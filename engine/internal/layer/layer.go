@@ -1,4 +1,5 @@
-package pack
+// Package layer reads the sources of settings and rules, stacks them, and keeps what a person has trusted.
+package layer
 
 import (
 	"crypto/sha256"
@@ -11,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -21,10 +23,11 @@ import (
 	"github.com/focus-guard/focus-guard/rules"
 )
 
+// The parts of a layer.
 const (
-	configFile  = "config.toml"
-	rulesDir    = "rules"
-	profilesDir = "profiles"
+	ConfigFile  = "config.toml"
+	RulesDir    = "rules"
+	ProfilesDir = "profiles"
 	// maxFileSize is far above any rule file, and keeps a stray one from slowing every event.
 	maxFileSize = 4 << 20
 )
@@ -35,15 +38,15 @@ type Layer struct {
 	// Files maps "config.toml", "rules/…" and "profiles/…" to their content. It
 	// is nil for the built-in layer, which is read only to compile it.
 	Files map[string]File
-	// unreadable says, by name, why Files lacks a file or a folder.
-	unreadable   map[string]Problem
+	// Unreadable says, by name, why Files lacks a file or a folder.
+	Unreadable   map[string]Problem
 	organisation bool
 	// Inherited is set for a worktree's layer that was trusted in its repository.
 	Inherited bool
 	// recorded is set for a layer that has a record of trust, be it empty or damaged.
 	recorded bool
-	// altered is set once a file was replaced or left out, and lacksScript if a script was left out.
-	altered, lacksScript bool
+	// Altered is set once a file was replaced or left out, and LacksScript if a script was left out.
+	Altered, LacksScript bool
 	// sums is set while the layer is as a Memo keeps it.
 	sums *sums
 }
@@ -61,54 +64,57 @@ type File struct {
 }
 
 // Builtin returns the layer that is embedded in the program.
-func Builtin() Layer { return Layer{Name: builtinLayer} }
+func Builtin() Layer { return Layer{Name: BuiltinName} }
 
-func (l Layer) isBuiltin() bool { return l.Files == nil }
+// IsBuiltin reports whether it is the embedded layer.
+func (l Layer) IsBuiltin() bool { return l.Files == nil }
 
 // IsOrganisation reports whether the layer lies over all others.
 func (l Layer) IsOrganisation() bool { return l.organisation }
 
-func (l Layer) without(name string) Layer {
-	l.Files, l.unreadable = maps.Clone(l.Files), maps.Clone(l.unreadable)
+// Without returns the layer less a file.
+func (l Layer) Without(name string) Layer {
+	l.Files, l.Unreadable = maps.Clone(l.Files), maps.Clone(l.Unreadable)
 	l.sums = nil
 	delete(l.Files, name)
-	delete(l.unreadable, name)
-	l.altered, l.lacksScript = true, l.lacksScript || path.Ext(name) != ".toml"
+	delete(l.Unreadable, name)
+	l.Altered, l.LacksScript = true, l.LacksScript || path.Ext(name) != ".toml"
 	return l
 }
 
-func (l Layer) with(name string, file File) Layer {
-	l = l.without(name)
+// With returns the layer with another version of a file.
+func (l Layer) With(name string, file File) Layer {
+	l = l.Without(name)
 	l.Files[name] = file
 	return l
 }
 
 // readError joins the reasons why files could not be read.
 func (l Layer) readError() (err error) {
-	for _, name := range slices.Sorted(maps.Keys(l.unreadable)) {
-		err = errors.Join(err, l.unreadable[name])
+	for _, name := range slices.Sorted(maps.Keys(l.Unreadable)) {
+		err = errors.Join(err, l.Unreadable[name])
 	}
 	return err
 }
 
 // Contents returns the files of any layer, the built-in one too.
 func (l Layer) Contents() map[string]File {
-	if !l.isBuiltin() {
+	if !l.IsBuiltin() {
 		return l.Files
 	}
 	embedded := Layer{Files: map[string]File{}}
-	embedded.addTree(rules.Files, "", rulesDir)
-	embedded.addTree(profiles.Files, "", profilesDir)
+	embedded.addTree(rules.Files, "", RulesDir)
+	embedded.addTree(profiles.Files, "", ProfilesDir)
 	return embedded.Files
 }
 
 // ReadLayer reads the config.toml, rules/ and profiles/ of dir, all optional.
 func ReadLayer(name, dir string) Layer {
 	layer := Layer{Name: name, Files: map[string]File{}}
-	if _, err := os.Lstat(filepath.Join(dir, configFile)); !isAbsent(err) {
-		layer.addFile(os.DirFS(dir), configFile, dir, configFile)
+	if _, err := os.Lstat(filepath.Join(dir, ConfigFile)); !isAbsent(err) {
+		layer.addFile(os.DirFS(dir), ConfigFile, dir, ConfigFile)
 	}
-	for _, sub := range []string{rulesDir, profilesDir} {
+	for _, sub := range []string{RulesDir, ProfilesDir} {
 		root := filepath.Join(dir, sub)
 		if _, err := os.Stat(root); !isAbsent(err) {
 			layer.addTree(os.DirFS(root), root, sub)
@@ -121,17 +127,17 @@ func ReadLayer(name, dir string) Layer {
 // layer or is itself a rules folder.
 func ReadRulesDir(dir string) Layer {
 	layer := ReadLayer(dir, dir)
-	if _, err := os.Stat(filepath.Join(dir, rulesDir)); err == nil {
+	if _, err := os.Stat(filepath.Join(dir, RulesDir)); err == nil {
 		return layer
 	}
 	loose := Layer{Files: map[string]File{}}
-	loose.addTree(os.DirFS(dir), dir, rulesDir)
+	loose.addTree(os.DirFS(dir), dir, RulesDir)
 	for name, file := range loose.Files {
-		if _, taken := layer.Files[strings.TrimPrefix(name, rulesDir+"/")]; !taken {
+		if _, taken := layer.Files[strings.TrimPrefix(name, RulesDir+"/")]; !taken {
 			layer.Files[name] = file
 		}
 	}
-	for name, problem := range loose.unreadable {
+	for name, problem := range loose.Unreadable {
 		layer.fail(name, problem.File, errors.New(problem.Message))
 	}
 	return layer
@@ -176,11 +182,11 @@ func (l *Layer) fail(name, shown string, err error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	if l.unreadable == nil {
-		l.unreadable = map[string]Problem{}
+	if l.Unreadable == nil {
+		l.Unreadable = map[string]Problem{}
 	}
 	l.sums = nil
-	l.unreadable[name] = Problem{Position: Position{File: shown}, Message: err.Error()}
+	l.Unreadable[name] = Problem{Position: Position{File: shown}, Message: err.Error()}
 }
 
 func readText(tree fs.FS, name string) (string, error) {
@@ -199,16 +205,28 @@ func readText(tree fs.FS, name string) (string, error) {
 }
 
 // Empty reports whether the layer has nothing to say.
-func (l Layer) Empty() bool { return !l.isBuiltin() && len(l.Files) == 0 && len(l.unreadable) == 0 }
+func (l Layer) Empty() bool { return !l.IsBuiltin() && len(l.Files) == 0 && len(l.Unreadable) == 0 }
 
 // HasRules reports whether the layer can change what rules do, not only their settings.
 func (l Layer) HasRules() bool {
 	for name := range l.Files {
-		if strings.HasPrefix(name, rulesDir+"/") {
+		if strings.HasPrefix(name, RulesDir+"/") {
 			return true
 		}
 	}
 	return false
+}
+
+// Identify writes what tells this layer from any other.
+func (l Layer) Identify(sum *xxhash.Digest) {
+	sum.WriteString("\x00\x00" + l.Name)
+	if err := l.readError(); err != nil {
+		sum.WriteString(err.Error())
+	}
+	if l.Altered {
+		sum.WriteString("\x00altered")
+	}
+	sum.WriteString("\x00" + strconv.FormatUint(l.contentHash(), 16))
 }
 
 // contentHash is a quick hash of the layer's files and their paths.

@@ -1,4 +1,4 @@
-package pack
+package cache
 
 import (
 	"bytes"
@@ -24,7 +24,7 @@ func TestEveryFlippedByteIsNoticedOrHarmless(t *testing.T) {
 				break
 			}
 			var got []byte
-			if got, err = a.blob(name); err == nil && (got == nil || !bytes.Equal(got, want)) {
+			if got, err = a.Blob(name); err == nil && (got == nil || !bytes.Equal(got, want)) {
 				t.Fatalf("with byte %d flipped, %s is %q", flipped, name, got)
 			}
 		}

@@ -1,4 +1,4 @@
-package pack
+package layer
 
 import (
 	"maps"
@@ -10,7 +10,7 @@ import (
 // mayReduce spares the foundation, without which nothing would decide, and
 // the organisation's, whose gates fail closed as the built-in ones do.
 func mayReduce(layers []Layer, at int) bool {
-	return at != foundationOf(layers) && !layers[at].IsOrganisation() && layers[at].HasRules()
+	return at != FoundationOf(layers) && !layers[at].IsOrganisation() && layers[at].HasRules()
 }
 
 // CanReduce reports whether Reduce has anything to leave out.
@@ -31,32 +31,32 @@ func Reduce(layers []Layer, running []string) (rest []Layer, leftOut []string) {
 		rest = slices.Clone(layers)
 		for _, name := range names {
 			leftOut = append(leftOut, layers[at].Files[name].Path)
-			rest[at] = rest[at].without(name)
+			rest[at] = rest[at].Without(name)
 		}
 		return rest, leftOut
 	}
 	for _, file := range running {
-		if at, found := placeOf(layers, file); found && mayReduce(layers, at.layer) {
-			return leaveOut(at.layer, at.name)
+		if at, found := PlaceOf(layers, file); found && mayReduce(layers, at.Layer) {
+			return leaveOut(at.Layer, at.Name)
 		}
 	}
 	for at := range slices.Backward(layers) {
 		if mayReduce(layers, at) {
-			return leaveOut(at, layers[at].likelyCulprits()...)
+			return leaveOut(at, layers[at].LikelyCulprits()...)
 		}
 	}
 	return layers, nil
 }
 
-// likelyCulprits returns the kind of rule file most apt to break other files:
+// LikelyCulprits returns the kind of rule file most apt to break other files:
 // replacements, then other scripts, then tables, and signatures only last.
-func (l Layer) likelyCulprits() []string {
+func (l Layer) LikelyCulprits() []string {
 	builtin := Builtin().Contents()
 	var kinds [4][]string
 	for _, name := range slices.Sorted(maps.Keys(l.Files)) {
 		_, replaces := builtin[name]
 		switch isScript := path.Ext(name) == ".star"; {
-		case !strings.HasPrefix(name, rulesDir+"/"):
+		case !strings.HasPrefix(name, RulesDir+"/"):
 		case isScript && replaces:
 			kinds[0] = append(kinds[0], name)
 		case isScript:

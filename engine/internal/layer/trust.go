@@ -1,4 +1,4 @@
-package pack
+package layer
 
 import (
 	"encoding/json"
@@ -32,7 +32,7 @@ func trustPath(home, workspace string) string {
 func WorkspaceDir(workspace string) string { return filepath.Join(workspace, ".focus-guard") }
 
 // ReadWorkspace returns a workspace's layer as it is on disk, trusted or not.
-func ReadWorkspace(workspace string) Layer { return ReadLayer(workspaceLayer, WorkspaceDir(workspace)) }
+func ReadWorkspace(workspace string) Layer { return ReadLayer(workspaceName, WorkspaceDir(workspace)) }
 
 // Trusted returns the version of a workspace's layer that was last trusted,
 // which is empty if none was. A worktree with no record of its own has its repository's.
@@ -57,7 +57,7 @@ func (m *Memo) readTrust(home, workspace string) Layer {
 }
 
 func readTrust(home, workspace string) Layer {
-	layer := Layer{Name: workspaceLayer, Files: map[string]File{}}
+	layer := Layer{Name: workspaceName, Files: map[string]File{}}
 	path := trustPath(home, workspace)
 	encoded, err := os.ReadFile(path)
 	if isAbsent(err) {
@@ -105,5 +105,6 @@ func Trust(home, workspace string, layer Layer) error {
 		return err
 	}
 	atomicfile.Sweep(filepath.Dir(path))
-	return atomicfile.Write(path, encode(trustRecord{trustVersion, workspace, layer.Digest(), layer.Files}), 0o600)
+	encoded, _ := json.Marshal(trustRecord{trustVersion, workspace, layer.Digest(), layer.Files}) // only strings
+	return atomicfile.Write(path, encoded, 0o600)
 }

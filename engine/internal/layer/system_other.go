@@ -1,6 +1,6 @@
 //go:build !windows
 
-package pack
+package layer
 
 import "runtime"
 

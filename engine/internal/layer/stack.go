@@ -1,4 +1,4 @@
-package pack
+package layer
 
 import (
 	"os"
@@ -8,11 +8,12 @@ import (
 // EventScript is the rule file with which every event begins.
 const EventScript = "event.star"
 
+// The names of the layers.
 const (
-	builtinLayer      = "built-in"
-	userLayer         = "user"
-	workspaceLayer    = "workspace"
-	organisationLayer = "organisation"
+	BuiltinName      = "built-in"
+	UserName         = "user"
+	workspaceName    = "workspace"
+	OrganisationName = "organisation"
 )
 
 // Places says where the layers are.
@@ -48,7 +49,7 @@ func Stack(places Places, workspace func() Layer) (layers []Layer) {
 		add(Builtin())
 	}
 	if places.Home != "" {
-		add(places.Memo.readLayer(userLayer, places.Home))
+		add(places.Memo.readLayer(UserName, places.Home))
 		add(workspace())
 	}
 	for _, dir := range places.Rules {
@@ -58,12 +59,12 @@ func Stack(places Places, workspace func() Layer) (layers []Layer) {
 	return layers
 }
 
-// foundationOf returns the place of the layer that the others build on: the
+// FoundationOf returns the place of the layer that the others build on: the
 // built-in one or, where that is left out, the first whole pack.
-func foundationOf(layers []Layer) int {
+func FoundationOf(layers []Layer) int {
 	isWhole := func(layer Layer) bool {
-		_, describesEvents := layer.Files[rulesDir+"/"+EventScript]
-		return layer.isBuiltin() || describesEvents
+		_, describesEvents := layer.Files[RulesDir+"/"+EventScript]
+		return layer.IsBuiltin() || describesEvents
 	}
 	return max(0, slices.IndexFunc(layers, isWhole))
 }
@@ -72,10 +73,10 @@ func foundationOf(layers []Layer) int {
 func readOrganisation(memo *Memo, dir string) Layer {
 	layer := Layer{Files: map[string]File{}}
 	if _, err := os.Lstat(dir); !isAbsent(err) {
-		layer = memo.readLayer(organisationLayer, dir)
+		layer = memo.readLayer(OrganisationName, dir)
 		// A link to a share that is not mounted must not pass for no policy.
 		if _, err := os.Stat(dir + "/."); isAbsent(err) {
-			layer.fail(configFile, dir, err)
+			layer.fail(ConfigFile, dir, err)
 		}
 	}
 	layer.organisation = true

@@ -1,4 +1,4 @@
-package pack
+package cache
 
 import (
 	"cmp"
@@ -66,7 +66,8 @@ func encodeArchive(blobs map[string][]byte) []byte {
 	return file
 }
 
-type archive struct {
+// Archive is an open cache file.
+type Archive struct {
 	file   io.ReaderAt
 	header []byte
 	pages  [pageCount][]byte
@@ -74,15 +75,15 @@ type archive struct {
 	buffer []byte
 }
 
-func openArchive(file io.ReaderAt) (*archive, error) {
-	a := &archive{file: file, buffer: make([]byte, bufferSize)}
+func openArchive(file io.ReaderAt) (*Archive, error) {
+	a := &Archive{file: file, buffer: make([]byte, bufferSize)}
 	var err error
 	a.header, err = a.read(nil, 0, headerSize)
 	return a, err
 }
 
 // read uses buffer if the part fits in it.
-func (a *archive) read(buffer []byte, offset, length uint32) ([]byte, error) {
+func (a *Archive) read(buffer []byte, offset, length uint32) ([]byte, error) {
 	size := int(length + checksumSize)
 	part := slices.Grow(buffer[:0], size)[:size]
 	n, _ := a.file.ReadAt(part, int64(offset))
@@ -92,8 +93,8 @@ func (a *archive) read(buffer []byte, offset, length uint32) ([]byte, error) {
 	return part[:length], nil
 }
 
-// blob returns nil for a name that the archive lacks. The next call overwrites the bytes.
-func (a *archive) blob(name string) (_ []byte, err error) {
+// Blob returns nil for a name that the archive lacks. The next call overwrites the bytes.
+func (a *Archive) Blob(name string) (_ []byte, err error) {
 	hash := xxhash.Sum64String(name)
 	number := pageOf(hash)
 	if a.pages[number] == nil {

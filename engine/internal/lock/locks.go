@@ -1,4 +1,5 @@
-package pack
+// Package lock names what the organisation's layer holds against the others.
+package lock
 
 import (
 	"slices"
@@ -15,47 +16,40 @@ import (
 type Locks string
 
 const (
-	// everything is locked while the organisation's layer is broken, except each "free NAME".
-	everything = "*"
-	freeMark   = "free "
+	// Everything is locked while the organisation's layer is broken, except each "free NAME".
+	Everything = "*"
+	FreeMark   = "free "
 	// These mark the scripts, statutes and state of the layers that the organisation's rules over.
-	subjectScriptMark  = "script "
-	subjectStatuteMark = "statute "
-	sharedStateMark    = "state "
+	SubjectScriptMark  = "script "
+	SubjectStatuteMark = "statute "
+	SharedStateMark    = "state "
 )
 
-// Locks returns what the organisation's layer holds.
-func (p *Pack) Locks() Locks {
-	if !slices.ContainsFunc(p.source.Layers, Layer.IsOrganisation) {
-		return ""
-	}
-	return Locks(p.blob(locksBlob))
-}
-
-func (l Locks) lists(name string) bool { return l != "" && strings.Contains(string(l), "\n"+name+"\n") }
+// Lists reports whether that very name is locked.
+func (l Locks) Lists(name string) bool { return l != "" && strings.Contains(string(l), "\n"+name+"\n") }
 
 // Has reports whether a name, or a table that it lies in, is locked.
 func (l Locks) Has(name string) bool {
 	for at := len(name); at > 0; at = strings.LastIndexByte(name[:at], '.') {
-		if l.lists(name[:at]) {
+		if l.Lists(name[:at]) {
 			return true
 		}
 	}
-	return l.lists(everything) && !l.lists(freeMark+name)
+	return l.Lists(Everything) && !l.Lists(FreeMark+name)
 }
 
 // Forbids reports whether a setting may not be given that value.
 func (l Locks) Forbids(setting, value string) bool {
-	return l.Has(setting) || l.lists(setting+"="+value)
+	return l.Has(setting) || l.Lists(setting+"="+value)
 }
 
 // Confines reports whether a statute is a user's or a workspace's under an
 // organisation. It may then change only the state that is Shared.
-func (l Locks) Confines(statute string) bool { return l.lists(subjectStatuteMark + statute) }
+func (l Locks) Confines(statute string) bool { return l.Lists(SubjectStatuteMark + statute) }
 
 // Shared reports whether a confined statute may change the state that a script declares.
 func (l Locks) Shared(script, state string) bool {
-	return l.lists(subjectScriptMark+script) || l.lists(sharedStateMark+state)
+	return l.Lists(SubjectScriptMark+script) || l.Lists(SharedStateMark+state)
 }
 
 // Names returns the locks that a person would ask about.
@@ -65,30 +59,21 @@ func (l Locks) Names() []string {
 	})
 }
 
-func (l *Locks) add(names ...string) {
+// Add locks the names.
+func (l *Locks) Add(names ...string) {
 	for _, name := range names {
 		if *l == "" {
 			*l = "\n"
 		}
-		if !l.lists(name) {
+		if !l.Lists(name) {
 			*l += Locks(name + "\n")
 		}
 	}
 }
 
-func (l *Locks) addMarked(mark string, names []string) {
+// AddMarked locks each name behind a mark.
+func (l *Locks) AddMarked(mark string, names []string) {
 	for _, name := range names {
-		l.add(mark + name)
-	}
-}
-
-// addLeaves locks each value of a table of settings.
-func (l *Locks) addLeaves(settings *node) {
-	for key, value := range settings.all() {
-		for _, leaf := range value.leaves([]string{key}) {
-			if _, isTable := leaf.Value.(map[string]any); !isTable && key != schemaKey {
-				l.add(strings.Join(leaf.Keys, "."))
-			}
-		}
+		l.Add(mark + name)
 	}
 }

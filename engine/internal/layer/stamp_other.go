@@ -1,6 +1,6 @@
 //go:build !unix
 
-package pack
+package layer
 
 // Here an edit can keep all that a look at the file shows.
 const hasChangeTimes = false

@@ -1,6 +1,6 @@
 //go:build unix
 
-package pack
+package layer
 
 import (
 	"os"
@@ -11,7 +11,7 @@ import (
 
 func TestAMemoSeesEveryChangeAndReadsNothingElse(t *testing.T) {
 	dir, elsewhere := t.TempDir(), filepath.Join(t.TempDir(), "linked.toml")
-	config, script := filepath.Join(dir, configFile), filepath.Join(dir, rulesDir, "deep", "a.star")
+	config, script := filepath.Join(dir, ConfigFile), filepath.Join(dir, RulesDir, "deep", "a.star")
 	write := func(path, text string) {
 		os.MkdirAll(filepath.Dir(path), 0o700)
 		os.WriteFile(path, []byte(text), 0o600)
@@ -21,7 +21,7 @@ func TestAMemoSeesEveryChangeAndReadsNothingElse(t *testing.T) {
 	read := func() Layer {
 		return m.layer(memoKey{place: dir}, func() []string { return layerRoots(dir) }, func() Layer {
 			reads++
-			return ReadLayer(userLayer, dir)
+			return ReadLayer(UserName, dir)
 		})
 	}
 	for step, change := range []func(){
@@ -32,7 +32,7 @@ func TestAMemoSeesEveryChangeAndReadsNothingElse(t *testing.T) {
 		func() { os.Rename(script, script+".star") },
 		func() { write(elsewhere, "b = 1"); os.Remove(config); os.Symlink(elsewhere, config) },
 		func() { write(elsewhere, "b = 2") },
-		func() { os.RemoveAll(filepath.Join(dir, rulesDir)); write(elsewhere, "b = 3") },
+		func() { os.RemoveAll(filepath.Join(dir, RulesDir)); write(elsewhere, "b = 3") },
 	} {
 		time.Sleep(20 * time.Millisecond) // a tick of the file system's clock
 		change()
@@ -40,11 +40,11 @@ func TestAMemoSeesEveryChangeAndReadsNothingElse(t *testing.T) {
 		read() // too fresh to be remembered
 		m.now = func() time.Time { return time.Now().Add(settleTime) }
 		read()
-		got, want := read(), ReadLayer(userLayer, dir)
+		got, want := read(), ReadLayer(UserName, dir)
 		if reads != 2 || got.Digest() != want.Digest() || got.contentHash() != want.contentHash() {
 			t.Errorf("step %d: after %d readings it holds %v, want %v", step, reads, got.Files, want.Files)
 		}
-		if got.without(configFile).Digest() == got.Digest() {
+		if got.Without(ConfigFile).Digest() == got.Digest() {
 			t.Errorf("step %d: a changed copy kept the digest", step)
 		}
 	}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package pack
+package layer
 
 import "golang.org/x/sys/unix"
 
