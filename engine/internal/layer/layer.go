@@ -28,6 +28,8 @@ const (
 	ConfigFile  = "config.toml"
 	RulesDir    = "rules"
 	ProfilesDir = "profiles"
+	// editorsSuffix is what some editors add to a name unasked.
+	editorsSuffix = ".txt"
 	// maxFileSize is far above any rule file, and keeps a stray one from slowing every event.
 	maxFileSize = 4 << 20
 )
@@ -111,13 +113,19 @@ func (l Layer) Contents() map[string]File {
 // ReadLayer reads the config.toml, rules/ and profiles/ of dir, all optional.
 func ReadLayer(name, dir string) Layer {
 	layer := Layer{Name: name, Files: map[string]File{}}
-	if _, err := os.Lstat(filepath.Join(dir, ConfigFile)); !isAbsent(err) {
-		layer.addFile(os.DirFS(dir), ConfigFile, dir, ConfigFile)
+	entries, err := os.ReadDir(dir)
+	if err != nil && !isAbsent(err) {
+		layer.fail(ConfigFile, dir, err)
 	}
-	for _, sub := range []string{RulesDir, ProfilesDir} {
-		root := filepath.Join(dir, sub)
-		if _, err := os.Stat(root); !isAbsent(err) {
-			layer.addTree(os.DirFS(root), root, sub)
+	for _, entry := range entries {
+		switch name := entry.Name(); strings.ToLower(name) {
+		case ConfigFile, ConfigFile + editorsSuffix:
+			layer.addFile(os.DirFS(dir), name, dir, strings.ToLower(name))
+		case RulesDir, ProfilesDir:
+			root := filepath.Join(dir, name)
+			if _, err := os.Stat(root); !isAbsent(err) {
+				layer.addTree(os.DirFS(root), root, strings.ToLower(name))
+			}
 		}
 	}
 	return layer
@@ -161,16 +169,28 @@ func (l *Layer) addTree(tree fs.FS, root, prefix string) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && (path.Ext(name) == ".star" || path.Ext(name) == ".toml"):
-			l.addFile(tree, name, root, path.Join(prefix, name))
+		case !entry.IsDir() && isRuleFile(name):
+			extension := path.Ext(name)
+			l.addFile(tree, name, root, path.Join(prefix, strings.TrimSuffix(name, extension)+strings.ToLower(extension)))
 		}
 		return nil
 	})
 }
 
+func isRuleFile(name string) bool {
+	extension := path.Ext(strings.TrimSuffix(strings.ToLower(name), editorsSuffix))
+	return extension == ".star" || extension == ".toml"
+}
+
 func (l *Layer) addFile(tree fs.FS, name, root, as string) {
 	shown := path.Join(filepath.ToSlash(root), name)
 	text, err := readText(tree, name)
+	if meant, misnamed := strings.CutSuffix(as, editorsSuffix); misnamed {
+		// It may have been put aside on purpose, so it is not guessed into force.
+		err = fmt.Errorf("a name that ends in %s is not read; rename it to %s, or move it out", editorsSuffix, path.Base(meant))
+	} else if other, taken := l.Files[as]; taken {
+		as, err = shown, fmt.Errorf("it has the same name as %s, but for the case; keep one of them", other.Path)
+	}
 	if err != nil {
 		l.fail(as, shown, err)
 		return

@@ -61,8 +61,8 @@ type stamp struct {
 
 func (s sight) holds() bool { return stampOf(s.path) == s.stamp }
 
-// layer returns what read does, which must depend only on what lies at and under roots.
-func (m *Memo) layer(key memoKey, roots func() []string, read func() Layer) Layer {
+// layer returns what read does, which must depend only on what look sees.
+func (m *Memo) layer(key memoKey, look func() []sight, read func() Layer) Layer {
 	if m == nil {
 		return read()
 	}
@@ -74,7 +74,7 @@ func (m *Memo) layer(key memoKey, roots func() []string, read func() Layer) Laye
 	}
 
 	settled := m.now().Add(-settleTime).UnixNano()
-	sights := survey(roots()) // before the reading, so that a change during it shows next time
+	sights := look() // before the reading, so that a change during it shows next time
 	layer := read()
 	if len(layer.Unreadable) > 0 || slices.ContainsFunc(sights, func(s sight) bool { return s.changed > settled }) {
 		return layer
@@ -90,42 +90,44 @@ func (m *Memo) layer(key memoKey, roots func() []string, read func() Layer) Laye
 	return layer
 }
 
-// survey leaves out hidden files, as reading a layer does.
-func survey(roots []string) (sights []sight) {
-	for _, root := range roots {
-		sights = append(sights, sight{root, stampOf(root)})
-		fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil || name == ".":
-			case !strings.HasPrefix(entry.Name(), "."):
-				path := filepath.Join(root, name)
-				sights = append(sights, sight{path, stampOf(path)})
-			case entry.IsDir():
-				return fs.SkipDir
+// survey looks at a file, or at a layer's folder and all that reading it would find. In a
+// whole folder that is everything but hidden files.
+func survey(root string, whole bool) (sights []sight) {
+	sights = append(sights, sight{root, stampOf(root)})
+	if !whole {
+		entries, _ := os.ReadDir(root)
+		for _, entry := range entries {
+			if slices.Contains([]string{ConfigFile, RulesDir, ProfilesDir}, strings.ToLower(entry.Name())) {
+				sights = append(sights, survey(filepath.Join(root, entry.Name()), true)...)
 			}
-			return nil
-		})
+		}
+		return sights
 	}
+	fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+		case !strings.HasPrefix(entry.Name(), "."):
+			path := filepath.Join(root, name)
+			sights = append(sights, sight{path, stampOf(path)})
+		case entry.IsDir():
+			return fs.SkipDir
+		}
+		return nil
+	})
 	return sights
 }
 
-func layerRoots(dir string) []string {
-	return []string{filepath.Join(dir, ConfigFile), filepath.Join(dir, RulesDir), filepath.Join(dir, ProfilesDir)}
-}
-
 func (m *Memo) readLayer(name, dir string) Layer {
-	roots := func() []string { return layerRoots(dir) }
-	return m.layer(memoKey{name, dir}, roots, func() Layer { return ReadLayer(name, dir) })
+	look := func() []sight { return survey(dir, false) }
+	return m.layer(memoKey{name, dir}, look, func() Layer { return ReadLayer(name, dir) })
 }
 
 func (m *Memo) readRulesDir(dir string) Layer {
-	roots := func() []string {
-		if _, err := os.Stat(filepath.Join(dir, RulesDir)); err == nil {
-			return layerRoots(dir)
-		}
-		return []string{dir}
+	look := func() []sight {
+		_, err := os.Stat(filepath.Join(dir, RulesDir))
+		return survey(dir, err != nil)
 	}
-	return m.layer(memoKey{place: dir}, roots, func() Layer { return ReadRulesDir(dir) })
+	return m.layer(memoKey{place: dir}, look, func() Layer { return ReadRulesDir(dir) })
 }
 
 // ReadWorkspace is the function of that name.

@@ -19,7 +19,7 @@ func TestAMemoSeesEveryChangeAndReadsNothingElse(t *testing.T) {
 	}
 	m, reads := NewMemo(), 0
 	read := func() Layer {
-		return m.layer(memoKey{place: dir}, func() []string { return layerRoots(dir) }, func() Layer {
+		return m.layer(memoKey{place: dir}, func() []sight { return survey(dir, false) }, func() Layer {
 			reads++
 			return ReadLayer(UserName, dir)
 		})

@@ -52,7 +52,7 @@ func (m *Memo) Trusted(home, workspace string) Layer {
 }
 
 func (m *Memo) readTrust(home, workspace string) Layer {
-	record := func() []string { return []string{trustPath(home, workspace)} }
+	record := func() []sight { return survey(trustPath(home, workspace), true) }
 	return m.layer(memoKey{"trusted", workspace}, record, func() Layer { return readTrust(home, workspace) })
 }
 

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
 
@@ -130,6 +131,9 @@ func parseTOML(file layer.File, found *problems) *node {
 		if strings.Contains(parseErr.Message, `'\n'`) {
 			// The library counts the unexpected line end to the line after it.
 			line = 1 + strings.Count(file.Text[:min(parseErr.Position.Start, len(file.Text))], "\n")
+		}
+		if !utf8.ValidString(file.Text) || strings.ContainsRune(file.Text, 0) {
+			parseErr.Message = "this is not UTF-8; save the file as UTF-8"
 		}
 		found.add(layer.Position{File: file.Path, Line: line}, "%s", parseErr.Message)
 	} else if err != nil {
