@@ -8,7 +8,7 @@ import (
 
 	"go.starlark.net/syntax"
 
-	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/engine/internal/layer"
 )
 
 // findIdleCopies names each file that was meant to replace a built-in one, which has since moved.
@@ -29,7 +29,7 @@ func (l *linter) findIdleCopies() {
 		file, namesakes := l.inspection.Scripts[script], builtInByName[path.Base(script)]
 		isIdle := namesakes != nil && !loaded[script] && !l.inspection.StandsInForOriginal(script)
 		if isIdle && !mayDeclare(parse(file, l.predeclared)) {
-			l.report(pack.Position{File: file.Path}, "this replaces no built-in file, and nothing loads it (did you mean %s?)",
+			l.report(layer.Position{File: file.Path}, "this replaces no built-in file, and nothing loads it (did you mean %s?)",
 				strings.Join(namesakes, " or "))
 		}
 	}
