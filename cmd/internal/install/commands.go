@@ -1,5 +1,4 @@
-// Package install mounts the guard in each host, takes it out again, and
-// checks that a mounted guard really answers.
+// Package install puts the guard into hosts, and takes it out again.
 package install
 
 import (
@@ -14,11 +13,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
+	"github.com/focus-guard/focus-guard/cmd/internal/doctor"
+	"github.com/focus-guard/focus-guard/cmd/internal/install/assets"
+	"github.com/focus-guard/focus-guard/cmd/internal/install/hosts"
+	"github.com/focus-guard/focus-guard/cmd/internal/install/plan"
 )
 
 // Commands returns this package's part of the command line.
 func Commands(a *app.App) []*cobra.Command {
-	return []*cobra.Command{installCommand(a), uninstallCommand(a), doctorCommand(a)}
+	return []*cobra.Command{installCommand(a), uninstallCommand(a), doctor.Command(a)}
 }
 
 func installCommand(a *app.App) *cobra.Command {
@@ -36,7 +39,7 @@ func installCommand(a *app.App) *cobra.Command {
 		"for zcode: write only the plugin marketplace, to install from inside ZCode")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "with no host: take every one that is found, without asking")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, err := newSetup(a)
+		s, err := hosts.NewSetup(a)
 		if err != nil {
 			return err
 		}
@@ -45,15 +48,15 @@ func installCommand(a *app.App) *cobra.Command {
 			ask := asker(out, os.Stdin)
 			return offer(out, s, dryRun, func(question string) bool { return yes || dryRun || ask(question) })
 		}
-		h, err := findHost(args[0])
+		h, err := hosts.Find(args[0])
 		if err != nil {
 			return err
 		}
 		if pluginOnly {
-			if h.name != "zcode" {
-				return fmt.Errorf("--plugin is for zcode, not %s", h.name)
+			if h.Name != "zcode" {
+				return fmt.Errorf("--plugin is for zcode, not %s", h.Name)
 			}
-			h = zcodePlugin(s)
+			h = hosts.ZCodePlugin(s)
 		}
 		return install(out, h, *s, dryRun)
 	}
@@ -77,11 +80,11 @@ func hostCommand(name, short string, dryRun *bool) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:       name + " HOST",
 		Short:     short,
-		Long:      short + ": " + strings.Join(hostNames(), ", "),
-		ValidArgs: hostNames(),
+		Long:      short + ": " + strings.Join(hosts.Names(), ", "),
+		ValidArgs: hosts.Names(),
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return fmt.Errorf("%s takes one host: %s", name, strings.Join(hostNames(), ", "))
+				return fmt.Errorf("%s takes one host: %s", name, strings.Join(hosts.Names(), ", "))
 			}
 			return nil
 		},
@@ -90,74 +93,74 @@ func hostCommand(name, short string, dryRun *bool) *cobra.Command {
 	return cmd
 }
 
-func prepare(a *app.App, name string) (host, *setup, error) {
-	h, err := findHost(name)
+func prepare(a *app.App, name string) (hosts.Host, *hosts.Setup, error) {
+	h, err := hosts.Find(name)
 	if err != nil {
 		return h, nil, err
 	}
-	s, err := newSetup(a)
+	s, err := hosts.NewSetup(a)
 	return h, s, err
 }
 
 // install works on a copy of the setup, because a host may move the state folder for itself.
-func install(out io.Writer, h host, own setup, dryRun bool) error {
+func install(out io.Writer, h hosts.Host, own hosts.Setup, dryRun bool) error {
 	s := &own
-	if err := s.checkPrograms(); err != nil {
+	if err := s.CheckPrograms(); err != nil {
 		return err
 	}
-	if rivals := h.inspect(s).rivals; len(rivals) > 0 {
+	if rivals := h.Inspect(s).Rivals; len(rivals) > 0 {
 		const twice = "the guard is already mounted in %s, and would run twice; first %s"
-		return fmt.Errorf(twice, rivals[0].where, rivals[0].removal)
+		return fmt.Errorf(twice, rivals[0].Where, rivals[0].Removal)
 	}
-	if s.stateDir == "" && h.stateDir != nil {
-		s.stateDir = h.stateDir(s)
+	if s.StateDir == "" && h.StateDir != nil {
+		s.StateDir = h.StateDir(s)
 	}
-	p := newPlan(s)
-	h.install(s, p)
+	p := plan.New(s.GuardHome)
+	h.Install(s, p)
 	offerSettings(s, p)
 	if dryRun {
-		return p.describe(out)
+		return p.Describe(out)
 	}
-	if p.err != nil {
-		return p.err
+	if p.Err != nil {
+		return p.Err
 	}
-	if err := s.shareStateDir(); err != nil {
+	if err := s.ShareStateDir(); err != nil {
 		return err
 	}
-	if err := p.apply(out); err != nil {
+	if err := p.Apply(out); err != nil {
 		return err
 	}
 	// The canary also fills the compiled cache, which a sandboxed hook cannot write.
-	if m := h.inspect(s); m.installed() {
-		printProblems(out, examine(h, s, m))
+	if m := h.Inspect(s); m.Installed() {
+		doctor.PrintProblems(out, doctor.Examine(h, s, m))
 	}
-	fmt.Fprintln(out, h.nextStep)
+	fmt.Fprintln(out, h.NextStep)
 	return nil
 }
 
 // offerSettings shows a new user where the settings go. A file that is there is never touched.
-func offerSettings(s *setup, p *plan) {
-	config := filepath.Join(s.guardHome, "config.toml")
+func offerSettings(s *hosts.Setup, p *plan.Plan) {
+	config := filepath.Join(s.GuardHome, "config.toml")
 	if _, err := os.Lstat(config); errors.Is(err, fs.ErrNotExist) {
-		p.write(config, starterConfig)
+		p.Write(config, assets.StarterConfig)
 	}
 }
 
-func uninstall(out io.Writer, h host, s *setup, dryRun bool) error {
-	p := newPlan(s)
-	h.uninstall(s, p)
+func uninstall(out io.Writer, h hosts.Host, s *hosts.Setup, dryRun bool) error {
+	p := plan.New(s.GuardHome)
+	h.Uninstall(s, p)
 	if dryRun {
-		return p.describe(out)
+		return p.Describe(out)
 	}
-	if err := p.apply(out); err != nil {
+	if err := p.Apply(out); err != nil {
 		return err
 	}
-	left := h.inspect(s)
-	for _, rival := range left.rivals {
-		fmt.Fprintf(out, "The guard is still mounted in %s; to end that, %s.\n", rival.where, rival.removal)
+	left := h.Inspect(s)
+	for _, rival := range left.Rivals {
+		fmt.Fprintf(out, "The guard is still mounted in %s; to end that, %s.\n", rival.Where, rival.Removal)
 	}
-	if left.installed() {
-		return fmt.Errorf("%s still has an entry that install did not write: remove it by hand", left.hooks[0].file)
+	if left.Installed() {
+		return fmt.Errorf("%s still has an entry that install did not write: remove it by hand", left.Hooks[0].File)
 	}
 	return nil
 }

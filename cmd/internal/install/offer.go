@@ -6,49 +6,39 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/focus-guard/focus-guard/cmd/internal/install/hosts"
 )
 
 // pipePatience bounds the wait for an answer that is not typed: a script may leave stdin open for ever.
 const pipePatience = 2 * time.Second
 
-// isOnMachine looks for the host's folder or its program. It runs nothing.
-func (h host) isOnMachine(s *setup) bool {
-	dir := filepath.Join(s.userHome, "."+h.name)
-	if h.dir != nil {
-		dir = h.dir(s)
-	}
-	_, err := exec.LookPath(h.name)
-	return err == nil || exists(dir)
-}
-
 // offer installs the guard in each host on this machine for which accept says so.
 // A host that fails does not keep the guard from the others.
-func offer(out io.Writer, s *setup, dryRun bool, accept func(question string) bool) error {
-	found := slices.DeleteFunc(hosts(), func(h host) bool { return !h.isOnMachine(s) })
+func offer(out io.Writer, s *hosts.Setup, dryRun bool, accept func(question string) bool) error {
+	found := slices.DeleteFunc(hosts.All(), func(h hosts.Host) bool { return !h.IsOnMachine(s) })
 	if len(found) == 0 {
-		return fmt.Errorf("found no host on this machine; name one of %s", strings.Join(hostNames(), ", "))
+		return fmt.Errorf("found no host on this machine; name one of %s", strings.Join(hosts.Names(), ", "))
 	}
-	fmt.Fprintln(out, "Found on this machine:", strings.Join(namesOf(found), ", "))
+	fmt.Fprintln(out, "Found on this machine:", strings.Join(hosts.NamesOf(found), ", "))
 	var left []string
 	var failures []error
 	for _, h := range found {
-		question := "Put the guard into " + h.name + "?"
-		switch m := h.inspect(s); {
-		case m.installed():
-			question = "Update the guard in " + h.name + "?"
-		case len(m.rivals) > 0:
-			fmt.Fprintf(out, "%s: the guard is mounted another way, in %s\n", h.name, m.rivals[0].where)
+		question := "Put the guard into " + h.Name + "?"
+		switch m := h.Inspect(s); {
+		case m.Installed():
+			question = "Update the guard in " + h.Name + "?"
+		case len(m.Rivals) > 0:
+			fmt.Fprintf(out, "%s: the guard is mounted another way, in %s\n", h.Name, m.Rivals[0].Where)
 			continue
 		}
 		if !accept(question) {
-			left = append(left, h.name)
+			left = append(left, h.Name)
 		} else if err := install(out, h, *s, dryRun); err != nil {
-			failures = append(failures, fmt.Errorf("%s: %w", h.name, err))
+			failures = append(failures, fmt.Errorf("%s: %w", h.Name, err))
 		}
 	}
 	if len(left) > 0 {
