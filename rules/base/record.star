@@ -24,6 +24,7 @@ _STEPS = {
     "check": store("record.checks", limit = 128),  # see conduct/checks/record.star
     "hook": store("record.hooks", limit = 1),  # failed, the command that a git hook stopped
     "refusal": store("record.refusals", limit = 64),  # statute, bases; request, which would lift it
+    "order": store("record.orders", limit = 32),  # cited, target: an instruction that the agent insisted on breaking
     "closing": store("record.closings", limit = _TASKS_KEPT),  # see pipeline/account.star
 }
 

@@ -50,6 +50,7 @@ func gateCommands(a *app.App) []*cobra.Command {
 		approveCommand(a),
 		allowCommand(a),
 		whyCommand(a),
+		ordersCommand(a),
 		pauseCommand(a),
 		resumeCommand(a),
 		rulingCommand(a, "reject", "Refuse a request and bar its action for the session", "granted"),

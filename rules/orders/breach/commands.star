@@ -1,0 +1,102 @@
+"""Whether a command is the one that an order names."""
+
+_check_of = lazy("//conduct/checks/runners.star", "check_of")
+_session_steps = lazy("//base/record.star", "session_steps")
+
+def known():
+    return tables.get("order_calls", "all")
+
+def own_commands(ctx, call):
+    """What the agent itself runs: also inline code and scripts that it wrote, but not the project's tasks and scripts."""
+    inner = [command for outer in call.commands if not hasattr(outer, "runs_task") for command in outer.inner]
+    written = [step["path"] for step in _session_steps(ctx, "write")] if any([c.script for c in inner]) else []
+    written += [write.path for write in call.writes] if inner else []
+    own = call.commands + [command for command in inner if not command.script or command.script in written]
+    return [command for command in own if command.argv and not command.remote]
+
+def _spellings(word):
+    return "|".join([word] + [same for same in known()["spellings"] if set(word.split("|")) & set(same.split("|"))])
+
+def _has_flag(command, flag):
+    choices = _spellings(flag).split("|")
+    if [word for word in command.argv[1:] if word in choices or word.partition("=")[0] in choices]:
+        return True
+    is_cluster = re.test(r"^-[A-Za-z]{2,4}$", flag)
+    if is_cluster:
+        return all([command.options.has(_spellings("-" + letter).split("|")) for letter in flag[1:].elems()])
+    return len(flag) > 1 and flag != "--" and "=" not in flag and command.options.has(choices)
+
+def _without_run(program, words):
+    return words[1:] if words[:1] == ["run"] and len(words) > 1 and shell.like(known()["managers"], program) else words
+
+def operands_of(command):
+    return _without_run(command.name, [word for word in command.options.words if "=" not in word[1:] or "==" in word])
+
+def _is_program(command, program):
+    if program.startswith("-") or shell.like(program.rpartition("/")[2], [command.name, command.program]):
+        return True
+    return "." in program and command.spec.get("runs") == "script" and shell.like("*" + program.removeprefix("./"), command.argv[1:3])
+
+def fits(command, pattern):
+    """pattern is a program with some of its words, or a flag alone."""
+    words = pattern.split()
+    if not _is_program(command, words[0]):
+        return False
+    wanted = words if words[0].startswith("-") else _without_run(command.name, words[1:])
+    operands = [word.rstrip("/") or word for word in operands_of(command)]
+    is_ordered = wanted and not wanted[0].startswith("-") and not shell.like(known()["many_targets"], command.name)
+    if is_ordered and not shell.like(_spellings(wanted[0].rstrip("/")), operands[:1]):
+        return False
+    present = operands + list(command.argv[1:])
+    return all([
+        _has_flag(command, word) if word.startswith("-") else shell.like(_spellings(word.strip("'\"").rstrip("/") or word), present)
+        for word in wanted
+    ])
+
+def fits_any(command, patterns):
+    return any([fits(command, pattern) for pattern in patterns])
+
+def does(ctx, command, thing_id):
+    """Whether a command does the deed, or runs the thing."""
+    thing = tables.get("order_thing", thing_id)
+    if thing.get("with_operand") and not [word for word in operands_of(command)[1:] if word not in ("install", ".") and not word.startswith(".")]:
+        return False
+    if "check" in thing:
+        check = _check_of(ctx, command)
+        return bool(check) and thing["check"] in check.kinds
+    return fits_any(command, thing.get("commands", []))
+
+def acts(command):
+    """A command that only looks, asks for help or makes a dry run breaks no order."""
+    return command.activity in ("runs", "mutates") and not command.options.has(command.spec.get("harmless", "--help"))
+
+def _wrappers(command):
+    found = []
+    for _ in range(8):
+        command = command.parent
+        if not command:
+            break
+        found.append(command)
+    return found
+
+def _is_the_alternative(command, order):
+    banned = order["command"].split()
+    for instead in order.get("instead", []):
+        words = instead.split()
+        narrows = words[:len(banned)] == banned and not shell.like(known()["managers"], order["command"])
+        if narrows and len(command.argv) > len(banned):
+            return True  # "Not `npm test`, but `npm test -- --run`" forbids only the bare command.
+        if not set(words) <= set(banned) and any([fits(other, instead) for other in [command] + _wrappers(command)]):
+            return True
+    return False
+
+def is_forbidden(ctx, command, order):
+    """By an order of the kind "run", whatever the branch."""
+    if "thing" in order:
+        return does(ctx, command, order["thing"])
+    if not fits(command, order["command"]) or order.get("installing") and not does(ctx, command, "install"):
+        return False
+    if order.get("installing") and command.options.has("-g --global"):
+        return False  # That is how the right tool gets there.
+    is_wrapped = [wrapper for wrapper in _wrappers(command) if not shell.like(known()["see_through"], wrapper.name)]
+    return not (order.get("bare") and is_wrapped or _is_the_alternative(command, order))

@@ -1,0 +1,67 @@
+"""Reads the orders in an instruction file. Nothing in a file is ever an ask: it can only restrict."""
+
+load("//orders/reader/grammar.star", "is_narrow", "load_grammar", "matches_in")
+load("//orders/reader/lead_ins.star", "under_lead_in")
+load("//orders/reader/markdown.star", "blocks_of")
+load("//orders/reader/orders.star", "orders_of", "with_alternatives")
+load("//orders/reader/tokens.star", "token", "tokens_of")
+load("//orders/sentences.star", "both_ends", "is_question", "split_sentences", "trimmed", "without_quotations")
+
+_MOST_BLOCKS, _MOST_SENTENCES, _MOST_ORDERS, _QUOTED = 500, 40, 300, 200
+
+def _may_order(wording, block):
+    has_topic = "`" in block.text or text.first_of(block.text, wording["file_topics"]) or "/" in block.text
+    return has_topic and text.first_of(_lead_in_of(block) + " " + block.text.replace("_", " "), wording["cues"])
+
+def _candidates(wording, content):
+    blocks = [block for block in blocks_of(content, wording["cues"]) if _may_order(wording, block)]
+    if len(blocks) > _MOST_BLOCKS:
+        shapes = {re.sub(r"\d+", "", block.lead_in + block.text): block for block in reversed(blocks)}
+        blocks = sorted(shapes.values(), key = lambda block: block.line)
+    return both_ends(blocks, _MOST_BLOCKS)
+
+def _lead_in_of(block):
+    """ "These can lose work:" only describes the list that the heading above it forbids."""
+    is_description = block.above and re.test(r"^(?:These|这些)", block.lead_in) and not re.test(r"(?i)\bnot\b|never|n't|safe|ok|fine|instead|不|禁", block.lead_in)
+    return block.above[-1] if is_description else block.lead_in
+
+def _opens_a_case(grammar, sentence, tokens, is_first):
+    """Whether the rest of a block holds only in some case: "If it fails, stop.", "Releases."."""
+    if not tokens or re.test(grammar.wording["general_heading"], sentence):
+        return False
+    return tokens[0].kind == "if" or is_first and len(tokens) <= 4 and "`" not in sentence and is_narrow(grammar, sentence)
+
+def _cited(block, lead_in, sentence):
+    said = sentence if len(block.shown) > _QUOTED else block.shown
+    said = re.sub(r"(^|[^/])\*\*($|[^/])", "${1}${2}", (lead_in.rstrip(":：") + ": " if lead_in else "") + said)
+    return dict(said = text.cut(text.one_line(said), _QUOTED), line = block.line)
+
+def _read_block(grammar, block):
+    orders, context, everything = [], [], []
+    sentences = split_sentences(without_quotations(trimmed(block.text)))
+    if len(sentences) > _MOST_SENTENCES:
+        sentences = both_ends([s for s in sentences if text.first_of(s, grammar.wording["cues"])], _MOST_SENTENCES)
+    for index, sentence in enumerate(sentences):
+        tokens = tokens_of(grammar, sentence)
+        lead_in = _lead_in_of(block) if index == 0 else ""
+        listed = under_lead_in(grammar, lead_in, tokens)
+        if listed.is_narrow:
+            return []
+        matches = [] if is_question(sentence) else matches_in(grammar, listed.tokens)
+        found = listed.orders + [order for match in matches for order in orders_of(grammar, match, context)]
+        if not found and _opens_a_case(grammar, sentence, tokens, index == 0):
+            break
+        is_led = listed.orders or listed.tokens != tokens
+        orders += [order | _cited(block, lead_in if is_led else "", sentence) for order in found]
+        context, everything = tokens, everything + tokens + [token("stop")]
+    return with_alternatives(grammar, orders, everything)
+
+def read_instructions(content):
+    """Each order has said, the words that gave it, and their line."""
+    blocks = _candidates(tables.get("order_wording", "all"), content)
+    grammar = load_grammar("file") if blocks else None
+    orders = []
+    for block in blocks:
+        if not any([is_narrow(grammar, heading) for heading in block.above]):
+            orders += _read_block(grammar, block)
+    return both_ends(orders, _MOST_ORDERS)

@@ -1,0 +1,128 @@
+"""Cuts an instruction file into blocks: paragraphs, items of lists, rows of tables and lines of code.
+
+A block is struct(line, text, lead_in, above, shown): lead_in is the nearest heading, column or line with a colon that it
+stands under, above are the outer ones, and shown is the text as it was written.
+"""
+
+load("//orders/sentences.star", "LIST_ITEM", "is_fence", "numbered_lines", "split_sentences")
+
+_LONGEST_BLOCK = 4000
+
+def _cells(line):
+    return [cell.strip() for cell in line.strip("|").split("|")]
+
+def _row(header, line):
+    """A row reads as one sentence, and each cell also as an item under its column's name."""
+    cells = _cells(line)
+    answers = [re.test(r"(?i)^\W*(?:no|never|❌|否)\W*$", cell) for cell in cells]
+    refusals = ["never " + name.rstrip("?？") for name, is_no in zip(header, answers) if is_no]
+    joined = " — ".join([cell.rstrip(".。") for cell in cells[:1] + refusals + cells[1:]])
+    return [(joined, "")] + zip(cells, header)
+
+def _code_line(line):
+    """A line of a script or of a tree of files, with its comment as prose."""
+    found = re.search(r"^[\s│├└─|+`$-]*([^#`←]*?)\s*(?:(?:#|//\s|←|<-)\s*(.*))?$", line)
+    return "`%s` — %s" % (found[1], found[2]) if found and found[1] and found[2] else "`%s`" % found[1] if found and found[1] else ""
+
+def _ends_in_colon(said):
+    return said.rstrip("*_ ").endswith((":", "："))
+
+def _as_lead_in(said):
+    return split_sentences(text.tail(said, 300))[-1].strip("*_ ")
+
+def _add(page, number, said, shown, lead_in = None):
+    outer = [heading for _, heading in page.headings] + [lead for _, lead in page.leads]
+    if lead_in == None:
+        lead_in, outer = "".join(outer[-1:]), outer[:-1]
+    page.blocks.append(struct(line = number, text = said, lead_in = lead_in, above = outer, shown = shown))
+
+def _close(page):
+    """Ends the open paragraph or item, which leads into what follows if it ends in a colon or is all in bold."""
+    if not page.open:
+        return
+    number, depth = page.open[0][:2]
+    said = ("" if text.has_han(page.open[0][2]) else " ").join([line for _, _, line in page.open])
+    page.open.clear()
+    is_label = re.test(r"^\W*\*\*[^*]+\*\*\W*$", said[:200])
+    if depth >= 0:
+        _drop_leads(page, depth)
+        _add(page, number, said, said)
+    else:
+        was_announced = page.leads and page.leads[-1][0] == -1 and not _ends_in_colon(page.leads[-1][1])
+        _drop_leads(page, 0 if was_announced and not is_label else -1)
+        outer = [heading for _, heading in page.headings] + [lead for _, lead in page.leads]
+        page.blocks.append(struct(line = number, text = said, lead_in = "", above = outer, shown = said))
+    if depth >= 0 or _ends_in_colon(said) or is_label:
+        page.leads.append((depth, _as_lead_in(said)))
+
+def _drop_leads(page, depth):
+    kept = [lead for lead in page.leads if lead[0] < depth]
+    page.leads.clear()
+    page.leads.extend(kept)
+
+def _heading(page, number, line):
+    level, title = len(line) - len(line.lstrip("#")), text.cut(line.strip("# "), 200)
+    kept = [heading for heading in page.headings if heading[0] < level]
+    page.headings.clear()
+    page.headings.extend(kept)
+    page.leads.clear()
+    _add(page, number, title, title, "")
+    page.headings.append((level, re.sub(r"^\d+[.)、]\s*", "", title)))
+
+def _table_line(page, number, line):
+    if not page.header:
+        page.header.extend(_cells(line))
+    elif line.strip("|-: "):
+        for said, column in _row(page.header, line):
+            _add(page, number, said, line, column or None)
+
+def _fenced(page, lines):
+    """Under "never run:" a block is a list of commands, unless comments divide it into the right and the wrong."""
+    is_divided = any([line.startswith(("#", "//")) for _, line in lines])
+    lead_in = "".join([lead for _, lead in (page.headings + page.leads)[-1:]])
+    for number, line in lines[:200]:
+        said = _code_line(line[:300])
+        if said:
+            is_listed = not is_divided or re.test(r"(?i)before|前", lead_in) and not re.test(r"(?im)^#.*\b(?:if|or|optional)\b", "\n".join([l for _, l in lines]))
+            _add(page, number, said, line, None if is_listed else "")
+
+def blocks_of(content, cues):
+    page = struct(blocks = [], headings = [], leads = [], open = [], header = [])
+    fence, is_comment, last = None, False, 0
+    for number, raw in numbered_lines(content, cues):
+        line = raw.strip().lstrip("> ")
+        if number != last + 1:
+            _close(page)
+            page.leads.clear()
+        last = number
+        if is_fence(line):
+            _close(page)
+            _fenced(page, fence or [])
+            fence = [] if fence == None else None
+        elif fence != None:
+            fence.append((number, line))
+        elif is_comment or line.startswith("<!--"):
+            is_comment = "-->" not in line
+        elif line.startswith("|"):
+            _close(page)
+            _table_line(page, number, line[:_LONGEST_BLOCK])
+        else:
+            page.header.clear()
+            _prose_line(page, number, raw, line)
+    _close(page)
+    return page.blocks
+
+def _prose_line(page, number, raw, line):
+    marker = re.search(LIST_ITEM, line[:16]) if line and not line[0].isalpha() else None
+    starts_anew = page.open and (len(page.open) >= 30 or page.open[-1][2].endswith(("。", ":", "：")) or line.startswith(("**", "❌", "✅")))
+    if not line or marker or starts_anew or line.startswith(("#", "<")):
+        depth = page.open[0][1] if starts_anew and not marker and raw.startswith((" ", "\t")) and line else -1
+        _close(page)
+    else:
+        depth = -1
+    if line.startswith("#") and line.lstrip("#").startswith(" "):
+        _heading(page, number, line)
+    elif marker:
+        page.open.append((number, len(raw) - len(raw.lstrip()), line[len(marker[0]):]))
+    elif line.strip("-=*_ "):
+        page.open.append((number, depth, re.sub(r"^</?\w+>|^\[![A-Z]+\]", "", line) if line[0] in "<[" else line))

@@ -1,0 +1,24 @@
+"""A call that breaks an order in an instruction file or a generated file's header is refused once in a task."""
+
+load("//orders/written.star", "refresh_for", "written_orders")
+
+_findings = lazy("//orders/refusals.star", "written_findings")
+_note_insisting = lazy("//orders/receipt.star", "note_insisting")
+
+def _judge(ctx, call):
+    orders = written_orders(ctx)
+    return _findings(ctx, call, orders) if orders else None
+
+def _decided(ctx, _call, decision):
+    if decision.passed:
+        for finding in decision.findings:
+            if finding.statute == "instructions" and finding.kind == "log":
+                _note_insisting(ctx, finding)
+
+statute(
+    "instructions",
+    needs_session = True,
+    update = {"pre_tool:mutates|runs": refresh_for},
+    check = {"pre_tool:mutates|runs": _judge},
+    commit = {"pre_tool:remarked": _decided},
+)

@@ -1,0 +1,98 @@
+"""The orders in instruction files and in generated files' headers. A file is read once, until it changes."""
+
+_read_instructions = lazy("//orders/reader/file.star", "read_instructions")
+_header_order = lazy("//orders/headers.star", "header_order")
+_changes_of = lazy("//orders/breach/places.star", "changes_of")
+
+# By path: its stamp, its orders, and the files that it imports.
+_files = store("orders.files", limit = 200)
+
+# The orders that the person has switched off, by id.
+_switched_off = shared("orders.off", lasting = True)
+
+_LARGEST, _DEEPEST, _MOST_FOLDERS, _MOST_IMPORTS = 4 << 20, 16, 40, 8
+
+def _front_matter(content):
+    opening = content[:2000].removeprefix("\ufeff").replace("\r\n", "\n")
+    return opening[4:].partition("\n---")[0] if opening.startswith("---\n") else ""
+
+def _is_scoped(path, content):
+    front = _front_matter(content)
+    is_on_demand = path.endswith(".mdc") and "alwaysApply" not in front or path.endswith(".instructions.md") and "applyTo" not in front
+    return is_on_demand or front and re.test(tables.get("order_calls", "all")["scoped"], front)
+
+def _placed(order, path, folder):
+    """The id follows the meaning, so that it outlasts an edit of the file, and is one for a file and its copy."""
+    meaning = {key: value for key, value in order.items() if key not in ("said", "line", "instead")}
+    return order | dict(file = path, folder = folder, id = text.hash(folder, str(meaning))[:6])
+
+def _read(path, folder):
+    content = files.head(path, _LARGEST) or ""
+    if _is_scoped(path, content):
+        return dict(orders = [], imports = [])
+    imports = re.find_all(r"(?m)^(?:[-*] |See )?@([\w~./-]+\.md)\b", content[:20000]) if "@" in content[:20000] else []
+    return dict(
+        orders = [_placed(order, path, folder) for order in _read_instructions(content)],
+        imports = [files.resolve(found[1], path.rpartition("/")[0]) for found in imports[:_MOST_IMPORTS]],
+    )
+
+def _refresh(ctx, path, folder, read = _read):
+    found, kept = files.stat(path), _files(ctx).get(path)
+    if not found or not found.is_file:
+        if kept:
+            _files(ctx).delete(path)
+        return []
+    stamp = "%d %s" % (found.size, found.mtime)
+    if not kept or kept["stamp"] != stamp:
+        for dropped in kept["imports"] if kept else []:
+            _files(ctx).delete(dropped)
+        kept = read(path, folder) | {"stamp": stamp}
+        _files(ctx).put(path, kept)
+    return kept["imports"]
+
+def _folders_between(root, path):
+    parts = path.removeprefix(root + "/").split("/")[:_DEEPEST] if path.startswith(root + "/") else []
+    return [root + "/" + "/".join(parts[:depth + 1]) for depth in range(len(parts))]
+
+def _in_workspace(ctx, name):
+    """The files of that name. One that was there counts, so that its removal is seen."""
+    folder, _, pattern = (ctx.workspace + "/" + name).rpartition("/")
+    if "*" not in pattern:
+        return [folder + "/" + pattern]
+    known = [path for path, _ in _files(ctx).items() if path.startswith(folder + "/")]
+    return known + (files.find(folder, [pattern])[:_MOST_FOLDERS] if files.stat(folder) else [])
+
+def refresh(ctx, folders):
+    """Brings up to date what is known of the instruction files that bear on these folders."""
+    names, root = ctx.settings.orders, ctx.workspace
+    nested = list(set([between for folder in folders for between in _folders_between(root, folder)]))[:_MOST_FOLDERS]
+    sources = [(folder + "/" + name, folder) for folder in [root] + nested for name in names.files]
+    sources += [(path, root) for name in names.workspace_files for path in _in_workspace(ctx, name)]
+    sources += [(files.resolve(path), root) for path in (tables.get("order_host", ctx.host) or {}).get("files", [])]
+    for path, folder in sources:
+        for imported in _refresh(ctx, path, folder):
+            if imported.rpartition("/")[2] not in names.files or not files.within(imported, root):
+                _refresh(ctx, imported, folder)
+
+def refresh_for(ctx, call):
+    folders = [write.path.rpartition("/")[0] for write in call.writes[:200]] + [command.cwd for command in call.commands[:50]]
+    refresh(ctx, [folder for folder in set(folders) if shell.known(folder)])
+    may_write = call.writes or any([inner.writes for command in call.commands for inner in command.inner])
+    for change in _changes_of(ctx, call)[:20] if may_write else []:
+        order = _header_order(ctx, change) if change.how == "edit" and change.by_hand else None
+        if order:
+            _files(ctx).put(change.real, dict(stamp = "", imports = [], orders = [_placed(order, change.real, ctx.workspace)]))
+        elif (_files(ctx).get(change.real) or {}).get("stamp") == "":
+            _files(ctx).delete(change.real)
+
+def written_orders(ctx):
+    orders = [order for _, entry in _files(ctx).items() for order in entry["orders"]]
+    return {order["id"]: order for order in reversed(orders)}.values()[::-1]
+
+def is_switched_off(ctx, order):
+    return bool(_switched_off(ctx).get(order["id"])) and not ctx.locked("statutes.instructions")
+
+def switch(ctx, order, is_off):
+    problem = _switched_off(ctx).put(order["id"], order["file"]) if is_off else _switched_off(ctx).delete(order["id"])
+    if problem:
+        fail(problem)
