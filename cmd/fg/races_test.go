@@ -64,6 +64,7 @@ func killsLeaveEverythingUsable(t *testing.T, p place) {
 		kills = 200 // each in the middle of six events
 	}
 	p.hook(p.start("s"))
+	p.hook(p.closing("s", "Hello."))
 	p.file(".ai/CASE_FILE.md", p.read(".ai/CASE_FILE.md")+"\n"+note+"\n")
 	random := rand.New(rand.NewPCG(1, 1))
 	// Each kind of event is killed somewhere within the time it last took to finish.

@@ -3,6 +3,7 @@
 load("//base/notices.star", "report")
 load("//casefile/layout.star", "ENVIRONMENT", "ISO_TIME", "LEDGER", "complete", "fill", "is_generated", "table")
 load("//casefile/rows.star", "file_records")
+load("//environment/filing.star", "may_file")
 
 _DECLARATION = r"OS=\w+ / Shell=\S+ / 大小写=\S+ / 编码=\S+ / 检测于 " + ISO_TIME
 _LEDGER_SHAPES = [r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d"] + [r"\d+"] * 5 + [ISO_TIME, r"KPI [+-]?\d+"]
@@ -51,9 +52,11 @@ def _write_ledger(document, cells):
         rows.insert(cells)
 
 def record_case(ctx, level, finding, seq):
-    """The case file may be committed, so it names the record in the log and repeats no command or closing."""
+    """The case file may be committed, so it only names the record in the log."""
     when, session = text.iso_time(ctx.now), text.cut(ctx.session, 60)
-    submit(ctx, case = "- L%d %s %s (%s): %s" % (level, when, finding.key, session, seq))
+    if may_file(ctx):
+        submit(ctx, case = "- L%d %s %s (%s): %s" % (level, when, finding.key, session, seq))
 
 def ensure_patterns(ctx):
-    report(ctx, casefile.update("PATTERNS.md", lambda old: ctx.say("patterns-file") if old == None else None))
+    if may_file(ctx):
+        report(ctx, casefile.update("PATTERNS.md", lambda old: ctx.say("patterns-file") if old == None else None))

@@ -3,6 +3,8 @@
 load("//base/task.star", "in_transcript")
 load("//casefile/evidence.star", "was_ever_read")
 
+_is_planning = lazy("//base/plan.star", "is_planning")
+_is_plan_file = lazy("//base/plan.star", "is_plan_file")
 _edit_pairs = lazy("//conduct/edits.star", "edit_pairs")
 _current_text = lazy("//conduct/edits.star", "current_text")
 
@@ -129,9 +131,18 @@ def _quotes_the_file(call, write):
     content = _current_text(write.path) or ""
     return all([old in content for old in olds])
 
+def _is_hosts_plan(ctx, write):
+    """A plan among the project's own files may be the person's."""
+    is_hosts = not files.within(write.path, ctx.workspace) or files.relative(write.path).startswith(".")
+    return is_hosts and write.how != "delete" and _is_plan_file(ctx, write.path)
+
 def is_informed(ctx, call, write):
     """Whether the agent has seen all that this write can change."""
-    if ctx.settings.strict or write.how != "edit":
+    if ctx.settings.strict:
+        return False
+    if _is_planning(ctx) and _is_hosts_plan(ctx, write):
+        return True
+    if write.how != "edit":
         return False
     is_exact = _is_exact(call)
     if is_exact and (was_ever_read(ctx, write.path) or _quotes_the_file(call, write)):

@@ -5,6 +5,7 @@ load("//casefile/entries.star", "declaration", "ledger_row", "submit")
 load("//casefile/evidence.star", "has_unfiled", "note_filed", "unfiled_records")
 load("//casefile/rows.star", "inherited")
 load("//casefile/ttl.star", "unreadable_ttls")
+load("//environment/filing.star", "may_file")
 load("//environment/machine.star", "probed")
 
 _filed = section("case-file", {"opened_at": 0, "probed_at": 0})
@@ -19,6 +20,8 @@ def _closed(ctx, _, __):
         _update(ctx, ledger = None if ctx.agent else ledger_row(ctx))
 
 def _update(ctx, ledger):
+    if not may_file(ctx):
+        return
     filed, machine = _filed(ctx), probed(ctx)
     records = unfiled_records(ctx)[-ctx.settings.case_file.max_rows:]
     _review(ctx, records)

@@ -5,6 +5,7 @@ load("//base/ladder.star", "fused")
 load("//base/task.star", "calls_since_anchor", "note_anchor", "note_missing_anchor")
 
 _concludes = lazy("//discipline/conclusions.star", "concludes")
+_is_planning = lazy("//base/plan.star", "is_planning")
 _has_anchor = lazy("//discipline/anchors.star", "has_anchor")
 _objected = lazy("//base/decision.star", "objected")
 
@@ -28,7 +29,9 @@ def _judge(ctx, closing):
     return violation("no-anchor", evidence = closing.text, remedies = ["closing"])
 
 def _concludes_nothing(ctx, closing):
-    return text.first_of(closing, ctx.settings.anchors.no_conclusion) or not _concludes(ctx, closing)
+    if _is_planning(ctx) or text.first_of(closing, ctx.settings.anchors.no_conclusion):
+        return True
+    return not _concludes(ctx, closing)
 
 def _asks(closing):
     last_paragraph = closing.strip().rpartition("\n\n")[2]

@@ -73,4 +73,10 @@ def test_order_the_score_is_settled_from_the_closing_and_then_filed():
     assert.contains(s.read(".ai/CASE_FILE.md"), "KPI -5")
 
 def test_order_the_case_file_declares_the_machine_from_the_start():
-    assert.contains(session(files = {"a.txt": "a"}).read(".ai/CASE_FILE.md"), "OS=")
+    assert.contains(session(files = {"a.txt": "a"}, config = "strict = true").read(".ai/CASE_FILE.md"), "OS=")
+
+def test_order_the_prompt_that_ends_plan_mode_has_the_machine_filed():
+    s = session(files = {"a.txt": "a"}, host = "codex")
+    s.used("EnterPlanMode", {})
+    s.prompt("build it")
+    assert.contains(s.read(".ai/env-fingerprint.json"), "platform")
