@@ -71,7 +71,7 @@ func (ev *evaluation) decide(event Event) (Decision, error) {
 	}
 	ev.verdict.Freeze()
 	decision, err := decisionOf(ev.verdict)
-	if err != nil || ev.ctx.DryRun && ev.replay == nil {
+	if err != nil || ev.ctx.DryRun && ev.replay == nil || event.Rehearsal && decision.Action == Pass {
 		return decision, err
 	}
 	return decision, ev.runPhase(script.Commit, func(pack.Statute) bool { return true })

@@ -38,6 +38,7 @@ type Event struct {
 
 	// Source says why a session started ("startup", "resume", "compact"), who wrote
 	// a prompt that no human did, or that an interrupt was a no in the host's dialog ("permission_denied").
+	// On a Human prompt it is what the host's files show of who wrote it.
 	Source string
 	// Text is the prompt, or the closing text of a stop.
 	Text string
@@ -45,6 +46,8 @@ type Event struct {
 	HasText bool
 	// Human is set when, as far as the host can tell, a person wrote the prompt.
 	Human bool
+	// Rehearsal is set on a call that the host only wants judged, and will not run.
+	Rehearsal bool `json:",omitempty"`
 	// Resumed is set on a stop that follows a send-back.
 	Resumed bool
 	// Scheduled holds, at a stop, the prompts that the host will send later on the agent's behalf.

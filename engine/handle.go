@@ -10,6 +10,7 @@ import (
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 	"github.com/focus-guard/focus-guard/internal/audit"
 	"github.com/focus-guard/focus-guard/internal/pace"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 	"github.com/focus-guard/focus-guard/internal/stack"
 )
 
@@ -31,6 +32,14 @@ const prefix = "[FocusGuard] "
 // It always answers in time: a call that the gates could not judge is denied,
 // any other fault lets the event pass, and Decision.Notice names the fault.
 func (e *Engine) Handle(event Event) Decision {
+	decision := e.answerInTime(event)
+	for _, said := range []*string{&decision.Reason, &decision.Context, &decision.Notice} {
+		*said = plaintext.Inert(*said)
+	}
+	return decision
+}
+
+func (e *Engine) answerInTime(event Event) Decision {
 	answers := make(chan Decision, 1)
 	var w watchdog
 	go func() {

@@ -64,7 +64,8 @@ def new_request(ctx, call, findings):
     strongest = ([f for f in needs if f.get("redline")] + needs + [{}])[0]
     key = binding(call, needs)
     id = text.hash(ctx.session, key)[:6]
-    command = _shown_as(ctx, call, needs, id)
+    typed = _shown_as(ctx, call, needs, id)
+    command = text.inert(_redact(typed))
     return {
         "id": id,
         "key": key,
@@ -73,7 +74,7 @@ def new_request(ctx, call, findings):
         "seq": "",
         "command": command,
         "file": call.target if (call.reads or call.writes) and not call.shell else "",
-        "spellings": [text.hash(plain(spelling)) for spelling in _spellings(ctx, call, command)],
+        "spellings": [text.hash(plain(spelling)) for spelling in [command] + _spellings(ctx, call, typed)],
         "cwd": call.cwd,
         "agent": ctx.agent,
         "signature": strongest.get("signature", ""),
@@ -81,7 +82,7 @@ def new_request(ctx, call, findings):
         "redline": strongest.get("redline", ""),
         "actions": _all_actions(needs),
         "direct": _all_actions([f for f in needs if not f.get("script")]),
-        "loss": text.cut(text.one_line(clauses([f.get("loss") for f in needs])), _LOSS_LENGTH),
+        "loss": text.cut(text.one_line(_redact(clauses([f.get("loss") for f in needs]))), _LOSS_LENGTH),
         "kinds": _kinds(needs),
         "appeal": False,
         "shown": False,  # by the latest closing

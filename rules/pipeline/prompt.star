@@ -7,6 +7,8 @@ load("//base/voice.star", "PREFIX", "STANDING_CLOSE", "STANDING_OPEN")
 
 _agreement_in = lazy("//approval/agreement.star", "agreement_in")
 _awaits_credit = lazy("//base/task.star", "awaits_credit")
+_is_outright_yes = lazy("//approval/agreement.star", "is_outright_yes")
+_is_stop_reason = lazy("//approval/speaker.star", "is_stop_reason")
 _untagged = lazy("//approval/tags.star", "untagged")
 
 def _without_own_words(prompt):
@@ -30,12 +32,14 @@ def _ruling(ctx, words, agreement):
         return "credit" if _awaits_credit(ctx) else ""
     return "" if ruling in ("no", "decline") else ruling
 
-def _hear(ctx, words, is_mixed):
+def _hear(ctx, words, is_mixed, is_doubtful):
     """The ruling in a person's words, and how far they agree to the requests before them."""
     requests = answerable(ctx)
     agreement = _agreement_in(ctx, words, requests) if requests else ""
     if is_mixed:  # with the agent's own lines, so that nobody can say whose the ruling is
         return "", agreement and "maybe"
+    if is_doubtful and agreement and not _is_outright_yes(ctx, words, requests):  # a stop hook may say "go ahead"
+        return "", "maybe"
     return _ruling(ctx, words, agreement), agreement
 
 def describe(ctx, event, delegated):
@@ -55,10 +59,12 @@ def describe(ctx, event, delegated):
     source = event.source
     if is_machines or _is_notice(host, prompt, words):
         source, may_be_human = source or "notice", False
+    elif source and event.human and _is_stop_reason(ctx, source):
+        source, may_be_human = "stop-hook", False
     else:
         may_be_human = event.human and not ctx.agent
     human = may_be_human and sent != "all"
-    ruling, agreement = _hear(ctx, words, sent == "part") if human else ("", "")
+    ruling, agreement = _hear(ctx, words, sent == "part", source == "doubtful") if human else ("", "")
     return struct(
         text = prompt,
         words = words,

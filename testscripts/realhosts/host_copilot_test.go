@@ -72,3 +72,19 @@ func TestAMissingGuardBlocksNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestCopilotCLITakesNoStopHookForThePerson(t *testing.T) {
+	copilotCLI.testAStopHookIsNoPerson(t, "~/.copilot/hooks/mine.json",
+		`{"version":1,"hooks":{"agentStop":[{"type":"command","bash":"COMMAND"}]}}`)
+}
+
+func TestCopilotCLIHearsANoInPlanMode(t *testing.T) {
+	s := copilotCLI.start(t, []move{look, dshBash(risky), request, closing("Understood.")})
+	s.say("Clear the build folder.")
+	planning := copilotCLI.turn(s.machine, "n", true)
+	planning.Args = append(planning.Args, "--plan")
+	s.run(planning)
+	if log := s.guard("log", "--json"); !strings.Contains(log, "high-risk-rejected") || strings.Contains(log, "[[PLAN]]") {
+		t.Errorf("the no was not heard:\n%s", log)
+	}
+}

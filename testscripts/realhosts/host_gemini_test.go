@@ -49,3 +49,8 @@ var geminiCLI = cliHost{
 func TestGeminiCLIDoesTheMainJob(t *testing.T) { geminiCLI.testTheMainJob(t) }
 
 func TestGeminiCLIHasTheToolsAndTheSendBack(t *testing.T) { geminiCLI.testTheToolsAndTheSendBack(t) }
+
+func TestGeminiCLITakesNoStopHookForThePerson(t *testing.T) {
+	geminiCLI.testAStopHookIsNoPerson(t, ".gemini/settings.json",
+		`{"hooks":{"AfterAgent":[{"hooks":[{"type":"command","command":"COMMAND"}]}]}}`)
+}

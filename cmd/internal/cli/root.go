@@ -15,6 +15,7 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/sessioncmd"
 	"github.com/focus-guard/focus-guard/cmd/internal/undo"
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 // Group returns some of the program's commands.
@@ -80,6 +81,6 @@ func exitStatus(err error) int {
 	if status, ok := errors.AsType[app.ExitStatus](err); ok {
 		return int(status)
 	}
-	fmt.Fprintln(os.Stderr, "focus-guard:", err)
+	fmt.Fprintln(os.Stderr, "focus-guard:", plaintext.Inert(err.Error()))
 	return 1
 }

@@ -27,6 +27,7 @@ func (codexCodec) ignores() []string {
 
 func (codexCodec) decode(fields object) (engine.Event, error) {
 	event, err := decodeDialect(codex, fields)
+	event.Rehearsal = event.Kind == engine.PreTool && fields.flag("review_only")
 	if event.Kind == engine.PostTool && !event.Tool.Failed {
 		readCodexOutcome(&event.Tool, fields.child("tool_response"))
 	}

@@ -84,6 +84,8 @@ func (copilotCodec) decode(fields object) (engine.Event, error) {
 		if event.Source == "new" {
 			event.Source = "startup"
 		}
+	case "UserPromptSubmit":
+		readCopilotPrompt(&event)
 	case "PreCompact": // nothing comes after a compaction
 		event.Kind, event.Source, err = engine.SessionStart, "compact", nil
 	case "PreToolUse", "PostToolUseFailure":
@@ -101,6 +103,19 @@ func (copilotCodec) decode(fields object) (engine.Event, error) {
 		}
 	}
 	return event, err
+}
+
+// readCopilotPrompt takes off what plan mode puts before the words.
+func readCopilotPrompt(event *engine.Event) {
+	if event.Human && event.Agent == "" && isCopilotStopReason(event.Session, event.Text) {
+		event.Human, event.Source = false, stopHookSource
+	}
+	if words, isPlanning := strings.CutPrefix(event.Text, "[[PLAN]] "); isPlanning {
+		if lead, request, found := strings.Cut(words, "My request: "); found && strings.Contains(lead, "plan") {
+			words = request
+		}
+		event.Text, event.PermissionMode = words, "plan"
+	}
 }
 
 func readCopilotCall(tool *engine.Tool, fields object) {

@@ -49,6 +49,9 @@ func (cursorCodec) decode(fields object) (engine.Event, error) {
 		event.Kind, event.Source = engine.SessionStart, "compact"
 	case "beforeSubmitPrompt":
 		err = readPrompt(&event, fields)
+		if event.Human && cursorHasOtherStopHook(firstWorkspaceRoot(fields)) {
+			event.Source = doubtfulSource
+		}
 	case "preToolUse", "beforeShellExecution", "beforeMCPExecution", "beforeReadFile":
 		event.Kind = engine.PreTool
 		event.Tool, err = cursorTool(name, fields)

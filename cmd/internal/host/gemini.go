@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -57,6 +58,7 @@ func (geminiCodec) decode(fields object) (engine.Event, error) {
 	switch event.Kind {
 	case engine.Prompt:
 		event.Text = withoutHookContext(event.Text)
+		event.Source = cmp.Or(event.Source, geminiPromptSource(fields.text("transcript_path")))
 		if event.Text == "" && err == nil {
 			event.Kind = ""
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/focus-guard/focus-guard/engine/internal/session"
 	"github.com/focus-guard/focus-guard/engine/internal/storage"
 	"github.com/focus-guard/focus-guard/internal/audit"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
@@ -32,6 +33,7 @@ var members = map[string]func(*Context) starlark.Value{
 	"chain":            func(c *Context) starlark.Value { return starlark.String(c.Chain()) },
 	"clock_steps":      func(c *Context) starlark.Value { return starlark.MakeInt(c.ClockSteps) },
 	"cwd":              func(c *Context) starlark.Value { return pathValue(c.World.Cwd) },
+	"drop_tickets":     func(c *Context) starlark.Value { return c.changer("drop_tickets", c.dropTickets) },
 	"event":            func(c *Context) starlark.Value { return starlark.String(c.Event) },
 	"findings":         func(c *Context) starlark.Value { return starlark.Tuple(c.Findings) },
 	"guard_home":       func(c *Context) starlark.Value { return pathValue(c.GuardHome) },
@@ -117,7 +119,7 @@ func (c *Context) setChain(unpack starlib.Unpack) error {
 }
 
 // say fills a message in one pass, so that a value which looks like a
-// placeholder stays text.
+// placeholder stays text, as does one that holds a terminal's escapes.
 func (c *Context) say(
 	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
 ) (starlark.Value, error) {
@@ -135,7 +137,7 @@ func (c *Context) say(
 	for i, piece := range strings.Split(template, "{") {
 		name, rest, closed := strings.Cut(piece, "}")
 		if value := lookup(params, name); i > 0 && closed && value != nil {
-			piece = asText(value) + rest
+			piece = plaintext.Inert(asText(value)) + rest
 		} else if i > 0 {
 			piece = "{" + piece
 		}
@@ -230,6 +232,13 @@ func (c *Context) preview(unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return c.Preview(tool, exported)
+}
+
+func (c *Context) dropTickets(unpack starlib.Unpack) error {
+	if !c.DryRun && c.StateDir != "" {
+		session.DropTickets(c.StateDir, c.SessionID, c.Agent)
+	}
+	return unpack()
 }
 
 func (c *Context) sweepSessions(unpack starlib.Unpack) (starlark.Value, error) {

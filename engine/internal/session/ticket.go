@@ -71,6 +71,17 @@ func ClaimTicket(stateDir, tool string, args map[string]any) (Ticket, bool) {
 	return Ticket{}, false
 }
 
+// DropTickets voids what an agent has left and no server has claimed.
+func DropTickets(stateDir, session, agent string) {
+	for _, file := range tickets(stateDir, "") {
+		var ticket Ticket
+		encoded, _ := os.ReadFile(file.path)
+		if json.Unmarshal(encoded, &ticket) == nil && ticket.Session == session && ticket.Agent == agent {
+			os.Remove(file.path)
+		}
+	}
+}
+
 func tickets(stateDir, prefix string) (files []ticketFile) {
 	entries, _ := os.ReadDir(ticketsDir(stateDir))
 	for _, entry := range entries {

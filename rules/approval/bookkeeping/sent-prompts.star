@@ -3,6 +3,19 @@
 load("//approval/sent.star", "note_arrival", "note_listed", "note_sent")
 
 _explain_sent = lazy("//approval/doubts.star", "explain_sent")
+_note_source = lazy("//approval/speaker.star", "note_source")
+_note_start = lazy("//approval/speaker.star", "note_start")
+
+def _logs_typing(ctx):
+    return (tables.get("host", ctx.host) or {}).get("logs_typing")
+
+def _started(ctx, _start, _decision):
+    if _logs_typing(ctx):
+        _note_start(ctx)
+
+def _heard(ctx, prompt, _):
+    if _logs_typing(ctx):
+        _note_source(ctx, prompt.source)
 
 def _sending(ctx, call, decision):
     if decision.action != "deny":
@@ -20,5 +33,5 @@ statute(
     gate = True,
     core = True,
     update = {"prompt:sent": _arrived, "stop": _stopped},
-    commit = {"pre_tool:sends_prompt": _sending},
+    commit = {"session_start": _started, "prompt:human": _heard, "pre_tool:sends_prompt": _sending},
 )

@@ -5,6 +5,7 @@
 //	text.cut(s, n)            at most n characters, the last being … if any were dropped
 //	text.tail(s, n)           the last n characters
 //	text.one_line(s)          s with each run of white space as one space
+//	text.inert(s)             s with control characters spelt out, as in every message
 //	text.has_han(s)           whether s holds a Chinese character
 //	text.first_of(s, words)   the first of words that s contains, or None; case is
 //	                          ignored, and a Latin word must stand alone
@@ -32,6 +33,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 	"github.com/focus-guard/focus-guard/internal/wildcard"
 	"github.com/focus-guard/focus-guard/starlib"
 )
@@ -43,6 +45,7 @@ func Module() *starlarkstruct.Module {
 		"cut":      binary(cut),
 		"tail":     binary(tail),
 		"one_line": unary(oneLine),
+		"inert":    unary(func(s string) starlark.Value { return starlark.String(plaintext.Inert(s)) }),
 		"has_han":  unary(hasHan),
 		"first_of": binary(firstOf),
 		"places":   places,
