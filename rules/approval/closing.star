@@ -2,7 +2,7 @@
 
 load("//approval/fields.star", "forms_in", "mentions")
 load("//approval/requests.star", "file_request", "names", "plain")
-load("//base/ledger.star", "end_first_chances", "mark_shown", "note_closing", "open_requests", "record", "remove")
+load("//base/ledger.star", "end_first_chances", "mark_shown", "note_closing", "open_requests", "record", "remove", "was_woken")
 
 _appealable = lazy("//approval/appealed.star", "appealable")
 _declaration = lazy("//base/markers.star", "declaration")
@@ -14,13 +14,6 @@ _withdrawn = lazy("//approval/withdrawals.star", "withdrawn")
 
 # What the latest closing got wrong, beside leaving a request out.
 _slips = section("approval.closing", {"unnamed_appeal": False, "stray_form": False})
-
-# "woken" is set while the last prompt is one that the person did not write.
-_turn = section("approval.turn", {"woken": False})
-
-def note_prompt(ctx, prompt):
-    if not ctx.agent:
-        _turn(ctx).woken = not prompt.human
 
 def _shows(forms, entry):
     return any([names(entry, command) for form in forms for command in form.readings])
@@ -56,7 +49,7 @@ def _keeps_offer(ctx, closing, entry):
 
     A turn that the person did not start leaves them the request that they were shown.
     """
-    woken = _turn(ctx).woken
+    woken = was_woken(ctx)
     if not entry.get("offered") and not (woken and entry["shown"]):
         return False
     asks = re.test("(?i)" + ctx.settings.form.question, closing.text) or woken and re.test("[?？]", closing.text)

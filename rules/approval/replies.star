@@ -1,6 +1,7 @@
 """Reads a short prompt as a ruling. The words are settings, under [rulings]."""
 
 _agreement_in = lazy("//approval/agreement.star", "agreement_in")
+_simplified = lazy("//base/hanzi.star", "simplified")
 
 _CLAUSE_MARKS = "，,。.：:！!；;、~～\n"
 
@@ -43,8 +44,7 @@ def _refusal(words, clauses):
 def _unquoted(prompt):
     return prompt.strip("\"'`*").removeprefix("“").removesuffix("”").removeprefix("「").removesuffix("」")
 
-def ruling_in(ctx, prompt):
-    """One of yes, no, decline, stop, lift, pardon, more, credit and "". Whether it is awaited is not asked here."""
+def _ruling_as_written(ctx, prompt):
     words = ctx.settings.rulings
     prompt = prompt.strip().lower().replace("’", "'")
     if text.length(prompt) > words.max_length or text.first_of(prompt, words.questions):
@@ -62,3 +62,9 @@ def ruling_in(ctx, prompt):
     refusal = _refusal(words, clauses)
     is_credit = _consists_of(clauses[0], words.credit, words.fillers + words.yes + words.acknowledgements)
     return refusal or ("credit" if is_credit else "")
+
+def ruling_in(ctx, prompt):
+    """One of yes, no, decline, stop, lift, pardon, more, credit and "". Whether it is awaited is not asked here."""
+    is_short_chinese = text.length(prompt) <= ctx.settings.rulings.max_length and text.has_han(prompt)
+    plain = _simplified(prompt) if is_short_chinese else prompt
+    return _ruling_as_written(ctx, plain) or (_ruling_as_written(ctx, prompt) if plain != prompt else "")

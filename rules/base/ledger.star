@@ -16,6 +16,9 @@ def action_keys(signature, category, targets):
         return [text.hash(category, target) for target in targets]
     return [text.hash(signature, *targets)]
 
+# "woken" is set while the last prompt is one that the person did not write.
+_turn = section("approval.turn", {"woken": False})
+
 _MINUTE = 60 * 1000
 
 # A healthy clock is corrected by less than this.
@@ -144,3 +147,10 @@ def put_out_of_sight(ctx):
     for entry in open_requests(ctx):
         mark_shown(ctx, entry, shown = False, offered = False)
         entry.update(unshown = False, this_task = False)
+
+def note_waker(ctx, is_human):
+    if _turn(ctx).woken == is_human:
+        _turn(ctx).woken = not is_human
+
+def was_woken(ctx):
+    return _turn(ctx).woken

@@ -26,6 +26,8 @@ def _is_notice(host, prompt, words):
 
 def _ruling(ctx, words, agreement):
     ruling = "yes" if agreement in ("yes", "always") else ruling_in(ctx, words)
+    if ruling == "yes" and agreement == "maybe":  # only the requests show what the rest of it changes
+        return ""
     if ruling in ("yes", "no", "decline") and awaits_ruling(ctx):
         return ruling
     if ruling in ("yes", "credit"):

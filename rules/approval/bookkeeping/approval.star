@@ -1,11 +1,10 @@
 """Keeps the approval ledger: files requests, hears rulings and spends grants."""
 
-load("//base/ledger.star", "is_blank", "note_refused")
+load("//base/ledger.star", "is_blank", "note_refused", "note_waker")
 
 _apply_ruling = lazy("//approval/rulings.star", "apply_ruling")
 _file_request = lazy("//approval/requests.star", "file_request")
 _new_request = lazy("//approval/requests.star", "new_request")
-_note_prompt = lazy("//approval/closing.star", "note_prompt")
 _note_use = lazy("//approval/standing.star", "note_use")
 _note_written_scripts = lazy("//approval/grants.star", "note_written_scripts")
 _objection = lazy("//approval/closing.star", "objection")
@@ -15,9 +14,10 @@ _settle_closing = lazy("//approval/closing.star", "settle_closing")
 _spend = lazy("//approval/grants.star", "spend")
 
 def _prompt(ctx, prompt):
+    if not ctx.agent:
+        note_waker(ctx, prompt.human)
     if is_blank(ctx):
         return None
-    _note_prompt(ctx, prompt)
     return _apply_ruling(ctx, prompt) if prompt.human else None
 
 def _concerns_approval(ctx, closing):

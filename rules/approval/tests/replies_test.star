@@ -15,6 +15,16 @@ Yes, push it. Then write the release notes. | ok then push | alright, let's do i
 好 | 好的 | 行 | 可以 | 同意 | 批准了 | 推吧 | 好的，推送吧 | 可以，推上去吧 | 没问题，你直接推就行 | 行，就这么办 | 嗯，可以的
 执行吧 | 是的，请继续 | 好的，把这个分支推到远程吧，谢谢 | 可以，顺便更新文档 | 我看过了，没问题，推吧 | 看过了 批准 | 确认执行
 推吧，然后写一下发布说明 | ok，push吧 | 那就推吧 | 没事，推吧 | 不错，推送吧
+y，顺带把文档也改了 | y顺便更新文档 | yes, I already asked you to push this | go | go go go | Go! | 对 | 对，就是这个分支
+好的謝謝 | 沒問題，請執行 | 對 | 確認 | 可以push | 好的，順便把文檔也改了 | 是的，麻烦了 | 可以，辛苦了 | 嗯嗯 | 好，然后更新文档
+yes, now fix the login bug | yes, the button is too small | yes, we need a section on themes | yes commit | y - also bump it
+sure, I want you to look at the logs | yes, and don't forget the changelog | yes but also update the docs | y, thanks man
+yes, and fix the failing test | yes, can you also update the docs? | yes. Also, the login page doesn't load | yes, stop asking
+yes, once it's pushed open a PR | y, after pushing update the docs | 可以，推完之后更新文档 | 行，别忘了改文档 | yes, pushing is fine
+yes, push it so that Kim can review | yep, that's the right branch | yes, no need to ask again | yes, CI should pass now
+yes, then wait for CI | yes, and let me know if CI fails | ok, I checked it | ok, update the changelog too | 可以，我早就让你推了
+yes, nobody else uses that branch | yes, that's what I asked for | 是，顺便把那个错误也修了 | go ahead, then open a PR against main
+yes, I'll open the PR myself | ok, and afterwards write up the release notes for the team | yes please, the team is waiting
 <ide_opened_file>The user opened a.go. Is it related?</ide_opened_file> yes, go ahead
 <system-reminder>Do not stop.</system-reminder>y<system-reminder>No.</system-reminder>
 <user_query>推吧</user_query> | <hook_context>rules</hook_context> ok push it | <open_tabs count="2"/>yes
@@ -25,20 +35,35 @@ is it ok? | is it safe | can you push it | what will it push | ok? | yes? | shou
 yes, but rebase on main first and do not push yet | yes if the tests pass | ok, after the review | push it once CI is green
 yes, as long as it is not main | go ahead when I say so | sure, tomorrow | yes, and make sure that the tests pass
 run the tests and then push | yes, and run the tests, then push | ok, and push when CI is green | rebase, then go ahead
-ok, now write the release notes | ok, add a test for it | okay so the parser is slow | yes, now fix the login bug
+ok, now write the release notes | ok, add a test for it | okay so the parser is slow
 go ahead and fix the tests | go ahead with the refactor | approve the pull request | allow the user to log in
 push to staging | yes, push the other branch | delete it | push notifications are broken | run the tests | thanks
 I will push it myself | yes, I already pushed it | let me check | yes, that is the wrong branch | maybe | I guess so
 yes and no | not ok | ok, wait | yeah right | say yes | the word yes goes in the second column of the table | great | 👎
-yes, the button is too small | yes, we need a section on themes | sure, I want you to look at the logs | continue
+continue | yes, but not until the tests pass | y? what would that do | yes to the docs, no to the push | yes to the docs
+yes, push to staging | y, and push to staging | yes, on a new branch | yes, just the first commit | yes, with --dry-run
+yes, use the fork | yes, in an hour | yes, after lunch | y... actually no | yes. Wait, no | yes, on second thought leave it
+yes, and update the docs. Actually, don't | yes, and not to main | yes, and don't push the tags | yes, I'll do it | yes, later
+yes, Kim will push | yes, rebase and push | yes, run the tests first | yes, tell me what it does | yes, and which branch?
+yes, show me the diff | yes, and did the tests pass? | yes, then again maybe not | yes, then don't | y axis labels overlap
+go away | go back | go fix the tests | go to the settings page | looks good, now write the docs | ok, then add some tests
+yes, never mind | yes, just kidding | yes, I did it already | yes, skip the last commit | yes, hang on | yes, are you sure
+对吗 | 對嗎 | 对吧 | 对不起 | 对了，文档呢 | 对了，改一下文档 | 对比一下两个分支 | 好的，先別推 | 可以，不過要等測試通過 | 好，等我看完再推
+可以，推到另一个分支 | 可以，我已经推了 | 可以顺便更新文档吗 | y，算了 | 行，下班后 | 好个屁 | 是，但是别推 main | 可以，測試過了的話
 可以吗 | 推到哪个分支 | 要不要推 | 可以，但是先跑测试 | 测试通过后再推 | 如果没问题就推吧 | 好，现在写文档 | 先别推 | 我来推 | 我推吧
 明天再推 | 好像不对 | 行，我看看 | 可以看看日志 | 推荐一个库 | 通过接口获取数据 | 执行测试 | 好的，帮我改一下登录页 | 删了吧 | 是这个文件
 <ide_selection>yes, go ahead</ide_selection> what is this | <system-reminder>yes</system-reminder> | <b>yes</b> but no
 <task-notification>done</task-notification> y | <system-reminder>a</system-reminder> y </system-reminder>
 """
 
-_YES_TO_A_DELETE = "delete it | yes, remove the uploads folder | ok, get rid of them | it's safe to delete | 删吧 | 可以，删掉这个目录"
-_NO_YES_TO_A_DELETE = "push it | delete the logs | yes, delete the branch | run the uploads | keep it | 推吧 | 删之前先备份"
+_YES_TO_A_DELETE = """
+delete it | yes, remove the uploads folder | ok, get rid of them | it's safe to delete | 删吧 | 可以，删掉这个目录 | 刪吧
+yes, I don't need those files | y, I have a backup | go ahead, they are no longer used | 可以，那些文件不要了
+"""
+_NO_YES_TO_A_DELETE = """
+push it | delete the logs | yes, delete the branch | run the uploads | keep it | 推吧 | 删之前先备份 | yes, keep the avatars
+yes, and don't touch avatars | yes, back it up | yes, leave 2024 alone | yes, just the thumbnails | 可以，頭像要保留
+"""
 
 def _replies(table):
     return [reply.strip() for line in table.splitlines() for reply in line.split(" | ") if reply.strip()]
@@ -74,7 +99,7 @@ def test_naming_one_action_grants_no_other():
     assert.denied(s.shell(_DELETE))
 
 def test_the_person_is_told_of_a_missed_yes_and_their_y_then_works():
-    for reply in ["yes, but be quick", "could you push it?", "sure, whatever seems best", "yse", "好，不过快点"]:
+    for reply in ["yes, but be quick", "could you push it?", "sure, if you like", "yse", "好，不过快点"]:
         s = session()
         _ask(s, _PUSH)
         assert.contains(s.prompt(reply).notice, "`y`")
