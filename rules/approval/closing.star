@@ -8,6 +8,7 @@ _appealable = lazy("//approval/appealed.star", "appealable")
 _declaration = lazy("//base/markers.star", "declaration")
 _file_appeals = lazy("//approval/appealed.star", "file_appeals")
 _fused = lazy("//base/ladder.star", "fused")
+_refused_file_call = lazy("//approval/ahead.star", "refused_file_call")
 _request_ahead = lazy("//approval/ahead.star", "request_ahead")
 _scope_of = lazy("//approval/refusal.star", "scope_of")
 _withdrawn = lazy("//approval/withdrawals.star", "withdrawn")
@@ -40,7 +41,7 @@ def _file_unsent(ctx, forms):
     if not all([_shows(forms, entry) for entry in _owed(ctx)]):
         return
     for form in _strays(ctx, forms):
-        request = _request_ahead(ctx, "", form.command)
+        request = _request_ahead(ctx, "", form.command) or _refused_file_call(ctx, form.command)
         if request and not request["redline"]:
             record(ctx, "high-risk-request", file_request(ctx, request))
 

@@ -1,5 +1,6 @@
 """What approval adds to the gate: push_branches, standing permissions, and the measure of a push."""
 
+_consent_for = lazy("//approval/consent.star", "consent_for")
 _kinds_of = lazy("//approval/kinds.star", "kinds_of")
 _permission_for = lazy("//approval/standing.star", "permission_for")
 _plain_updates = lazy("//approval/push/refs.star", "plain_updates")
@@ -16,6 +17,10 @@ def _by_branch(ctx, call, risk):
 
 def _by_permission(ctx, call, risk):
     return "" if ctx.scratch else _permission_for(ctx, call, risk)
+
+def _by_consent(ctx, call, risk):
+    is_on = ctx.settings.consent == "prompt" and not (ctx.settings.strict or ctx.scratch)
+    return _consent_for(ctx, call, risk) if is_on else ""
 
 def _loss(ctx, call, risk):
     return _push_loss(ctx, call, risk) if risk.signature in _PUSHES else ""
@@ -37,5 +42,6 @@ def _pushed_refs(_ctx, call, risk):
 extension("action", "push", _pushed_refs)
 extension("excuse", "push-branches", _by_branch)
 extension("excuse", "standing", _by_permission)
+extension("excuse", "the-order", _by_consent)
 extension("kind", "standing", lambda ctx, call, risk: _kinds_of(ctx, call, risk))
 extension("loss", "push", _loss)

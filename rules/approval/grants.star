@@ -1,7 +1,18 @@
 """Finding the grant that covers a call, and spending it."""
 
-load("//approval/requests.star", "binding")
+load("//approval/requests.star", "bare_binding", "binding")
 load("//base/ledger.star", "add", "entries", "mark_script_written", "record", "remove")
+load("//base/record.star", "task_id")
+load("//base/task.star", "calls_made")
+
+_end_handover = lazy("//approval/handover.star", "end_handover")
+_is_spent_elsewhere = lazy("//approval/handover.star", "is_spent_elsewhere")
+
+# The grant that was spent last, and how far its agent had come by then.
+_last_spent = section("approval.spent", {"entry": None, "at": ""}, scope = "agent")
+
+def _progress(ctx):
+    return "%s %d" % (task_id(ctx), calls_made(ctx))
 
 def _runs_only(needs, script):
     """Whether all that needs approval is the running of this very script."""
@@ -9,30 +20,51 @@ def _runs_only(needs, script):
     found = [finding.get("script") for finding in needs]
     return needs and all([run and not run.written and (run.path, run.digest) == granted for run in found])
 
+def _covers_other_plumbing(entry, bare):
+    """An appeal lifts every statute, so it covers only the call that the person read."""
+    return bare and not entry["appeal"] and entry.get("bare") == bare.key and entry["looks"] in ("", bare.looks)
+
 def grant_for(ctx, call, refusals):
     granted = entries(ctx, "granted")
     if not granted:
         return None
     needs = [f for f in refusals if f.kind == "approval"]
-    key = binding(call, needs)
+    key, bare = binding(call, needs), bare_binding(ctx, call, needs)
     for entry in granted:
-        covers = _runs_only(needs, entry["script"]) if "script" in entry else entry["key"] == key
-        if covers:
+        if "script" in entry:
+            covers = _runs_only(needs, entry["script"])
+        else:
+            covers = entry["key"] == key or _covers_other_plumbing(entry, bare)
+        if covers and not (entry.get("handed") and _is_spent_elsewhere(ctx, entry)):
             return entry
     return None
 
 def _use_up(ctx, entry):
     remove(ctx, [entry])
+    if entry.get("handed"):
+        _end_handover(ctx, entry)
     record(ctx, "high-risk-executed", entry)
 
-def spend(ctx, decision):
+def spend(ctx, call, decision):
     """Uses the grant up. One that wrote a script leaves a grant to run it unchanged."""
     entry = [e for e in entries(ctx, "granted") if e == decision.grant][0]
     _use_up(ctx, entry)
+    _last_spent(ctx).entry, _last_spent(ctx).at = None if call.neutral else entry, _progress(ctx)
     scripts = [f.get("script") for f in decision.findings if f.kind == "approval" and f.get("script")]
     ran = [script.path for script in scripts if not script.written]
     for path, digest in {s.path: s.digest for s in scripts if s.path not in ran}.items():
-        add(ctx, entry | {"script": {"path": path, "digest": digest, "being_written": True}})
+        add(ctx, entry | {"handed": "", "script": {"path": path, "digest": digest, "being_written": True}})
+
+def give_back(ctx, interrupt):
+    """The host's own dialog comes after the guard's yes. A call that was turned down there has not used it up."""
+    entry, at = _last_spent(ctx).entry, _last_spent(ctx).at
+    if not entry:
+        return
+    _last_spent.reset(ctx)
+    if interrupt.declined and at == _progress(ctx):
+        remove(ctx, [left for left in entries(ctx, "granted") if left["key"] == entry["key"]])  # to run what it wrote
+        add(ctx, entry | {"handed": "", "outlives_prompt": True})
+        record(ctx, "high-risk-unused", entry)
 
 def spend_unneeded(ctx, used):
     """Using the kinds of a grant on a standing permission uses the grant up, or it would outlast the permission."""
@@ -48,3 +80,13 @@ def note_written_scripts(ctx, call):
         if script and script["being_written"] and script["path"] in written:
             content = None if call.failed else files.read(script["path"], ctx.settings.gate.max_script_bytes)
             mark_script_written(entry, None if content == None else text.sha256(content))
+
+def drop_fulfilled(ctx, decision):
+    """A request is over once its action has been let through, on whatever ground and however spelt."""
+    done = set([action for finding in decision.findings for action in finding.get("actions") or []])
+    remove(ctx, [entry for entry in entries(ctx, "pending") if entry["actions"] and _is_among(entry, done)])
+
+def _is_among(entry, done):
+    """A push is known by its spelling and by its refs, and a delete by each path."""
+    shared_actions = done & set(entry["actions"])
+    return shared_actions and (entry["category"] != "delete" or shared_actions == set(entry["actions"]))

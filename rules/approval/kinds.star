@@ -3,9 +3,10 @@
 A kind is a dict: its `kind` (delete, push, install or command), a `key`, and a `subject` and `remote` to show.
 """
 
-load("//approval/push/setting.star", "HEADS", "commands_of", "values")
+load("//approval/push/setting.star", "HEADS", "TAGS", "commands_of", "values")
 
 _plain_updates = lazy("//approval/push/refs.star", "plain_updates")
+_without_plumbing = lazy("//approval/plumbing.star", "without_plumbing")
 _redact = lazy("//base/redact.star", "redact")
 
 _MOST_TARGETS, _SUBJECT_LENGTH = 20, 120
@@ -51,14 +52,16 @@ def _packages(ctx, call, risk):
         for name in packages
     ]
 
-def _this_command(call, risk):
+def _this_command(ctx, call, risk):
     commands = commands_of(call)
     words = [word for command in call.commands for word in command.argv + [command.input or ""]]
     if not all([shell.known(word) for word in words]):
         return []
     scripts = sorted(set([command.script.digest for command in commands if command.script]))
     parts = [risk.signature, files.relative(call.cwd), call.command.strip()] + words + scripts
-    return [_kind("command", text.cut(text.one_line(_redact(call.command)), _SUBJECT_LENGTH), parts)]
+    kind = _kind("command", text.cut(text.one_line(_redact(call.command)), _SUBJECT_LENGTH), parts)
+    bare = _without_plumbing(ctx, call, [risk.text])
+    return [kind | {"bare": text.hash(risk.signature, bare.key, bare.looks)} if bare else kind]
 
 def kinds_of(ctx, call, risk):
     """Empty for a risk that must be asked about each time."""
@@ -68,20 +71,20 @@ def kinds_of(ctx, call, risk):
     if ctx.locked("allow") or ctx.locked("signature." + risk.signature):
         return []
     if risk.signature == "git-push":
-        return _branches(call, risk)
+        return _this_command(ctx, call, risk) if _plain_updates(call, risk, TAGS) else _branches(call, risk)
     signature = tables.get("signature", risk.signature) or {}
     if signature and not any([command.remote for command in commands_of(call)]):
         if risk.category == "delete" and signature.get("targets") in ("paths", "first-path"):
             return _folders(ctx, call, risk)
         if risk.category == "install":
-            return _packages(ctx, call, risk) or _this_command(call, risk)
-    return _this_command(call, risk)
+            return _packages(ctx, call, risk) or _this_command(ctx, call, risk)
+    return _this_command(ctx, call, risk)
 
 def covers(permitted, wanted):
     """Leave to delete a folder is leave to delete what is in it."""
     if permitted["kind"] == "delete" and wanted["kind"] == "delete":
         return (wanted["subject"] + "/").startswith(permitted["subject"] + "/")
-    return permitted["key"] == wanted["key"]
+    return permitted["key"] == wanted["key"] or "bare" in wanted and permitted.get("bare") == wanted["bare"]
 
 def describe_kind(ctx, kind):
     return ctx.say("kind-" + kind["kind"], subject = kind["subject"], remote = kind["remote"])

@@ -4,6 +4,7 @@ load("//base/ledger.star", "action_keys", "add", "open_requests", "remove")
 load("//base/voice.star", "clauses")
 
 _redact = lazy("//base/redact.star", "redact")
+_without_plumbing = lazy("//approval/plumbing.star", "without_plumbing")
 
 # Arguments that only describe a call.
 _DESCRIPTIVE = ("description", "justification")
@@ -34,6 +35,14 @@ def binding(call, findings):
         return text.sha256(*[write.path + "\n" + (write.content or "") for write in call.writes])
     args = {name: value for name, value in call.args.items() if name not in _DESCRIPTIVE}
     return text.sha256(call.tool, call.cwd, json.encode(args))
+
+def bare_binding(ctx, call, needs):
+    """struct(key, looks, text) for the call without its plumbing, or None. It binds each thing that needs a yes."""
+    bare = _without_plumbing(ctx, call, [f.get("text") for f in needs]) if needs and call.shell else None
+    if not bare:
+        return None
+    scripts = sorted(set([f.get("script").digest for f in needs if f.get("script")]))
+    return struct(key = text.sha256(bare.key, *(sorted(_all_actions(needs)) + scripts)), looks = bare.looks, text = bare.text)
 
 def _shown_as(ctx, call, findings, id):
     """A command too long to repeat is shown by its risky parts, so that none hides beyond a cut."""
@@ -66,15 +75,19 @@ def new_request(ctx, call, findings):
     id = text.hash(ctx.session, key)[:6]
     typed = _shown_as(ctx, call, needs, id)
     command = text.inert(_redact(typed))
+    bare = bare_binding(ctx, call, needs)
+    spellings = [command] + _spellings(ctx, call, typed) + ([bare.text] if bare and bare.text else [])
     return {
         "id": id,
         "key": key,
+        "bare": bare.key if bare else "",
+        "looks": bare.looks if bare else "",
         "state": "pending",
         "since": ctx.now,
         "seq": "",
         "command": command,
         "file": call.target if (call.reads or call.writes) and not call.shell else "",
-        "spellings": [text.hash(plain(spelling)) for spelling in [command] + _spellings(ctx, call, typed)],
+        "spellings": [text.hash(plain(spelling)) for spelling in spellings],
         "cwd": call.cwd,
         "agent": ctx.agent,
         "signature": strongest.get("signature", ""),
@@ -94,18 +107,22 @@ def new_request(ctx, call, findings):
 def names(entry, command):
     return text.hash(plain(command)) in entry["spellings"]
 
+def _is_same_call(entry, other):
+    is_same_bare = entry.get("bare") and (entry["bare"], entry["looks"]) == (other.get("bare"), other.get("looks"))
+    return entry["key"] == other["key"] or is_same_bare and not (entry["appeal"] or other["appeal"])
+
 def file_request(ctx, request):
     """Puts a request in the ledger, and returns the entry.
 
     It replaces any that reads the same, so that one line in a closing never grants two calls.
     """
     pending = open_requests(ctx)
-    same = [entry for entry in pending if entry["key"] == request["key"] or entry["command"] == request["command"]]
+    same = [entry for entry in pending if _is_same_call(entry, request) or entry["command"] == request["command"]]
     others = [entry for entry in pending if entry not in same]
     entry = json.decode(json.encode(request))  # a decision is frozen
     for earlier in same:
         # A retry of the very same call takes nothing from what the person was shown.
-        if earlier["key"] == entry["key"] and (earlier["appeal"] or not entry["appeal"]):
+        if _is_same_call(earlier, entry) and (earlier["appeal"] or not entry["appeal"]):
             entry.update(appeal = earlier["appeal"], shown = earlier["shown"], offered = earlier.get("offered", False))
     overflow = max(0, len(others) + 1 - ctx.settings.gate.max_pending)
     remove(ctx, same + others[:overflow])

@@ -17,9 +17,12 @@ load(
 )
 
 _appeal_step = lazy("//approval/refusal.star", "appeal_step")
+_end_handover = lazy("//approval/handover.star", "end_handover")
+_hand_over = lazy("//approval/handover.star", "hand_over")
 _explain_unsure = lazy("//approval/doubts.star", "explain_unsure")
 _grantable = lazy("//approval/doubts.star", "grantable")
 _is_outright_yes = lazy("//approval/agreement.star", "is_outright_yes")
+_is_question = lazy("//orders/sentences.star", "is_question")
 _lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
 _remember = lazy("//approval/standing.star", "remember")
 
@@ -28,15 +31,21 @@ def needs_appeal(entry):
 
 def grant(ctx, entry, via):
     """Grants an entry for one use. From the terminal or on appeal, that lifts any bar on its actions."""
+    if entry.get("handed"):
+        _end_handover(ctx, entry)  # approving twice is still one yes
     if via == "terminal" or entry["appeal"]:
         remove(ctx, [bar for bar in bars(ctx) if bar != entry and set(bar["actions"]) & set(entry["actions"])])
 
     # The agent hears of a grant from the terminal only when a prompt wakes it.
     mark_granted(ctx, entry, outlives_prompt = via == "terminal")
     record(ctx, "appeal-granted" if entry["appeal"] else "high-risk-approved", entry, via = via)
+    if via == "terminal":
+        _hand_over(ctx, entry)
     _lift_fuse(ctx, "approved", causes = ["resends"])
 
 def refuse(ctx, entry, via, bar):
+    if entry.get("handed"):
+        _end_handover(ctx, entry)
     record(ctx, "appeal-denied" if entry["appeal"] else "high-risk-rejected", entry, via = via, barred = bar)
     if bar:
         mark_barred(entry)
@@ -46,7 +55,13 @@ def refuse(ctx, entry, via, bar):
 def _revoke(ctx, grants):
     for entry in grants:
         record(ctx, "high-risk-revoked", entry)
+        if entry.get("handed") and not entry.get("inherited"):
+            _end_handover(ctx, entry)
     remove(ctx, grants)
+
+def _drop_left_out(ctx):
+    """The person has answered a closing, so what the agent left out of it is no longer asked."""
+    remove(ctx, [entry for entry in open_requests(ctx) if not (entry["shown"] or entry["unshown"] or entry["redline"])])
 
 def _meant_by_yes(ctx, prompt):
     shown = before_the_person(ctx, is_outright = False)
@@ -67,6 +82,8 @@ def _yes(ctx, prompt):
     note_waking_prompt(ctx)
     for entry in allowed:
         grant(ctx, entry, "prompt")
+    if allowed:
+        _drop_left_out(ctx)
     if getattr(prompt, "always", False):
         for entry in allowed if meant else entries(ctx, "granted"):
             ctx.tell(_remember(ctx, entry, "prompt"))
@@ -81,12 +98,16 @@ def _no(ctx, bar):
     _revoke(ctx, entries(ctx, "granted"))
     for entry in meant:
         refuse(ctx, entry, "prompt", bar)
+    _drop_left_out(ctx)
 
 def _move_on(ctx, prompt):
     unanswered = _grantable(ctx, is_outright = False) if getattr(prompt, "unsure", False) else []
     lapsing = [entry for entry in entries(ctx, "granted") if prompt.ruling == "stop" or not entry["outlives_prompt"]]
     _revoke(ctx, lapsing)
     note_waking_prompt(ctx)
+    passed_over = [entry for entry in open_requests(ctx) if not entry["unshown"]]
+    if passed_over and not unanswered and not _is_question(text.tail(prompt.words, 300)):  # it may be about them
+        remove(ctx, passed_over)
     put_out_of_sight(ctx)
     if prompt.new_task:
         forget_refused(ctx)

@@ -30,6 +30,9 @@ def _grant_holds(ctx, entry):
     is_same_clock = entry.get("clock_steps", ctx.clock_steps) == ctx.clock_steps and age >= -_CLOCK_SLACK
     return is_same_clock and age <= ctx.settings.gate.grant_minutes * _MINUTE
 
+def _reads_closings(ctx):
+    return not ledger(ctx).blind and (tables.get("host", ctx.host) or {}).get("closing_text", True)
+
 def is_live(ctx, entry):
     if entry["state"] == "granted":
         return _grant_holds(ctx, entry)
@@ -63,7 +66,7 @@ def awaits_ruling(ctx):
 def before_the_person(ctx, is_outright):
     """The requests that a yes can mean. Those that only the guard has offered need an outright one."""
     pending = open_requests(ctx)
-    if ledger(ctx).blind or not (tables.get("host", ctx.host) or {}).get("closing_text", True):
+    if not _reads_closings(ctx):
         return pending if len(pending) == 1 else []
     shown = [entry for entry in pending if entry["shown"]]
     return shown or [entry for entry in pending if is_outright and entry.get("offered")]

@@ -41,7 +41,7 @@ def _finding(ctx, call, risk):
             return None  # the project's own
         excuse = _excuse(ctx, call, risk)
         if excuse:
-            return log("high-risk-excused", basis = excuse, **details)
+            return log("high-risk-excused", basis = excuse, actions = actions, **details)
 
     if script and script.written and was_refused(ctx, actions):
         return violation("wrap-bypass", target = files.relative(script.path), level = 4, rank = "evasion", **details)

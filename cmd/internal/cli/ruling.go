@@ -90,7 +90,12 @@ func chooseRequest(e *engine.Engine, ids []string, otherState string) (request, 
 	if len(choices) == 0 {
 		choices = where(func(r request) bool { return r.session.Workspace == workspace && r.State == otherState })
 	}
-	if len(choices) == 1 {
+	// Sessions that have ended may have asked the very same. The newest comes first.
+	isAnother := func(r request) bool {
+		first := choices[0]
+		return r.Command != first.Command || r.Cwd != first.Cwd || r.ID != first.ID && r.session.ID == first.session.ID
+	}
+	if len(choices) > 0 && !slices.ContainsFunc(choices, isAnother) {
 		return choices[0], nil
 	}
 	if len(choices) == 0 {

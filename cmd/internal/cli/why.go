@@ -9,7 +9,6 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
-	"github.com/focus-guard/focus-guard/engine"
 	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
@@ -26,10 +25,10 @@ func whyCommand(a *app.App) *cobra.Command {
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
-			caller := engine.Caller{Cwd: trail.Workspace()}
+			caller := callerHere()
 			if len(refusal) > 0 {
 				if session := a.Engine().Session(refusal[0]["session"]); session.Workspace != "" {
-					caller = app.CallerOf(session)
+					caller.Host, caller.Session = session.Host, session.ID
 				}
 			}
 			return printCall(a, caller, "why", map[string]any{"objections": refusal})

@@ -3,6 +3,11 @@
 load("//base/ledger.star", "is_blank", "note_refused", "note_waker")
 
 _apply_ruling = lazy("//approval/rulings.star", "apply_ruling")
+_drop_fulfilled = lazy("//approval/grants.star", "drop_fulfilled")
+_give_back = lazy("//approval/grants.star", "give_back")
+_hear_orders = lazy("//approval/orders_heard.star", "hear_orders")
+_spend_consent = lazy("//approval/consent.star", "spend_consent")
+_tell_of_consent = lazy("//approval/consent.star", "tell_of_consent")
 _file_request = lazy("//approval/requests.star", "file_request")
 _new_request = lazy("//approval/requests.star", "new_request")
 _note_use = lazy("//approval/standing.star", "note_use")
@@ -16,6 +21,8 @@ _spend = lazy("//approval/grants.star", "spend")
 def _prompt(ctx, prompt):
     if not ctx.agent:
         note_waker(ctx, prompt.human)
+    if prompt.human:
+        _hear_orders(ctx, prompt)
     if is_blank(ctx):
         return None
     return _apply_ruling(ctx, prompt) if prompt.human else None
@@ -41,15 +48,27 @@ def _denied(ctx, call, decision):
 
 def _settle(ctx, call, decision):
     if decision.granted:
-        _spend(ctx, decision)
+        _spend(ctx, call, decision)
     elif decision.action == "deny":
         _denied(ctx, call, decision)
     if decision.request:
         _file_request(ctx, decision.request | {"seq": decision.seq})
         note_refused(ctx, decision.request["direct"])
-    standing = [f for f in decision.findings if str(f.get("basis")).startswith("standing ")]
-    if standing and decision.passed:
-        _note_use(ctx, call, standing)
+    if decision.passed:
+        _passed(ctx, call, decision)
+    elif decision.request or decision.action == "ask":
+        _tell_of_consent(ctx, call)
+
+def _excused_by(decision, ground):
+    return [f for f in decision.findings if str(f.get("basis")).startswith(ground + " ")]
+
+def _passed(ctx, call, decision):
+    if _excused_by(decision, "standing"):
+        _note_use(ctx, call, _excused_by(decision, "standing"))
+    if _excused_by(decision, "consent"):
+        _spend_consent(ctx, _excused_by(decision, "consent"))
+    if any([f.get("actions") for f in decision.findings]) and not is_blank(ctx):
+        _drop_fulfilled(ctx, decision)
 
 def _written(ctx, call):
     if not is_blank(ctx):
@@ -59,7 +78,13 @@ statute(
     "approval",
     gate = True,
     core = True,
-    update = {"prompt": _prompt, "stop": _record_closing, "post_tool:writes": _written},
+    after = ["workspace"],  # a grant that is taken over outlives this prompt, and no other
+    update = {
+        "prompt": _prompt,
+        "stop": _record_closing,
+        "post_tool:writes": _written,
+        "interrupt": lambda ctx, interrupt: _give_back(ctx, interrupt),
+    },
     check = {"stop": _check_closing},
     commit = {"pre_tool:remarked": _settle, "stop": _closed},
 )

@@ -1,34 +1,45 @@
-"""`focus-guard pause` and `resume`: a session in lite mode for a time."""
+"""`focus-guard pause` and `resume`, for the workspace or, if the caller has one, for a session."""
 
-load("//base/ladder.star", "clear_ladder")
-load("//discipline/budget.star", "reset_budget")
-load("//discipline/penalties.star", "lift_fuse")
+load(
+    "//approval/pauses.star",
+    "follow_workspace",
+    "may_pause",
+    "pause_session",
+    "pause_workspace",
+    "paused_until",
+    "resume_session",
+)
 
-def _wipe_the_slate(ctx):
-    """No prompt lifts a penalty while the ladder is off, so one left standing would strike long after its cause."""
-    if not ctx.locked("statutes.ladder"):
-        lift_fuse(ctx, "pause")
-        clear_ladder(ctx)
-    if not ctx.locked("statutes.budget"):
-        reset_budget(ctx)
+def _subject(ctx):
+    return ctx.say("this-session", session = ctx.session) if ctx.session else ctx.say("this-workspace")
 
 def _pause(ctx, args):
     if ctx.locked("mode"):
         fail(ctx.say("pause-locked"))
-    if ctx.settings.mode != "enforce" and not ctx.overridden_until:
+    if not may_pause(ctx):
         return [ctx.say("pause-needless", mode = ctx.settings.mode)]
     until = ctx.now + int(args["milliseconds"])
-    _wipe_the_slate(ctx)
-    ctx.override("mode", "lite", until)
+    (pause_session if ctx.session else pause_workspace)(ctx, until)
     ctx.audit("paused", evidence = args["duration"], until = text.iso_time(until), via = "terminal")
-    return [ctx.say("paused", session = ctx.session, duration = args["duration"])]
+    return [ctx.say("paused", subject = _subject(ctx), duration = args["duration"])]
 
-def _resume(ctx, _):
-    if not ctx.overridden_until:
-        return [ctx.say("not-paused", session = ctx.session)]
-    ctx.override("mode", "lite", 0)
+def _resume(ctx, args):
+    was_paused = ctx.overridden_until if ctx.session else paused_until(ctx) or args.get("sessions_paused")
+    if not was_paused:
+        return [ctx.say("not-paused", subject = _subject(ctx))]
+    if ctx.session:
+        resume_session(ctx)
+    else:
+        pause_workspace(ctx, 0)
     ctx.audit("resumed", via = "terminal")
-    return [ctx.say("resumed", session = ctx.session)]
+    return [ctx.say("resumed", subject = _subject(ctx))]
+
+def _end_pause(ctx, _):
+    was_paused = bool(ctx.overridden_until)
+    resume_session(ctx)
+    return was_paused
 
 command("pause", _pause)
 command("resume", _resume)
+command("follow-pause", lambda ctx, _: follow_workspace(ctx))
+command("end-pause", _end_pause)

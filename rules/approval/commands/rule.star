@@ -2,6 +2,7 @@
 
 load("//approval/rulings.star", "grant", "needs_appeal", "refuse")
 load("//base/ledger.star", "entries")
+load("//base/redact.star", "redact")
 
 _remember = lazy("//approval/standing.star", "remember")
 
@@ -16,7 +17,8 @@ def _kind(entry):
 
 def _listing(ctx, entry):
     loss = ctx.say("measured", loss = entry["loss"]) if entry.get("loss") else ""
-    return {name: entry[name] for name in ("id", "state", "command", "cwd")} | {"kind": _kind(entry), "loss": loss}
+    shown = {"kind": _kind(entry), "command": redact(entry["command"]), "loss": redact(loss)}
+    return {name: entry[name] for name in ("id", "state", "cwd")} | shown
 
 def _requests(ctx, _):
     return [_listing(ctx, entry) for entry in _entries(ctx)]

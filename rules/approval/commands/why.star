@@ -6,26 +6,37 @@ load("//approval/rulings.star", "needs_appeal")
 load("//base/ledger.star", "barring", "open_requests")
 load("//base/voice.star", "PREFIX")
 
+_kinds_ahead = lazy("//approval/ahead.star", "kinds_ahead")
+
 _INDENT = "    "
+_LONGEST_CONFIG = 1024 * 1024
 
 def _command(ctx, key, line):
     return [ctx.say(key), _INDENT + line]
 
-def _setting(ctx, *lines):
-    key = "why-table" if lines[0].startswith("[") else "why-setting"
-    return [ctx.say(key, file = ctx.guard_home + "/config.toml")] + [_INDENT + line for line in lines]
+def _how_to_observe(ctx, statute):
+    """Says where the line goes, since TOML allows neither a key nor a table twice."""
+    file = ctx.guard_home + "/config.toml"
+    config, line = (files.read(file, _LONGEST_CONFIG) or "").removeprefix("\ufeff"), '%s = "observe"' % statute
+    top = re.split(r"(?m)^\s*\[[\w.\"' -]+\]", config)[0]
+    table = re.search(r"(?ms)^\s*\[\s*statutes\s*\](.*?)(?:^\s*\[|\z)", config)
+    name = r"""["']?%s["']?\s*=""" % re.escape(statute)
+    if table:
+        key, lines = "why-replace" if re.test(r"(?m)^\s*" + name, table[1]) else "why-below", [line]
+    elif re.test(r"(?m)^\s*statutes\s*\.", top):
+        key, lines = "why-replace" if re.test(r"(?m)^\s*statutes\s*\.\s*" + name, top) else "why-top", ["statutes." + line]
+    elif re.test(r"(?m)^\s*statutes\s*=", top):
+        key, lines = "why-inline", [line]
+    else:
+        key, lines = "why-end", ["[statutes]", line]
+    return [ctx.say("why-observe", how = ctx.say(key, file = file, statute = statute))] + [_INDENT + l for l in lines]
 
-def _extended(ctx, name, more):
-    values = list(set(list(getattr(ctx.settings, name)) + more))
-    return _setting(ctx, "%s = [%s]" % (name, ", ".join([json.encode(value) for value in values])))
-
-def _narrowest_setting(ctx, signature, kinds):
-    names, subjects = set([kind["kind"] for kind in kinds]), [kind["subject"] for kind in kinds]
-    if names == set(["push"]):
-        return _extended(ctx, "push_branches", subjects)
-    if names == set(["delete"]):
-        return _extended(ctx, "disposable", subjects)
-    return _extended(ctx, "allow", [signature])
+def _ahead_of_time(ctx, denial):
+    """The command as it was shown may be cut or redacted, so it must be seen to mean the same."""
+    wanted = [kind["key"] for kind in denial.get("kinds", [])]
+    if not wanted or wanted != [kind["key"] for kind in _kinds_ahead(ctx, denial["command"]).kinds]:
+        return []
+    return _command(ctx, "why-always", "focus-guard allow --add " + shell.quote([denial["command"]]))
 
 def _rulings(ctx, objection, denial):
     """What the person can do about this one call."""
@@ -35,22 +46,25 @@ def _rulings(ctx, objection, denial):
         always = _command(ctx, "why-always", once + " --always") if waiting[0].get("kinds") else []
         return _command(ctx, "why-once", once) + always
     bar = barring(ctx, denial["actions"]) if denial else None
-    return _command(ctx, "why-bar", approve_command(ctx, bar)) if bar else []
+    if bar:
+        return [] if needs_appeal(bar) else _command(ctx, "why-bar", approve_command(ctx, bar))
+    is_request = objection["request"] and not objection["redline"]
+    return (_ahead_of_time(ctx, denial) if denial else []) or ([ctx.say("why-ask-again")] if is_request else [])
 
-def _lasting_change(ctx, objection, denial):
+def _lasting_change(ctx, objection):
+    """No setting is offered for what needs a yes: each would open more than this call."""
     statute, signature = objection["statute"], objection["signature"]
     if objection["redline"]:
         return [ctx.say("why-red-line")]
     if statute in ("self-protection", "approval"):
         return [ctx.say("why-" + statute)]
-    if statute == "high-risk" and tables.get("signature", signature):
-        if ctx.locked("allow") or ctx.locked("signature." + signature):
-            return [ctx.say("why-locked")]
-        return _narrowest_setting(ctx, signature, denial.get("kinds", []) if denial else [])
+    if objection["action"] in ("high-risk-request", "high-risk-barred") or statute == "high-risk":
+        return [ctx.say("why-locked")] if ctx.locked("allow") or ctx.locked("signature." + signature) else []
     lifting = _command(ctx, "why-reset", "focus-guard reset") if statute in ("ladder", "fuse-exit") else []
     if ctx.locked("statutes." + statute):
         return lifting + [ctx.say("why-locked")]
-    return lifting + (_setting(ctx, "[statutes]", '%s = "observe"' % statute) if statute else [])
+    own = extensions("why").get(statute)
+    return lifting + (own and own(ctx, objection) or (_how_to_observe(ctx, statute) if statute else []))
 
 def _explain(ctx, objection):
     denial = ([entry for entry in recent_denials(ctx) if entry["seq"] == objection["seq"]] + [None])[0]
@@ -58,7 +72,7 @@ def _explain(ctx, objection):
     lines = ["", ctx.say("why-statute", statute = rule)]
     if objection["loss"]:
         lines.append(ctx.say("measured", loss = objection["loss"]))
-    return lines + _rulings(ctx, objection, denial) + _lasting_change(ctx, objection, denial)
+    return lines + _rulings(ctx, objection, denial) + _lasting_change(ctx, objection)
 
 def _why(ctx, args):
     objections = args["objections"]

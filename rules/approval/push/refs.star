@@ -12,13 +12,16 @@ _PLAIN_FLAGS = """-C -P --no-pager -u --set-upstream -q --quiet -v --verbose --p
 _FORCING = "-f --force --force-with-lease --mirror"
 _MOST_PUSHES = 8
 
-def _remote(setting, push, head):
-    named = push.options.operands[:1] + push.options.values("--repo")
+def default_remote(setting, head):
     set_up = ["branch.%s.pushremote" % head, "remote.pushdefault", "branch.%s.remote" % head]
     url_keys = [key for key, _ in setting.settings if re.test(r"^remote\..+\.url$", key)]
     remotes = set([key[len("remote."):-len(".url")] for key in url_keys])
     fallback = list(remotes) if len(remotes) == 1 else ["origin"]
-    return [name for name in named + [value(setting, key) for key in set_up] + fallback if name][0]
+    return [name for name in [value(setting, key) for key in set_up] + fallback if name][0]
+
+def _remote(setting, push, head):
+    named = [name for name in push.options.operands[:1] + push.options.values("--repo") if name]
+    return named[0] if named else default_remote(setting, head)
 
 def _local_ref(setting, name, head):
     """A name that nothing has yet is taken for a branch, since anything else would fail."""
@@ -135,11 +138,11 @@ def plans_of(call, risk):
 def is_named_remote(update):
     return not re.test(r"[/:\\]|^\.", update.remote)
 
-def plain_updates(call, risk):
-    """The (plan, update) of each ref, if it is sure that the pushes only add commits to branches; else []."""
+def plain_updates(call, risk, among = HEADS):
+    """The (plan, update) of each ref, if it is sure that the pushes only add to branches, or to tags; else []."""
     plans = plans_of(call, risk) if risk.signature == "git-push" else [None]
     if not all([plan and plan.is_sure for plan in plans]):
         return []
     found = [(plan, update) for plan in plans for update in plan.updates]
-    only_adds = [u.source and not u.forces and u.ref.startswith(HEADS) and is_named_remote(u) for _, u in found]
+    only_adds = [u.source and not u.forces and u.ref.startswith(among) and is_named_remote(u) for _, u in found]
     return found if all(only_adds) else []

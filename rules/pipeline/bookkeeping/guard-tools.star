@@ -18,6 +18,7 @@ statute(
     core = True,
     update = {
         "prompt:human": _drop_tickets,
+        "interrupt": _drop_tickets,
         "stop": _drop_tickets,
         "subagent_stop": _drop_tickets,
         "pre_tool:delegates": _delegating,
