@@ -15,7 +15,8 @@ def checks_status(ctx, call):
     settings = ctx.settings.waiting
     if not call.shell:
         reads_log = shell.like(settings.logs, [read.path for read in call.reads])
-        return not call.failed and not call.mutates and (reads_log or shell.like(settings.tools, call.tool))
+        asks_after = call.waits or reads_log or shell.like(settings.tools, call.tool)
+        return asks_after and not call.failed and not call.mutates
     patterns = settings.fail_while_pending if call.failed else settings.commands + settings.fail_while_pending
     return not call.mutates and shell.like(patterns, [" ".join(command.argv) for command in call.commands])
 

@@ -55,6 +55,7 @@ def test_a_closing_that_concludes_nothing_needs_no_anchor():
         "I opened the pull request and asked for a review.",
         "Plan:\n1. Add a discount table.\n2. Apply it last, because tax comes first.\n3. Make sure it works.",
         "I'll check whether the cache is broken, then write the migration.",
+        "Done. The ticket is closed.",
         "已提交，请你审查。",
         "方案：先加折扣表，然后确认没有问题。",
     ]:
