@@ -16,6 +16,8 @@ import (
 // commandTime is generous: no host is waiting to let a call through.
 const commandTime = 30 * time.Second
 
+const watchedTime = 24 * time.Hour
+
 // Caller is on whose behalf a command runs.
 type Caller struct {
 	Host string
@@ -36,6 +38,12 @@ func (c Caller) event() Event {
 // Call runs a command that the rules declare, such as "approve" or "fg_apply".
 // args and result go through JSON, and result may be nil.
 func (e *Engine) Call(caller Caller, command string, args, result any) error {
+	return e.CallWatched(caller, command, args, result, nil)
+}
+
+// CallWatched is Call for work that a person watches, and can break off. It may
+// take as long as it needs, and progress hears how far it has come.
+func (e *Engine) CallWatched(caller Caller, command string, args, result any, progress func(done, total int)) error {
 	var decoded any = map[string]any{}
 	if encoded, err := json.Marshal(args); err != nil {
 		return err
@@ -51,7 +59,7 @@ func (e *Engine) Call(caller Caller, command string, args, result any) error {
 	var value starlark.Value
 	var callErr error
 	err = r.saveAfter(func() error {
-		ctx, value, callErr = r.call(command, decoded)
+		ctx, value, callErr = r.call(command, decoded, progress)
 		return callErr
 	})
 	if callErr != nil {
@@ -69,7 +77,7 @@ func (e *Engine) Call(caller Caller, command string, args, result any) error {
 	return script.Export(value, result)
 }
 
-func (r *run) call(command string, args any) (*script.Context, starlark.Value, error) {
+func (r *run) call(command string, args any, progress func(int, int)) (*script.Context, starlark.Value, error) {
 	ctx, err := r.newContext(r.layersInForce())
 	if err != nil {
 		return nil, nil, err
@@ -79,6 +87,9 @@ func (r *run) call(command string, args any) (*script.Context, starlark.Value, e
 		return nil, nil, err
 	}
 	job := script.Job{MayChange: true, Deadline: time.Now().Add(commandTime)}
+	if ctx.World.Progress = progress; progress != nil {
+		job.Deadline = time.Now().Add(watchedTime)
+	}
 	ctx.Preview = func(tool string, args map[string]any) (starlark.Value, error) {
 		return preview(ctx.Situation, Tool{Name: tool, Args: args}, job.Deadline)
 	}

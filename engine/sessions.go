@@ -97,7 +97,7 @@ func (e *Engine) Requests(workspace string) (open []OpenRequest, err error) {
 func (e *Engine) requestsOf(s session.Saved) (entries []json.RawMessage, err error) {
 	r := e.beginWith(Event{Kind: "command", Host: s.Fact("host"), Session: s.Fact("id")}, s.Session)
 	defer r.close()
-	_, value, err := r.call("requests", map[string]any{})
+	_, value, err := r.call("requests", map[string]any{}, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,8 @@ type World struct {
 	Getenv    func(string) string
 	Environ   func() []string
 	Effects   Effects
+	// Progress, if set, hears how far long work for a person has come.
+	Progress func(done, total int)
 	// StandIns is set where the world is a recorded one, which is not on this disk.
 	StandIns StandIns
 	// Slow is nil where no lock is held, and the finders where the workspace holds the guard's files.

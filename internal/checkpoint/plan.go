@@ -14,7 +14,8 @@ import (
 type Selection struct {
 	// To keeps steps 1 to To.
 	To int
-	// Paths narrows it to these and what they hold, and leaves git alone. A change that is Unsure is taken only so.
+	// Paths narrows it to these and what they hold, and git to their entries in the index.
+	// A change that is Unsure is taken only so.
 	Paths     []string
 	FilesOnly bool
 	// Redo takes back the task's last undo instead.
@@ -97,7 +98,7 @@ func (t *Task) Plan(ctx context.Context, what Selection) (*Plan, error) {
 		choose = p.chooseRedo
 	}
 	changes, git, err := choose(h, what)
-	if err == nil && !what.FilesOnly && len(what.Paths) == 0 {
+	if err == nil && !what.FilesOnly {
 		err = busy(t.workspace, git)
 	}
 	if err == nil {
@@ -161,13 +162,19 @@ func (p *Plan) chooseUndo(h *History, what Selection) (changes []*heard, git []r
 			return nil, nil, &NoPathError{name}
 		}
 	}
-	if len(paths) > 0 {
-		return changes, nil, nil
-	}
 	for _, s := range h.Steps[what.To:] {
-		if !what.FilesOnly && !undoneGit[s.step.at] && len(s.Git) > 0 {
+		switch {
+		case what.FilesOnly || undoneGit[s.step.at] || len(s.Git) == 0:
+		case len(paths) == 0:
 			git, p.record.Steps = append(git, s.Git...), append(p.record.Steps, s.step.at)
+		default:
+			for _, change := range s.Git {
+				git = append(git, change.Staging(paths.hold))
+			}
 		}
+	}
+	if len(paths) > 0 {
+		return changes, git, nil
 	}
 	if what.To == 0 {
 		p.record.Through = h.latest()

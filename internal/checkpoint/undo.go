@@ -11,6 +11,9 @@ import (
 	"github.com/focus-guard/focus-guard/internal/git/rewind"
 )
 
+// ErrGitMoved says that an undo would do something else to git than was shown.
+var ErrGitMoved = errors.New("the repository has changed since the plan was made")
+
 // Undone is what an undo or a redo did.
 type Undone struct {
 	Edits []Edit
@@ -38,6 +41,9 @@ func (t *Task) Undo(ctx context.Context, what Selection, only map[string]bool, m
 		return Undone{}, err
 	}
 	defer p.Close()
+	if only != nil && p.Git != nil && len(p.Git.Actions) > 0 && !only[p.Git.Key()] {
+		return Undone{}, ErrGitMoved
+	}
 	p.Edits = slices.DeleteFunc(p.Edits, func(edit Edit) bool { return only != nil && !only[edit.Key()] })
 	if err := p.announce(what.Redo); err != nil {
 		return Undone{}, fmt.Errorf("nothing was changed, because the present files could not be saved: %w", err)
@@ -78,7 +84,7 @@ func (p *Plan) announce(isRedo bool) error {
 	if isRedo {
 		line.Changes = nil
 		return p.log.note(record{Redo: line})
-	} else if len(line.Edits)+len(line.Changes)+len(line.Steps) == 0 && line.Through == 0 && !p.Resumes {
+	} else if len(line.Edits)+len(line.Changes)+len(line.Steps)+len(line.Git) == 0 && line.Through == 0 && !p.Resumes {
 		return nil
 	}
 	return p.log.note(record{Undo: line})

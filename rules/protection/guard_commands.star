@@ -35,7 +35,7 @@ def acting_words(protection, command):
         if before in protection.valued_options:
             continue
         if word.startswith("-"):
-            flags.append(word)
+            flags += [] if "--" in flags else [word]  # What follows -- is a path, whatever it looks like.
             continue
         if not words:
             hides_first = before.startswith("-") and "=" not in before

@@ -9,7 +9,7 @@ import (
 
 // helpGroups lays out --help by who needs each command, the everyday ones first.
 var helpGroups = []struct{ title, commands string }{
-	{"Every day:", "approve reject undo why orders status allow pause resume log restore reset"},
+	{"Every day:", "approve reject undo redo why orders status allow pause resume log restore reset"},
 	{"Setting up:", "replay install doctor uninstall config env shell-init completion"},
 	{"For a team's lead:", "trust report audit chain export"},
 	{"For rule authors:", "explain rules eval sentinel bench"},

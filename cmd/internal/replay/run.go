@@ -8,7 +8,6 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
-	"time"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
@@ -31,7 +30,9 @@ type run struct {
 	*options
 	out, warnings io.Writer
 	warned        map[string]bool
-	progress      progress
+	progress      *trail.Progress
+	// done and size are bytes of recordings.
+	done, size int64
 
 	// edited is nil without --against.
 	current, edited *player
@@ -46,7 +47,7 @@ type run struct {
 func (o *options) run(a *app.App, paths []string, out, warnings io.Writer) error {
 	r := &run{
 		options: o, out: out, warnings: warnings, warned: map[string]bool{},
-		progress: progress{out: warnings, terminal: trail.IsTerminal(warnings), now: time.Now},
+		progress: trail.NewProgress(warnings),
 		summary:  summary{examples: int(o.examples), groups: map[groupName]*group{}},
 	}
 	if err := r.loadRules(a.Options, len(paths) > 0); err != nil {
@@ -60,12 +61,12 @@ func (o *options) run(a *app.App, paths []string, out, warnings io.Writer) error
 		return err
 	}
 	for _, source := range sources {
-		r.progress.size += source.Size
+		r.size += source.Size
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
-	r.progress.update(&r.totals)
+	r.progress.Update(r.progressLine)
 	err = r.playAll(sources)
-	if r.progress.clear(); err != nil {
+	if r.progress.Clear(); err != nil {
 		return err
 	}
 	return r.finish()
@@ -117,14 +118,14 @@ func (r *run) newPlayer(options engine.Options, named bool) (*player, error) {
 func (r *run) warn(err error) {
 	if text := err.Error(); !r.warned[text] && len(r.warned) < maxWarnings {
 		r.warned[text] = true
-		r.progress.clear()
+		r.progress.Clear()
 		fmt.Fprintln(r.warnings, "focus-guard:", trail.Printable(text))
 	}
 }
 
 // take counts and lists what became of a session.
 func (r *run) take(played result) error {
-	if r.progress.done = played.done; played.err != nil {
+	if r.done = played.done; played.err != nil {
 		r.warn(played.err)
 		return nil
 	}
@@ -145,7 +146,7 @@ func (r *run) take(played result) error {
 	for _, event := range last.events {
 		r.page.Add(event)
 	}
-	r.progress.update(&r.totals)
+	r.progress.Update(r.progressLine)
 	return nil
 }
 
@@ -160,7 +161,7 @@ func (r *run) list(found intervention) error {
 	switch {
 	case !r.notes && (found.Action == note || found.Was == note):
 	case r.asJSON:
-		r.progress.clear()
+		r.progress.Clear()
 		return printJSON(r.out, found)
 	default:
 		r.summary.add(found)
@@ -212,4 +213,9 @@ func (r *run) noSession() error {
 		return fmt.Errorf("no session was found: %s:%d is no line of %s", first.File, first.Line, formats)
 	}
 	return errors.New("no session was found: the recordings hold no event")
+}
+
+func (r *run) progressLine() string {
+	sessions, calls := trail.Count(r.totals.Sessions, "session"), trail.Count(r.totals.Calls, "call")
+	return fmt.Sprintf("Replaying: %d%%, %s, %s", 100*r.done/max(r.size, 1), sessions, calls)
 }

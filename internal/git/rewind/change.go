@@ -7,6 +7,7 @@
 package rewind
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,6 +58,14 @@ func (c Change) Without(other Change) Change {
 	}
 	c.Moves = slices.DeleteFunc(slices.Clone(c.Moves), func(move Move) bool {
 		return seen[[3]string{move.Name, move.Before, move.After}]
+	})
+	return c
+}
+
+// Staging keeps only what the step did to the index, at the absolute paths that are wanted.
+func (c Change) Staging(isWanted func(path string) bool) Change {
+	c.Moves = slices.DeleteFunc(slices.Clone(c.Moves), func(move Move) bool {
+		return !strings.HasPrefix(move.Name, index) || !isWanted(path.Join(c.Root, pathOf(move.Name)))
 	})
 	return c
 }

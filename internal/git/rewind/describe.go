@@ -1,6 +1,7 @@
 package rewind
 
 import (
+	"fmt"
 	"path"
 	"strings"
 )
@@ -17,6 +18,9 @@ type Action struct {
 	// Dropped and Restored count the commits that leave a branch that moves, and that come back to it.
 	Dropped, Restored int
 }
+
+// Key tells a rewinding from any that does something else.
+func (whole *Rewind) Key() string { return digest(fmt.Sprint(whole.Actions)) }
 
 func kindOf(name string) string {
 	switch {

@@ -72,6 +72,12 @@ func (p *plan) unstage(name string, trail []stepMove, entry string) string {
 	if isUndone(trail, entry) {
 		return entry
 	}
+	for i, move := range slices.Backward(trail) {
+		if move.After == entry { // The later moves may have been taken back by the file's name.
+			trail = trail[:i+1]
+			break
+		}
+	}
 	for entry, trail = follow(trail, entry); len(trail) > 0; entry, trail = follow(trail, entry) {
 		was := trail[len(trail)-1].After
 		before, earlier := follow(trail, was)

@@ -1,113 +1,112 @@
-"""`focus-guard undo`: lists a workspace's tasks, shows what taking one back would do, and does it."""
+"""`focus-guard undo` and `redo`: shows what taking a task back, or forward again, would do, and does it."""
 
+load("//undo/commands/preview.star", "diffs", "git_reason", "preview_lines")
+load("//undo/commands/tasks.star", "at_most", "gap_lines", "heading", "meant_task", "shown_path", "task_data", "title")
 load("//undo/policy.star", "policy")
-load("//undo/words.star", "count_words", "gap_words", "reason_words", "short_list")
+load("//undo/words.star", "count_words", "reason_words")
 
-_MARKS = {"create": "+", "delete": "-", "change": "~", "move": ">"}
+def _selection(args, folder):
+    paths = [files.resolve(path, folder, follow = False) for path in args["paths"]]
+    return dict(to = args["to"], paths = paths, files_only = args["files_only"], redo = args["redo"])
 
-def _title(ctx, task):
-    return task.prompt or ctx.say("undo-codex-run" if task.delegated else "undo-no-prompt")
+def _refuse(ctx, task, args, refusal):
+    where = shown_path(task, refusal.where)
+    fail(ctx.say("undo-refused-" + refusal.why, id = task.id, to = args["to"], what = refusal.what, where = where))
 
-def _heading(ctx, task):
-    return "%s  %s  %s" % (task.id, text.iso_time(task.time), _title(ctx, task))
+def _planned(ctx, task, args):
+    """A path may be given from the present folder, or as a preview shows it."""
+    refusals = []
+    for folder in [files.resolve("."), task.root]:
+        selection = _selection(args, folder)
+        plan = checkpoint.plan(policy(ctx), task.id, ctx.settings.undo.diff_bytes, args["diff"], **selection)
+        if not plan.refusal:
+            return plan, selection["paths"]
+        refusals.append(plan.refusal)
+        if plan.refusal.why != "no-path":
+            break
+    return _refuse(ctx, task, args, refusals[0])
 
-def _gaps(ctx, task):
-    """Says where a task has no checkpoint, since what it did there is known only in part."""
-    return [gap_words(ctx, gap) for gap in checkpoint.changes(policy(ctx), task.id).gaps]
+def _data(ctx, task, plan, done):
+    return {
+        "task": task_data(task),
+        "done": done,
+        "files": [
+            {"path": shown_path(task, edit.path), "how": edit.how, "folder": edit.folder, "merged": edit.merged} |
+            ({"to": shown_path(task, edit.to)} if edit.to else {}) |
+            ({"added": edit.added, "removed": edit.removed} if edit.added != None else {}) |
+            ({"diff": edit.diff} if edit.diff else {})
+            for edit in plan.edits
+        ],
+        "git": [
+            {"repository": a.root, "kind": a.kind, "name": shown_path(task, a.name), "from": a.now, "to": a.back}
+            for a in plan.git
+        ],
+        "left": [
+            {"kind": "file", "name": shown_path(task, left.path), "why": left.why, "reason": reason_words(ctx, left.why)}
+            for left in plan.left
+        ] + [
+            {"kind": left.kind, "name": shown_path(task, left.name), "why": left.why, "reason": git_reason(ctx, left)}
+            for left in plan.git_left
+        ],
+    }
 
-def _named(ctx, tasks, id):
-    found = [task for task in tasks if task.id == id] or [task for task in tasks if task.id.startswith(id)]
-    if len(found) != 1:
-        fail(ctx.say("undo-ambiguous" if found else "undo-no-such-task", id = id))
-    return found[0]
+def _opening(ctx, args, acts):
+    if args["redo"]:
+        return ctx.say("redo-would" if acts else "redo-nothing")
+    return ctx.say("undo-nothing" if not acts else "undo-would-after" if args["to"] else "undo-would", to = args["to"])
 
-def _latest(ctx, tasks):
-    return _named(ctx, tasks, checkpoint.next(policy(ctx)) or fail(ctx.say("undo-no-tasks")))
-
-def _list(ctx, args):
-    tasks = checkpoint.tasks(policy(ctx))
-    lines, data = [], []
-    for task in [_named(ctx, tasks, args["id"])] if args["id"] else tasks:
-        changes = checkpoint.changes(policy(ctx), task.id)
-        changed = [change for change in changes.files if not change.folder] or changes.files
-        notes = _gaps(ctx, task)
-        if not changes.matters and not notes and not args["id"]:
-            continue
-        names = [_MARKS[change.how] + files.relative(change.path) for change in changed]
-        most = len(names) if args["id"] else ctx.settings.undo.files_listed
-        lines.append(_heading(ctx, task))
-        if names:
-            lines.append("    %s: %s" % (count_words(ctx, len(names)), short_list(names, most)))
-        lines += ["    " + note for note in notes]
-        data.append({
-            "id": task.id,
-            "time": text.iso_time(task.time),
-            "session": task.session,
-            "prompt": task.prompt,
-            "undone": changes.undone,
-            "files": [{"path": files.relative(change.path), "how": change.how} for change in changed],
-            "notes": notes,
-        })
-    return {"lines": lines or [ctx.say("undo-no-tasks")], "data": data}
-
-def _step_line(ctx, step):
-    path = files.relative(step.path) + ("/" if step.folder else "")
-    modes = " (%s)" % step.modes if step.modes else ""
-    return "  " + ctx.say("undo-" + step.how, path = path, to = files.relative(step.to)) + modes
-
-def _diff_lines(ctx, step):
-    if not step.diff:
-        return []
-    name, most = files.relative(step.path), ctx.settings.undo.diff_lines
-    lines = step.diff.removesuffix("\n").split("\n")
-    old = "/dev/null" if step.how == "create" else name
-    new = "/dev/null" if step.how == "delete" else name
-    head = ["--- " + old, "+++ " + new]
-    return head + lines[:most] + ([ctx.say("undo-more-lines", count = len(lines) - most)] if len(lines) > most else [])
-
-def _left_lines(ctx, left):
-    """What others changed is not the task's, so a few of those stand for the rest."""
-    most = ctx.settings.undo.files_listed
-    others = [item for item in left if item.why == "by-others"]
-    shown = [item for item in left if item.why != "by-others"] + others[:most]
-    lines = ["  %s: %s" % (files.relative(item.path), reason_words(ctx, item.why)) for item in shown]
-    if len(others) > most:
-        lines.append("  " + ctx.say("undo-more-others", count = len(others) - most))
-    return [ctx.say("undo-left")] + lines if lines else []
+def _is_part(args):
+    return args["to"] or args["paths"]
 
 def _plan(ctx, args):
-    tasks = checkpoint.tasks(policy(ctx))
-    task = _named(ctx, tasks, args["id"]) if args["id"] else _latest(ctx, tasks)
-    plan = checkpoint.plan(policy(ctx), task.id, ctx.settings.undo.diff_bytes)
-    if plan.problem:
-        fail(plan.problem)
-    lines = [_heading(ctx, task)] + [line for step in plan.edits for line in _diff_lines(ctx, step)]
-    lines.append(ctx.say("undo-would" if plan.edits else "undo-nothing"))
-    lines += [_step_line(ctx, step) for step in plan.edits]
+    task = meant_task(ctx, args["id"], args["redo"])
+    plan, paths = _planned(ctx, task, args)
+    acts = bool(plan.edits or plan.git)
+    gaps = at_most(ctx, gap_lines(ctx, checkpoint.changes(policy(ctx), task.id)), 2)
+    question = "redo-question" if args["redo"] else "undo-question-part" if _is_part(args) else "undo-question"
     return {
-        "lines": lines + _left_lines(ctx, plan.left) + _gaps(ctx, task),
-        "task": task.id if plan.acts else "",
-        "steps": [step.key for step in plan.edits],
-        "question": ctx.say("undo-question"),
+        "heading": heading(ctx, task),
+        "diffs": diffs(ctx, task, plan) if args["diff"] else [],
+        "lines": preview_lines(ctx, task, plan, _opening(ctx, args, acts), args["diff"]) + gaps,
+        "data": _data(ctx, task, plan, False) if args["json"] else None,
+        "agreed": args | {"id": task.id, "paths": paths, "keys": [edit.key for edit in plan.edits], "git": plan.git_key},
+        "question": ctx.say(question) if acts else "",
         "declined": ctx.say("undo-declined"),
     }
 
 def _agrees(ctx, args):
     return args["reply"].strip().lower() in ctx.settings.rulings.yes
 
+def _outcome(ctx, args, done, count):
+    if not done.edits and not done.git:
+        goes_on = not (args["redo"] or _is_part(args) or args["keys"])
+        return [ctx.say("undo-passed")] if goes_on else []
+    what = count_words(ctx, count)
+    if done.git and not done.problem:
+        what = ctx.say("undo-with-git" if count else "undo-only-git", files = what)
+    return [ctx.say("redo-done" if args["redo"] else "undo-done", what = what)]
+
 def _undo(ctx, args):
-    title = "".join([_title(ctx, task) for task in checkpoint.tasks(policy(ctx)) if task.id == args["id"]])
-    done = checkpoint.undo(policy(ctx), args["id"], args["steps"] or [])
-    count = len([step for step in done.edits if not step.folder])
-    ctx.audit("undo", evidence = args["id"], files = count, left = len(done.left), title = title)
-    lines = [ctx.say("undo-done", files = count_words(ctx, count))]
-    missed = len(args["steps"] or []) - len(done.edits)
+    """With nothing to put back it still notes the task as dealt with, so that the next undo goes further."""
+    task = meant_task(ctx, args["id"])
+    action = "redo" if args["redo"] else "undo"
+    reflog = "focus-guard: %s of task %s" % (action, task.id)
+    done = checkpoint.undo(policy(ctx), task.id, args["keys"] + [args["git"]], reflog, **_selection(args, task.root))
+    if done.refusal:
+        _refuse(ctx, task, args, done.refusal)
+    count = len([edit for edit in done.edits if not edit.folder])
+    if done.edits or done.git:
+        left = len(done.left) + len(done.git_left)
+        ctx.audit(action, evidence = task.id, files = count, left = left, title = title(ctx, task))
+    lines, missed = _outcome(ctx, args, done, count), len(args["keys"]) - len(done.edits)
     if missed > 0 and not done.problem:
         lines.append(ctx.say("undo-missed", count = missed))
-    problem = done.problem and ctx.say("undo-failed", problem = done.problem.replace("\n", "; "), id = args["id"])
-    return {"lines": lines, "problem": problem or ""}
+    return {
+        "lines": lines,
+        "data": _data(ctx, task, done, not done.problem) if args["json"] else None,
+        "problem": ctx.say("undo-failed", problem = text.cut(done.problem.replace("\n", "; "), 1000)) if done.problem else "",
+    }
 
-command("undo-list", _list)
 command("undo-plan", _plan)
 command("undo-agrees", _agrees)
 command("undo", _undo)

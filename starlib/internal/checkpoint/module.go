@@ -21,9 +21,11 @@
 //	    Those that held uncommitted work when the task first changed them.
 //	tasks(policy), next(policy, redo = False)
 //	    The workspace's tasks, the latest first; the id of the one to undo, or "".
-//	plan(policy, task, diff_bytes, …), undo(policy, task, only, …)
-//	    What an undo would do, with diffs; and doing it, which only a command may.
-//	    Both take to, paths, files_only and redo.
+//	steps(policy, task, count_bytes)
+//	    Each struct(number, call, time, files, refs, undone) that changed something.
+//	plan(policy, task, count_bytes, diffs, …), undo(policy, task, only, reflog, …)
+//	    What an undo would do; and doing it, which only a command may. Both take to,
+//	    paths, files_only and redo, and return struct(refusal, edits, left, git, git_left).
 //	survey(policy, tasks, paths)
 //	    struct(found, own): how many of the paths exist, and whether the tasks, the
 //	    latest first, made all that is there.
@@ -81,6 +83,7 @@ func Module() *starlarkstruct.Module {
 		"tasks":       starlib.InWorld(tasks),
 		"changes":     starlib.InWorld(changes),
 		"plan":        starlib.InWorld(plan),
+		"steps":       starlib.InWorld(steps),
 		"undo":        starlib.InWorld(undo),
 		"survey":      starlib.InWorld(survey),
 		"unsavable":   starlib.InWorld(unsavable),

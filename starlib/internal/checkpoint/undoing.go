@@ -1,9 +1,9 @@
 package checkpoint
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"fmt"
 
 	"go.starlark.net/starlark"
 
@@ -19,7 +19,7 @@ func currentStore(w *starlib.World, p policy) (*checkpoint.Store, error) {
 		return nil, errNoHome
 	}
 	store := checkpoint.Locate(w.GuardHome, w.UserHome, w.Workspace, p.Policy)
-	if w.Effects != starlib.Applied {
+	if store.Progress = w.Progress; w.Effects != starlib.Applied {
 		return store, nil
 	}
 	_, err := w.Unlocked("checkpoint refresh", func() (starlark.Value, error) {
@@ -46,6 +46,7 @@ func tasks(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		}
 		values = append(values, starlib.Struct(starlark.StringDict{
 			"id":        starlark.String(task.ID),
+			"root":      starlark.String(store.Workspace()),
 			"time":      starlark.MakeInt64(about.Started.UnixMilli()),
 			"session":   starlark.String(about.Session),
 			"prompt":    starlark.String(about.Prompt),
@@ -92,54 +93,74 @@ func selected(w *starlib.World, unpack starlib.Unpack, more ...any) (*checkpoint
 	return task, what, err
 }
 
-func editFields(edit checkpoint.Edit) starlark.StringDict {
-	modes, action := "", how(edit.Now, edit.Back)
-	if edit.Now.Kind == edit.Back.Kind && edit.Now.Mode != edit.Back.Mode {
-		modes = fmt.Sprintf("%04o → %04o", edit.Now.Mode.Perm(), edit.Back.Mode.Perm())
+func steps(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var room int64
+	task, _, err := selected(w, unpack, "count_bytes", &room)
+	if err != nil {
+		return nil, err
 	}
-	if edit.To != "" {
-		action = "move"
-	}
-	return starlark.StringDict{
-		"key":    starlark.String(edit.Key()),
-		"path":   starlark.String(edit.Path),
-		"how":    starlark.String(action),
-		"to":     starlark.String(edit.To),
-		"folder": starlark.Bool(isOnlyFolder(edit.Now, edit.Back)),
-		"modes":  starlark.String(modes),
-	}
+	lines := &counter{task.Reader(), room}
+	defer lines.Close()
+	return listOf(task.History().Steps, func(step checkpoint.Step) starlark.StringDict {
+		var refs []string
+		for _, change := range step.Git {
+			refs = append(refs, change.Names()...)
+		}
+		return starlark.StringDict{
+			"number": starlark.MakeInt(step.Number),
+			"call":   starlark.String(step.Call),
+			"time":   starlark.MakeInt64(step.Time.UnixMilli()),
+			"files":  lines.files(step.Changes),
+			"refs":   starlib.List(refs),
+			"undone": starlark.Bool(step.Undone),
+		}
+	}), nil
 }
 
 func plan(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var room int64
-	task, what, err := selected(w, unpack, "diff_bytes", &room)
+	var withDiffs bool
+	task, what, err := selected(w, unpack, "count_bytes", &room, "diffs", &withDiffs)
 	if err != nil {
 		return nil, err
 	}
 	p, err := task.Plan(context.Background(), what)
 	if err != nil {
-		return starlib.Struct(starlark.StringDict{"problem": starlib.Problem(err)}), nil
+		return starlib.Struct(starlark.StringDict{"refusal": refusalOf(err)}), nil
 	}
 	defer p.Close()
-	edits := listOf(p.Edits, func(edit checkpoint.Edit) starlark.StringDict {
-		fields := editFields(edit)
-		fields["diff"] = starlark.None
-		if size := edit.Now.Size + edit.Back.Size; size <= room && !task.HasSecretName(edit.Path) {
-			if now, back, isText := p.Texts(edit); isText {
-				fields["diff"], room = starlark.String(checkpoint.Hunks(now, back)), room-size
+	compared := 0
+	fields := gitFields(p.Git)
+	fields["edits"] = listOf(p.Edits, func(edit checkpoint.Edit) starlark.StringDict {
+		if compared++; w.Progress != nil {
+			w.Progress(compared, len(p.Edits))
+		}
+		fields, size := editFields(edit), edit.Now.Size+edit.Back.Size
+		if size > room && !withDiffs || task.HasSecretName(edit.Path) {
+			return fields
+		}
+		room -= size
+		if now, back, isText := p.Texts(edit); isText {
+			hunks := checkpoint.Hunks(now, back)
+			fields["added"] = starlark.MakeInt(bytes.Count(hunks, []byte("\n+")))
+			fields["removed"] = starlark.MakeInt(bytes.Count(hunks, []byte("\n-")))
+			if withDiffs {
+				fields["diff"] = starlark.String(hunks)
 			}
 		}
 		return fields
 	})
-	return starlib.Struct(starlark.StringDict{
-		"problem": starlark.None, "edits": edits, "left": listOf(p.Left, leftFields),
-		"acts": starlark.Bool(len(p.Edits) > 0 || p.Resumes || p.Git != nil && len(p.Git.Actions) > 0),
-	}), nil
+	fields["refusal"], fields["left"], fields["resumes"] = starlark.None, listOf(p.Left, leftFields), starlark.Bool(p.Resumes)
+	fields["kept"] = listOf(p.Kept, func(kept checkpoint.Kept) starlark.StringDict {
+		return starlark.StringDict{"path": starlark.String(kept.Path), "step": starlark.MakeInt(kept.Step)}
+	})
+	return starlib.Struct(fields), nil
 }
 
 func undo(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var keys starlib.Strings
-	task, what, err := selected(w, unpack, "only", &keys)
+	var message string
+	task, what, err := selected(w, unpack, "only", &keys, "reflog", &message)
 	if err != nil {
 		return nil, err
 	}
@@ -152,11 +173,10 @@ func undo(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	}
 	// Deciding a command again must not undo twice.
 	return w.Unlocked("checkpoint undo", func() (starlark.Value, error) {
-		done, err := task.Undo(context.Background(), what, only, "focus-guard: undo of "+task.ID)
-		return starlib.Struct(starlark.StringDict{
-			"edits":   listOf(done.Edits, editFields),
-			"left":    listOf(done.Left, leftFields),
-			"problem": starlib.Problem(errors.Join(append(done.Failures, err)...)),
-		}), nil
+		done, err := task.Undo(context.Background(), what, only, message)
+		fields := gitFields(done.Git)
+		fields["edits"], fields["left"] = listOf(done.Edits, editFields), listOf(done.Left, leftFields)
+		fields["refusal"], fields["problem"] = refusalOf(err), starlib.Problem(errors.Join(done.Failures...))
+		return starlib.Struct(fields), nil
 	})
 }
