@@ -4,9 +4,20 @@ def program_name(path):
     """File systems on Windows and macOS ignore case."""
     return path.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe").removesuffix(".cmd")
 
+def as_typed(protection, command):
+    """A command's words, with the program's own name where it was started through its package."""
+    argv = list(command.argv)
+    for at, word in enumerate(argv[:2]):
+        word = word.replace("\\", "/").lower()
+        for program, package in protection.packages.items():
+            is_its_script = "node_modules/" + package + "/" in word and (at == 0 or command.spec.get("runs") == "script")
+            if is_its_script or at == 0 and (word + "@").removeprefix("npm:").startswith(package + "@"):
+                return [program] + argv[at + 1:]
+    return argv
+
 def _arguments(protection, command):
     """The words after the guard's program; None for another program."""
-    argv = command.argv
+    argv = as_typed(protection, command)
     if argv and program_name(argv[0]) == "go" and argv[1:2] == ["run"]:
         argv = [word for word in argv[2:] if not word.startswith("-") or word.startswith("--")]
     if not argv or program_name(argv[0].rstrip("/").partition("@")[0]) not in protection.programs:

@@ -1,6 +1,6 @@
 """What counts as changing the guard. The names are settings, under [protection]."""
 
-load("//protection/guard_commands.star", "acting_words", "program_name")
+load("//protection/guard_commands.star", "acting_words", "as_typed", "program_name")
 
 _changes_entry = lazy("//protection/host_settings.star", "changes_entry")
 _removes_guard = lazy("//protection/host_plugins.star", "removes_guard")
@@ -83,12 +83,13 @@ def _prompts_a_session(protection, program, command):
 
 def _command_findings(ctx, command):
     protection = ctx.settings.protection
-    program = program_name(command.argv[0]) if command.argv else ""
+    argv = as_typed(protection, command)
+    program = program_name(argv[0]) if argv else ""
     if _prompts_a_session(protection, program, command):
         return [_needs_yes("protected-prompt", program + " prompt")]
     if program not in protection.plugin_managers:
         return [_guard_command_finding(ctx, command, words) for words in acting_words(protection, command)]
-    spelt = " ".join([program] + list(command.argv[1:])).lower()
+    spelt = " ".join([program] + argv[1:]).lower()
     if _removes_guard(ctx, command) or any([text.glob(pattern, spelt) for pattern in protection.disabling_commands]):
         return [_needs_yes("protected-command", program + " plugin")]
     return []

@@ -21,6 +21,8 @@ func claudeHost() Host {
 	}
 }
 
+const claudeUsualName = "/.claude/settings.json"
+
 const claudeServer = "mcpServers." + guardName
 
 // claudeNewEvents are those that an older Claude Code does not know.
@@ -66,6 +68,7 @@ func installClaude(s *Setup, p *plan.Plan) {
 		entry.Command, entry.Args = argv[0], denyingInJSON(argv[1:])
 	}
 	p.EditJSON(claudeSettings(s), func(doc *edit.JSON) {
+		refuseFlawed(p, s.flaws(claudeUsualName, doc), claudeSettings(s))
 		table := claudeHooksHere()
 		for _, event := range claudeNewEvents {
 			if !slices.Contains(table.events, event) {
@@ -113,6 +116,7 @@ func inspectClaude(s *Setup) (m Mount) {
 	}
 	m.checkClaudeSwitches(append([]string{user}, others...), docs)
 	m.checkClaudeEvents(user)
+	m.checkFlaws(s.flaws(claudeUsualName, docs[user]), user)
 	for _, rule := range claudePermissions() {
 		if claudeRuleIndex(docs[user], rule) < 0 {
 			m.Report(Reinstall("claude"), "%s is not pre-approved, so `claude -p` refuses it", rule)

@@ -2,7 +2,6 @@ package hosts
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -47,10 +46,7 @@ func zcodeServerEntry(s *Setup) map[string]any {
 
 func installZCode(s *Setup, p *plan.Plan) {
 	p.EditJSON(zcodeConfig(s), func(doc *edit.JSON) {
-		if flaws := zcodeFlaws(doc); len(flaws) > 0 {
-			cause := fmt.Errorf("ZCode does not know %s, so it drops the whole file: remove that", flaws[0])
-			p.Refuse(zcodeConfig(s), cause)
-		}
+		refuseFlawed(p, s.flaws(zcodeConfig(s), doc), zcodeConfig(s))
 		all := len(doc.Get("hooks.events.@values.@flatten.#.hooks|@flatten").Array())
 		if !doc.Get("hooks.enabled").Bool() && all > len(zcodeHooks().find(doc, "")) {
 			const mend = "set hooks.enabled yourself, or use --plugin"
@@ -88,7 +84,7 @@ func inspectZCode(s *Setup) (m Mount) {
 		m.Rivals = append(m.Rivals, Rival{copied[0].File, "uninstall the focus-guard plugin in ZCode"})
 		if !m.Installed() {
 			m.Plugin = copied
-			m.checkZCodeSchema(config, zcodeConfig(s))
+			m.checkFlaws(s.flaws(zcodeConfig(s), config), zcodeConfig(s))
 			m.checkZCodePlugin(config, zcodeConfig(s), true)
 		}
 	}
@@ -107,7 +103,7 @@ func inspectZCode(s *Setup) (m Mount) {
 	if !config.Get("hooks.enabled").Bool() {
 		m.Report("set hooks.enabled to true", "hooks are switched off in %s", zcodeConfig(s))
 	}
-	m.checkZCodeSchema(config, zcodeConfig(s))
+	m.checkFlaws(s.flaws(zcodeConfig(s), config), zcodeConfig(s))
 	m.checkHooks("zcode", zcodeHooks())
 	m.checkZCodeServer(config.Get(zcodeServer))
 	m.checkCopy("zcode", skillFile(zcodeDir(s)), assets.Skill)

@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,24 +8,6 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/install/edit"
 )
-
-// zcodeFlaws lists what makes ZCode, whose schema is strict, drop a whole settings file.
-func zcodeFlaws(config *edit.JSON) (flaws []string) {
-	note := func(format string, keys []string) {
-		for _, key := range keys {
-			flaws = append(flaws, fmt.Sprintf(format, key))
-		}
-	}
-	events := config.Get("hooks.events")
-	note("the key %q in hooks", keysBeyond(config.Get("hooks"), "enabled", "events", "timeoutMs", "maxOutputBytes"))
-	note("the hook event %q", keysBeyond(events, append(zcodeHooks().events, "PermissionRequest")...))
-	for _, groups := range events.ForEach {
-		for _, matched := range groups.Array() {
-			note("the key %q beside a hook's matcher", keysBeyond(matched, "matcher", "hooks"))
-		}
-	}
-	return flaws
-}
 
 func keysBeyond(object gjson.Result, known ...string) (unknown []string) {
 	if !object.IsObject() {
@@ -40,15 +21,11 @@ func keysBeyond(object gjson.Result, known ...string) (unknown []string) {
 	return unknown
 }
 
-func (m *Mount) checkZCodeSchema(config *edit.JSON, file string) {
-	for _, flaw := range zcodeFlaws(config) {
-		m.Report("remove it", "ZCode does not know %s, so it drops all of %s, and the guard with it", flaw, file)
-	}
-}
-
 func (m *Mount) checkZCodeServer(entry gjson.Result) {
 	m.checkServer("zcode", entry, entry.Get("timeoutMs").Int())
 	known := []string{"type", "command", "args", "env", "cwd", "timeoutMs", "alwaysLoad", "enabled"}
+	mappedOrDropped := []string{"environment", "enable", "timeout", "startup_timeout_sec"}
+	known = slices.Concat(known, mappedOrDropped, []string{"isolation", "protocolVersion"})
 	for _, key := range keysBeyond(entry, known...) {
 		m.Report("remove it", "ZCode does not know the key %q, so it drops the guard's MCP server", key)
 	}
