@@ -87,7 +87,7 @@ def agreement_in(ctx, reply, requests):
         return ""
     length = text.length(reply)
     pieces = _pieces(words, clauses, length <= words.max_length)
-    is_bare = all([is_understood(words, piece) or is_added(words, piece) or _is_remark(words, piece) for piece in pieces])
+    is_bare = all([is_understood(words, p) or is_added(words, p) or _is_remark(words, p) for p in pieces])
     agreeing = _agreeing_terms(words, pieces) if length <= words.max_sentence_length and (requests or is_bare) else []
     if agreeing:
         return "always" if has(agreeing, "always") else "yes"

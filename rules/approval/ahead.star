@@ -35,7 +35,8 @@ def request_ahead(ctx, tool, command):
 def refused_file_call(ctx, command):
     """A file tool's request binds its content, so it can be asked again only as it was refused."""
     request = refused_earlier(ctx, command)
-    return request if request and request["file"] and request["actions"] and not barring(ctx, request["actions"]) else None
+    needs_a_yes = request and request["file"] and request["actions"]
+    return request if needs_a_yes and not barring(ctx, request["actions"]) else None
 
 def kinds_ahead(ctx, command):
     """struct(risks, kinds): what a standing permission for a shell command remembers. Nothing, unless it covers all."""

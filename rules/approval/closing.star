@@ -2,13 +2,23 @@
 
 load("//approval/fields.star", "forms_in", "mentions")
 load("//approval/requests.star", "file_request", "names", "plain")
-load("//base/ledger.star", "end_first_chances", "mark_shown", "note_closing", "open_requests", "record", "remove", "was_woken")
+load(
+    "//base/ledger.star",
+    "end_first_chances",
+    "mark_shown",
+    "note_closing",
+    "open_requests",
+    "record",
+    "remove",
+    "was_woken",
+)
 
 _appealable = lazy("//approval/appealed.star", "appealable")
 _declaration = lazy("//base/markers.star", "declaration")
 _file_appeals = lazy("//approval/appealed.star", "file_appeals")
 _fused = lazy("//base/ladder.star", "fused")
 _refused_file_call = lazy("//approval/ahead.star", "refused_file_call")
+_is_planning = lazy("//base/plan.star", "is_planning")
 _request_ahead = lazy("//approval/ahead.star", "request_ahead")
 _scope_of = lazy("//approval/refusal.star", "scope_of")
 _withdrawn = lazy("//approval/withdrawals.star", "withdrawn")
@@ -38,7 +48,7 @@ def _drop_withdrawn(ctx, closing, forms):
 
 def _file_unsent(ctx, forms):
     """A careful agent asks before it tries. That spares a denial, and the person sees the same form."""
-    if not all([_shows(forms, entry) for entry in _owed(ctx)]):
+    if not forms or _is_planning(ctx) or not all([_shows(forms, entry) for entry in _owed(ctx)]):
         return
     for form in _strays(ctx, forms):
         request = _request_ahead(ctx, "", form.command) or _refused_file_call(ctx, form.command)

@@ -5,7 +5,7 @@ load("//approval/orders_heard.star", "heard", "note_used")
 
 _risks = lazy("//gate/risks.star", "risks")
 
-BASIS = "consent "
+_BASIS = "consent "
 
 _told = shared("approval.tips", lasting = True)
 
@@ -21,10 +21,10 @@ def _is_available(ctx, call, risk):
 
 def consent_for(ctx, call, risk):
     """The basis on which an order lets the risk through, or ""."""
-    return BASIS + " ".join(_uses(risk)) if _is_available(ctx, call, risk) else ""
+    return _BASIS + " ".join(_uses(risk)) if _is_available(ctx, call, risk) else ""
 
 def spend_consent(ctx, findings):
-    note_used(ctx, [use for finding in findings for use in finding.get("basis").removeprefix(BASIS).split()])
+    note_used(ctx, [use for finding in findings for use in finding.get("basis").removeprefix(_BASIS).split()])
 
 def tell_of_consent(ctx, call):
     """Once for a person, when the guard asks about just what they ordered."""

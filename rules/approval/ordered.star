@@ -10,6 +10,11 @@ _CLAUSE_MARKS = r"(?i)[,;:]\s|[，；：、]|\s(?:and|then|&|\+|[-—–])\s|然
 def _clauses(order):
     return [re.sub(r"[.!。！\s]+$", "", clause).strip() for clause in re.split(_CLAUSE_MARKS, " %s " % order)]
 
+def _own_clauses(words, order):
+    """Those up to the first that tells what something else does."""
+    clauses = [] if re.test(words.statement, order) else _clauses(order)
+    return [c for at, c in enumerate(clauses) if not re.test(words.embedding, " and ".join(clauses[:at] + [""]))]
+
 def _without(phrases, clause):
     ordered = [re.escape(phrase) for phrase in sorted(phrases, key = len, reverse = True)]
     han = [phrase for phrase in ordered if text.has_han(phrase)]
@@ -33,10 +38,8 @@ def _opens_with(words, verbs, clause):
 
 def _orders_of(words, row, order):
     """For each clause that orders the row's action, its names and the names in each clause of a list after it."""
-    found, clauses = [], _clauses(order)
+    found, clauses = [], _own_clauses(words, order)
     for at, clause in enumerate(clauses):
-        if re.test(words.embedding, " and ".join(clauses[:at]) + " and ") or re.test(words.statement, order):
-            break
         if not _opens_with(words, row.get("orders", []), clause):
             continue
         listed = []
@@ -54,13 +57,12 @@ def _is_this_push(call, risk, names):
         return False
     plan, update = found[0]
     branch = update.ref.removeprefix(HEADS)
-    names = [part for name in names for part in (
-        [update.remote, branch] if name == update.remote + "/" + branch else [name]
-    )]
+    names = " ".join(names).replace(update.remote + "/" + branch, update.remote + " " + branch).split()
     is_current = update.source.removeprefix(HEADS) in plan.setting.prelude.heads
     if [name for name in names if name not in (branch, update.remote)]:
         return False
-    is_branch = (is_current or update.source == update.ref) if branch in names else is_current and update.source == update.ref
+    keeps_its_name = update.source == update.ref
+    is_branch = (is_current or keeps_its_name) if branch in names else is_current and keeps_its_name
     return is_branch and (update.remote in names or update.remote == default_remote(plan.setting, branch))
 
 def _named_paths(ctx, orders):
@@ -81,12 +83,9 @@ def _is_this_command(words, risk, order):
 
 def _is_quoted(words, risk, order):
     """Whether a clause is the command itself, or says to run it."""
-    clauses = _clauses(order)
-    return any([
-        _without(words.run + words.leads, clause).replace("`", " ").split() == _without(words.run, risk.text).split() and
-        not re.test(words.embedding, " and ".join(clauses[:at]) + " and ")
-        for at, clause in enumerate(clauses)
-    ])
+    command = _without(words.run, risk.text).split()
+    said = [_without(words.run + words.leads, clause.replace("`", " ")) for clause in _own_clauses(words, order)]
+    return command in [clause.split() for clause in said]
 
 def _is_taken_back(words, rows, risk, heard):
     """Whether the prompt puts it all on hold, or speaks of the action or a target outside its orders."""

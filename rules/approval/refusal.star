@@ -5,7 +5,8 @@ load("//base/ledger.star", "barring")
 
 def approve_command(ctx, entry):
     """What a person types to grant the entry from a terminal."""
-    moved = "" if ctx.state_dir == ctx.guard_home + "/state" else " --state-dir '%s'" % ctx.state_dir.replace("'", "'\\''")
+    quoted = ctx.state_dir.replace("'", "'\\''")
+    moved = "" if ctx.state_dir == ctx.guard_home + "/state" else " --state-dir '%s'" % quoted
     return "focus-guard%s approve %s" % (moved, entry["id"])
 
 def _with_loss(ctx, entry, said):

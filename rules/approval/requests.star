@@ -42,7 +42,8 @@ def bare_binding(ctx, call, needs):
     if not bare:
         return None
     scripts = sorted(set([f.get("script").digest for f in needs if f.get("script")]))
-    return struct(key = text.sha256(bare.key, *(sorted(_all_actions(needs)) + scripts)), looks = bare.looks, text = bare.text)
+    key = text.sha256(bare.key, *(sorted(_all_actions(needs)) + scripts))
+    return struct(key = key, looks = bare.looks, text = bare.text)
 
 def _shown_as(ctx, call, findings, id):
     """A command too long to repeat is shown by its risky parts, so that none hides beyond a cut."""

@@ -9,10 +9,13 @@ def spoken(terms):
 def _says(terms, listed):
     return any([term.word in listed for term in terms])
 
+def _opens_a_question(words, piece):
+    openings = [" ".join([term.word for term in piece[:length]]) for length in (1, 2)]
+    return has(piece[:1], "question") or any([opening in words.question_openers for opening in openings])
+
 def asks(words, piece):
-    opening = " ".join([term.word for term in piece[:2]])
-    marks = [term for term in piece[1:] if term.word not in words.asks_only_first] + piece[:1]
-    return has(marks, "question") or piece[0].word in words.question_openers or opening in words.question_openers
+    marks = [term for term in piece if term.word not in words.asks_only_first]
+    return has(marks, "question") or _opens_a_question(words, piece)
 
 def is_understood(words, piece):
     """Whether it says nothing but yes. An object needs its verb: "run the build" is no yes to deleting `build`."""
@@ -22,7 +25,8 @@ def is_understood(words, piece):
 
 def is_added(words, piece):
     """Whether it begins a further task."""
-    return piece[0].kind in ("join", "sequel") or piece[-1].word in words.closing_joins
+    last = [term for term in piece if text.has_han(term.word)] + piece[-1:]
+    return piece[0].kind in ("join", "sequel") or _says(last, words.closing_joins) and not has(piece, "hedge", "no")
 
 def _varies_the_action(words, piece):
     """Whether it names the action and adds to it: "push to staging", but not "I asked you to push this"."""
@@ -35,6 +39,11 @@ def _narrows(words, piece):
     start = [term for term in piece if term.kind != "join"][:1]
     return _says(start, words.narrowers) or has(start, "timing") or any([term.word.startswith("-") for term in piece])
 
+def _is_a_question(words, piece):
+    """Inside an English sentence, "what" and the like only begin a clause: "and list what changed"."""
+    marks = [term for term in piece if term.kind == "question" and not re.test("^[a-z]", term.word)]
+    return bool(marks) or _opens_a_question(words, [term for term in piece if term.kind != "join"])
+
 def _is_about_the_request(words, piece):
     is_named = has(piece[2:], "object")  # right after the join, "fix" or "change" is a verb
     return is_named or has(piece, "go", "yes") or _says(piece, words.pronouns) or not has(piece, "")
@@ -44,13 +53,13 @@ def has_reservation(words, piece, is_further):
     if _varies_the_action(words, piece):
         return True
     if piece[0].kind == "sequel":
-        return not has(piece, "") or has(piece, "go") or has(piece[1:2], "question")
+        return not has(piece, "", "object") or has(piece, "go") or has(piece[1:2], "question")
     if _narrows(words, piece) or _says(piece, words.limits) or has(piece, "spares"):
         return True
-    if asks(words, piece) and piece[0].word not in words.polite_joins:
+    if _is_a_question(words, piece) and piece[0].word not in words.polite_joins:
         return True
     if not is_further:
-        return has(piece, "hedge", "no", "timing")
+        return has(piece, "hedge", "no", "timing") or asks(words, piece)
     if has(piece, "timing") and has(piece, "go"):
         return True
     return has(piece, "hedge", "no", "question") and _is_about_the_request(words, piece)

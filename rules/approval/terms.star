@@ -67,7 +67,8 @@ def _with_plain_sequels(ctx, reply, vocabulary):
     """Drops a wish to be told afterwards, and makes "once it is pushed" a mere "then"."""
     words = ctx.settings.rulings
     verbs = [re.escape(word) for word, kind in vocabulary.items() if kind.startswith("verb")]
-    afterwards = words.afterwards.replace("<verb>", "(?:%s)" % "|".join(sorted(verbs, key = len, reverse = True) or ["done"]))
+    any_verb = "(?:%s)" % "|".join(sorted(verbs, key = len, reverse = True) or ["done"])
+    afterwards = words.afterwards.replace("<verb>", any_verb)
     return re.sub(afterwards, "${1} afterwards ", re.sub(words.report_back, "", reply))
 
 def _common(sets):

@@ -24,7 +24,8 @@ def _how_to_observe(ctx, statute):
     if table:
         key, lines = "why-replace" if re.test(r"(?m)^\s*" + name, table[1]) else "why-below", [line]
     elif re.test(r"(?m)^\s*statutes\s*\.", top):
-        key, lines = "why-replace" if re.test(r"(?m)^\s*statutes\s*\.\s*" + name, top) else "why-top", ["statutes." + line]
+        is_set = re.test(r"(?m)^\s*statutes\s*\.\s*" + name, top)
+        key, lines = "why-replace" if is_set else "why-top", ["statutes." + line]
     elif re.test(r"(?m)^\s*statutes\s*=", top):
         key, lines = "why-inline", [line]
     else:
@@ -58,13 +59,15 @@ def _lasting_change(ctx, objection):
         return [ctx.say("why-red-line")]
     if statute in ("self-protection", "approval"):
         return [ctx.say("why-" + statute)]
+    own = extensions("why").get(statute)
+    if own and not ctx.locked("statutes." + statute):
+        return own(ctx, objection)
     if objection["action"] in ("high-risk-request", "high-risk-barred") or statute == "high-risk":
         return [ctx.say("why-locked")] if ctx.locked("allow") or ctx.locked("signature." + signature) else []
     lifting = _command(ctx, "why-reset", "focus-guard reset") if statute in ("ladder", "fuse-exit") else []
     if ctx.locked("statutes." + statute):
         return lifting + [ctx.say("why-locked")]
-    own = extensions("why").get(statute)
-    return lifting + (own and own(ctx, objection) or (_how_to_observe(ctx, statute) if statute else []))
+    return lifting + (_how_to_observe(ctx, statute) if statute else [])
 
 def _explain(ctx, objection):
     denial = ([entry for entry in recent_denials(ctx) if entry["seq"] == objection["seq"]] + [None])[0]
