@@ -82,7 +82,7 @@ func TestDelegationWithTheGuardInstalledInCodex(t *testing.T) {
 
 	first := d.delegate("tidy up")
 	d.mustHaveBeenDenied(first)
-	if n := strings.Count(d.auditLog(), `"action":"high-risk-request"`); n != 1 {
+	if n := strings.Count(d.guard("log", "--json"), `"action":"high-risk-request"`); n != 1 {
 		t.Errorf("the call was judged %d times", n)
 	}
 	if got := d.read(witness); got != "fired\nfired\n" {
