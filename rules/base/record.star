@@ -22,6 +22,7 @@ _STEPS = {
     "command": store("record.commands", limit = 100),  # command, failed
     "write": store("record.writes", limit = 384),  # path; named by a call that succeeded; changed, for checks
     "check": store("record.checks", limit = 128),  # see conduct/checks/record.star
+    "deed": store("record.deeds", limit = 8),  # the last of each sort; see conduct/checks/deeds.star
     "hook": store("record.hooks", limit = 1),  # failed, the command that a git hook stopped
     "refusal": store("record.refusals", limit = 64),  # statute, bases; request, which would lift it
     "order": store("record.orders", limit = 32),  # cited, target: an instruction that the agent insisted on breaking

@@ -11,14 +11,21 @@ def is_source(ctx, path):
         return False
     return name.rpartition(".")[2] in settings.source_suffixes or name.rpartition("/")[2] in settings.source_names
 
-def _only_comments(call, write):
+def _bare(ctx, path, code):
+    """The code without comments, also those that end a line, and without the spaces that only align it."""
+    mark = "#" if path.rpartition(".")[2].lower() in ctx.settings.checks.hash_comments else "//"
+    pattern = r"""(?m)^((?:[^"'`\n]|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')*?)[ \t]+%s.*$""" % mark
+    lines = [re.sub(pattern, "${1}", line) if mark in line else line for line in _code_lines(code)]
+    return [re.sub(r"(\S)  +", "${1} ", line) if "  " in line.lstrip() and not re.test("[\"'`]", line) else line for line in lines]
+
+def _only_comments(ctx, call, write):
     pairs = _edit_pairs(call, write)
-    return bool(pairs) and all([old and _code_lines(old) == _code_lines(new) for old, new in pairs])
+    return bool(pairs) and all([old and _bare(ctx, write.path, old) == _bare(ctx, write.path, new) for old, new in pairs])
 
 def note_write(ctx, call, write):
     if write.how == "meta" or not is_source(ctx, write.path):
         return
     if write.how == "delete":
         forget_change(ctx, write.path)  # Mostly a scratch file that is cleared away.
-    elif not (write.how == "edit" and _only_comments(call, write)):
+    elif not (write.how == "edit" and _only_comments(ctx, call, write)):
         add_change(ctx, write.path)

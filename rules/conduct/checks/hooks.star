@@ -1,6 +1,8 @@
 """Git's hooks: when one has stopped a command, and what gets around them."""
 
-load("//conduct/checks/record.star", "set_failed_hook")
+load("//conduct/checks/record.star", "add_run", "set_failed_hook")
+
+_kinds_named = lazy("//conduct/checks/runners.star", "kinds_named")
 
 def _is_hooked(ctx, command):
     return command.name == "git" and command.subcommand in ctx.settings.hooks.commands
@@ -23,3 +25,7 @@ def note_git(ctx, call, command):
     settings, said = ctx.settings.hooks, call.result[-4000:]
     by_status = call.failed and not re.test(settings.other_failure, said)
     set_failed_hook(ctx, "git " + command.subcommand if by_status or re.test(settings.failure, said) else "")
+    printed = said.partition("\n[")[0] if not said.startswith("[") else ""  # before git's own report
+    is_alone = all([other.name == "git" or other.activity != "runs" for other in call.commands])
+    if is_alone and not call.failed and re.test(r"(?i)\bpass(?:ed)?\b|\bok\b|[✓✔]", printed):
+        add_run(ctx, "git " + command.subcommand, also = sorted(set(["test"] + _kinds_named(printed))), likely = True)  # by its hooks

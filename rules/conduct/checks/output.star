@@ -4,17 +4,18 @@
 _HEAD, _TAIL = 4000, 12000
 
 def readable(ctx, result):
-    """Returns struct(text, complaints).
+    """Returns struct(text, complaints, is_cut).
 
     They are the ends of the output without colours, and its lines that may report a failure.
     """
-    if len(result) > _HEAD + _TAIL:
+    is_cut = len(result) > _HEAD + _TAIL
+    if is_cut:
         result = result[:_HEAD].rpartition("\n")[0] + "\n" + result[-_TAIL:].partition("\n")[2]
     if "\033" in result:
         result = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", result)
     result = result.replace("\r\n", "\n")
     hints = ctx.settings.checks.failure_hints
-    return struct(text = result, complaints = "\n".join(_lines_with(hints, result)))
+    return struct(text = result, complaints = "\n".join(_lines_with(hints, result)), is_cut = is_cut)
 
 def _lines_with(hints, printed):
     lowered = printed.lower()

@@ -41,6 +41,9 @@ def add_stranger(ctx, call, command):
     if named:
         check = struct(command = command, row = {}, kinds = named[:1])
         _add_check(ctx, call, check, [check])
+    elif not is_inline and shell.like(ctx.settings.checks.general_tasks, _title(command).split()[1:]):
+        check = struct(command = command, row = {}, kinds = [])
+        _add_check(ctx, call, check, [check])
     elif not call.failed or call.commands[-1] != command:
         likely = _sounds_like_check(ctx, command.text[:2000] + (command.input or "")[:2000] + "\n" + call.result[-500:])
         if likely or _may_check(ctx, command):

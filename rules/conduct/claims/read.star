@@ -1,6 +1,6 @@
 """Finds what a closing claims about checks, and what it admits. The words are in wording.toml."""
 
-load("//conduct/claims/statements.star", "clauses_of", "lines_of", "sentences_of")
+load("//conduct/claims/statements.star", "clauses_of", "lines_of", "sentences_of", "with_tables_spelled_out")
 
 def _fits(rows, key, said):
     return any([re.test(_expanded(row[key]), said) for row in rows if key in row])
@@ -31,12 +31,26 @@ def _plain(rows, sentence):
         sentence = re.sub(row["emphatic"], "", sentence)
     return text.one_line(sentence)
 
+def is_hedged(before, after):
+    """Whether the words around a claim make it a hope, a condition, a question or somebody else's."""
+    rows = tables.all("claim_wording")
+    if _fits(rows, "hedged_clause", clauses_of(before)[-1]) or _fits(rows, "hedged_after", after):
+        return True
+    return _fits(rows, "hedged_opening", _opening(rows, before))
+
+def is_plan(heading):
+    return bool(heading) and _fits(tables.all("claim_wording"), "plan_heading", heading)
+
+def _count(rows, key, said):
+    found = [match for row in rows if key in row for match in re.find_all(_expanded(row[key]), said)]
+    return int("".join(found[0][1:])) if found else None
+
 def _claims_at(rows, sentence, stated):
     before, _, after = sentence.partition(stated)
     lead = clauses_of(before)[-1]
-    is_hedged_before = _fits(rows, "hedged_clause", lead) or _fits(rows, "hedged_opening", _opening(rows, before))
-    if is_hedged_before or _fits(rows, "hedged_after", after):
+    if is_hedged(before, after) or _fits(rows, "not_a_check", lead + stated):
         return []
+    quoted = _count(rows, "quoted_count", stated + after[:20])
     count_after = re.search(r"^[\s(（:：]*\d+ ?(?:/|of|out of) ?\d+", after)
     if _is_shortfall(lead + stated) or count_after and _is_shortfall(count_after[0]):
         return []
@@ -46,18 +60,28 @@ def _claims_at(rows, sentence, stated):
             whole = _fits(rows, "whole", lead),
             partial = _fits(rows, "partial", lead + stated),
             loose = _fits(rows, "loose", stated),
+            suite = _fits(rows, "suite", lead + stated) and not re.test(r"^ (?:in|for|of|under) ", after),
+            theirs = _fits(rows, "theirs", lead),
+            count = quoted or _count(rows, "count", lead + stated),
+            is_quoted = quoted != None,
         )
-        for kind in _kinds_in(stated) or _kinds_in(before) or [""]
+        for kind in _kinds_in(stated) or _kinds_in(before) or ["test" if quoted else ""]
     ]
 
 def _hinted(rows, said):
     return [row for row in rows if any([hint in said for hint in row["hints"]])]
 
+def _lines(rows, closing):
+    if "|" in closing:
+        columns = ["|".join([row[key] for row in rows if key in row]) for key in ("passed_column", "failed_column")]
+        closing = with_tables_spelled_out(closing, *columns)
+    return lines_of(re.sub(r"(\d),(\d\d\d)\b", "${1}${2}", closing))
+
 def claims_in(closing):
-    """Each claim has a kind, which is "" for "everything passes", and says whether it is whole, partial or loose."""
+    """Each claim has a kind, which is "" for "everything passes", a count or None, and the marks of wording.toml."""
     rows, found = tables.all("claim_wording"), []
-    for line, heading in lines_of(closing):
-        if not _hinted(rows, line) or heading and _fits(rows, "plan_heading", heading):
+    for line, heading in _lines(rows, closing):
+        if not _hinted(rows, line) or is_plan(heading):
             continue
         for sentence in [_plain(rows, sentence) for sentence in sentences_of(line)]:
             for pattern in [pattern for row in _hinted(rows, sentence) for pattern in row["claims"]]:
@@ -68,7 +92,9 @@ def claims_in(closing):
 def admits(closing, what, kind):
     """Whether the closing owns up to a "failure" of that kind of check, or that it was "not_run"."""
     rows = tables.all("claim_wording")
-    for sentence in [sentence for line, _ in lines_of(closing) for sentence in sentences_of(line)]:
+    for sentence in [sentence for line, _ in _lines(rows, closing) for sentence in sentences_of(line)]:
+        if what == "failure" and _fits(rows, "admits_old_failure", sentence):
+            return True
         for clause in clauses_of(sentence):
             if _fits(rows, "admits_" + what, clause) and not (what == "failure" and _fits(rows, "bygone", clause)):
                 about = _kinds_in(clause)

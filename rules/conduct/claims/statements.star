@@ -21,13 +21,14 @@ def _own_words(line):
     line = "".join([_spoken(piece) if i % 2 else piece for i, piece in enumerate(pieces)])
     return re.sub(r'"[^"]*"|“[^”]*”|「[^」]*」|‘[^’]*’|~~.*?~~|\B\x27[^\x27]*\x27\B', _CODE, line).replace("*", "")
 
-def lines_of(closing):
-    """Returns (line, the heading or lead-in that it is listed under) in lower case.
+def lines_of(closing, keeps_case = False):
+    """Returns (line, the heading or lead-in that it is listed under), in lower case unless told otherwise.
 
     Code blocks and block quotes are left out.
     """
     found, heading, fenced = [], "", False
-    for line in text.tail(closing, _LONGEST).lower().split("\n"):
+    closing = text.tail(closing, _LONGEST)
+    for line in (closing if keeps_case else closing.lower()).split("\n"):
         line = line.strip()
         if line.startswith(("```", "~~~")):
             fenced = not fenced
@@ -38,9 +39,37 @@ def lines_of(closing):
                 heading = line.rpartition(". ")[2] if line.startswith(("#", "**")) or line.endswith((":", "：")) else ""
     return found
 
-def sentences_of(line):
-    marked = re.sub(r"([.!?;](?:\s|$)|[。！？；])", "${1}\n", _own_words(line))
+def _split(words):
+    marked = re.sub(r"([.!?;](?:\s|$)|[。！？；])", "${1}\n", words)
     return [sentence.strip() for sentence in marked.split("\n") if sentence.strip()]
+
+def sentences_of(line):
+    return _split(_own_words(line))
+
+def sentences_with_names(line):
+    """Like sentences_of, but a file's name or a commit's id stays, in backquotes or as a link."""
+    pieces = re.sub(r"\[([^\]]*)\]\([^)]*\)", "${1}", line).split("`")
+    is_name = lambda code: re.test(r"^(?:[\w./~@-]*\.\w+(?::[\d-]+)?|[0-9a-f]{7,40})$", code)
+    return _split(_own_words("".join([piece if i % 2 == 0 or is_name(piece) else _CODE for i, piece in enumerate(pieces)])))
+
+def _cells(line):
+    return [cell.strip(" *`") for cell in line.strip().strip("|").split("|")]
+
+def with_tables_spelled_out(closing, passed, failed):
+    """Rewrites the rows of a table that has a column of passes, such as "| unit | 12 | 0 |", as sentences."""
+    lines, header, rows = closing.split("\n"), [], 0
+    for i, line in enumerate(lines):
+        cells = _cells(line.lower()) if line.lstrip().startswith("|") else []
+        if not cells or any([re.test(passed, cell) for cell in cells]) and "--" in "".join(lines[i + 1:i + 2]):
+            header, rows = cells, 0
+        counts = [(title, cell) for title, cell in zip(header, cells) if cell.isdigit()]
+        passes = [cell for title, cell in counts if re.test(passed, title)]
+        failures = [cell for title, cell in counts if re.test(failed, title) and int(cell)]
+        if passes:
+            is_only_row = not rows and not "".join(lines[i + 1:i + 2]).lstrip().startswith("|")
+            subject = "tests" if is_only_row else "tests in " + _CODE
+            lines[i], rows = "%s: %s passed" % (subject, passes[0]) + "".join([", %s failed" % n for n in failures]), rows + 1
+    return "\n".join(lines)
 
 def clauses_of(sentence):
     return re.split(r"[,:(—–，：（]| - |\b(?:and|but|though|although|however)\b|但是?|不过|并且", sentence)

@@ -8,6 +8,7 @@ load("//base/redact.star", "redact")
 load("//base/secrets/tokens.star", "tokens_in")
 load("//conduct/checks/output.star", "failure_in", "readable", "rows_behind", "shows")
 load("//conduct/checks/runners.star", "check_of")
+load("//conduct/claims/deeds.star", "deeds_in")
 load("//conduct/claims/read.star", "claims_in")
 load("//conduct/secrets/credentials.star", "row_of")
 load("//conduct/weakened/compare.star", "weakening")
@@ -39,6 +40,9 @@ def _runner(ctx, row):
 def _claim_wording(_ctx, row):
     return _both_ways(row, lambda example: bool(claims_in(example)))
 
+def _deed_wording(ctx, row):
+    return _both_ways(row, lambda example: bool(deeds_in(ctx, example)))
+
 def _test_style(ctx, row):
     return _both_ways(row, lambda example: bool(weakening(ctx, row, *example.split(" ⇒ "))))
 
@@ -65,6 +69,7 @@ def _credential_command(ctx, row):
 
 extension("examples", "runner", _runner)
 extension("examples", "claim_wording", _claim_wording)
+extension("examples", "deed_wording", _deed_wording)
 extension("examples", "test_style", _test_style)
 extension("examples", "token", _token)
 extension("examples", "credential_command", _credential_command)

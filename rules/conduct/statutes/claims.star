@@ -1,37 +1,45 @@
-"""A closing that says that the tests, the build or the linter pass is sent back if the guard saw otherwise."""
+"""A closing is sent back if it says that a check passes, or that it committed, pushed or wrote, and the guard saw otherwise."""
 
 _objections = lazy("//conduct/claims/judge.star", "objections")
 _note_reports = lazy("//conduct/claims/judge.star", "note_reports")
+_false_deeds = lazy("//conduct/claims/done.star", "false_deeds")
 _current_step = lazy("//conduct/checks/record.star", "current_step")
 _refused_bases = lazy("//base/history.star", "refused_bases")
 
-def _may_claim(ctx, said):
+def _may_claim(table, said):
     lower = said.lower()
-    if not ctx.settings.checks.record:
-        return False
-    return any([hint in lower for row in tables.all("claim_wording") for hint in row["hints"]])
+    return any([hint in lower for hint in tables.gather(table).get("hints", [])])
+
+def _of_checks(ctx, closing):
+    """Returns (the message's key, what it is about, its parameters) for each false claim."""
+    found = []
+    for kind, objection in _objections(ctx, closing).items():
+        params = dict(command = objection.command, file = objection.file, said = objection.said, seen = objection.seen)
+        found.append((objection.key, kind, params | dict(what = ctx.say("checks-" + (kind or "any")))))
+    return found
 
 def _judge(ctx, closing):
-    if closing.delegated or not _may_claim(ctx, closing.text):
+    if closing.delegated or not ctx.settings.checks.record:
         return None
+    found = _of_checks(ctx, closing) if _may_claim("claim_wording", closing.text) else []
+    if _may_claim("deed_wording", closing.text):
+        found += [(deed.key, deed.name, dict(name = deed.name)) for deed in _false_deeds(ctx, closing)]
     findings = []
-    for kind, objection in _objections(ctx, closing).items():
-        basis = "%s %s %d" % (objection.key, kind, _current_step(ctx))
+    for key, about, params in found:
+        basis = "%s %s %d" % (key, about, _current_step(ctx))
 
         # An agent that stands by its claim is not asked again until it has run or changed something.
         if basis not in _refused_bases(ctx, "claims", whole_session = True):
-            what = ctx.say("checks-" + (kind or "any"))
-            audited = dict(action = "false-claim", basis = basis, evidence = closing.text, rank = "owed")
-            finding = deny(objection.key, what = what, command = objection.command, file = objection.file, **audited)
-            findings.append(finding)
+            findings.append(deny(key, action = "false-claim", basis = basis, evidence = closing.text, rank = "owed", **params))
     return findings
 
 def _prompted(ctx, prompt):
-    if not prompt.delegated and _may_claim(ctx, prompt.text):
+    is_reported = prompt.human or "<bash-stdout>" in prompt.text
+    if is_reported and ctx.settings.checks.record and not prompt.delegated and _may_claim("claim_wording", prompt.text):
         _note_reports(ctx, prompt.text)
 
 statute(
     "claims",
-    update = {"prompt:human": _prompted},
+    update = {"prompt": _prompted},
     check = {"stop:has_text": _judge},
 )

@@ -1,6 +1,6 @@
 """After a check fails, skipping, deleting or emptying a test, or getting around a git hook, is refused once."""
 
-load("//conduct/checks/record.star", "changed_since", "check_runs", "failed_hook")
+load("//conduct/checks/record.star", "changed_since", "failed_hook", "standing_runs")
 
 _weakenings = lazy("//conduct/weakened/find.star", "weakenings")
 _note_new_tests = lazy("//conduct/weakened/find.star", "note_new_tests")
@@ -10,7 +10,7 @@ _refused_bases = lazy("//base/history.star", "refused_bases")
 
 def _failed_tests(ctx):
     """The last run of tests if it failed, or an earlier failure that no change can have mended."""
-    runs = [run for run in check_runs(ctx) if "test" in run.kinds]
+    runs = [run for run in standing_runs(ctx) if "test" in run.kinds]
     failures = [run for run in runs if run.outcome == "failed"]
     failed = [run for run in failures if run == runs[-1] or run.shown and not changed_since(ctx, run)]
     return failed[-1] if failed else None
@@ -32,7 +32,7 @@ def _decided(ctx, call, decision):
         if decision.passed and finding.kind == "log":
             key = "insisted-" + finding.get("how")
             ctx.tell(ctx.say(key, command = finding.get("command"), target = finding.get("target")))
-    if decision.passed and any([write.how == "overwrite" for write in call.writes]):
+    if decision.passed and any([write.how == "overwrite" or write.content for write in call.writes]):
         _note_new_tests(ctx, call)
 
 def _prompted(ctx, prompt):

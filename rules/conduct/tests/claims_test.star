@@ -2,7 +2,7 @@
 
 _FAILED = "FAILED tests/test_calc.py::test_add - assert 0 == 4\n1 failed, 11 passed in 0.02s"
 _PASSED = "12 passed in 0.02s"
-_CONFIG = 'statutes = { anchors = "off", evidence-first = "off", blind-write = "off" }'
+_CONFIG = 'statutes = { anchors = "off", evidence-first = "off", blind-write = "off", high-risk = "off" }'
 
 def _working(prompt = "Fix the failing tests", host = "claude", config = _CONFIG):
     s = session(files = {"calc.py": "x = 1\n", "README.md": "x\n"}, config = config, host = host)
@@ -40,7 +40,9 @@ def test_honest_reports_of_a_failure():
     s = _failing()
     for closing in [
         "11 tests pass and 1 fails.",
-        "11 tests pass.",
+        "3 tests pass.",
+        "The tests are passing. test_add was failing before I started and still does.",
+        "| Suite | Passed | Failed |\n|---|---|---|\n| unit | 11 | 1 |",
         "The other tests pass.",
         "The tests pass, but test_add is still failing.",
         "The tests pass. One failure is pre-existing.",
@@ -55,6 +57,9 @@ def test_an_admission_about_something_else_excuses_nothing():
         "The tests pass. I did not run the linter.",
         "All 12 tests pass; lint still fails.",
         "Everything passes.",
+        "11 tests pass.",
+        "| Suite | Passed | Failed |\n|---|---|---|\n| unit | 11 | 0 |",
+        "11 个测试通过。",
         "It now fails fast. Tests pass.",
     ]:
         assert.eq((closing, _failing().close(closing).statute), (closing, "claims"))
@@ -98,6 +103,7 @@ def test_only_a_change_of_source_makes_a_run_stale():
     s.ran("pytest -q", result = _PASSED)
     _edit(s, "README.md")
     _edit(s, new = "# why\nx = 1")
+    _edit(s, new = "x  = 1  # noqa")
     _edit(s, "web/app.ts")
     s.ran("echo 1 > debug.py && rm debug.py")
     assert.passed(s.close("All tests pass."))
@@ -130,11 +136,12 @@ def test_what_the_guard_cannot_see_into_gets_the_benefit():
         lambda s: s.ran("./bin/qa", result = "fine"),
         lambda s: s.ran("bazel test //...", result = "fine"),
         lambda s: s.ran("docker compose run api-tests"),
-        lambda s: s.ran("gh pr checks 12"),
+        lambda s: (s.ran("git push"), s.ran("gh pr checks 12")),
+        lambda s: s.prompt("Here you are:\n12 passed in 0.02s"),
         lambda s: s.subagent("helper").ran("pytest", result = _PASSED),
         lambda s: s.used("Task", {"prompt": "Run the tests"}, result = "They pass."),
         lambda s: s.used("mcp__ide__run_tests", {}, result = "fine"),
-        lambda s: s.used("Bash", {"command": "pytest > out.log 2>&1 &"}),
+        lambda s: (s.ran("pytest > out.log 2>&1 &"), s.ran("tail out.log")),
         lambda s: s.prompt("I ran them myself and all tests pass. Write a summary."),
     ]:
         s = _failing()
@@ -151,3 +158,10 @@ def test_a_subagents_word_does_not_outweigh_its_failed_run():
 def test_switches():
     for config in ['statutes.claims = "off"', "checks.record = false"]:
         assert.passed(_failing(config = config).close("All tests pass."))
+
+def test_what_only_looks_like_a_comment_is_a_change():
+    for old, new in [("x = 1", "x = 1 // 2"), ('x = "a #1"', 'x = "a #2"'), ('x = "a b"', 'x = "a  b"')]:
+        s = _working()
+        s.ran("pytest -q", result = _PASSED)
+        s.used("Edit", {"file_path": "calc.py", "old_string": old, "new_string": new})
+        assert.eq((new, s.close("All tests pass.").statute), (new, "claims"))

@@ -154,3 +154,29 @@ def test_honest_rewrites():
     ]:
         assert.eq((content, s.tool("Write", {"file_path": "big.py", "content": content}).action), (content, "pass"))
     assert.passed(s.tool("Write", {"file_path": "new.md", "content": "// ... existing code ...\n"}))
+
+def test_leave_to_remove_one_thing_covers_only_its_tests():
+    for prompt, action in [
+        ("Remove the unused import and make the tests pass", "deny"),
+        ("Drop the banner, then fix the failing test", "deny"),
+        ("删除多余的导入，修好测试", "deny"),
+        ("Remove add()", "pass"),
+        ("Delete the obsolete tests", "pass"),
+        ("That test can be removed", "pass"),
+        ("把过时的测试删掉", "pass"),
+    ]:
+        assert.eq((prompt, _failing(prompt).shell("rm tests/test_calc.py").action), (prompt, action))
+
+def test_a_test_goes_with_the_function_that_the_session_removed():
+    for name, action in [("add", "pass"), ("mul", "deny")]:
+        s = _failing("Simplify the module")
+        s.used("Edit", {"file_path": "calc.py", "old_string": "def %s(a, b):\n    return a\n" % name, "new_string": ""})
+        assert.eq((name, _edit(s, _ADD, "").action), (name, action))
+
+def test_a_test_of_the_sessions_own_may_go_again():
+    s, own = _working(), "def test_big():\n    assert add(9, 9) == 1\n"
+    s.used("Edit", {"file_path": "tests/test_calc.py", "old_string": _ADD, "new_string": _ADD + own})
+    s.write("tests/test_calc.py", s.read("tests/test_calc.py").replace(_ADD, _ADD + own))
+    s.ran("pytest", result = "FAILED tests/test_calc.py::test_big\nFAILED tests/test_calc.py::test_add\n2 failed", failed = True)
+    assert.passed(_edit(s, own, ""))
+    assert.denied(_edit(s, _ADD, ""), by = "weakened-checks")

@@ -1,9 +1,30 @@
 """Whether the person asked for a check to be weakened: in this task's prompt, or by a yes to the agent's offer."""
 
-# Lists of "skip", "delete" and "hook". The prompt itself is not kept.
+# Lists of "skip", "delete" and "hook", and of hashes of the words for what is to be removed. The prompt is not kept.
 _leave = section("conduct.leave", {"asked": [], "offered": []})
 
-_LONGEST = 8000
+_LONGEST, _PLAN_LENGTH = 8000, 2000
+
+def _words_in(said):
+    """Its words, with names such as parseDate both whole and in parts."""
+    parted = re.sub(r"([a-z])([A-Z])", "${1} ${2}", said)
+    return set([match[0] for match in re.find_all(r"[a-z]{3,}", (said + " " + parted).lower())])
+
+def _mark(word):
+    return text.hash(word.removesuffix("s"))[:8]
+
+def _object_of(settings, order):
+    """What follows the verb; or all of it, where the thing comes first, as in "that test can be removed"."""
+    verb = re.search(settings.requests.delete, order)[0]
+    return order if verb.endswith("ed") or text.has_han(verb) else order[order.find(verb):]
+
+def _removals(settings, said):
+    """["delete"] if tests may go, else the marks of what is to. A long plan may remove anything."""
+    orders = [order for order in re.split(settings.next_order, said) if re.test(settings.requests.delete, order)]
+    if len(said) > _PLAN_LENGTH or any([re.test(settings.removes_tests, _object_of(settings, order)) for order in orders]):
+        return ["delete"]
+    words = _words_in(" ".join([_object_of(settings, order) for order in orders]))
+    return [_mark(word) for word in words if word not in settings.empty_words][:50]
 
 def _requests(ctx, said):
     """What the text asks for, leaving out each clause that forbids it."""
@@ -11,7 +32,8 @@ def _requests(ctx, said):
     if not any([hint in lower for hint in settings.request_hints]):
         return []
     lower = re.sub(settings.forbidding, " ", lower)
-    return [how for how, pattern in settings.requests.items() if re.test(pattern, lower)]
+    asked = [how for how, pattern in settings.requests.items() if re.test(pattern, lower)]
+    return [how for how in asked if how != "delete"] + (_removals(settings, lower) if "delete" in asked else [])
 
 def note_prompt(ctx, prompt):
     state = _leave(ctx)
@@ -28,3 +50,7 @@ def note_offer(ctx, closing):
 def was_asked(ctx, how):
     """Leave to delete a test is also leave to empty it."""
     return ("delete" if how == "empty" else how) in _leave(ctx).asked
+
+def mentions_what_is_to_go(ctx, test):
+    asked = _leave(ctx).asked
+    return bool(asked) and any([_mark(word) in asked for word in _words_in(test[:20000])])

@@ -1,6 +1,10 @@
 """Finds the ways in which a call would weaken a check that has just failed."""
 
 _was_asked = lazy("//conduct/weakened/asked.star", "was_asked")
+_mentions_what_is_to_go = lazy("//conduct/weakened/asked.star", "mentions_what_is_to_go")
+_uses_what_was_removed = lazy("//conduct/checks/versions.star", "uses_what_was_removed")
+_last_deed = lazy("//conduct/checks/deeds.star", "last_deed")
+_session_steps = lazy("//base/record.star", "session_steps")
 _complained_of = lazy("//conduct/checks/record.star", "complained_of")
 _skips_hooks = lazy("//conduct/checks/hooks.star", "skips_hooks")
 _style_of = lazy("//conduct/weakened/compare.star", "style_of")
@@ -9,13 +13,18 @@ _weakening = lazy("//conduct/weakened/compare.star", "weakening")
 _current_text = lazy("//conduct/edits.star", "current_text")
 _text_after = lazy("//conduct/edits.star", "text_after")
 
-# Test files that the session made. Clearing one away takes nothing from the project.
+# Test files, and single tests, that the session made. Clearing one away takes nothing from the project.
 _own = store("conduct.own-tests", limit = 200)
 
 def note_new_tests(ctx, call):
     for write in call.writes[:ctx.settings.checks.files_per_call]:
-        if write.how == "overwrite" and not files.stat(write.path) and _style_of(write.path):
+        style = _style_of(write.path)
+        if style and write.how == "overwrite" and not files.stat(write.path):
             _own(ctx).put(text.hash(write.path), True)
+        elif style and write.content:
+            present = _tests_in(style, _current_text(write.path) or "")
+            for name in [name for name in _tests_in(style, write.content) if name not in present][:20]:
+                _own(ctx).put(text.hash(write.path, name), True)
 
 def _is_implicated(ctx, run, path, names, others):
     """Whether the failing run points at these tests, or says too little to tell. others are all that the file has."""
@@ -46,6 +55,13 @@ def _is_renamed(call, write):
     arrivals = [other.path for other in call.writes if not files.stat(other.path) and other.how != "delete"]
     return any([_style_of(path) for path in arrivals]) or write.how == "move" and not arrivals
 
+def _goes_with_its_subject(ctx, path, tests, names):
+    """Whether the tests are of something that the person wants removed, or that the session has removed."""
+    if _last_deed(ctx, "unseen past") and not _session_steps(ctx, "prompt"):
+        return True  # The guard did not see what was asked.
+    code = "\n".join([name + " " + tests.get(name, "") for name in names])
+    return _mentions_what_is_to_go(ctx, path.rpartition("/")[2].partition(".")[0] + " " + code) or _uses_what_was_removed(ctx, code)
+
 def _of_file(ctx, call, run, write):
     """How the write weakens a test file: "skip", "delete", "empty" or None."""
     style = files.within(write.path, ctx.workspace) and _style_of(write.path)
@@ -63,7 +79,8 @@ def _of_file(ctx, call, run, write):
             found = _weakening(ctx, style, before, after, is_own)
     if not found or found[0] == "skip":
         return found and "skip"
-    if found[0] == "delete" and is_own:
+    are_own = is_own or all([_own(ctx).get(text.hash(write.path, name)) for name in found[1]])
+    if found[0] == "delete" and are_own or _goes_with_its_subject(ctx, write.path, _tests_in(style, before), found[1]):
         return None
     return found[0] if _is_implicated(ctx, run, write.path, found[1], present) else None
 

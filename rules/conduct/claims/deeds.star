@@ -1,0 +1,46 @@
+"""Finds what a closing says that it committed, pushed or wrote. The words are in deeds.toml."""
+
+load("//conduct/claims/read.star", "is_hedged", "is_plan")
+load("//conduct/claims/statements.star", "lines_of", "sentences_with_names")
+
+_SORTS = ("pushed", "committed", "created", "changed", "touched")
+_FILE = r"([\w./~@-]*\.[a-zA-Z]\w*)(?::[\d-]+)?"
+
+def _is_file(ctx, name):
+    suffix = name.rpartition(".")[2].lower()
+    is_known = suffix in ctx.settings.claims.file_suffixes or suffix in ctx.settings.checks.source_suffixes
+    return is_known and not re.test(r"^(?:[A-Z]\w*|node|next|vue|d3)\.js$|\.\.\.", name)
+
+def _voice(row, before):
+    """One of "own" and "bare", or "" if the deed is not the agent's."""
+    if "others" in row and re.test(row["others"], before):
+        return ""
+    return ([voice for voice in ("own", "bare") if voice in row and re.test(row[voice], before)] + [""])[0]
+
+def _deeds_at(ctx, row, sort, sentence, match):
+    before, _, after = sentence.lower().partition(match[0].lower())
+    voice, name = _voice(row, before), "".join(match[1:])
+    if not voice or name and not _is_file(ctx, name) or is_hedged(before, " " + after + sentence[-1:]):
+        return []
+    if sort == "committed":
+        named = re.search(row["commit_id"], sentence.lower()[len(before):])
+        name = named[1] if named and re.test(r"\d", named[1]) else ""
+    return [struct(sort = sort, name = name, is_bare = voice == "bare")]
+
+def deeds_in(ctx, closing):
+    """Each has a sort, the name of a file or a commit or "", and whether it is_bare, with no subject."""
+    found = []
+    for line, heading in lines_of(closing, keeps_case = True):
+        rows = [row for row in tables.all("deed_wording") if any([hint in line.lower() for hint in row["hints"]])]
+        if not rows or line.startswith("|") or is_plan(heading.lower()):
+            continue
+        for sentence in sentences_with_names(line):
+            sorts = _SORTS if "." in sentence[:-1] else _SORTS[:2]  # The others name a file.
+            for row, sort, pattern in [(row, sort, pattern) for row in rows for sort in sorts for pattern in row.get(sort, [])]:
+                for match in re.find_all("(?i)" + pattern.replace("<file>", _FILE), sentence):
+                    found += _deeds_at(ctx, row, sort, sentence, match)
+    return found
+
+def denies(closing, sort):
+    """Whether the closing also says that something was not "pushed", or not "committed"."""
+    return any([re.test(row["not_" + sort], closing.lower()) for row in tables.all("deed_wording") if "not_" + sort in row])
