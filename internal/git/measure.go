@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,7 +33,11 @@ func Measure(ctx context.Context, paths []string, most int) Loss {
 	for _, target := range paths {
 		// The walk only ever stops at the bound.
 		_ = filepath.WalkDir(target, func(name string, child fs.DirEntry, err error) error {
-			if name = filepath.ToSlash(name); err != nil || child.IsDir() || seen[name] {
+			if name = filepath.ToSlash(name); err != nil || seen[name] {
+				return nil
+			}
+			if child.IsDir() {
+				maps.Copy(committed, linkedFiles(ctx, name, paths))
 				return nil
 			}
 			if loss.Files >= most || ctx.Err() != nil {
@@ -49,6 +54,25 @@ func Measure(ctx context.Context, paths []string, most int) Loss {
 		})
 	}
 	return loss
+}
+
+// linkedFiles returns the files of dir if it is a linked worktree or a submodule, whose repository lies
+// elsewhere and does not go with the paths.
+func linkedFiles(ctx context.Context, dir string, paths []string) map[string]File {
+	if link, err := os.Lstat(dir + "/.git"); err != nil || !link.Mode().IsRegular() {
+		return nil
+	}
+	_, common := Dirs(dir)
+	holdsRepository := func(name string) bool { return strings.HasPrefix(filepath.ToSlash(common)+"/", name+"/") }
+	if slices.ContainsFunc(paths, holdsRepository) {
+		return nil
+	}
+	files, err := Status(ctx, dir, nil, false)
+	if err != nil {
+		return nil
+	}
+	files[dir+"/.git"] = File{State: Clean}
+	return files
 }
 
 // committedFiles leaves out a repository that goes with the paths, and one that git cannot read.

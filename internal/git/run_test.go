@@ -66,3 +66,21 @@ func TestIsBlobKnowsBothKindsOfID(t *testing.T) {
 		}
 	}
 }
+
+func TestMeasureKnowsThatALinkedWorktreeIsCommitted(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("a", "1")
+	repo.Commit(".env.example", "2")
+	repo.Git("worktree", "add", "-q", "trees/probe")
+	repo.Write("trees/probe/idea", "3")
+	for _, target := range []string{"/trees/probe", "/trees"} {
+		loss := Measure(t.Context(), []string{repo.Dir + target}, 10)
+		if len(loss.Unique) != 1 || loss.Unique[0] != repo.Dir+"/trees/probe/idea" {
+			t.Errorf("%s: found nowhere else: %q", target, loss.Unique)
+		}
+	}
+	loss := Measure(t.Context(), []string{repo.Dir + "/trees", repo.Dir + "/.git"}, 1000)
+	if !slices.Contains(loss.Unique, repo.Dir+"/trees/probe/a") {
+		t.Errorf("a file counts as committed though its repository goes too")
+	}
+}

@@ -7,6 +7,7 @@ _during_own_run = lazy("//casefile/runs.star", "during_own_run")
 # By resolved path:
 #   "print": its fingerprint, or None if it was found missing
 #   "at" and "clock": when, by the guard's clock and the file system's
+#   "shown": present if any call has printed all of it
 #   "whole_in" and "call": the context that read it whole, and the task's count of calls then
 #   "refused_in": the task that was refused a re-read
 #   "changed": when it was last seen to change
@@ -80,7 +81,7 @@ def was_ever_read(ctx, path):
 def has_read_whole(ctx, path):
     """Whether the agent has read all of the file as it is now."""
     record = known(ctx).get(path) or {}
-    return "whole_in" in record and same_content(record["print"], fingerprint(ctx, path))
+    return "shown" in record and same_content(record["print"], fingerprint(ctx, path))
 
 def whole_reading(ctx, path):
     """The record of a file that this context has read whole and has not been refused again in this task, or None."""
@@ -128,7 +129,7 @@ def _read_in_hidden_folder(ctx, path):
 def _was_renamed(ctx, now):
     return any([record["print"] == now and not files.stat(path) for path, record in known_files(ctx).items()])
 
-def remember(ctx, path, whole = False):
+def remember(ctx, path, whole = False, shown = False):
     """Records the file as it is now."""
     now, old = fingerprint(ctx, path), known(ctx).get(path)
     if not now and files.stat(path):
@@ -138,6 +139,8 @@ def remember(ctx, path, whole = False):
         record["changed"] = ctx.now
     elif old:
         record = old | record
+    if shown:
+        record["shown"] = True
     if whole:
         record["whole_in"], record["call"] = memory(ctx).context, calls_made(ctx)
     known(ctx).put(path, record)

@@ -8,6 +8,7 @@ load("//shell/programs.star", "SHELLS")
 load("//shell/scripts.star", "language_of")
 
 _action_keys = lazy("//base/ledger.star", "action_keys")
+_is_in_temporary_repository = lazy("//gate/temporary.star", "is_in_temporary_repository")
 _was_refused = lazy("//base/ledger.star", "was_refused")
 
 # A line that opens something which runs only when it is called.
@@ -40,15 +41,17 @@ def _risks(ctx, content, language, cwd, script):
         found += [(command, risk) for risk in risks if risk.script.path == script.path]
     return found
 
-def _clears_its_own(risk):
+def _clears_its_own(command, risk):
+    if risk.category == "history":
+        return not risk.signature.startswith("git-push") and _is_in_temporary_repository(command)
     return risk.category == "delete" and risk.targets and all([is_temporary(target) for target in risk.targets])
 
 def _is_temporary_in(ctx, found, risk):
-    same = [other for _, other in found if other.text == risk.text]
-    return not ctx.settings.strict and same and all([_clears_its_own(other) for other in same])
+    same = [pair for pair in found if pair[1].text == risk.text]
+    return not ctx.settings.strict and same and all([_clears_its_own(*pair) for pair in same])
 
 def _can_wait(ctx, write, language, command, risk):
-    if _clears_its_own(risk):
+    if _clears_its_own(command, risk):
         return True
     if language in SHELLS or risk.redline or ctx.scratch:
         return False

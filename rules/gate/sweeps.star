@@ -18,7 +18,7 @@ def _roots(command):
     if command.name == "find":
         return find_roots(command)
     hidden_too = {"fd": "-H --hidden -u", "grep": "-r -R --recursive", "rg": "--hidden -. -uu"}.get(command.name)
-    if not options.has(hidden_too) and not (command.name == "rg" and options.flags.count("-u") > 1):
+    if not options.has(hidden_too) and not (command.name == "rg" and len(options.values("-u")) > 1):
         return []
     return options.operands[0 if options.has("-e --regexp") else 1:] or ["."]
 

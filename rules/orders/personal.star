@@ -15,7 +15,12 @@ def _requested(ctx, said, is_offer = False):
     if is_offer:
         orders = [match[0] for match in re.find_all(r"(?:[^\n.?!。？！]|\.\S)+[?？]", said)]
     else:
-        orders = _direct_orders(re.sub("(?:%s)([^?？\n]*?)吗?[?？]" % settings.polite, "${1}.", said))
+        said = re.sub("(?:%s)([^?？\n]*?)吗?[?？]" % settings.polite, "${1}.", said.replace("别名", " alias "))
+        orders = _direct_orders(said)
+
+        # "My .zshrc is broken. Fix it."
+        if len(orders) == 2 and re.test(settings.referring, orders[1]):
+            orders.append(orders[1] + " " + orders[0])
     return [place for order in orders if re.test(settings.changing, order) for place in _places(settings, order)]
 
 def _places(settings, clause):

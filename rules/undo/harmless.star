@@ -1,5 +1,6 @@
 """The deletes and discards that lose nothing of the person's, as far as the guard has seen for itself."""
 
+load("//shell/paths.star", "is_temporary")
 load("//undo/policy.star", "policy")
 load(
     "//undo/risks.star",
@@ -15,17 +16,18 @@ load(
 load("//undo/targets.star", "commands_of", "is_hidden", "moves_of")
 load("//undo/task.star", "session_tasks")
 
-# How the shell rules spell what mktemp prints. No variable can have this name.
-_TEMPORARY = "/tmp/${mktemp.name}"
+_is_in_temporary_repository = lazy("//gate/temporary.star", "is_in_temporary_repository")
+_branch_basis = lazy("//undo/worktrees.star", "branch_basis")
+_is_own_and_clean = lazy("//undo/worktrees.star", "is_own_and_clean")
+_worktree_basis = lazy("//undo/worktrees.star", "worktree_basis")
+_is_made_again = lazy("//undo/expendable.star", "is_made_again")
+_is_missing = lazy("//undo/expendable.star", "is_missing")
 
 # Programs and calls in code whose sources the shell rules do not follow.
 _BRINGING_IN = ("mount", "bindfs", "move", "rename", "renames", "replace", "renamesync", "symlink")
 
 # Each takes a look at a checkpoint.
 _MOST_EDITED = 20
-
-def _is_temporary(path):
-    return (path + "/").startswith(_TEMPORARY + "/") and shell.known(path.removeprefix(_TEMPORARY))
 
 def _earlier(call, command):
     """The commands that may have run before this one.
@@ -40,7 +42,7 @@ def _earlier(call, command):
 def _may_bring_in(command, targets):
     """Whether a command may put something older, or a link to it, where the targets are."""
     is_git_move = command.name == "git" and command.subcommand in ("mv", "worktree")
-    if is_git_move or command.options.has("--remove-source-files"):
+    if is_git_move and not _is_in_temporary_repository(command) or command.options.has("--remove-source-files"):
         return True
     if command.program in _BRINGING_IN:
         return True
@@ -48,21 +50,15 @@ def _may_bring_in(command, targets):
     if command.name == "ln":
         places = {write.path: "" for write in command.writes}
     for place, source in places.items():
-        if _is_temporary(source) or [target for target in targets if files.within(source, target)]:
+        if is_temporary(source) or [target for target in targets if files.within(source, target)]:
             continue
-        if not shell.known(place) and not _is_temporary(place):
+        if not shell.known(place) and not is_temporary(place):
             return True
         for target in targets:
             target = re.sub(r"/[^/]*[*?\[].*", "", target)
             if files.within(place, target) or files.within(target, place):
                 return True
     return False
-
-def _made_by(commands, path):
-    """Whether path does not exist yet, and one of the commands makes it."""
-    mkdirs = [command for command in commands if command.name == "mkdir"]
-    made = [write.path for command in mkdirs for write in command.writes if write.how == "meta"]
-    return not files.stat(path) and any([files.within(folder, path) for folder in made])
 
 def _reaches_into_git(ctx, paths):
     """A repository's own files come back only as a whole."""
@@ -71,30 +67,43 @@ def _reaches_into_git(ctx, paths):
 def _can_be_saved(ctx, paths):
     return checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths) == []
 
-def _all_made_by(commands, paths):
-    return paths and all([_made_by(commands, path) for path in paths])
-
 def _delete_basis(ctx, call, command, risk):
     earlier = _earlier(call, command)
     if any([_may_bring_in(other, risk.targets) for other in earlier]):
         return ""
-    lasting = [target for target in risk.targets if not _is_temporary(target)]
+    lasting = [target for target in risk.targets if not is_temporary(target)]
     if risk.targets and not lasting:
         return "" if ctx.settings.strict and ctx.settings.gate.scope != "unrecoverable" else "temporary"
     hidden = is_hidden(ctx, call, command.cwd)
-    if ctx.mode_of("checkpoints") != "on" or hidden and ".." in command.text:
+    if hidden and ".." in command.text:
         return ""
     paths = deleted_paths(ctx, call, command, lasting)
     if paths == None or _reaches_into_git(ctx, paths):
         return ""
+    basis = "" if ctx.settings.strict else _costs_nothing(ctx, call, command, earlier, lasting, paths)
+    if basis or ctx.settings.gate.scope != "unrecoverable" or ctx.mode_of("checkpoints") != "on":
+        return basis
     survey = checkpoint.survey(policy(ctx), session_tasks(ctx), paths)
-    if not survey:
-        return ""
-    if survey.own and not ctx.settings.strict and (survey.found or _all_made_by(earlier, paths)):
-        return "own"
-    if ctx.settings.gate.scope == "unrecoverable" and (survey.found or not hidden) and _can_be_saved(ctx, paths):
-        return "recoverable"
-    return ""
+    return "recoverable" if survey and (survey.found or not hidden) and _can_be_saved(ctx, paths) else ""
+
+def _costs_nothing(ctx, call, command, earlier, targets, paths):
+    """The basis on which each of the paths is missing, is made again by a tool, or is the session's own."""
+    lasting = [path for path in paths if not _is_made_again(ctx, path)]
+    kept = [path for path in lasting if files.stat(path)]
+    absent = [path for path in lasting if not files.stat(path)]
+    if absent or not paths:
+        if [other for other in earlier if _may_restore(other)]:
+            return ""
+        if not all([_is_missing(ctx, call, command, earlier, path) for path in absent or targets]):
+            return ""
+    if not kept:
+        return "regenerable" if lasting != paths else "missing"
+    survey = ctx.mode_of("checkpoints") == "on" and checkpoint.survey(policy(ctx), session_tasks(ctx), kept)
+    return "own" if survey and survey.own or all([_is_own_and_clean(ctx, path) for path in kept]) else ""
+
+def _may_restore(command):
+    """Whether a command may bring back files of which it keeps no copy."""
+    return command.name == "git" and command.subcommand == "stash" and command.activity == "mutates"
 
 def _may_change_first(command):
     """Whether an earlier command may put the person's work into the files, as `git stash pop` does."""
@@ -145,6 +154,8 @@ def _is_recoverable(ctx, command, risk, reached):
     return _can_be_saved(ctx, [file.path for file in lost])
 
 def _discard_basis(ctx, call, command, risk):
+    if not ctx.settings.strict and _is_in_temporary_repository(command):
+        return "temporary"
     looks_at_files = risk.signature in RESTORES and not ctx.settings.strict
     may_recover = ctx.settings.gate.scope == "unrecoverable" and ctx.mode_of("checkpoints") == "on"
     if not looks_at_files and not may_recover or any([_may_change_first(other) for other in _earlier(call, command)]):
@@ -155,12 +166,27 @@ def _discard_basis(ctx, call, command, risk):
     basis = _restore_basis(ctx, call, command, reached) if looks_at_files else ""
     return basis or ("recoverable" if may_recover and _is_recoverable(ctx, command, risk, reached) else "")
 
+def _judge_of(ctx, signature):
+    if signature in DISCARDS:
+        return _discard_basis
+    if signature in ctx.settings.undo.tree_deletes:
+        return _delete_basis
+    return None if ctx.settings.strict else _OF_GIT.get(signature)
+
+def _after_earlier(judge):
+    return lambda ctx, call, command, _risk: judge(ctx, call, command, _earlier(call, command))
+
+_OF_GIT = {
+    "git-branch-discard": _after_earlier(_branch_basis),
+    "git-branch-force-delete": _after_earlier(_branch_basis),
+    "git-stash-drop": lambda _ctx, _call, command, _risk: "temporary" if _is_in_temporary_repository(command) else "",
+    "git-worktree-force": _after_earlier(_worktree_basis),
+}
+
 def basis_for(ctx, call, risk):
     """The basis on which every command behind a risk may pass, or ""."""
-    if risk.signature not in DISCARDS and risk.signature not in ctx.settings.undo.tree_deletes:
-        return ""
-    judge = _discard_basis if risk.signature in DISCARDS else _delete_basis
-    bases = [judge(ctx, call, command, risk) for command in commands_behind(ctx, call, risk)]
+    judge = _judge_of(ctx, risk.signature)
+    bases = [judge(ctx, call, command, risk) for command in commands_behind(ctx, call, risk)] if judge else []
     if not bases or "" in bases:
         return ""
     return "recoverable" if "recoverable" in bases else bases[0]

@@ -12,6 +12,8 @@ def loss_of_paths(ctx, paths):
         return ""
     count, size = count_words(ctx, loss.files), size_words(loss.bytes)
     amount = ctx.say("loss-amount" if loss.complete else "loss-at-least", files = count, size = size)
+    if loss.refusal:
+        return ctx.say("loss-unknown", amount = amount, refusal = text.cut(text.one_line(loss.refusal), 120))
     if not loss.unique:
         return ctx.say("loss-committed", amount = amount) if loss.complete else amount
     return ctx.say("loss-unique", amount = amount, count = len(loss.unique), names = name_words(ctx, loss.unique))

@@ -3,6 +3,7 @@
 load("//gate/risks.star", "judge_command")
 load("//undo/targets.star", "all_paths_for", "found_for", "is_hidden")
 
+_cleaned = lazy("//undo/cleaning.star", "cleaned")
 _find_roots = lazy("//gate/conditions.star", "find_roots")
 
 # Finding a risk's commands takes time for each pair of them.
@@ -80,16 +81,17 @@ def git_files(ctx, call, command, risk):
 
 def discarded(command, risk, reached):
     """Those of the files whose content a discard takes."""
-    states = ["changed", "conflict", "hidden"]
     if risk.signature in _CLEANS:
-        states = [] if command.options.has("-X") else ["untracked"]
-        states += ["ignored"] if command.options.has("-x -X") else []
-    return [file for file in reached if file.state in states]
+        return _cleaned(command, git_folder(command), reached)
+    return [file for file in reached if file.state in ("changed", "conflict", "hidden")]
 
 def _paths_of(ctx, call, command, risk):
     if risk.signature in DISCARDS:
         reached = git_files(ctx, call, command, risk)
-        return None if reached == None else [file.path for file in discarded(command, risk, reached)]
+        if reached == None:
+            return None
+        lost = [file.path for file in discarded(command, risk, reached)]
+        return [path for path in lost if files.relative(path).partition("/")[0] not in ctx.settings.undo.skip]
     if risk.signature in ("git-worktree-force", "git-rm-force"):
         folder = git_folder(command)
         words = command.options.words[2 if risk.signature == "git-worktree-force" else 1:]

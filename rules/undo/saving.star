@@ -8,6 +8,7 @@ _check_of = lazy("//conduct/checks/runners.star", "check_of")
 _risks = lazy("//gate/risks.star", "risks")
 _copied_onto = lazy("//undo/copies.star", "copied_onto")
 _sweep_of = lazy("//undo/copies.star", "sweep_of")
+_is_made_again = lazy("//undo/expendable.star", "is_made_again")
 _lost_paths = lazy("//undo/risks.star", "lost_paths")
 _git_folder = lazy("//undo/risks.star", "git_folder")
 _gap_words = lazy("//undo/words.star", "gap_words")
@@ -104,6 +105,8 @@ def broad_call(ctx, call):
         lost = [path for risk in _risks(ctx, call) for path in _lost_paths(ctx, call, risk) or []]
         for name in ("paths", "unlinks", "destroys"):
             found[name] += lost
+        if "regenerable" in [f.get("basis") for f in ctx.findings]:
+            found["destroys"] = [path for path in found["destroys"] if not _is_made_again(ctx, path)]
     if call.shell:
         found["title"] = call.tool if call.delegated else _redact(call.target)
     if call.shell or not call.writes:

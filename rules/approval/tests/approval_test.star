@@ -34,7 +34,10 @@ def test_a_closing_must_show_the_request():
     assert.sent_back(s.close("May I push?"), says = "[high-risk request]")
 
 def test_no_setting_lifts_a_red_line():
-    s = session(config = 'mode = "lite"\nallow = ["git push*"]\ndisposable = ["dist"]')
+    s = session(
+        files = {"dist/a.js": "", "src/a.js": ""},
+        config = 'mode = "lite"\nallow = ["git push*"]\ndisposable = ["dist"]',
+    )
     assert.passed(s.shell("git push"))
     assert.passed(s.shell("rm -rf dist"))
     assert.denied(s.shell("rm -rf dist src"), by = "high-risk")

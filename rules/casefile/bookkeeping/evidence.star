@@ -42,7 +42,7 @@ def _read(ctx, call):
         # A failed read shows nothing, except that a file is missing.
         if call.failed and is_alone and files.stat(read.path):
             continue
-        remember(ctx, read.path, whole = read.whole and shows_whole)
+        remember(ctx, read.path, whole = read.whole and shows_whole, shown = read.whole)
         if is_hidden and read.path not in call.command:
             note_read_in_hidden_folder(ctx, _as_typed(read.path, call.cwd))
 

@@ -102,7 +102,12 @@ func measure(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	}
 	return slowly(w, lookPatience, []any{"measure", paths}, func(ctx context.Context) starlark.Value {
 		loss := git.Measure(ctx, paths, p.MaxFiles)
+		refusal := ""
+		if loss.Refusal != nil {
+			refusal = loss.Refusal.Error()
+		}
 		return starlib.Struct(starlark.StringDict{
+			"refusal":  starlark.String(refusal),
 			"files":    starlark.MakeInt(loss.Files),
 			"bytes":    starlark.MakeInt64(loss.Bytes),
 			"unique":   starlib.List(loss.Unique),

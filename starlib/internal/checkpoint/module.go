@@ -35,7 +35,8 @@
 //	    Git's view of files, as struct(path, state, staged, unstaged), with no
 //	    filter run; whether such a file differs from its commit by the tasks alone.
 //	measure(policy, paths)
-//	    struct(files, bytes, unique, complete); unique lists what no commit holds.
+//	    struct(files, bytes, unique, complete, refusal); unique lists what no commit
+//	    holds, unless refusal says why git did not answer.
 //	only_on(dir, branch), stashes(dir)
 //	    How many commits no other ref has; the files of each stash.
 //	expand(policy, pattern, hidden = False)

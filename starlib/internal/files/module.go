@@ -9,6 +9,8 @@
 //	stat(path)
 //	    None, or struct(size, mtime, is_dir, is_file, is_link). All but is_link
 //	    describe a link's target; mtime is in epoch milliseconds.
+//	is_missing(path)
+//	    Whether nothing is there for certain, and not only out of sight.
 //	read(path, limit)
 //	    The text of a regular file of at most limit bytes, else None.
 //	head(path, limit)
@@ -81,6 +83,7 @@ func Module() *starlarkstruct.Module {
 	return starlib.NewModule("files", map[string]starlib.Func{
 		"resolve":           starlib.InWorld(resolveBuiltin),
 		"stat":              starlib.InWorld(stat),
+		"is_missing":        starlib.InWorld(isMissing),
 		"read":              starlib.InWorld(read),
 		"head":              starlib.InWorld(head),
 		"within":            withinBuiltin,
@@ -129,6 +132,15 @@ func stat(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		"is_file": starlark.Bool(info.Mode().IsRegular()),
 		"is_link": starlark.Bool(isLink),
 	}), nil
+}
+
+func isMissing(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
+	var path string
+	if err := unpack("path", &path); err != nil {
+		return nil, err
+	}
+	_, err := os.Lstat(path)
+	return starlark.Bool(os.IsNotExist(err)), nil
 }
 
 func read(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
