@@ -67,6 +67,33 @@ func (e *Engine) Latest(workspace string) (latest SessionInfo, err error) {
 	return latest, err
 }
 
+// recentSessions bounds what AskOthers reads.
+const recentSessions = 12
+
+// AskOthers runs a command in the other sessions of the caller's workspace: the latest, and any in which something
+// waits for the person. It changes no session, and one that fails does not silence the rest.
+func (e *Engine) AskOthers(caller Caller, command string) (answers []json.RawMessage, err error) {
+	asked := map[string]bool{caller.Session: true}
+	for _, dir := range e.stateDirs() {
+		recent, recentErr := session.Recent(dir, caller.Cwd, recentSessions)
+		waiting, waitingErr := session.Waiting(dir, caller.Cwd)
+		err = errors.Join(err, recentErr, waitingErr)
+		for _, s := range append(recent, waiting...) {
+			if asked[s.Fact("id")] {
+				continue
+			}
+			asked[s.Fact("id")] = true
+			var answer json.RawMessage
+			if callErr := e.holderOf(s.Fact("id")).ask(s, command, &answer); callErr != nil {
+				err = callErr
+			} else {
+				answers = append(answers, answer)
+			}
+		}
+	}
+	return answers, err
+}
+
 // OpenRequest is an entry of a session's ledger, as the rules' command "requests" gives it.
 type OpenRequest struct {
 	Session SessionInfo
@@ -80,7 +107,8 @@ func (e *Engine) Requests(workspace string) (open []OpenRequest, err error) {
 		waiting, listErr := session.Waiting(dir, workspace)
 		err = errors.Join(err, listErr)
 		for _, s := range waiting {
-			entries, callErr := e.requestsOf(s)
+			var entries []json.RawMessage
+			callErr := e.ask(s, "requests", &entries)
 			if callErr != nil {
 				err = callErr
 			} else if len(entries) == 0 {
@@ -94,15 +122,15 @@ func (e *Engine) Requests(workspace string) (open []OpenRequest, err error) {
 	return open, err
 }
 
-func (e *Engine) requestsOf(s session.Saved) (entries []json.RawMessage, err error) {
+// ask runs a command in a session as it was last saved, and keeps nothing.
+func (e *Engine) ask(s session.Saved, command string, result any) error {
 	r := e.beginWith(Event{Kind: "command", Host: s.Fact("host"), Session: s.Fact("id")}, s.Session)
 	defer r.close()
-	_, value, err := r.call("requests", map[string]any{}, nil)
+	_, value, err := r.call(command, map[string]any{}, nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	err = script.Export(value, &entries)
-	return entries, err
+	return script.Export(value, result)
 }
 
 // AddStateDir lets Sessions, Call and Claim find the state that hooks keep

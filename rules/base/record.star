@@ -18,12 +18,13 @@ _head = section("record", {
 
 # Each kind is stored apart, so that a common one neither pushes out a rare one nor slows its readers.
 _STEPS = {
-    "prompt": store("record.prompts", limit = 32),  # text; authorising, the lines of a long one that give leave
+    "prompt": store("record.prompts", limit = 32),  # task, text; authorising, the lines of a long one that give leave
     "command": store("record.commands", limit = 100),  # command, failed
     "write": store("record.writes", limit = 384),  # path; named by a call that succeeded; changed, for checks
     "check": store("record.checks", limit = 128),  # see conduct/checks/record.star
     "deed": store("record.deeds", limit = 8),  # the last of each sort; see conduct/checks/deeds.star
     "hook": store("record.hooks", limit = 1),  # failed, the command that a git hook stopped
+    "push": store("record.pushes", limit = 32),  # to, a branch or a tag
     "refusal": store("record.refusals", limit = 64),  # statute, bases; request, which would lift it
     "order": store("record.orders", limit = 32),  # cited, target: an instruction that the agent insisted on breaking
     "closing": store("record.closings", limit = _TASKS_KEPT),  # see pipeline/account.star

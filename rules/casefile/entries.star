@@ -1,11 +1,11 @@
 """Entries for the case file. Each stands alone, because another session may be the one that files it."""
 
 load("//base/notices.star", "report")
-load("//casefile/layout.star", "ENVIRONMENT", "ISO_TIME", "LEDGER", "complete", "fill", "is_generated", "table")
+load("//casefile/layout.star", "ENVIRONMENT", "ISO_TIME", "LEDGER", "complete", "fill", "is_chinese", "is_generated", "mark", "table")
 load("//casefile/rows.star", "file_records")
 load("//environment/filing.star", "may_file")
 
-_DECLARATION = r"OS=\w+ / Shell=\S+ / 大小写=\S+ / 编码=\S+ / 检测于 " + ISO_TIME
+_DECLARATION = r"OS=\w+ / Shell=\S+ / (?:大小写=\S+ / 编码=\S+ / 检测于|case=\S+ / encoding=\S+ / probed) " + ISO_TIME
 _LEDGER_SHAPES = [r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d"] + [r"\d+"] * 5 + [ISO_TIME, r"KPI [+-]?\d+"]
 
 def submit(ctx, **entry):
@@ -13,13 +13,13 @@ def submit(ctx, **entry):
     return report(ctx, casefile.edit(json.encode(entry), lambda document, entries: _file(ctx, document, entries)))
 
 def _file(ctx, document, entries):
-    complete(document)
+    complete(document, ctx.language)
     records, latest = [], {}
     for entry in [json.decode(encoded, default = {}) for encoded in entries]:
         records.extend(entry.get("records", []))
         latest.update({part: value for part, value in entry.items() if value})
         if entry.get("case"):
-            document.add_line(LEDGER, entry["case"])
+            document.add_line(mark(document, LEDGER), entry["case"])
     if "environment" in latest:
         _declare(document, latest["environment"])
     if "ledger" in latest:
@@ -28,16 +28,22 @@ def _file(ctx, document, entries):
         file_records(ctx, document, records)
 
 def declaration(facts):
-    case = "不敏感" if facts.ignores_case else "敏感"
-    when = text.iso_time(facts.probed_at)
-    return "OS=%s / Shell=%s / 大小写=%s / 编码=%s / 检测于 %s" % (facts.os, facts.shell, case, facts.encoding, when)
+    """The line about the machine, in English and in Chinese."""
+    case = ("insensitive", "不敏感") if facts.ignores_case else ("sensitive", "敏感")
+    start, when = "OS=%s / Shell=%s / " % (facts.os, facts.shell), text.iso_time(facts.probed_at)
+    return [
+        start + "case=%s / encoding=%s / probed %s" % (case[0], facts.encoding, when),
+        start + "大小写=%s / 编码=%s / 检测于 %s" % (case[1], facts.encoding, when),
+    ]
 
-def _declare(document, line):
-    old = re.search(_DECLARATION, "\n".join(document.lines(ENVIRONMENT)))
+def _declare(document, forms):
+    section = mark(document, ENVIRONMENT)
+    line = forms if type(forms) == "string" else forms[1 if is_chinese(document, ENVIRONMENT) else 0]  # as 0.2.0 queued it
+    old = re.search(_DECLARATION, "\n".join(document.lines(section)))
     if old:
-        document.replace(ENVIRONMENT, old[0], line)
+        document.replace(section, old[0], line)
     else:
-        document.add_line(ENVIRONMENT, "- " + line)
+        document.add_line(section, "- " + line)
 
 def ledger_row(ctx):
     tally, now = extensions("case-file")["tally"](ctx), text.iso_time(ctx.now)

@@ -5,7 +5,7 @@ load("//undo/policy.star", "policy")
 load("//undo/steps.star", "end_step")
 
 def task_changes(ctx, task = ""):
-    """None, or struct(files, added, removed, refs, uncovered, gaps, undone) for the task, by default the running one.
+    """None, or struct(files, added, removed, changed_at, commits, refs, uncovered, gaps, undone) for the task.
 
     Each file has path, how, added, removed and ignored. refs names what moved in git. At a stop, run after "checkpoints".
     """
@@ -19,11 +19,17 @@ def task_changes(ctx, task = ""):
         files = changed,
         added = added,
         removed = removed,
+        changed_at = found.changed_at,
+        commits = found.commits,
         refs = found.refs,
         uncovered = found.uncovered,
         gaps = found.gaps,
         undone = found.undone,
     )
+
+def is_undone(ctx, task):
+    found = checkpoint.changes(policy(ctx), task)
+    return bool(found and found.undone)
 
 def step_changes(ctx, call):
     """Each struct(path, how, named, ignored) that changed while a call ran. Run after "checkpoints", at its result."""

@@ -175,8 +175,18 @@ type copilotReply struct {
 	Args             json.RawMessage `json:"modifiedArgs,omitempty"`
 }
 
-// Copilot CLI has no message for the person, so a notice goes to the model, which can pass it on.
+// Copilot CLI shows the person a progress line, and reads what follows it as the answer. Beside an
+// objection a notice joins the reason, so that nothing can keep the objection from being read.
 func (copilotCodec) encode(event engine.Event, decision engine.Decision, form denialForm) Answer {
+	if decision.Action != engine.Pass || decision.Notice == "" {
+		return copilotAnswer(event, decision, form)
+	}
+	progress := marshal(map[string]string{"type": "progress", "message": clip(decision.Notice)})
+	decision.Notice = ""
+	return Answer{Stdout: append(progress, copilotAnswer(event, decision, form).Stdout...)}
+}
+
+func copilotAnswer(event engine.Event, decision engine.Decision, form denialForm) Answer {
 	objects, said := decision.Action != engine.Pass, lines(wordsForModel(decision), decision.Notice)
 	var answer copilotReply
 	switch {

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,6 +36,11 @@ var ownAnswerKeys = map[string]map[engine.Kind]string{
 
 func checkOwnShape(t *testing.T, keys string, answer Answer) (eventName string) {
 	t.Helper()
+	if progress, rest, _ := bytes.Cut(answer.Stdout, []byte("\n")); bytes.HasSuffix(progress, []byte(`"type":"progress"}`)) {
+		if answer.Stdout = rest; len(rest) == 0 {
+			return ""
+		}
+	}
 	got, err := parse(answer.Stdout)
 	if err != nil {
 		t.Fatalf("%s: %v", answer.Stdout, err)
@@ -120,6 +126,19 @@ func TestGeminisSecondClosingComesWithoutTheFirst(t *testing.T) {
 	} {
 		if event, err := Decode(gemini, fmt.Appendf(nil, stop, path, joined)); err != nil || event.Text != want {
 			t.Errorf("got %q, %v; want %q", event.Text, err, want)
+		}
+	}
+}
+
+func TestCopilotShowsANoticeToThePersonAlone(t *testing.T) {
+	const progress = `{"message":"N","type":"progress"}` + "\n"
+	for kind, want := range map[engine.Kind]string{
+		engine.Stop:     progress,
+		engine.PostTool: progress + `{"additionalContext":"C"}` + "\n",
+	} {
+		decision := engine.Decision{Action: engine.Pass, Context: "C", Notice: "N"}
+		if got := Encode(engine.Event{Host: copilot, Kind: kind}, decision); string(got.Stdout) != want {
+			t.Errorf("%s: got %s, want %s", kind, got.Stdout, want)
 		}
 	}
 }

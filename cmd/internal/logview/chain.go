@@ -34,7 +34,7 @@ func chainCommand(a *app.App) *cobra.Command {
 			if tail > 0 && tail < uint(len(events)) {
 				events = events[len(events)-int(tail):]
 			}
-			words := wordingFor(cmd.OutOrStdout())
+			words := wordingFor(a, trail.IsTerminal(cmd.OutOrStdout()))
 			draw, out := words.drawTrees, bufio.NewWriter(cmd.OutOrStdout())
 			if mermaid {
 				draw = words.drawMermaid

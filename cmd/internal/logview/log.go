@@ -35,6 +35,7 @@ func logCommand(a *app.App) *cobra.Command {
 		Use:   "log [LOG...]",
 		Short: "List what the agent tried and what the guard did",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			options.words = wordingFor(a, !options.asJSON)
 			return options.run(cmd, trail.Logs(a.Engine(), args), trail.LoadMeanings(a, cmd.ErrOrStderr()))
 		},
 	}
@@ -43,12 +44,12 @@ func logCommand(a *app.App) *cobra.Command {
 	cmd.Flags().BoolVarP(&options.follow, "follow", "f", false, "keep printing records as they are written")
 	cmd.Flags().BoolVar(&options.asJSON, "json", false, "print the records themselves, one a line")
 	cmd.Flags().BoolVarP(&options.verbose, "verbose", "v", false,
-		"add each record's other fields, such as what the agent was told")
+		"add the routine records, and each record's other fields, such as what the agent was told")
 	return cmd
 }
 
 func (o *logOptions) run(cmd *cobra.Command, logs []trail.Log, meanings trail.Meanings) error {
-	o.words, o.several = wordingFor(cmd.OutOrStdout()), len(logs) > 1
+	o.several = len(logs) > 1
 	for _, log := range logs {
 		o.nameWidth = max(o.nameWidth, utf8.RuneCountInString(trail.Printable(log.Name)))
 	}
@@ -72,18 +73,18 @@ func (o *logOptions) format(log trail.Log, entry audit.Entry, e *trail.Event) st
 	if o.asJSON {
 		return printableJSON(line) + "\n"
 	}
+	if isRoutine(e) && !o.verbose && !o.filter.PicksRecords() {
+		return ""
+	}
 	line = clock(e.Time, time.DateTime)
 	if o.several {
 		line += fmt.Sprintf("  %-*s", o.nameWidth, trail.Printable(log.Name))
 	}
-	line += fmt.Sprintf("  %s  %s\n", trail.Printable(trail.ShortSession(e.Session)), o.words.summary(e))
+	line += fmt.Sprintf("  %s  %s\n", trail.Printable(trail.ShortSession(e.Session)), o.words.sentence(e))
 	if !o.verbose {
 		return line
 	}
-	fields := map[string]string{"seq": e.Seq, "chain": e.Chain, "ref": e.Ref}
-	if o.words.plain {
-		fields["action"] = e.Action
-	}
+	fields := map[string]string{"seq": e.Seq, "chain": e.Chain, "ref": e.Ref, "action": e.Action, "level": e.Level}
 	if entry.Trigger != e.Action {
 		fields["trigger"] = entry.Trigger
 	}

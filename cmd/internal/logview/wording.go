@@ -3,10 +3,10 @@ package logview
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
+	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 )
 
@@ -14,9 +14,16 @@ import (
 // program by the names that are stored.
 type wording struct{ plain, chinese bool }
 
-func wordingFor(out io.Writer) wording {
+// wordingFor takes the language from the settings, or else from the locale and the person's latest prompt here.
+func wordingFor(a *app.App, plain bool) wording {
+	var spoken struct{ Setting, Heard string }
+	if plain {
+		caller, _ := a.Caller("")
+		caller.Cwd = trail.Workspace()
+		a.Engine().Call(caller, "language", nil, &spoken) // A log stays readable without the rules.
+	}
 	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
-	return wording{plain: trail.IsTerminal(out), chinese: strings.HasPrefix(locale, "zh")}
+	return wording{plain, spoken.Setting != "en" && (spoken.Heard == "zh" || strings.HasPrefix(locale, "zh"))}
 }
 
 func (w wording) name(e *trail.Event) string {

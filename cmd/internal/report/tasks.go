@@ -73,6 +73,15 @@ func (all *tasks) list(t *task) {
 	}
 }
 
+// accountsShown keeps the opening of the page to about one screen. The timeline has the rest.
+const accountsShown = 8
+
+// Latest returns the tasks with which the page opens.
+func (all *tasks) Latest() []*task {
+	begun := slices.DeleteFunc(slices.Clone(all.Tasks.Shown()), func(t *task) bool { return !t.Begun })
+	return begun[:min(accountsShown, len(begun))]
+}
+
 // task is a top-level chain with its delegations. Some are only a session's start.
 type task struct {
 	tally
@@ -80,6 +89,8 @@ type task struct {
 	Session, ID string
 	Begun       bool // it has the record that starts a task
 	Title       string
+	// Account is the latest record of what it changed, if there is one.
+	Account *trail.Event
 	// Rows holds the newest events, and OlderRows counts the others.
 	Rows      []*trail.Event
 	OlderRows int
@@ -115,6 +126,8 @@ func (t *task) absorb(e *trail.Event) {
 	case e.Chain != t.ID:
 	case kind == "task":
 		t.Begun, t.Title = true, e.Evidence
+	case kind == "account":
+		t.Account = e
 	case kind == "closing" && account != nil:
 		t.Used, t.Budget = account.Used, account.Budget
 	case kind == "score" && account != nil:

@@ -16,8 +16,8 @@ import (
 // Commands returns this package's part of the command line.
 func Commands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{
-		sessionCommand(a, "status", "Show a session's penalties, budgets and open requests"),
-		sessionCommand(a, "reset", "Clear a session's fuse, penalties and budgets"),
+		statusCommand(a),
+		resetCommand(a),
 		restoreCommand(a),
 		envCommand(a),
 		benchCommand(a),
@@ -30,23 +30,20 @@ type answer struct {
 	Data  json.RawMessage `json:"data"`
 }
 
-func sessionCommand(a *app.App, name, short string) *cobra.Command {
+func resetCommand(a *app.App) *cobra.Command {
 	var id string
 	var asJSON bool
 	command := &cobra.Command{
-		Use:   name,
-		Short: short,
+		Use:   "reset",
+		Short: "Clear a session's fuse, penalties and budgets",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			caller, err := a.Caller(id)
-			if name == "status" {
-				defer printFaults(command, a.Engine().Faults(caller), asJSON)
-			}
 			if err != nil {
 				return err
 			}
 			var result answer
-			if err := a.Engine().Call(caller, name, nil, &result); err != nil {
+			if err := a.Engine().Call(caller, "reset", nil, &result); err != nil {
 				return err
 			}
 			return result.print(command, asJSON)

@@ -18,13 +18,15 @@ import (
 // nothing that the sessions do not, and is rebuilt from them when in doubt.
 //
 //	latest/WORKSPACE            the folder of the session that changed last
+//	latest/WORKSPACE-all        the folders of its sessions, in the order that they began
 //	waiting/WORKSPACE-SESSION   exists while that session's ledger has entries
 //	stamp                       the time of the sessions folder, when the index last covered it
 const (
-	latestDir  = "index/latest"
-	waitingDir = "index/waiting"
-	stampFile  = "index/stamp"
-	indexLock  = "index/lock"
+	indexVersion = 2
+	latestDir    = "index/latest"
+	waitingDir   = "index/waiting"
+	stampFile    = "index/stamp"
+	indexLock    = "index/lock"
 	// ledgerKey is the section in which the rules keep requests, grants and bars.
 	ledgerKey = "ledger"
 )
@@ -34,7 +36,7 @@ func stampOf(stateDir string) string {
 	if err != nil {
 		return ""
 	}
-	return fmt.Sprintf("%d %020d\n", formatVersion, info.ModTime().UnixNano())
+	return fmt.Sprintf("%d %020d\n", indexVersion, info.ModTime().UnixNano())
 }
 
 // isIndexed is false once something that keeps no index, as 0.1.0 did not, has added a session.
@@ -91,6 +93,8 @@ func (s *Session) markLatest() error {
 	return overwrite(latestPath(s.stateDir, s.Fact("workspace")), fmt.Sprintf("%-16s\n", filepath.Base(s.dir)))
 }
 
+func membersPath(stateDir, workspace string) string { return latestPath(stateDir, workspace) + "-all" }
+
 func (s *Session) waitingPath() string {
 	return filepath.Join(s.stateDir, waitingDir, hashed(s.Fact("workspace"))+"-"+filepath.Base(s.dir))
 }
@@ -101,11 +105,18 @@ func (s *Session) isWaiting() bool {
 	return stored != "" && json.Unmarshal([]byte(stored), &ledger) == nil && len(ledger.Entries) > 0
 }
 
+func (s *Session) isChanging(key string) bool {
+	return slices.ContainsFunc(s.changes, func(c change) bool { return c.Key == key })
+}
+
 // index marks before the main file is saved and unmarks after, so that a kill
 // leaves a mark too many and never one too few.
 func (s *Session) index() (saved func()) {
 	err, saved := s.markLatest(), func() {}
-	if slices.ContainsFunc(s.changes, func(c change) bool { return c.Key == ledgerKey }) {
+	if s.isChanging("@workspace") {
+		err = errors.Join(err, appendTo(membersPath(s.stateDir, s.Fact("workspace")), []byte(filepath.Base(s.dir)+"\n")))
+	}
+	if s.isChanging(ledgerKey) {
 		if mark := s.waitingPath(); s.isWaiting() {
 			err = errors.Join(err, overwrite(mark, "\n"))
 		} else {
@@ -143,15 +154,20 @@ func reindex(stateDir string) error {
 	stamp := stampOf(stateDir)
 	release() // reading thousands of sessions must not hold up a new one
 	all, err := List(stateDir)
-	seen := map[string]bool{}
+	members := map[string]string{}
 	for _, s := range all {
-		if workspace := s.Fact("workspace"); workspace != "" && !seen[workspace] {
-			seen[workspace] = true
-			err = errors.Join(err, s.markLatest())
+		if workspace := s.Fact("workspace"); workspace != "" {
+			if members[workspace] == "" {
+				err = errors.Join(err, s.markLatest())
+			}
+			members[workspace] = filepath.Base(s.dir) + "\n" + members[workspace]
 		}
 		if s.isWaiting() {
 			err = errors.Join(err, overwrite(s.waitingPath(), "\n"))
 		}
+	}
+	for workspace, names := range members {
+		err = errors.Join(err, os.WriteFile(membersPath(stateDir, workspace), []byte(names), 0o600))
 	}
 	if err != nil {
 		return err
@@ -200,4 +216,25 @@ func Waiting(stateDir, workspace string) (waiting []Saved, err error) {
 	}
 	sortNewestFirst(waiting)
 	return waiting, nil
+}
+
+// membersRead is how far back among a workspace's sessions Recent looks for one that was resumed.
+const membersRead = 100
+
+// Recent returns at most limit of a workspace's sessions, those that changed last first.
+func Recent(stateDir, workspace string, limit int) (recent []Saved, err error) {
+	if reindex(stateDir) != nil {
+		recent, err = List(stateDir)
+		recent = slices.DeleteFunc(recent, func(s Saved) bool { return s.Fact("workspace") != workspace })
+		return recent[:min(limit, len(recent))], err
+	}
+	listed, _ := os.ReadFile(membersPath(stateDir, workspace))
+	names := strings.Fields(string(listed))
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names[max(0, len(names)-membersRead):]))) {
+		if s, ok := savedAt(stateDir, name); ok {
+			recent = append(recent, s)
+		}
+	}
+	sortNewestFirst(recent)
+	return recent[:min(limit, len(recent))], nil
 }

@@ -8,7 +8,7 @@ load("//casefile/ttl.star", "unreadable_ttls")
 load("//environment/filing.star", "may_file")
 load("//environment/machine.star", "probed")
 
-_filed = section("case-file", {"opened_at": 0, "probed_at": 0})
+_filed = section("case-file", {"opened_at": 0, "probed_at": 0, "language": ""})
 
 def _opening(ctx, _):
     """A prompt stands in for a session start or a Stop that the host skipped."""
@@ -25,11 +25,13 @@ def _update(ctx, ledger):
     filed, machine = _filed(ctx), probed(ctx)
     records = unfiled_records(ctx)[-ctx.settings.case_file.max_rows:]
     _review(ctx, records)
-    if filed.opened_at and filed.probed_at == machine.probed_at and not records and not ledger:
+    is_current = filed.opened_at and filed.probed_at == machine.probed_at and filed.language == ctx.language
+    if is_current and not records and not ledger:
         return
     environment = declaration(machine) if machine.probed_at else ""
     if submit(ctx, environment = environment, records = records, ledger = ledger):
         filed.opened_at, filed.probed_at = filed.opened_at or ctx.now, machine.probed_at
+        filed.language = ctx.language
         note_filed(ctx)
 
 def _review(ctx, records):

@@ -16,6 +16,7 @@
 // A document has
 //
 //	empty                          whether it had no text when it was opened
+//	text(), clear()                returns all its lines; removes them
 //	append(text)                   adds lines at the end
 //	has(mark)                      whether a heading starts with mark
 //	lines(mark)                    the lines of that section

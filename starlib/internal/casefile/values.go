@@ -39,16 +39,16 @@ func documentValue(d *document) starlark.Value {
 		"append": action("append", func() {
 			d.insert(len(d.lines), strings.Split(strings.TrimSuffix(text, "\n"), "\n")...)
 		}, "text", &text),
+		"text": method("text", func() (starlark.Value, error) {
+			return starlark.String(strings.Join(textsOf(d.lines), "\n")), nil
+		}),
+		"clear": action("clear", func() { d.lines = nil }),
 		"has": method("has", func() (starlark.Value, error) {
 			_, _, found := d.section(mark)
 			return starlark.Bool(found), nil
 		}, "mark", &mark),
 		"lines": method("lines", func() (starlark.Value, error) {
-			var texts []string
-			for _, l := range section() {
-				texts = append(texts, l.text)
-			}
-			return starlib.List(texts), nil
+			return starlib.List(textsOf(section())), nil
 		}, "mark", &mark),
 		"replace": action("replace", func() {
 			lines := section()
@@ -64,6 +64,13 @@ func documentValue(d *document) starlark.Value {
 			return tableValue(d.table(mark, header)), nil
 		}, "mark", &mark, "header", &header),
 	})
+}
+
+func textsOf(lines []*line) (texts []string) {
+	for _, l := range lines {
+		texts = append(texts, l.text)
+	}
+	return texts
 }
 
 func tableValue(t *table) starlark.Value {

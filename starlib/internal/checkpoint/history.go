@@ -8,6 +8,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/internal/checkpoint"
 	"github.com/focus-guard/focus-guard/internal/git"
+	"github.com/focus-guard/focus-guard/internal/git/rewind"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
@@ -92,20 +93,30 @@ func changes(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	h, lines := task.History(), &counter{task.Reader(), room}
 	defer lines.Close()
 	var refs []string
+	var moved []rewind.Change
+	changedAt := &starlark.Dict{}
 	for _, step := range h.Steps {
+		moved = append(moved, step.Git...)
+		for _, change := range step.Changes {
+			changedAt.SetKey(starlark.String(change.Path), starlark.MakeInt64(step.Time.UnixMilli()))
+		}
 		for _, change := range step.Git {
 			refs = append(refs, change.Names()...)
 		}
 	}
 	slices.Sort(refs)
+	counting, stop := context.WithTimeout(context.Background(), lookPatience)
+	defer stop()
 	return starlib.Struct(starlark.StringDict{
-		"files":     lines.files(h.Changes()),
-		"refs":      starlib.List(slices.Compact(refs)),
-		"uncovered": listOf(h.Uncovered(), leftFields),
-		"apart":     listOf(h.Apart, leftFields),
-		"gaps":      listOf(h.Gaps, leftFields),
-		"matters":   starlark.Bool(h.Matters()),
-		"undone":    starlark.Bool(h.IsUndone),
+		"commits":    starlark.MakeInt(rewind.Commits(counting, moved)),
+		"changed_at": changedAt,
+		"files":      lines.files(h.Changes()),
+		"refs":       starlib.List(slices.Compact(refs)),
+		"uncovered":  listOf(h.Uncovered(), leftFields),
+		"apart":      listOf(h.Apart, leftFields),
+		"gaps":       listOf(h.Gaps, leftFields),
+		"matters":    starlark.Bool(h.Matters()),
+		"undone":     starlark.Bool(h.IsUndone),
 	}), nil
 }
 

@@ -15,7 +15,7 @@
 //	lapse(policy, session, task, cause = "", tidy = False)
 //	    Gives up the calls that have not reported back. A cause is new-task or declined.
 //	changes(policy, task, count_bytes = 0)
-//	    struct(files, refs, uncovered, apart, gaps, matters, undone). Each file also
+//	    struct(files, changed_at, commits, refs, uncovered, apart, gaps, matters, undone). Each file also
 //	    has the lines added and removed, until so many bytes have been compared.
 //	was_dirty(policy, task, paths)
 //	    Those that held uncommitted work when the task first changed them.

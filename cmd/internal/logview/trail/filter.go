@@ -34,6 +34,9 @@ func (f *Filter) AddRecordFlags(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.level, "level", "only this `LEVEL`: 2, 3+ for 3 and above, or PARDON")
 }
 
+// PicksRecords reports whether --action or --level was given.
+func (f *Filter) PicksRecords() bool { return f.actions != nil || f.level != level{} }
+
 // Keeps reports whether the event passes every flag that was given.
 func (f *Filter) Keeps(e *Event) bool {
 	return f.keepsSession(e.Session) && f.keepsTime(e.Time) && f.keepsAction(e.Action) && f.level.admits(e.Level)

@@ -13,6 +13,8 @@ import (
 type Meaning struct {
 	ID, Kind, En, Zh string
 	Statute, Outcome string
+	EnLine           string `json:"en_line"`
+	ZhLine           string `json:"zh_line"`
 }
 
 // Meanings are the rows by id. With none, actions show under their own names.

@@ -1,0 +1,50 @@
+"""What one session has to tell `status`, as plain data: what needs the person, and its last tasks."""
+
+load("//approval/refusal.star", "approve_command")
+load("//base/ladder.star", "penalty", "standings", "stop_order")
+load("//base/ledger.star", "open_requests")
+load("//base/record.star", "last_step", "session_steps", "task_id")
+load("//base/redact.star", "redact")
+load("//pipeline/account.star", "account")
+load("//undo/changes.star", "is_undone")
+
+TASKS_SHOWN = 5
+
+def _request(ctx, request):
+    shown = {"id": request["id"], "command": redact(request["command"]), "loss": request.get("loss", "")}
+    return shown | {"approve": "" if request["redline"] and not request["appeal"] else approve_command(ctx, request)}
+
+def _is_held(ctx):
+    """Whether the main agent may change nothing until the person speaks."""
+    return bool(stop_order(ctx) or penalty(ctx, "probation") or standings(ctx).get("", {}).get("fuse"))
+
+def _task(ctx, prompt, closing):
+    id = prompt["task"]
+    is_closed = closing != None and (id != task_id(ctx) or closing["number"] == last_step(ctx))
+    facts = closing["account"] if is_closed else account(ctx, id)
+    return dict(
+        id = id,
+        session = ctx.session,
+        host = ctx.host,
+        at = prompt["at"],
+        prompt = text.cut(text.one_line(text.cut(prompt["text"], 1000)), 100),
+        ended = closing != None,
+        account = facts,
+        undone = bool(facts and facts["can_undo"] and is_undone(ctx, id)),
+    )
+
+def _tasks(ctx):
+    """The latest first."""
+    firsts, closings = {}, {step["key"]: step for step in session_steps(ctx, "closing")}
+    for step in session_steps(ctx, "prompt"):
+        if "task" in step:
+            firsts.setdefault(step["task"], step)
+    return [_task(ctx, prompt, closings.get(id)) for id, prompt in reversed(firsts.items()[-TASKS_SHOWN:])]
+
+def brief(ctx):
+    return dict(
+        session = ctx.session,
+        requests = [_request(ctx, request) for request in open_requests(ctx)],
+        held = _is_held(ctx) and ctx.mode_of("ladder") == "on",
+        tasks = _tasks(ctx),
+    )
