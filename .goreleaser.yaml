@@ -5,6 +5,7 @@ project_name: focus-guard
 before:
   hooks:
     - bash .ci/completions
+    - bash .ci/marketplace marketplace
 
 builds:
   - &program
@@ -27,7 +28,13 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, README.zh.md, docs, completions]
+    files:
+      - LICENSE
+      - README.md
+      - README.zh.md
+      - docs
+      - completions
+      - { src: marketplace, dst: . }
 
 nfpms:
   - formats: [deb, rpm]

@@ -26,7 +26,7 @@ func sendCanary(m *hosts.Mount, h hosts.Host, s *hosts.Setup, mounted hosts.Hook
 	_ = json.Unmarshal(assets.Canaries, &commands) // built in, and every doctor test reads it
 	switch denied, err := denies(h, s, mounted, commands.Refused); {
 	case err != nil:
-		m.Report(hosts.Reinstall(h.Name), "the hook failed on the canary: %v", err)
+		m.Report(m.Renew, "the hook failed on the canary: %v", err)
 		return
 	case !denied:
 		m.Report(mendRules, "the canary (%s) was not denied", commands.Refused)

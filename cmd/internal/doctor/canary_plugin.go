@@ -25,11 +25,11 @@ func loadModule(m *hosts.Mount, s *hosts.Setup, hostName string) {
 	case errors.Is(err, errNoRuntime):
 		// Doctor says so, but it is no problem: a host may bring its own.
 	case err != nil:
-		m.Report(hosts.Reinstall(hostName), "the plugin %s does not load: %v", m.Module.URL, err)
+		m.Report(m.Renew, "the plugin %s does not load: %v", m.Module.URL, err)
 	case denials[0] == "":
-		m.Report(hosts.Reinstall(hostName), "the plugin did not deny the canary (%s)", commands.Refused)
+		m.Report(m.Renew, "the plugin did not deny the canary (%s)", commands.Refused)
 	case denials[1] != "":
-		m.Report(hosts.Reinstall(hostName), "the plugin did not pass a harmless call (%s)", commands.Harmless)
+		m.Report(m.Renew, "the plugin did not pass a harmless call (%s)", commands.Harmless)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"slices"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/install/hosts"
+	"github.com/focus-guard/focus-guard/engine"
 )
 
 func Command(a *app.App) *cobra.Command {
@@ -47,7 +47,9 @@ func doctor(out io.Writer, s *hosts.Setup, names []string) error {
 		}
 		m := h.Inspect(s)
 		if len(m.Plugin) > 0 {
-			isPlugin := func(r hosts.Rival) bool { return r.Where == m.Plugin[0].File }
+			isPlugin := func(r hosts.Rival) bool {
+				return slices.ContainsFunc(m.Plugin, func(h hosts.Hook) bool { return h.File == r.Where })
+			}
 			m.Hooks, m.Rivals = m.Plugin, slices.DeleteFunc(m.Rivals, isPlugin)
 		}
 		if m.Installed() {
@@ -112,8 +114,8 @@ func Examine(h hosts.Host, s *hosts.Setup, m hosts.Mount) []hosts.Problem {
 	for _, other := range m.Rivals {
 		m.Report(other.Removal, "the guard is mounted twice: also in %s", other.Where)
 	}
-	if len(m.Plugin) > 0 {
-		h.Name += " --plugin" // for the mends
+	if m.Renew == "" {
+		m.Renew = hosts.Reinstall(h.Name)
 	}
 	var tried [][]string
 	found := len(m.Problems)
@@ -122,7 +124,7 @@ func Examine(h hosts.Host, s *hosts.Setup, m hosts.Mount) []hosts.Problem {
 			continue
 		}
 		tried = append(tried, mounted.Argv)
-		if checkProgram(&m, h.Name, mounted, s.HookProgram) {
+		if checkProgram(&m, mounted, s.Running) {
 			sendCanary(&m, h, s, mounted)
 		}
 	}
@@ -131,36 +133,28 @@ func Examine(h hosts.Host, s *hosts.Setup, m hosts.Mount) []hosts.Problem {
 	}
 	if m.Server != nil {
 		if err := pingServer(m.Server); err != nil {
-			m.Report(hosts.Reinstall(h.Name), "the MCP server %s does not answer: %v", m.Server[0], err)
+			m.Report(m.Renew, "the MCP server %s does not answer: %v", m.Server[0], err)
 		}
 	}
 	return m.Problems
 }
 
 // checkProgram reports whether the hook's program can be run at all.
-func checkProgram(m *hosts.Mount, hostName string, h hosts.Hook, current string) bool {
+func checkProgram(m *hosts.Mount, h hosts.Hook, current hosts.Programs) bool {
 	if h.Line != "" && h.Program() == "fg" && h.Argv[0] != "env" && h.Argv[0] != "exec" {
-		m.Report(hosts.Reinstall(hostName), "the hook %q runs the shell's own fg, never the guard", h.Line)
+		m.Report(m.Renew, "the hook %q runs the shell's own fg, never the guard", h.Line)
 		return false
 	}
 	path, err := exec.LookPath(h.Program())
 	if err != nil {
 		const missing = "the hook's program %s is missing or cannot be run, so every call goes ahead"
-		m.Report(hosts.Reinstall(hostName), missing, h.Program())
+		m.Report(m.Renew, missing, h.Program())
 		return false
 	}
-	self, _ := os.Executable()
-	if !sameContent(path, current) && !sameContent(path, self) {
-		m.Report(hosts.Reinstall(hostName), "the hook's program %s is stale: it is not the build at %s", path, current)
+	if !hosts.SameContent(path, current.Hook) && !hosts.SameContent(path, current.Full) {
+		m.Report(m.Renew, "the hook's program %s is stale: it is not the build at %s", path, current.Hook)
+	} else if said, _ := exec.Command(path, "--version").Output(); !bytes.Contains(said, []byte(engine.Version)) {
+		m.Report(m.Renew, "the hook's program %s is stale: it is not of version %s", path, engine.Version)
 	}
 	return true
-}
-
-func sameContent(a, b string) bool {
-	if a == b {
-		return true
-	}
-	first, firstErr := os.ReadFile(a)
-	second, secondErr := os.ReadFile(b)
-	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
 }

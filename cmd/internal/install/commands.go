@@ -118,11 +118,14 @@ func install(out io.Writer, h hosts.Host, own hosts.Setup, dryRun bool) error {
 	p := plan.New(s.GuardHome)
 	h.Install(s, p)
 	offerSettings(s, p)
-	if dryRun {
-		return p.Describe(out)
-	}
 	if p.Err != nil {
 		return p.Err
+	}
+	if err := s.CopyPrograms(out, dryRun); err != nil {
+		return err
+	}
+	if dryRun {
+		return p.Describe(out)
 	}
 	if err := s.ShareStateDir(); err != nil {
 		return err

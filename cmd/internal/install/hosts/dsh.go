@@ -55,7 +55,7 @@ func installDSH(s *Setup, p *plan.Plan) {
 	writePlugin(p, dshDir(s), assets.DSHPlugin)
 	p.Write(skillFile(dshDir(s)), assets.Skill)
 	config := s.pluginCommands("dsh")
-	config.Tool = s.commandLine(s.fullProgram, "tool")
+	config.Tool = s.commandLine(s.mounted.Full, "tool")
 	plugin := row{guardName, fileURL(pluginFile(dshDir(s))), config}
 	insertRows(p, filepath.Join(dshDir(s), patchName), pluginMark, plugin)
 }
@@ -92,19 +92,13 @@ func inspectDSH(s *Setup) (m Mount) {
 		m.checkEnabled(patches, guardName)
 		m.checkPlugin("dsh", dshDir(s), assets.DSHPlugin)
 		m.checkCopy("dsh", skillFile(dshDir(s)), assets.Skill)
+	} else {
+		m.inspectOwnBundle(s, patches)
+	}
+	if m.Installed() || m.Plugin != nil {
+		m.checkOtherCodexTools(s, patches)
 	}
 	return m
-}
-
-// findBundles notes the profiles that have a guard from the npm package of the same name.
-func (m *Mount) findBundles(s *Setup) {
-	for _, profile := range dshProfiles(s) {
-		file := filepath.Join(profile, "package.json")
-		if m.readJSON(file).Get(`dsh.profile.bundles.#(=="` + guardName + `")`).Exists() {
-			removal := "run `dsh plugin --profile " + filepath.Base(profile) + " remove " + guardName + "`"
-			m.Rivals = append(m.Rivals, Rival{file, removal})
-		}
-	}
 }
 
 func dshCanary(cwd, command string) map[string]any {

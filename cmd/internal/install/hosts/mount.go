@@ -21,6 +21,8 @@ type Mount struct {
 	Module *Module
 	// Server is the command line of the MCP server.
 	Server []string
+	// Renew is the mend for a mount that is out of date, where that is not to install it again.
+	Renew string
 	// Rivals are mounts that install does not manage.
 	Rivals   []Rival
 	Problems []Problem

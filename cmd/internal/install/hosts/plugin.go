@@ -19,7 +19,7 @@ type PluginCommands struct {
 func (s *Setup) pluginCommands(hostName string) PluginCommands {
 	return PluginCommands{
 		Hook:  s.hookCommand(hostName, "plugin"),
-		Serve: s.commandLine(s.HookProgram, "serve", "--host", hostName, "--tag", "plugin"),
+		Serve: s.commandLine(s.mounted.Hook, "serve", "--host", hostName, "--tag", "plugin"),
 	}
 }
 

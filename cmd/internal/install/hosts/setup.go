@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
@@ -15,16 +14,18 @@ import (
 
 // Setup is where things are on this machine. Every path is absolute.
 type Setup struct {
+	app                           *app.App
 	Engine                        *engine.Engine
 	Options                       engine.Options
 	userHome, GuardHome, StateDir string
 	Workspace                     string
-	// HookProgram is fg, and fullProgram is focus-guard.
-	HookProgram, fullProgram string
+	// Running are the programs of this build, and mounted those that hosts are given: the same, or a copy.
+	Running, mounted Programs
 	// Shell starts the hooks that are command lines.
 	Shell string
 }
 
+// NewSetup looks at the machine, and changes nothing.
 func NewSetup(a *app.App) (*Setup, error) {
 	userHome, homeErr := os.UserHomeDir()
 	self, selfErr := os.Executable()
@@ -32,16 +33,15 @@ func NewSetup(a *app.App) (*Setup, error) {
 	if err := errors.Join(homeErr, selfErr, cwdErr); err != nil {
 		return nil, err
 	}
-	suffix := ""
-	if runtime.GOOS == "windows" {
-		suffix = ".exe"
-	}
 	s := &Setup{
-		Options: a.Options,
-		Engine:  a.Engine(), userHome: userHome, Workspace: engine.Workspace(cwd), Shell: HostShell(),
-		HookProgram: filepath.Join(filepath.Dir(self), "fg"+suffix), fullProgram: self,
+		app: a, Options: a.Options,
+		Engine: a.Engine(), userHome: userHome, Workspace: engine.Workspace(cwd), Shell: HostShell(),
+		Running: programsBeside(self),
 	}
 	s.GuardHome = absolute(s.Engine.Home())
+	if s.mounted = s.Running; s.Running.belongToNPM() {
+		s.mounted = programsIn(filepath.Join(s.GuardHome, "bin"))
+	}
 	if a.StateDir != "" {
 		s.StateDir = absolute(a.StateDir)
 	}
@@ -49,16 +49,8 @@ func NewSetup(a *app.App) (*Setup, error) {
 }
 
 func absolute(path string) string {
-	full, _ := filepath.Abs(path) // only fails without a working directory, which newSetup has seen
+	full, _ := filepath.Abs(path) // only fails without a working directory, which NewSetup has seen
 	return full
-}
-
-func (s *Setup) CheckPrograms() error {
-	if _, err := os.Stat(s.HookProgram); err != nil {
-		const mend = "install both with `go install ./cmd/fg ./cmd/focus-guard`"
-		return fmt.Errorf("hosts need the fg program beside %s; %s", s.fullProgram, mend)
-	}
-	return nil
 }
 
 // ShareStateDir lets the human's commands find a state folder that has moved.
@@ -106,10 +98,10 @@ func (s *Setup) commandLine(program string, args ...string) []string {
 }
 
 func (s *Setup) hookCommand(hostName, tag string) []string {
-	return s.commandLine(s.HookProgram, "hook", "--host", hostName, "--tag", tag)
+	return s.commandLine(s.mounted.Hook, "hook", "--host", hostName, "--tag", tag)
 }
 
-func (s *Setup) serverCommand() []string { return s.commandLine(s.fullProgram, "mcp") }
+func (s *Setup) serverCommand() []string { return s.commandLine(s.mounted.Full, "mcp") }
 
 // serverKeys is the MCP server's entry: its command and args, with the keys that are one host's own.
 func (s *Setup) serverKeys(own map[string]any) map[string]any {

@@ -83,7 +83,7 @@ func inspectZCode(s *Setup) (m Mount) {
 	if copied := zcodePluginCopy(s); len(copied) > 0 {
 		m.Rivals = append(m.Rivals, Rival{copied[0].File, "uninstall the focus-guard plugin in ZCode"})
 		if !m.Installed() {
-			m.Plugin = copied
+			m.Plugin, m.Renew = copied, Reinstall("zcode --plugin")
 			m.checkFlaws(s.flaws(zcodeConfig(s), config), zcodeConfig(s))
 			m.checkZCodePlugin(config, zcodeConfig(s), true)
 		}

@@ -1,0 +1,3 @@
+- insert:
+    - id: focus-guard
+      name: "@focus-guard/cli"
