@@ -22,8 +22,8 @@ _writers = shared("casefile.writers", limit = 4096)
 
 SIZE, MTIME, METHOD, DIGEST = 0, 1, 2, 3
 
-# Starts the key of a read whose folder the host hid.
-ANY_FOLDER = "*/"
+# Starts the keys, in a session that 0.2.0 began, that hold no record of a file.
+_NO_FILE = "*/"
 
 def fingerprint(ctx, path):
     found = files.fingerprint(path, ctx.settings.evidence.sha_bytes, ctx.settings.evidence.hash_bytes)
@@ -45,10 +45,7 @@ def knowledge(ctx, path):
     if not now:
         return "new"
     modified = int(float(now[MTIME]))
-    read_at = _read_in_hidden_folder(ctx, path)
-    if modified <= read_at:
-        return "known"
-    was_seen = bool(record and record["print"]) or read_at >= 0
+    was_seen = bool(record and record["print"])
     if _written_by_another(ctx, path, record):
         return "changed" if was_seen else "unread"
     was_seen = was_seen or _during_own_run(ctx, files.born(path))
@@ -73,7 +70,7 @@ def _written_by_another(ctx, path, record):
 
 def known_files(ctx):
     """The paths that the agent has read or written, with their records."""
-    return {path: record for path, record in known(ctx).items() if not path.startswith(ANY_FOLDER)}
+    return {path: record for path, record in known(ctx).items() if not path.startswith(_NO_FILE)}
 
 def was_ever_read(ctx, path):
     return bool((known(ctx).get(path) or {}).get("print"))
@@ -92,9 +89,6 @@ def whole_reading(ctx, path):
 
 def note_refused_re_read(ctx, path):
     known(ctx).put(path, known(ctx).get(path) | {"refused_in": ctx.chain})
-
-def note_read_in_hidden_folder(ctx, ending):
-    known(ctx).put(ANY_FOLDER + ending, files.clock())
 
 def forget_context(ctx):
     memory(ctx).context += 1
@@ -118,13 +112,6 @@ def unread(ctx, path):
 def is_scratch(ctx, path):
     """Whether path is a temporary file outside the project, such as a log of a test run."""
     return not files.within(path, ctx.workspace) and files.match(ctx.settings.evidence.scratch, path)
-
-def _read_in_hidden_folder(ctx, path):
-    """When a file that ends like path was last read, by the file system's clock, or -1."""
-    if not (tables.get("host", ctx.host) or {}).get("hides_workdir"):
-        return -1
-    parts = path.split("/")
-    return max([known(ctx).get(ANY_FOLDER + "/".join(parts[i:])) or -1 for i in range(len(parts))])
 
 def _was_renamed(ctx, now):
     return any([record["print"] == now and not files.stat(path) for path, record in known_files(ctx).items()])

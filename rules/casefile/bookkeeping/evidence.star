@@ -5,7 +5,6 @@ load(
     "//casefile/evidence.star",
     "allow_re_read",
     "forget_context",
-    "note_read_in_hidden_folder",
     "note_write",
     "remember",
 )
@@ -33,7 +32,6 @@ def _attached(ctx, prompt):
             remember(ctx, path)
 
 def _read(ctx, call):
-    is_hidden = call.shell and (tables.get("host", ctx.host) or {}).get("hides_workdir")
     is_alone = len(call.commands) < 2
 
     # A host may refuse an edit until its own tool has read the file, and no hook hears of that.
@@ -43,14 +41,6 @@ def _read(ctx, call):
         if call.failed and is_alone and files.stat(read.path):
             continue
         remember(ctx, read.path, whole = read.whole and shows_whole, shown = read.whole)
-        if is_hidden and read.path not in call.command:
-            note_read_in_hidden_folder(ctx, _as_typed(read.path, call.cwd))
-
-def _as_typed(path, cwd):
-    """The end of a relative path, which is all that is certain when its folder is not."""
-    parts = path.split("/")
-    common = [mine == theirs for mine, theirs in zip(parts[:-1], cwd.split("/"))] + [False]
-    return "/".join(parts[common.index(False):])
 
 def _is_handed_files(command):
     """Whether a reader gets its files from a program such as find or xargs."""
