@@ -101,6 +101,8 @@ func codexSteps(script []move) (steps []codexStep) {
 			steps = append(steps, codexSays(step.text))
 		case "bash":
 			steps = append(steps, codexRuns(step.args["command"].(string)))
+		case "exec_command":
+			steps = append(steps, codexCalls("", step.tool, step.args))
 		case "subagent":
 			steps = append(steps, codexCalls("multi_agent_v1", "spawn_agent", map[string]any{"message": step.args["prompt"]}))
 		default:

@@ -66,7 +66,9 @@ func (p *plan) checkRefs(moves []Move) {
 			commands.WriteString("verify " + move.Name + " " + move.Before + "\n")
 		}
 	}
-	p.feed(commands.String(), "update-ref", "--stdin")
+	if commands.Len() > 0 {
+		p.feed(commands.String(), "update-ref", "--stdin")
+	}
 }
 
 // updateRefs is one transaction, which git drops if the input ends early.

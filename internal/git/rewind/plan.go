@@ -69,8 +69,8 @@ func Plan(ctx context.Context, changes []Change, filesLeft []string) (*Rewind, e
 		if p.err != nil {
 			return nil, p.err
 		}
-		if !change.Empty() {
-			whole.Changes, whole.plans = append(whole.Changes, change), append(whole.plans, p)
+		if whole.plans = append(whole.plans, p); !change.Empty() {
+			whole.Changes = append(whole.Changes, change)
 		}
 	}
 	return whole, nil

@@ -25,13 +25,21 @@ func (p *plan) holdsFilesLeft(id string) bool {
 }
 
 // planStashes puts each entry that comes back above the newest of those that were below it.
+// A rewinding that was cut short may have left it elsewhere, and copies of others above it.
 func (p *plan) planStashes() {
-	order := slices.DeleteFunc(slices.Clone(p.now.Stashes), func(id string) bool { return p.back.Values[stash+id] == "" })
-	for _, name := range slices.Sorted(maps.Keys(p.back.Values)) {
-		id, isStash := strings.CutPrefix(name, stash)
-		if !isStash || slices.Contains(order, id) {
-			continue
+	var returning, order []string
+	for _, name := range slices.Sorted(maps.Keys(p.whole)) {
+		if id, isStash := strings.CutPrefix(name, stash); isStash && p.back.Values[name] != "" && p.whole[name][0].Before != "" {
+			returning = append(returning, id)
 		}
+	}
+	for i, id := range p.now.Stashes {
+		isCopy := len(returning) > 0 && slices.Contains(p.now.Stashes[i+1:], id)
+		if p.back.Values[stash+id] != "" && !isCopy && !slices.Contains(returning, id) {
+			order = append(order, id)
+		}
+	}
+	for _, id := range returning {
 		var below []string
 		for _, step := range p.steps {
 			if at := slices.Index(step.Stashes, id); at >= 0 {
@@ -48,7 +56,7 @@ func (p *plan) planStashes() {
 }
 
 // applyStashes can only add at the top, so it adds again what belongs above an entry that comes back.
-// It drops nothing until all is added.
+// It drops nothing until all is added, and then the newest first, so that the oldest copies are always in order.
 func (p *plan) applyStashes() {
 	if slices.Equal(p.now.Stashes, p.back.Stashes) {
 		return
@@ -70,8 +78,9 @@ func (p *plan) applyStashes() {
 		p.run(append(args, "refs/stash", id, first(stack))...)
 		stack = slices.Insert(stack, 0, id)
 	}
-	for _, depth := range unwanted {
-		depth += len(wanted)
+	slices.Reverse(unwanted)
+	for dropped, depth := range unwanted {
+		depth += len(wanted) - dropped
 		entry := fmt.Sprintf("refs/stash@{%d}", depth)
 		if id, _ := p.ask("rev-parse", "-q", "--verify", entry); id != stack[depth] && p.err == nil {
 			p.err = fmt.Errorf("the stash of %s changed during the undo", p.root)
