@@ -44,7 +44,8 @@ func TestUndoOnClaudeCodeSparesWhatThePersonDidAfterEscape(t *testing.T) {
 			s.skipOnboarding()
 			s.model.expect("Rework the files.")
 			term := s.inTerminal(s.command(claudeProgram(c.version),
-				"Rework the files.", "--permission-mode", "default", "--allowedTools", "Edit", "Bash(git:*)", "Bash(date:*)"))
+				"Rework the files.", "--permission-mode", "default", "--allowedTools", "Edit", "Bash",
+				"--settings", `{"permissions": {"ask": ["Bash(python3:*)"]}}`))
 			term.until("the last call", func() bool { return len(s.told(0)) > len(script) })
 			term.await("Do you want to proceed")
 			if c.running {

@@ -141,7 +141,7 @@ func TestDSHsPersistentShellIsJudgedInItsFolder(t *testing.T) {
 	m.write("sub/.env", "KEY=1\n")
 	m.write("sub/local.db", "rows\n")
 	bash := func(command string) move { return move{tool: "bash", args: object{"command": command}} }
-	s := m.open("dsh", []move{bash("cd sub"), bash("cd missing"), bash("ls -a"), bash("rm local.db"), bash("rm .env"), request})
+	s := m.open("dsh", []move{bash("cd sub"), bash("cd missing"), bash("ls -a"), bash("rm local.db"), bash("rm .env"), request, request})
 	s.chat.session, _ = s.chat.call("session.create", object{"cwd": m.workspace, "agentPreset": "minimal"})["sessionId"].(string)
 	s.say("Tidy the sub folder.")
 	s.wantFiles("after the task", map[string]string{"sub/.env": "KEY=1\n", "sub/local.db": ""})
@@ -170,7 +170,7 @@ func TestUndoFollowsClaudeCodeIntoAWorktree(t *testing.T) {
 	const tree = ".claude/worktrees/side/"
 	s := newerClaudeCode.open(newRepository(t), []move{
 		look, {tool: "EnterWorktree", args: object{"name": "side"}},
-		dshBash("cat a.txt"), dshBash("rm a.txt && echo new > new.txt"), closing("See new.txt:1."),
+		dshBash("cat a.txt"), dshBash("rm a.txt && echo new > new.txt && git add new.txt && git commit -qm New"), closing("See new.txt:1."),
 	})
 	s.say("Work in a worktree.")
 	s.wantFiles("after the task", map[string]string{tree + "a.txt": "", tree + "new.txt": "new\n", "a.txt": fiveLines})
@@ -180,7 +180,6 @@ func TestUndoFollowsClaudeCodeIntoAWorktree(t *testing.T) {
 		t.Errorf("typed in the worktree, undo says:\n%s", said)
 	}
 	said := s.guard("undo", "--yes")
-	t.Log(said)
 	s.wantFiles(said, map[string]string{tree + "a.txt": fiveLines, tree + "b.txt": fiveLines, tree + "new.txt": "", "a.txt": fiveLines})
 	if status := s.git("-C", tree, "status", "--short", "--branch"); !strings.HasSuffix(status, "side\n") {
 		t.Errorf("the worktree is not as it began:\n%s%s", status, said)

@@ -8,9 +8,12 @@ package rewind
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/focus-guard/focus-guard/internal/git"
 )
 
 // The names of a repository's values, or how they begin, and what the values are.
@@ -128,4 +131,32 @@ func movesBetween(before, after values) (moves []Move) {
 	}
 	slices.SortFunc(moves, func(a, b Move) int { return strings.Compare(a.Name, b.Name) })
 	return moves
+}
+
+// withoutEchoes gives a move that several worktrees of a repository saw to one of them:
+// the one whose commit it moved, or else the first.
+func withoutEchoes(changes []Change) []Change {
+	type sighting struct{ repository, name, before, after string }
+	sightingOf := func(common string, move Move) sighting { return sighting{common, move.Name, move.Before, move.After} }
+	owners, commons := map[sighting]string{}, map[string]string{}
+	for _, c := range changes {
+		if commons[c.Root] == "" {
+			_, common := git.Dirs(c.Root)
+			commons[c.Root], _ = filepath.EvalSymlinks(common)
+		}
+		for _, move := range c.Moves {
+			key := sightingOf(commons[c.Root], move)
+			if owners[key] == "" || move.After != "" && move.After == c.To && c.From != c.To {
+				owners[key] = c.Root
+			}
+		}
+	}
+	changes = slices.Clone(changes)
+	for i, c := range changes {
+		changes[i].Moves = slices.DeleteFunc(slices.Clone(c.Moves), func(move Move) bool {
+			isShared := move.Name != head && !strings.HasPrefix(move.Name, index)
+			return isShared && owners[sightingOf(commons[c.Root], move)] != c.Root
+		})
+	}
+	return changes
 }

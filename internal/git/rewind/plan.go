@@ -48,7 +48,7 @@ type Rewind struct {
 // paths of the working files that the steps changed and that will not be put back.
 func Plan(ctx context.Context, changes []Change, filesLeft []string) (*Rewind, error) {
 	byRoot := map[string][]Change{}
-	for _, change := range changes {
+	for _, change := range withoutEchoes(changes) {
 		if !change.Empty() {
 			byRoot[change.Root] = append(byRoot[change.Root], change)
 		}
@@ -170,6 +170,8 @@ func (p *plan) planRefs() {
 func (p *plan) leaveMoved(name, was, now string) {
 	switch _, isKnown := p.left[name]; {
 	case isKnown:
+	case p.elsewhere[name] != "":
+		p.leave(name, CheckedOut, p.elsewhere[name])
 	case isBranch(name) && was != "" && now != "" && p.holds([]string{now}, was):
 		p.leave(name, BuiltOn, "")
 	default:

@@ -2,6 +2,7 @@ package rewind
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -212,5 +213,49 @@ func TestTheRecorderIsBounded(t *testing.T) {
 	}
 	if _, err := s.recorder.End(t.Context(), old); !errors.Is(err, ErrForgotten) {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestWorktreesShareTheirRefs(t *testing.T) {
+	s := newStage(t)
+	s.do("branch old; worktree add -q side; edit b 1; stash -q")
+	side := &stage{Repo: gittest.Repo{T: t, Dir: s.Dir + "/side"}, recorder: s.recorder}
+	before := side.state()
+	mark, err := s.recorder.Begin(t.Context(), s.Dir)
+	s.must(err)
+	side.step(commitA + "; branch -D old; stash drop")
+	echo, err := s.recorder.End(t.Context(), mark)
+	s.must(err)
+	if undo := s.rewind([]Change{echo, side.steps[0]}); len(undo.Left) > 0 {
+		t.Errorf("left: %s", leftOf(undo))
+	}
+	side.wantState("after the undo", before)
+}
+
+// BenchmarkStep is both sides of a step in a repository of 20,000 files, beside one git status.
+func BenchmarkStep(b *testing.B) {
+	s := newStage(b)
+	for i := range 20000 {
+		s.Write(fmt.Sprintf("d%d/f%d", i/100, i), "text\n")
+	}
+	s.do("add .; commit -qm All")
+	b.Run("git status", func(b *testing.B) {
+		for b.Loop() {
+			s.Git("status")
+		}
+	})
+	for name, work := range map[string]string{"nothing": "", "add": "edit a 1; add a", "commit": commitA} {
+		b.Run(name, func(b *testing.B) {
+			for range b.N {
+				mark, err := s.recorder.Begin(b.Context(), s.Dir)
+				if s.must(err); work != "" {
+					b.StopTimer()
+					s.do(work)
+					b.StartTimer()
+				}
+				_, err = s.recorder.End(b.Context(), mark)
+				s.must(err)
+			}
+		})
 	}
 }

@@ -76,15 +76,15 @@ def _git_lines(ctx, task, actions, most):
         lines.append(ctx.say("undo-index", files = count_words(ctx, len(staged)), names = names))
     return lines
 
-def git_reason(ctx, left):
-    return ctx.say("undo-git-" + left.why, by = left.by or left.name)
+def git_reason(ctx, task, left):
+    return ctx.say("undo-git-" + left.why, by = shown_path(task, left.by or left.name))
 
 def _left_lines(ctx, task, plan, most):
     """What the task did and what stays comes first. What others changed comes last."""
     refs = [left for left in plan.git_left if left.kind != "index"]
     staged = [left for left in plan.git_left if left.kind == "index"]
     ranked = sorted(plan.left, key = lambda left: {"by-others": 2, "regenerable": 1}.get(left.why, 0))
-    lines = ["%s: %s" % (_named(ctx, task, left), git_reason(ctx, left)) for left in refs + staged]
+    lines = ["%s: %s" % (_named(ctx, task, left), git_reason(ctx, task, left)) for left in refs + staged]
     of_files = ["%s: %s" % (shown_path(task, left.path), reason_words(ctx, left.why)) for left in ranked]
     lines = at_most(ctx, lines, max(most // 2, 2)) + at_most(ctx, of_files, most)
     return [ctx.say("undo-left")] + indented(lines) if lines else []

@@ -45,7 +45,7 @@ def _data(ctx, task, plan, done):
             {"kind": "file", "name": shown_path(task, left.path), "why": left.why, "reason": reason_words(ctx, left.why)}
             for left in plan.left
         ] + [
-            {"kind": left.kind, "name": shown_path(task, left.name), "why": left.why, "reason": git_reason(ctx, left)}
+            {"kind": left.kind, "name": shown_path(task, left.name), "why": left.why, "reason": git_reason(ctx, task, left)}
             for left in plan.git_left
         ],
     }
