@@ -8,6 +8,7 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/bridge"
 	"github.com/focus-guard/focus-guard/cmd/internal/cli"
+	"github.com/focus-guard/focus-guard/cmd/internal/demo"
 	"github.com/focus-guard/focus-guard/cmd/internal/export"
 	"github.com/focus-guard/focus-guard/cmd/internal/install"
 	"github.com/focus-guard/focus-guard/cmd/internal/library"
@@ -17,7 +18,7 @@ import (
 )
 
 var heavy = []cli.Group{
-	install.Commands, mcp.Commands, report.Commands, replay.Commands,
+	demo.Commands, install.Commands, mcp.Commands, report.Commands, replay.Commands,
 	export.Commands, library.Commands, bridge.Commands,
 }
 

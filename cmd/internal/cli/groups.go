@@ -9,8 +9,9 @@ import (
 
 // helpGroups lays out --help by who needs each command, the everyday ones first.
 var helpGroups = []struct{ title, commands string }{
-	{"Every day:", "approve reject undo redo why orders status allow pause resume log restore reset"},
-	{"Setting up:", "replay install doctor uninstall config env shell-init completion"},
+	{"Every day:", "status undo redo approve reject why allow orders pause resume log"},
+	{"Setting up:", "demo replay install doctor uninstall config env shell-init completion"},
+	{"Now and then:", "restore reset"},
 	{"For a team's lead:", "trust report audit chain export"},
 	{"For rule authors:", "explain rules eval sentinel bench"},
 	{"Codex, the library and bridges:", "codex library bridge"},

@@ -19,6 +19,7 @@ import (
 func HandedOver(*app.App) []*cobra.Command {
 	var commands []*cobra.Command
 	for name, short := range map[string]string{
+		"demo":      "Watch the guard at work, in a temporary folder",
 		"install":   "Put the guard into a host",
 		"uninstall": "Take the guard out of a host",
 		"doctor":    "Check that each installed guard really answers",
