@@ -15,9 +15,11 @@ def set_planning(ctx, is_on):
     if _plan(ctx).on != is_on:
         _plan(ctx).on = is_on
 
-def follow_tool(ctx, tool):
-    if tool in _known()["entered_by"] + _known()["left_by"]:
-        set_planning(ctx, tool in _known()["entered_by"])
+def leaves_plan_mode(tool):
+    return tool in _known()["left_by"]
+
+def enters_plan_mode(tool):
+    return tool in _known()["entered_by"]
 
 def is_plan_file(ctx, path):
     """Whether a host keeps its plans there."""

@@ -28,6 +28,9 @@ func (codexCodec) ignores() []string {
 func (codexCodec) decode(fields object) (engine.Event, error) {
 	event, err := decodeDialect(codex, fields)
 	event.Rehearsal = event.Kind == engine.PreTool && fields.flag("review_only")
+	if event.Kind == engine.Prompt && codexIsPlanning(fields) {
+		event.PermissionMode = planMode
+	}
 	if event.Kind == engine.PostTool && !event.Tool.Failed {
 		readCodexOutcome(&event.Tool, fields.child("tool_response"))
 	}

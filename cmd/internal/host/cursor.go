@@ -52,6 +52,9 @@ func (cursorCodec) decode(fields object) (engine.Event, error) {
 		if event.Human && cursorHasOtherStopHook(firstWorkspaceRoot(fields)) {
 			event.Source = doubtfulSource
 		}
+		if fields.text("composer_mode") == planMode {
+			event.PermissionMode = planMode
+		}
 	case "preToolUse", "beforeShellExecution", "beforeMCPExecution", "beforeReadFile":
 		event.Kind = engine.PreTool
 		event.Tool, err = cursorTool(name, fields)

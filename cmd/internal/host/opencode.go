@@ -60,6 +60,9 @@ func (opencodeCodec) decode(fields object) (engine.Event, error) {
 		err = readOpencodeEvent(&event, input)
 	case opencodePrompt:
 		readOpencodePrompt(&event, output, fields.text("source"))
+		if cmp.Or(input.text("agent"), output.child("message").text("agent")) == planMode {
+			event.PermissionMode = planMode
+		}
 	case opencodeBefore:
 		event.Kind = engine.PreTool
 		event.Tool, err = opencodeTool(input, output.child("args"))

@@ -207,13 +207,14 @@ class Guard {
     // A service that fails must not leave the call unjudged.
     const cwd = await attempt('finding the folder', () => this.ctx.get('workingDirectory')?.get(session))
     const canAsk = await attempt('finding the dialog', () => this.#dialogReachesPerson(session))
+    const isPlanning = await attempt('finding the mode', () => this.ctx.get('planMode')?.get(agent)?.active)
     return {
       header: session.header,
       rootSession: this.#rootOf(session),
       cwd,
       options,
       requestConfig: session.requestHeader()?.config,
-      permissionMode: canAsk ? 'ask' : 'no-approval',
+      permissionMode: isPlanning ? 'plan' : canAsk ? 'ask' : 'no-approval',
     }
   }
 

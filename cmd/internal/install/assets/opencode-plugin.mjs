@@ -123,7 +123,8 @@ class Guard {
     state.sentBack = false
     const { unknown } = await this.#placeOf(sessionID)
     const source = this.#startedByAgent ? 'agent-shell' : unknown ? 'unknown' : undefined
-    await this.#consult(sessionID, { hook: 'chat.message', source, input: { sessionID }, output: { parts: texts } })
+    const input = { sessionID, agent: message.agent } // the agent "plan" is OpenCode's plan mode
+    await this.#consult(sessionID, { hook: 'chat.message', source, input, output: { parts: texts } })
     if (state.notes.length === 0 || parts.length === 0) return
     const id = `${parts[parts.length - 1].id}fg` // parts are ordered by id
     const note = { id, sessionID, messageID: message.id, type: 'text', text: takeNotes(state), synthetic: true }
