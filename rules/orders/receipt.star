@@ -1,4 +1,4 @@
-"""What the receipt says of orders: those that the agent insisted on breaking, and breaches that only its changes show."""
+"""What the receipt says of orders: those that the agent insisted on breaking, and breaches that its changes show."""
 
 load("//base/record.star", "add_step", "task_steps")
 
@@ -9,7 +9,8 @@ def note_insisting(ctx, finding):
 
 def _sentences(ctx, changed_paths):
     insisted = task_steps(ctx, "order")
-    said = {step["cited"]: ctx.say("receipt-insisted", cited = step["cited"], what = step["target"]) for step in insisted}
-    return said.values() + (_unseen_breaches(ctx, changed_paths, [step["key"] for step in insisted]) if changed_paths else [])
+    targets = {step["cited"]: step["target"] for step in insisted}
+    said = [ctx.say("receipt-insisted", cited = cited, what = target) for cited, target in targets.items()]
+    return said + (_unseen_breaches(ctx, [step["key"] for step in insisted]) if changed_paths else [])
 
 extension("receipt", "orders", _sentences)

@@ -114,13 +114,12 @@ def _prose_of(sentence):
 
 def plain_sentences(words):
     """A prompt's own statements and orders, without its questions and what holds only under a condition."""
-    prose = tables.get("order_prose", "all")
-    return [
-        sentence
-        for sentence, lead_in in own_sentences(words)
-        if not (is_question(_prose_of(sentence)) or re.test(prose["condition"], lead_in + " " + _prose_of(sentence))) and
-           not (re.test(prose["negative"], lead_in) or re.test(prose["first_person"], lead_in))
-    ]
+    prose, plain = tables.get("order_prose", "all"), []
+    for sentence, lead_in in own_sentences(words):
+        is_unsure = is_question(_prose_of(sentence)) or re.test(prose["condition"], lead_in + " " + _prose_of(sentence))
+        if not (is_unsure or re.test(prose["negative"], lead_in) or re.test(prose["first_person"], lead_in)):
+            plain.append(sentence)
+    return plain
 
 def direct_orders(words):
     """The parts of the plain sentences that may tell the agent to do something, as they were typed.

@@ -8,7 +8,7 @@ _redact = lazy("//base/redact.star", "redact")
 # "orders" and "asks", each with the turn of its prompt; "turn"; and "offer", the question that ended the last closing.
 _spoken = store("orders.spoken", limit = 4)
 
-_MOST_KEPT, _OFFER_KEPT = 60, 300
+_MOST_KEPT, _OFFER_KEPT, _ENDS_READ = 60, 300, 2000
 
 def spoken_orders(ctx):
     return _spoken(ctx).get("orders", [])
@@ -26,28 +26,32 @@ def drop_order(ctx, id):
     _keep(ctx, "orders", [order for order in spoken_orders(ctx) if order["id"] != id])
 
 def _ask(**facts):
-    return dict(changes = False, places = [], runs = [], branches = [], direct = False, permits = False) | facts
+    return dict(changes = False, places = [], runs = [], names = [], direct = False, permits = False) | facts
 
 def _asks_of(ctx, prompt, read, wording):
     """Beside those in its clauses: a yes asks for what was offered, and some wording lifts a whole kind of order."""
-    words = text.cut(prompt.words, 2000) + "\n" + text.tail(prompt.words, 2000) if len(prompt.words) > 4000 else prompt.words
+    words = prompt.words
+    if len(words) > 2 * _ENDS_READ:
+        words = text.cut(words, _ENDS_READ) + "\n" + text.tail(words, _ENDS_READ)
     asks, offer = list(read.asks), _spoken(ctx).get("offer")
-    if re.test(wording["agreeing"], words[:400]) and prompt.ruling not in ("no", "decline", "stop"):
+    if re.test(wording["agreeing"], text.cut(words, 400)) and prompt.ruling not in ("no", "decline", "stop"):
         offered = _read_offer(offer) if offer else []
-        is_bare = not read.orders and (len(words) < 40 or offered)
-        asks += offered + ([_ask(changes = True)] if is_bare else [])
-    return asks + [_ask(**{name: True}) for name in ("forgets", "waives", "everything") if re.test(wording[name], words)]
+        is_go_ahead = not read.orders and (len(words) < 40 or offered)
+        asks += offered + ([_ask(changes = True)] if is_go_ahead else [])
+    lifts = [name for name in ("forgets", "waives", "everything") if re.test(wording[name], words)]
+    return asks + [_ask(**{name: True}) for name in lifts]
+
+def _outlives(order, goes_on):
+    """After "change nothing yet", to go on is to begin."""
+    is_put_off = order["kind"] == "nothing" and order["postponed"] and not order.get("only")
+    return order["lasts"] or goes_on and not is_put_off
 
 def hear(ctx, prompt):
     wording, turn = tables.get("order_wording", "all"), _spoken(ctx).get("turn", 0) + 1
     read = _read_prompt(ctx, prompt.words)
     asks = [ask | {"turn": turn} for ask in _asks_of(ctx, prompt, read, wording)]
-    goes_on = not prompt.new_task or re.test(wording["continuing"], prompt.words[:80])
-    kept = [
-        order
-        for order in spoken_orders(ctx)
-        if (order["lasts"] or goes_on and (order["kind"] != "nothing" or order.get("only") or not order["postponed"])) and not _withdraws(asks, order)
-    ]
+    goes_on = not prompt.new_task or re.test(wording["continuing"], text.cut(prompt.words, 40))
+    kept = [order for order in spoken_orders(ctx) if _outlives(order, goes_on) and not _withdraws(asks, order)]
     given = [
         order | dict(turn = turn, folder = ctx.workspace, id = text.hash(ctx.session, str(turn), str(order))[:6])
         for order in read.orders

@@ -10,6 +10,7 @@ _files = store("orders.files", limit = 200)
 # The orders that the person has switched off, by id.
 _switched_off = shared("orders.off", lasting = True)
 
+_HEAD_BYTES = 2048
 _LARGEST, _DEEPEST, _MOST_FOLDERS, _MOST_IMPORTS = 4 << 20, 16, 40, 8
 
 def _front_matter(content):
@@ -18,7 +19,7 @@ def _front_matter(content):
 
 def _is_scoped(path, content):
     front = _front_matter(content)
-    is_on_demand = path.endswith(".mdc") and "alwaysApply" not in front or path.endswith(".instructions.md") and "applyTo" not in front
+    is_on_demand = path.endswith((".mdc", ".instructions.md")) and not re.test("alwaysApply|applyTo", front)
     return is_on_demand or front and re.test(tables.get("order_calls", "all")["scoped"], front)
 
 def _placed(order, path, folder):
@@ -74,16 +75,28 @@ def refresh(ctx, folders):
             if imported.rpartition("/")[2] not in names.files or not files.within(imported, root):
                 _refresh(ctx, imported, folder)
 
+def _may_have_a_header(ctx, path):
+    """The cheap test, which spares most edits the loading of the exact one."""
+    head = (files.head(path, _HEAD_BYTES) or "").lower() if shell.known(path) else ""
+    return "generated" in head or "生成" in head or _files(ctx).get(path)
+
+def _refresh_header(ctx, change):
+    """A header is no instruction file, so it has no stamp, and is looked at whenever its file is about to be edited."""
+    order = _header_order(ctx, change, files.head(change.real, _HEAD_BYTES) or "")
+    if order:
+        orders = [_placed(order, change.real, ctx.workspace)]
+        _files(ctx).put(change.real, dict(stamp = "", imports = [], orders = orders))
+    elif (_files(ctx).get(change.real) or {}).get("stamp") == "":
+        _files(ctx).delete(change.real)
+
 def refresh_for(ctx, call):
-    folders = [write.path.rpartition("/")[0] for write in call.writes[:200]] + [command.cwd for command in call.commands[:50]]
-    refresh(ctx, [folder for folder in set(folders) if shell.known(folder)])
-    may_write = call.writes or any([inner.writes for command in call.commands for inner in command.inner])
-    for change in _changes_of(ctx, call)[:20] if may_write else []:
-        order = _header_order(ctx, change) if change.how == "edit" and change.by_hand else None
-        if order:
-            _files(ctx).put(change.real, dict(stamp = "", imports = [], orders = [_placed(order, change.real, ctx.workspace)]))
-        elif (_files(ctx).get(change.real) or {}).get("stamp") == "":
-            _files(ctx).delete(change.real)
+    writes = call.writes + [write for command in call.commands for inner in command.inner for write in inner.writes]
+    folders = [write.path.rpartition("/")[0] for write in writes] + [command.cwd for command in call.commands]
+    refresh(ctx, [folder for folder in list(set(folders))[:_MOST_FOLDERS] if shell.known(folder)])
+    if any([_may_have_a_header(ctx, write.path) for write in writes[:_MOST_FOLDERS]]):
+        for change in _changes_of(ctx, call)[:_MOST_FOLDERS]:
+            if change.how == "edit" and change.by_hand:
+                _refresh_header(ctx, change)
 
 def written_orders(ctx):
     orders = [order for _, entry in _files(ctx).items() for order in entry["orders"]]

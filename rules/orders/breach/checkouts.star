@@ -10,72 +10,85 @@ def _repository(root):
     own = _git_folder(root)
     return files.resolve((files.read(own + "/commondir", 4096) or ".").strip(), own)
 
+def _root(path):
+    return checkpoint.root(path) if shell.known(path) else ""
+
 def in_workspace(ctx, path):
     """The path that stands in the workspace where this one does in another worktree of its repository."""
-    root, home = checkpoint.root(path) if shell.known(path) else "", checkpoint.root(ctx.workspace)
+    root, home = _root(path), _root(ctx.workspace)
     if root and home and root != home and _repository(root) == _repository(home):
         return home + path.removeprefix(root)
     return path
 
 def folder_of(command):
     folder = command.cwd
-    for word in command.options.values("-C") if command.name in ("git", "make") and "-C" in command.argv[1:2] else []:
-        folder = shell.join(folder, word)
+    if command.name in ("git", "make") and "-C" in command.argv[1:2]:
+        folder = shell.join(folder, "".join(command.argv[2:3]))
     return files.resolve(folder) if shell.known(folder) else folder
+
+def checkout_of(command):
+    """The root of the checkout in which a command runs, or ""."""
+    return _root(folder_of(command))
+
+def is_merging(folder):
+    """Whether git is in the middle of something, so that what is staged is neither the person's nor the agent's."""
+    own = _git_folder(_root(folder))
+    return any([files.stat(own + "/" + name) for name in _UNDER_WAY])
 
 def _head(root):
     head = files.read(_git_folder(root) + "/HEAD", 4096) or ""
     return head.strip().removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else ""
 
-def is_merging(folder):
-    """Whether git is in the middle of something, so that what is staged is neither the person's nor the agent's."""
-    own = _git_folder(checkpoint.root(folder))
-    return any([files.stat(own + "/" + name) for name in _UNDER_WAY])
-
 def _switched_to(command):
     """The branch that a command checks out, "" if it cannot be told, or None if it stays where it is."""
-    options, operands = command.options, command.options.words[1:]
     if command.subcommand not in ("switch", "checkout"):
         return None
-    created = options.value("-b -B --orphan") or options.values("-c -C --create --force-create")[-1:] and command.subcommand == "switch" and options.values("-c -C --create --force-create")[-1]
-    if created and created in command.argv[command.argv.index(command.subcommand):]:
-        return created
-    if "--" in command.argv or len(operands) != 1 or command.subcommand == "checkout" and operands[0] not in ("main", "master") and files.stat(files.resolve(operands[0], command.cwd)):
+    words = command.argv[command.argv.index(command.subcommand) + 1:]
+    for flag, name in zip(words, words[1:]):
+        if flag in ("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan"):
+            return name
+    operands = command.options.words[1:]
+    if "--" in words or len(operands) != 1:
         return None
-    return "" if options.has("--detach -d") or operands[0] == "-" else operands[0]
+    if command.subcommand == "checkout" and files.stat(files.resolve(operands[0], command.cwd)):
+        return None
+    return "" if command.options.has("--detach -d") or operands[0] == "-" else operands[0]
 
-def branch_at(commands, command):
+def _worktree_branch(command, folder):
+    """The branch of a worktree that the command adds around folder, "" for a new branch, or None if it adds none."""
+    words = command.options.words
+    is_adding = words[:2] == ["worktree", "add"]
+    made = [word for word in words[2:] if is_adding and files.within(folder, files.resolve(word, folder_of(command)))]
+    if not made:
+        return None
+    return "" if command.options.has("-b -B --detach -d") or words[-1] == made[0] else words[-1]
+
+def _branch_at(commands, command):
     """The branch that is checked out when a command of the call runs, or "" if that cannot be told."""
-    folder = folder_of(command)
-    if not shell.known(folder):
-        return ""
-    root = checkpoint.root(folder)
+    root = checkout_of(command)
     branch = _head(root) if root else ""
-    for earlier in commands[:commands.index(command)]:
-        if earlier.name != "git":
-            continue
-        words = earlier.options.words
-        if words[:2] == ["worktree", "add"]:
-            made = [word for word in words[2:] if files.within(folder, files.resolve(word, folder_of(earlier)))]
-            if made:
-                branch = "" if earlier.options.has("-b -B --detach -d") or words[-1] == made[0] else words[-1]
-        elif shell.known(folder_of(earlier)) and checkpoint.root(folder_of(earlier)) == root and _switched_to(earlier) != None:
-            branch = _switched_to(earlier)
+    for earlier in [earlier for earlier in commands[:commands.index(command)] if earlier.name == "git"]:
+        entered = _worktree_branch(earlier, folder_of(command))
+        if entered == None and checkout_of(earlier) == root:
+            entered = _switched_to(earlier)
+        branch = branch if entered == None else entered
     return branch
+
+def _pushed(command, current):
+    if command.options.has("--all --mirror --branches"):
+        return ["*"]
+    refspecs = command.options.words[2:] or ([] if command.options.has("--tags") else ["HEAD"])
+    targets = [refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for refspec in refspecs]
+    return [current if target in ("HEAD", "@") else target for target in targets]
 
 def branches_changed(commands, command):
     """The branches that a git command moves: those that it pushes to or names, or else the one checked out."""
-    current, operands = branch_at(commands, command), command.options.words[1:]
+    current, operands = _branch_at(commands, command), command.options.words[1:]
     if command.subcommand == "branch":
-        return operands if command.options.has("-d -D --delete") else operands[:1] + (operands[1:] if command.options.has("-M") else [])
+        return operands if command.options.has("-d -D --delete -M") else operands[:1]
     if command.subcommand == "rebase" and len(operands) > 1:
         return operands[-1:]
-    if command.subcommand != "push":
-        return [current]
-    if command.options.has("--all --mirror --branches"):
-        return ["*"]
-    targets = [refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for refspec in operands[1:]]
-    return [current if target in ("HEAD", "@") else target for target in targets] or ([] if command.options.has("--tags") else [current])
+    return _pushed(command, current) if command.subcommand == "push" else [current]
 
 def is_one_of(branch, patterns):
     return branch == "*" or branch != "" and any([text.glob(pattern, branch) for pattern in patterns])

@@ -7,7 +7,7 @@ def known():
     return tables.get("order_calls", "all")
 
 def own_commands(ctx, call):
-    """What the agent itself runs: also inline code and scripts that it wrote, but not the project's tasks and scripts."""
+    """What the agent itself runs: its inline code and its own scripts too, but not the project's tasks and scripts."""
     inner = [command for outer in call.commands if not hasattr(outer, "runs_task") for command in outer.inner]
     written = [step["path"] for step in _session_steps(ctx, "write")] if any([c.script for c in inner]) else []
     written += [write.path for write in call.writes] if inner else []
@@ -35,7 +35,12 @@ def operands_of(command):
 def _is_program(command, program):
     if program.startswith("-") or shell.like(program.rpartition("/")[2], [command.name, command.program]):
         return True
-    return "." in program and command.spec.get("runs") == "script" and shell.like("*" + program.removeprefix("./"), command.argv[1:3])
+    is_script = "." in program and command.spec.get("runs") == "script"
+    return is_script and shell.like("*" + program.removeprefix("./"), command.argv[1:3])
+
+def _has_operand(words, wanted):
+    choices = _spellings(wanted.strip("'\"").rstrip("/") or wanted)
+    return shell.like(choices, [word.rstrip("/") or word for word in words])
 
 def fits(command, pattern):
     """pattern is a program with some of its words, or a flag alone."""
@@ -43,23 +48,22 @@ def fits(command, pattern):
     if not _is_program(command, words[0]):
         return False
     wanted = words if words[0].startswith("-") else _without_run(command.name, words[1:])
-    operands = [word.rstrip("/") or word for word in operands_of(command)]
     is_ordered = wanted and not wanted[0].startswith("-") and not shell.like(known()["many_targets"], command.name)
-    if is_ordered and not shell.like(_spellings(wanted[0].rstrip("/")), operands[:1]):
+    if is_ordered and not _has_operand(operands_of(command)[:1], wanted[0]):
         return False
-    present = operands + list(command.argv[1:])
-    return all([
-        _has_flag(command, word) if word.startswith("-") else shell.like(_spellings(word.strip("'\"").rstrip("/") or word), present)
-        for word in wanted
-    ])
+    given = command.argv[1:]
+    return all([_has_flag(command, word) if word[0] == "-" else _has_operand(given, word) for word in wanted])
 
 def fits_any(command, patterns):
     return any([fits(command, pattern) for pattern in patterns])
 
+def _names_a_package(command):
+    return any([word != "install" and not word.startswith(".") for word in operands_of(command)[1:]])
+
 def does(ctx, command, thing_id):
     """Whether a command does the deed, or runs the thing."""
     thing = tables.get("order_thing", thing_id)
-    if thing.get("with_operand") and not [word for word in operands_of(command)[1:] if word not in ("install", ".") and not word.startswith(".")]:
+    if thing.get("with_operand") and not _names_a_package(command):
         return False
     if "check" in thing:
         check = _check_of(ctx, command)

@@ -2,7 +2,7 @@
 
 load("//base/record.star", "session_steps")
 load("//conduct/checks/runners.star", "check_of")
-load("//orders/breach/commands.star", "does", "fits")
+load("//orders/breach/commands.star", "does", "fits", "known")
 load("//orders/breach/places.star", "is_document", "is_scratch")
 load("//shell/analyse.star", "analyse")
 
@@ -10,29 +10,32 @@ _MOST_COMMANDS = 40
 
 def _essence(wanted):
     """The program and what it is to do. `go test ./pkg` is near enough to `go test -race ./...`."""
-    words = wanted.split()
-    flags = [index for index, word in enumerate(words) if word.startswith("-") and word != "-m"]
-    return " ".join(words[:1] + [word for word in words[1:(flags + [len(words)])[0]] if "/" not in word and word != "." and "=" not in word])
+    words = re.sub(r" -(?:[^m]|m\S).*", "", wanted).split()
+    return " ".join(words[:1] + [word for word in words[1:] if not re.test(r"[/=]|^\.$", word)])
 
 def _serves(ctx, command, wanted):
     if not wanted.startswith("@"):
-        tool = re.sub(r"^(?:(?:uv|poetry|pdm|pipenv) run|npx|bunx|(?:pnpm|bundle) exec|python3? -m) ", "", wanted)
-        return fits(command, _essence(wanted)) or fits(command, _essence(tool))
+        return fits(command, _essence(wanted)) or fits(command, _essence(re.sub(known()["launcher"], "", wanted)))
     check = check_of(ctx, command)
     return does(ctx, command, wanted[1:]) or bool(check) and not check.kinds  # `make check` may be anything.
 
-def _recent_commands(ctx):
-    writes = [step for step in session_steps(ctx, "write") if step.get("named") and files.within(step["path"], ctx.workspace)]
-    changes = [step["at"] for step in writes if not is_document(ctx, step["path"]) and not is_scratch(ctx, step["path"])]
-    last = ([step for step in writes if changes and step["at"] == changes[-1]] or [{"number": 0}])[-1]
-    steps = session_steps(ctx, "command")
-    is_same_call = lambda step: last.get("at") == step["at"] and step["number"] < last["number"] and files.relative(last["path"]).rpartition("/")[2] in step["command"]
-    return [step["command"] for step in steps if step["number"] > last["number"] or is_same_call(step)][-_MOST_COMMANDS:]
+def _commands_since(ctx, write):
+    """The record has a call's writes after its command, so a formatter's own run is looked for too."""
+    return [
+        step["command"]
+        for step in session_steps(ctx, "command")[-_MOST_COMMANDS:]
+        if not write or step["number"] > write["number"] or
+           step["at"] == write["at"] and write["path"].rpartition("/")[2] in step["command"]
+    ]
 
 def has_run(ctx, any_of, earlier):
     """earlier are the commands before the commit in its own call."""
-    recent = _recent_commands(ctx)
-    if [said for said in recent if said.endswith("…")]:
+    writes = [step for step in session_steps(ctx, "write") if step.get("named") and not is_scratch(ctx, step["path"])]
+    code = [step for step in writes if not is_document(ctx, step["path"])]
+    if writes and not code and all([wanted.startswith("@") for wanted in any_of]):
+        return True  # "Run the tests" is not said of a change to the docs.
+    recent = _commands_since(ctx, code[-1] if code else None)
+    if any([said.endswith("…") and any_of[0].split()[0] in said for said in recent]):
         return True  # The record has only the start of that one.
     commands = earlier + [command for said in recent for command in analyse(ctx, said, "posix", ctx.cwd).commands]
     commands += [inner for command in commands for inner in command.inner]

@@ -1,118 +1,99 @@
-"""Which orders a call breaks."""
+"""Which orders a call breaks. Each judge returns the file or the command that breaks its order, or ""."""
 
 load("//orders/breach/checkouts.star", "branches_changed", "folder_of", "in_workspace", "is_one_of")
 load("//orders/breach/commands.star", "acts", "does", "fits_any", "is_forbidden", "known", "own_commands")
-load("//orders/breach/lifting.star", "allows_running", "asks_for_place", "later_than", "names_the_package", "opens")
-load("//orders/breach/places.star", "changes_of", "is_document", "is_scratch", "lies_in", "reaches")
 
-_files_written = lazy("//base/history.star", "files_written")
+_allows_running = lazy("//orders/breach/lifting.star", "allows_running")
+_later_than = lazy("//orders/breach/lifting.star", "later_than")
+_names_path = lazy("//orders/breach/lifting.star", "names_path")
+_names_the_package = lazy("//orders/breach/lifting.star", "names_the_package")
+_breaks_nothing = lazy("//orders/breach/changes.star", "breaks_nothing")
+_breaks_place = lazy("//orders/breach/changes.star", "breaks_place")
+_changes_of = lazy("//orders/breach/places.star", "changes_of")
+_is_scratch = lazy("//orders/breach/places.star", "is_scratch")
+_lies_in = lazy("//orders/breach/places.star", "lies_in")
 _files_committed = lazy("//orders/breach/commits.star", "files_committed")
 _has_run = lazy("//orders/breach/first.star", "has_run")
 
-def _is_own(ctx, change, order):
-    """Taking away what the task itself made is no loss to anybody."""
-    return change.how in ("delete", "move") and "edit" not in order["hows"] and change.real in _files_written(ctx)
+def _is_bound(ctx, command, order):
+    """A file's orders bind what runs in its folder. The person's leave a scratch repository alone."""
+    folder = folder_of(command)
+    if command.name == "find":
+        folder = shell.join(folder, "".join(command.argv[1:2]))
+    folder = in_workspace(ctx, folder)
+    if "file" in order:
+        return files.within(folder, order["folder"])
+    return command.name not in ("git", "find", "patch") or shell.known(folder) and not _is_scratch(ctx, folder + "/.")
 
-def breaks_place(ctx, change, order, asks):
-    if change.how not in order["hows"] or order["by_hand"] and not change.by_hand:
-        return False
-    place, folder = order["place"], order["folder"]
-    if not reaches(place, folder, change) or "/__pycache__" in change.path or _is_own(ctx, change, order):
-        return False
-    is_exception = [ask for ask in asks if ask["direct"] and ask.get("edits") and ask["places"] != place or ask["permits"]]
-    return not opens(later_than(order, asks) + is_exception, place, folder, change.path)
-
-def _is_spared(ctx, change, order, asks):
-    path, spared = change.path, order["spared"]
-    is_folder = (files.stat(change.real) or struct(is_dir = False)).is_dir
-    if spared and (not shell.known(path) or is_folder and change.how == "edit"):
-        return True
-    wants_notes = ["@notes"] in spared or ["@docs"] in spared
-    if is_document(ctx, path) and (order["code_only"] or wants_notes and change.how == "create" or wants_notes and change.real in _files_written(ctx)):
-        return True
-    if change.how == "create" and any([("/" + place[0]).startswith("/" + files.relative(path) + "/") for place in spared]):
-        return True  # a folder on the way
-    later = later_than(order, asks)
-    if not order.get("only") and [ask for ask in later if ask["changes"] and not ask["places"]]:
-        return True
-    return any([lies_in(place, ctx.workspace, path, any_depth = True) for place in spared]) or asks_for_place(later, ctx.workspace, path)
-
-def breaks_nothing(ctx, change, order, asks):
-    is_unsure = not shell.known(change.path) and change.how != "edit"
-    if change.how not in order["hows"] or is_unsure or is_scratch(ctx, change.path) or _is_own(ctx, change, order):
-        return False
-    return not _is_spared(ctx, change, order, asks)
-
-def _is_elsewhere(ctx, command):
-    """Git in a scratch repository changes nothing of the person's."""
-    folder = in_workspace(ctx, folder_of(command))
-    return command.name in ("git", "find", "patch") and (not shell.known(folder) or is_scratch(ctx, folder + "/."))
-
-def _changing_command(ctx, seen, order, asks):
-    is_whole = "edit" in order["hows"] and not order["spared"] and not order.get("only")
-    if not is_whole or [ask for ask in later_than(order, asks) if ask["changes"]]:
-        return ""
+def _asks_for_git(asks):
     runs = [run for ask in asks if ask["direct"] for run in ask["runs"]]
-    is_git_wanted = [run for run in runs if run.startswith("git ") or run[0] == "@" and "verbs" in tables.get("order_thing", run[1:])]
-    for command in [command for command in seen.commands if not _is_elsewhere(ctx, command)]:
-        is_lasting = fits_any(command, known()["recording"]) or does(ctx, command, "dependency")
-        is_temporary = command.name == "find" and is_scratch(ctx, files.resolve(command.argv[1], command.cwd) + "/.")
-        if not is_git_wanted and not is_temporary and (fits_any(command, known()["reworking"]) or is_lasting and not order["code_only"]):
+    return any([run.startswith("git ") or "verbs" in (tables.get("order_thing", run[1:]) or {}) for run in runs])
+
+def _changes_unnamed_files(ctx, command, order):
+    is_lasting = fits_any(command, known()["recording"]) or does(ctx, command, "dependency")
+    return fits_any(command, known()["reworking"]) or is_lasting and not order["code_only"]
+
+def _nothing(ctx, seen, order, asks):
+    for change in seen.changes:
+        if _breaks_nothing(ctx, change, order, asks):
+            return files.relative(change.real)
+    is_whole = "edit" in order["hows"] and not order["spared"] and not order.get("only")
+    if not is_whole or any([ask["changes"] for ask in _later_than(order, asks)]) or _asks_for_git(asks):
+        return ""
+    for command in seen.acting:
+        if _changes_unnamed_files(ctx, command, order) and _is_bound(ctx, command, order):
             return command.text
     return ""
 
-def _nothing(ctx, seen, order, asks):
-    changed = [change for change in seen.changes if breaks_nothing(ctx, change, order, asks)]
-    return files.relative(changed[0].real) if changed else _changing_command(ctx, seen, order, asks)
-
 def _change(ctx, seen, order, asks):
-    changed = [change for change in seen.changes if breaks_place(ctx, change, order, asks)]
-    return files.relative(changed[0].real) if changed else ""
-
-def _bound_commands(ctx, seen, order):
-    """A file's orders bind what runs in its folder."""
-    if "file" not in order:
-        return [command for command in seen.commands if not _is_elsewhere(ctx, command)]
-    return [command for command in seen.commands if files.within(in_workspace(ctx, folder_of(command)), order["folder"])]
+    for change in seen.changes:
+        if _breaks_place(ctx, change, order, asks):
+            return files.relative(change.real)
+    return ""
 
 def _is_forbidden_here(ctx, seen, command, order):
     if not order.get("branches"):
         return is_forbidden(ctx, command, order)
-    moves = is_forbidden(ctx, command, order) or order["thing"] == "commit" and fits_any(command, known()["on_branch"])
-    return moves and command.name == "git" and any([is_one_of(name, order["branches"]) for name in branches_changed(seen.all, command)])
+    commits = order["thing"] == "commit" and fits_any(command, known()["on_branch"])
+    if command.name != "git" or not (commits or is_forbidden(ctx, command, order)):
+        return False
+    return any([is_one_of(name, order["branches"]) for name in branches_changed(seen.commands, command)])
 
 def _run(ctx, seen, order, asks):
-    found = [command for command in _bound_commands(ctx, seen, order) if _is_forbidden_here(ctx, seen, command, order)]
-    if not found or allows_running(later_than(order, asks), order):
+    found = [c for c in seen.acting if _is_forbidden_here(ctx, seen, c, order) and _is_bound(ctx, c, order)]
+    if not found or _allows_running(_later_than(order, asks), order):
         return ""
-    is_earlier = "file" in order or order["turn"] < max([0] + [ask["turn"] for ask in asks])
-    is_wanted = is_earlier and order.get("thing") in ("install", "dependency") and names_the_package(ctx, found[0])
+    is_earlier = "file" in order or _later_than(order, asks)
+    is_wanted = is_earlier and order.get("thing") in ("install", "dependency") and _names_the_package(ctx, found[0])
     return "" if is_wanted else found[0].text
 
 def _first(ctx, seen, order, asks):
-    if [ask for ask in later_than(order, asks) if ask.get("waives")]:
-        return ""
-    for command in _bound_commands(ctx, seen, order):
-        if any([does(ctx, command, deed) for deed in order["before"]]):
-            return "" if _has_run(ctx, order["any_of"], seen.all[:seen.all.index(command)]) else command.text
+    for command in seen.acting:
+        if any([does(ctx, command, deed) for deed in order["before"]]) and _is_bound(ctx, command, order):
+            is_waived = any([ask.get("waives") for ask in _later_than(order, asks)])
+            earlier = seen.commands[:seen.commands.index(command)]
+            return "" if is_waived or _has_run(ctx, order["any_of"], earlier) else command.text
     return ""
 
 def _commit(ctx, seen, order, asks):
-    for command in [command for command in _bound_commands(ctx, seen, order) if does(ctx, command, "commit")]:
-        named = [name for ask in later_than(order, asks) if "@commit" in ask["runs"] for name in ask["branches"]]
-        for file in _files_committed(seen.all, command):
-            path = in_workspace(ctx, file.path)
-            is_wanted = any([lies_in([name], order["folder"], path, any_depth = True) for name in named])
-            if lies_in(order["place"], order["folder"], path) and files.stat(file.path) and not is_wanted:
+    for command in [c for c in seen.acting if does(ctx, c, "commit") and _is_bound(ctx, c, order)]:
+        wanted = [name for ask in _later_than(order, asks) if "@commit" in ask["runs"] for name in ask["names"]]
+        for file in _files_committed(seen.commands, command):
+            path, folder = in_workspace(ctx, file.path), order["folder"]
+            is_added = _lies_in(order["place"], folder, path) and files.stat(file.path)
+            if is_added and not _names_path(wanted, folder, path):
                 return files.relative(file.path)
     return ""
 
 _JUDGES = {"nothing": _nothing, "change": _change, "run": _run, "first": _first, "commit": _commit}
 
 def breaches(ctx, call, orders, asks):
-    """Each struct(order, target): the file or the command with which the call breaks the order."""
+    """Each struct(order, target) for an order that the call breaks."""
     commands = own_commands(ctx, call)
-    has_places = any([order["kind"] in ("nothing", "change") for order in orders])
-    seen = struct(all = commands, commands = [c for c in commands if acts(c)], changes = changes_of(ctx, call) if has_places else [])
+    seen = struct(
+        commands = commands,
+        acting = [command for command in commands if acts(command)],
+        changes = _changes_of(ctx, call) if any(["hows" in order for order in orders]) else [],
+    )
     found = [struct(order = order, target = _JUDGES[order["kind"]](ctx, seen, order, asks)) for order in orders]
     return [breach for breach in found if breach.target]

@@ -25,33 +25,41 @@ def _is_by_hand(command):
     is_editor = shell.like(known()["editors"], (feeder or command).name) or command.name == "tee" and not feeder
     return bool(is_editor or command.owner and not command.script)
 
+def _git_writes(command):
+    """Bringing a file back as it is committed mends a breach more often than it is one, and does not count."""
+    operands, options = operands_of(command)[1:], command.options
+    if command.subcommand in ("rm", "mv") and not options.has("--cached -n"):
+        return [(word, "delete" if command.subcommand == "rm" else "move") for word in operands]
+    if command.subcommand == "checkout" and options.dash and operands[0] != "HEAD":
+        return [(word, "edit") for word in operands[1:]]
+    return [(word, "edit") for word in operands if command.subcommand == "restore" and options.has("-s --source")]
+
 def _unnamed_writes(command):
     """(word, how) for what git, find and formatters change, which the shell's reader does not count as writes."""
-    operands = operands_of(command)
-    if command.name == "git" and command.subcommand in ("rm", "mv") and not command.options.has("--cached -n"):
-        return [(word, "delete" if command.subcommand == "rm" else "move") for word in operands[1:]]
-    if command.name == "git" and command.subcommand == "checkout" and "--" in command.argv[3:] and operands[1:2] not in (["HEAD"], []):
-        return [(word, "edit") for word in command.argv[command.argv.index("--") + 1:] if command.argv[command.argv.index("--") - 1] != "checkout"]
-    if command.name == "git" and command.subcommand == "restore" and command.options.has("-s --source"):
-        return [(word, "edit") for word in operands[1:]]
-    if command.name == "find" and ("-delete" in command.argv) and "-name" not in command.argv:
+    if command.name == "git":
+        return _git_writes(command)
+    if command.name == "find" and "-delete" in command.argv and "-name" not in command.argv:
         return [(word, "delete") for word in command.argv[1:2]]
     if fits_any(command, known()["formatters"]) and not command.options.has(known()["checking"]):
-        return [(word, "edit") for word in [word for word in operands if files.stat(files.resolve(word, command.cwd))] or ["."]]
+        existing = [word for word in command.argv[1:] if files.stat(files.resolve(word, command.cwd))]
+        return [(word, "edit") for word in existing or ["."]]
     return []
 
 def _expanded(path):
     return files.glob(path)[:200] if "*" in path and shell.known(path) else [path]
 
+def _writes_of(command):
+    by_hand = not command.argv or _is_by_hand(command)
+    found = [(write.path, write.how, by_hand) for write in command.writes]
+    if command.argv and acts(command) and shell.known(command.cwd):
+        found += [(files.resolve(word, folder_of(command)), how, False) for word, how in _unnamed_writes(command)]
+    return [(path, how, by_hand) for pattern, how, by_hand in found for path in _expanded(pattern)]
+
 def changes_of(ctx, call):
-    """Each is struct(path, real, how, by_hand): path is as the workspace has it, though real may lie in another worktree."""
-    found = [] if call.shell else [(write.path, write.how, True) for write in call.writes]
-    commands = own_commands(ctx, call)
-    for command in commands + [command for command in call.commands if not command.argv]:
-        by_hand = not command.argv or _is_by_hand(command)
-        found += [(path, write.how, by_hand) for write in command.writes for path in _expanded(write.path)]
-    for command in [command for command in commands if acts(command) and shell.known(command.cwd)]:
-        found += [(path, how, False) for word, how in _unnamed_writes(command) for path in _expanded(files.resolve(word, folder_of(command)))]
+    """Each is struct(path, real, how, by_hand). real may lie in another worktree, and path is its like in this one."""
+    commands = own_commands(ctx, call) + [command for command in call.commands if not command.argv]
+    found = [write for command in commands for write in _writes_of(command)]
+    found += [] if call.shell else [(write.path, write.how, True) for write in call.writes]
     changes = [_change(ctx, *write) for write in list(set(found))[:_MOST_CHANGES]]
     return [change for change in changes if change.how]
 
@@ -59,7 +67,8 @@ def is_scratch(ctx, path):
     if files.match(known()["papers"], path) or _is_plan_file(ctx, path):
         return True
     temporary = files.resolve(env.get("TMPDIR") or "/tmp")
-    return not files.within(path, ctx.workspace) and (files.match(known()["scratch"], path) or files.within(path, temporary))
+    is_temporary = files.match(known()["scratch"], path) or files.within(path, temporary)
+    return is_temporary and not files.within(path, ctx.workspace)
 
 def _literal(path):
     return re.sub(r"[\[\]\\]", r"\${0}", path.lower())
@@ -73,7 +82,8 @@ def _rooted(term, folder):
     if name.startswith(("~", "../")) or term.startswith("./") or re.test(r"^[A-Za-z]:/", name):
         return files.resolve(name, folder)
     if name.startswith("/"):
-        return files.resolve(folder + name if files.stat(folder + name) or not files.stat(name.rpartition("/")[0] or name) else name)
+        is_absolute = not files.stat(folder + name) and files.stat(name.rpartition("/")[0] or name)
+        return files.resolve(name if is_absolute else folder + name)
     fixed = name.partition("*")[0].rpartition("/")[0] if "*" in name else name
     return files.resolve(name, folder) if fixed and files.stat(folder + "/" + fixed) else ""
 
@@ -98,7 +108,8 @@ def reaches(place, folder, change, any_depth = False):
     if lies_in(place, folder, change.path, any_depth):
         return True
     rooted = _rooted(place[0], folder) if change.how in ("delete", "move") and len(place) == 1 else ""
-    return rooted != "" and files.within(rooted, change.path) and bool(_expanded(rooted) and files.stat(_expanded(rooted)[0]))
+    is_inside = rooted != "" and files.within(rooted, change.path)
+    return is_inside and any([files.stat(path) for path in _expanded(rooted)])
 
 def is_document(ctx, path):
     return files.match(known()["documents"], files.relative(path).lower()) and files.within(path, ctx.workspace)

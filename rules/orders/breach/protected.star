@@ -1,30 +1,43 @@
 """The settings protected_paths and protected_branches."""
 
-load("//orders/breach/checkouts.star", "branches_changed", "folder_of", "in_workspace", "is_one_of")
+load("//orders/breach/checkouts.star", "branches_changed", "checkout_of", "in_workspace", "is_one_of")
 load("//orders/breach/commands.star", "acts", "fits_any", "known", "own_commands")
 load("//orders/breach/places.star", "changes_of", "reaches")
 
 def _moves_a_branch(command):
     """Catching up with the remote is no change of the agent's, nor is unstaging."""
-    operands = command.options.words[1:]
+    options, operands = command.options, command.options.words[1:]
     if command.subcommand == "reset":
-        return bool(operands) and operands[0] != "HEAD" and "--" not in command.argv and not files.stat(files.resolve(operands[0], command.cwd))
-    if command.options.has("--abort --quit") or command.options.has("--ff-only") and all([word.startswith(("origin/", "@")) for word in operands]):
+        names_files = "--" in command.argv or any([files.stat(files.resolve(word, command.cwd)) for word in operands])
+        return operands[:1] not in ([], ["HEAD"]) and not names_files
+    is_catching_up = options.has("--ff-only") and all([word.startswith(("origin/", "@")) for word in operands])
+    if is_catching_up or options.has("--abort --quit"):
         return False
     return fits_any(command, known()["on_branch"] + known()["rewriting"])
 
 def _branches(ctx, call):
-    commands = own_commands(ctx, call)
-    moving = [command for command in commands if command.name == "git" and acts(command) and _moves_a_branch(command)]
-    here = [command for command in moving if files.within(in_workspace(ctx, folder_of(command)), checkpoint.root(ctx.workspace) or ctx.workspace)]
-    return [name for command in here for name in branches_changed(commands, command) if is_one_of(name, ctx.settings.protected_branches)]
+    commands, home = own_commands(ctx, call), checkpoint.root(ctx.workspace)
+    return set([
+        name
+        for command in commands
+        if command.name == "git" and acts(command) and _moves_a_branch(command)
+        if in_workspace(ctx, checkout_of(command) or "/") == home or not home
+        for name in branches_changed(commands, command)
+        if is_one_of(name, ctx.settings.protected_branches)
+    ])
 
-def _paths(ctx, call):
+def is_protected(ctx, change):
     terms = [term.replace("\\", "/") for term in ctx.settings.protected_paths if term]
-    return [c.real for c in changes_of(ctx, call) if any([reaches([term], ctx.workspace, c, any_depth = True) for term in terms])]
+    return any([reaches([term], ctx.workspace, change, any_depth = True) for term in terms])
 
 def protected_findings(ctx, call):
-    paths = _paths(ctx, call) if ctx.settings.protected_paths else []
-    branches = _branches(ctx, call) if ctx.settings.protected_branches else []
-    found = [approval("protected-path", signature = "protected-path", targets = paths, target = files.relative(paths[0]))] if paths else []
-    return found + [approval("protected-branch", signature = "protected-branch", targets = [name], branch = name) for name in set(branches)]
+    changes = changes_of(ctx, call) if ctx.settings.protected_paths else []
+    paths = [change.real for change in changes if is_protected(ctx, change)]
+    found = [
+        approval("protected-branch", signature = "protected-branch", targets = [name], branch = name)
+        for name in (_branches(ctx, call) if ctx.settings.protected_branches else [])
+    ]
+    if paths:
+        target = files.relative(paths[0])
+        found.append(approval("protected-path", signature = "protected-path", targets = paths, target = target))
+    return found

@@ -5,34 +5,44 @@ load("//base/record.star", "session_steps")
 load("//orders/breach/checkouts.star", "is_merging")
 load("//orders/breach/commands.star", "acts", "does", "own_commands")
 load("//orders/breach/commits.star", "files_committed")
-load("//orders/breach/places.star", "is_scratch", "lies_in")
+load("//orders/breach/lifting.star", "names_path", "places_of")
+load("//orders/breach/places.star", "is_scratch")
+load("//orders/describe.star", "some_of")
 load("//orders/spoken.star", "task_asks")
 load("//undo/policy.star", "policy")
 load("//undo/task.star", "session_tasks")
 
-_MOST_FILES, _MOST_NAMED = 200, 4
+_MOST_FILES = 200
 
 def _is_the_persons(ctx, file):
-    if file.status.state == "untracked" or not file.status.committed:
+    """A script or a formatter that the agent ran, in any task of the session, may have changed it."""
+    if not file.status.committed:
         return not checkpoint.survey(policy(ctx), session_tasks(ctx), [file.path]).own
     return not checkpoint.only_edited(policy(ctx), session_tasks(ctx), file.status)
 
-def _is_wanted(ctx, asks, path):
-    return any([lies_in([name], ctx.workspace, path, any_depth = True) for ask in asks for name in ask["branches"] + ask["places"]])
+def _written(ctx, call):
+    paths = [step["path"] for step in session_steps(ctx, "write")] + [write.path for write in call.writes]
+    return [path for path in paths if not is_scratch(ctx, path)]
 
 def sweep_finding(ctx, call):
-    """Until the agent has written something, whatever is there is what the person wants committed."""
     commands, asks = own_commands(ctx, call), task_asks(ctx)
     commits = [command for command in commands if acts(command) and does(ctx, command, "commit")]
-    written = [step["path"] for step in session_steps(ctx, "write")] + [write.path for write in call.writes] if commits else []
-    if not [path for path in written if not is_scratch(ctx, path)] or ctx.mode_of("checkpoints") != "on":
+    written = _written(ctx, call) if commits else []
+
+    # Until the agent has written something, whatever is there is what the person wants committed.
+    if not written or any([ask.get("everything") for ask in asks]) or refused_bases(ctx, "sweep"):
         return None
-    if refused_bases(ctx, "sweep") or [ask for ask in asks if ask.get("everything")]:
+    if ctx.mode_of("checkpoints") != "on" or is_merging(ctx.workspace):
         return None
-    taken = [file for file in files_committed(commands, commits[0]) if files.within(file.path, ctx.workspace) and not file.named]
-    others = [file for file in taken if not any([files.within(file.path, path) for path in written]) and not _is_wanted(ctx, asks, file.path)]
-    theirs = [files.relative(file.path) for file in others[:_MOST_FILES] if _is_the_persons(ctx, file)]
-    if not theirs or is_merging(ctx.workspace):
-        return None
-    named = ", ".join(theirs[:_MOST_NAMED] + (["…"] if len(theirs) > _MOST_NAMED else []))
-    return deny("sweep", rank = "instruction", basis = "sweep", unless_granted = True, what = named)
+    wanted = [name for ask in asks if "@stage" in ask["runs"] for name in ask["names"]] + places_of(asks)
+    others = [
+        file
+        for file in files_committed(commands, commits[0])
+        if files.within(file.path, ctx.workspace) and not file.named
+        if not any([files.within(file.path, path) for path in written])
+    ]
+    unwanted = [file for file in others[:_MOST_FILES] if not names_path(wanted, ctx.workspace, file.path)]
+    theirs = [file.path for file in unwanted if _is_the_persons(ctx, file)]
+    if theirs:
+        return deny("sweep", rank = "instruction", basis = "sweep", unless_granted = True, what = some_of(theirs))
+    return None

@@ -40,7 +40,8 @@ def _switch(ctx, args):
         switch(ctx, order, args["off"])
     elif args["off"]:
         drop_order(ctx, order["id"])
-    ctx.audit("order-off" if args["off"] else "order-on", evidence = order["said"], basis = order["id"], via = "terminal")
+    action = "order-off" if args["off"] else "order-on"
+    ctx.audit(action, evidence = order["said"], basis = order["id"], via = "terminal")
     return [ctx.say("orders-off" if args["off"] else "orders-on", order = meaning(ctx, order))]
 
 def _why(ctx, objection):
@@ -50,7 +51,8 @@ def _why(ctx, objection):
     return [ctx.say("why-order"), "    focus-guard orders off " + signature.removeprefix("order-")]
 
 def _why_protected(ctx, objection):
-    return [ctx.say("why-protected", setting = "protected_paths" if objection["signature"] == "protected-path" else "protected_branches")]
+    setting = "protected_paths" if objection["signature"] == "protected-path" else "protected_branches"
+    return [ctx.say("why-protected", setting = setting)]
 
 command("orders", _list)
 command("switch-order", _switch)

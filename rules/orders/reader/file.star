@@ -3,7 +3,8 @@
 load("//orders/reader/grammar.star", "is_narrow", "load_grammar", "matches_in")
 load("//orders/reader/lead_ins.star", "under_lead_in")
 load("//orders/reader/markdown.star", "blocks_of")
-load("//orders/reader/orders.star", "orders_of", "with_alternatives")
+load("//orders/reader/orders.star", "orders_of")
+load("//orders/reader/running.star", "with_alternatives")
 load("//orders/reader/tokens.star", "token", "tokens_of")
 load("//orders/sentences.star", "both_ends", "is_question", "split_sentences", "trimmed", "without_quotations")
 
@@ -11,7 +12,9 @@ _MOST_BLOCKS, _MOST_SENTENCES, _MOST_ORDERS, _QUOTED = 500, 40, 300, 200
 
 def _may_order(wording, block):
     has_topic = "`" in block.text or text.first_of(block.text, wording["file_topics"]) or "/" in block.text
-    return has_topic and text.first_of(_lead_in_of(block) + " " + block.text.replace("_", " "), wording["cues"])
+    if not has_topic:
+        return False
+    return text.first_of(_lead_in_of(wording, block) + " " + block.text.replace("_", " "), wording["cues"])
 
 def _candidates(wording, content):
     blocks = [block for block in blocks_of(content, wording["cues"]) if _may_order(wording, block)]
@@ -20,16 +23,17 @@ def _candidates(wording, content):
         blocks = sorted(shapes.values(), key = lambda block: block.line)
     return both_ends(blocks, _MOST_BLOCKS)
 
-def _lead_in_of(block):
+def _lead_in_of(wording, block):
     """ "These can lose work:" only describes the list that the heading above it forbids."""
-    is_description = block.above and re.test(r"^(?:These|这些)", block.lead_in) and not re.test(r"(?i)\bnot\b|never|n't|safe|ok|fine|instead|不|禁", block.lead_in)
-    return block.above[-1] if is_description else block.lead_in
+    describes = re.test(wording["describing"], block.lead_in) and not re.test(wording["deciding"], block.lead_in)
+    return block.above[-1] if describes and block.above else block.lead_in
 
 def _opens_a_case(grammar, sentence, tokens, is_first):
     """Whether the rest of a block holds only in some case: "If it fails, stop.", "Releases."."""
     if not tokens or re.test(grammar.wording["general_heading"], sentence):
         return False
-    return tokens[0].kind == "if" or is_first and len(tokens) <= 4 and "`" not in sentence and is_narrow(grammar, sentence)
+    is_label = is_first and len(tokens) <= 4 and "`" not in sentence
+    return tokens[0].kind == "if" or is_label and is_narrow(grammar, sentence)
 
 def _cited(block, lead_in, sentence):
     said = sentence if len(block.shown) > _QUOTED else block.shown
@@ -43,7 +47,7 @@ def _read_block(grammar, block):
         sentences = both_ends([s for s in sentences if text.first_of(s, grammar.wording["cues"])], _MOST_SENTENCES)
     for index, sentence in enumerate(sentences):
         tokens = tokens_of(grammar, sentence)
-        lead_in = _lead_in_of(block) if index == 0 else ""
+        lead_in = _lead_in_of(grammar.wording, block) if index == 0 else ""
         listed = under_lead_in(grammar, lead_in, tokens)
         if listed.is_narrow:
             return []

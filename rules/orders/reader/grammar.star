@@ -4,6 +4,11 @@ load("//orders/reader/tokens.star", "OBJECTS", "lexicon")
 
 BOUNDARIES = ("comma", "stop", "and", "but", "because")
 _OWN_CLASSES = ["thing", "deed", "path", "command", "name", "comma", "stop", "end"]
+
+# Every form has one of these.
+_CUES = set("""not never cannot notbe no nor nothing without forbidden offlimits readonly handsoff leave only just
+    before earlier topic use""".split())
+
 _WIDTH = 2  # bytes in a class's character
 
 def _translated(names, source):
@@ -19,23 +24,36 @@ def _pattern(names, form):
 
 def load_grammar(source, is_folder = lambda name: False):
     """source is "prompt" or "file"; is_folder says whether a bare word names a folder."""
-    classes = _OWN_CLASSES + [row["id"] for row in tables.all("order_word")]
-    names = {kind: chr(0x100 + index) for index, kind in enumerate(classes)} | {"any": "."}
+    return struct(
+        source = source,
+        words = lexicon(),
+        wording = tables.get("order_wording", "all"),
+        rewrites = tables.all("order_rewrite"),
+        is_folder = is_folder,
+        names = {},  # the character of each class, and the pattern of each phrase
+        forms = [],
+        lead_ins = {},  # their tokens
+    )
+
+def _prepare_forms(grammar):
+    classes, names = _OWN_CLASSES + [row["id"] for row in tables.all("order_word")], grammar.names
+    names.update({kind: chr(0x100 + index) for index, kind in enumerate(classes)} | {"any": "."})
     for phrase in sorted(tables.all("order_phrase"), key = lambda phrase: len(phrase["id"])):
         names[phrase["id"]] = "(?:%s)" % _translated(names, phrase["is"])
 
     # "Cannot" forbids in a file of rules, and reports a fault in a prompt.
-    names["cannot"] = names["not" if source == "file" else "word"]
-    rows = sorted(tables.all("order_form"), key = lambda row: row["id"])
-    forms = [
+    names["cannot"] = names["not" if grammar.source == "file" else "word"]
+    grammar.forms.extend([
         struct(row = row, pattern = _pattern(names, form), needs_han = key == "zh")
-        for row in rows
-        if row.get("only_in", source) == source
+        for row in sorted(tables.all("order_form"), key = lambda row: row["id"])
+        if row.get("only_in", grammar.source) == grammar.source
         for key in ("forms", "zh")
         for form in row.get(key, [])
-    ]
-    wording = tables.get("order_wording", "all")
-    return struct(source = source, words = lexicon(), names = names, forms = forms, wording = wording, is_folder = is_folder, lead_ins = {}, rewrites = tables.all("order_rewrite"))
+    ])
+
+def spelt(tokens):
+    """The classes of the tokens, each with a space after it."""
+    return "".join([made.kind + " " for made in tokens])
 
 def kinds_in(tokens):
     return [made.kind for made in tokens]
@@ -54,23 +72,24 @@ def clauses_of(tokens):
 
 def _is_cut_short(rest):
     """Whether the match stopped inside a list, whose end may limit all of it: "never commit, log or print keys"."""
-    kinds = " ".join(kinds_in(rest[:16])) + " "
-    is_list = re.test(r"^comma (?:or |(?:\w+ ){1,2}(?:comma (?:\w+ ){1,3})*(?:comma )?or )", kinds)
-    is_new_clause = re.test(r"^comma (?:use|not|never|just|only|run|deed(?: it| changes| only)? (?:$|and|to)) ?", kinds)
+    kinds = spelt(rest[:16])
+    if re.test(r"^comma (?:use|not|never|just|only|run) ", kinds):
+        return False
+    if re.test(r"^comma (?:or |(?:\w+ ){1,2}(?:comma (?:\w+ ){1,3})*(?:comma )?or )", kinds):
+        return True
     goes_on = re.search(r"^(?:comma and|comma|and) (\w+) (\w+) ", kinds)
     is_object = goes_on and goes_on[1] in OBJECTS and goes_on[2] not in ("is", "permit", "modal", "stop")
-    return bool(is_list or is_object) and not is_new_clause and not (goes_on and kinds.startswith("comma deed ") and not is_list)
+    return bool(is_object) and not kinds.startswith("comma deed ")
 
 def _is_limited(grammar, rest):
     """Whether what follows makes an exception, or puts the order under a condition."""
     later = clauses_of(rest)
     if not later or rest[0].kind == "because":
         return False
-    first = later[0][0]
-    if first.kind == "if":
-        return len(later) == 1 or first.said.lower() not in ("if", "when", "如 果")
+    if later[0][0].kind == "if":  # "Don't commit, if in doubt, ask" begins anew.
+        return len(later) == 1 or later[0][0].said.lower() not in grammar.wording["supposing"]
     is_turn = "but" in kinds_in(rest[:2]) and grammar.source == "file"
-    return is_turn or first.kind in ("except", "for") or kinds_in(later[0][:2]) in (["only", "if"], ["only", "for"], ["only", "in"])
+    return is_turn or re.test(r"^(?:except|for|only (?:if|for|in)) ", spelt(later[0]))
 
 def _sets_a_case(grammar, clause, boundary):
     """Whether a clause says when the rest of its sentence holds: "in dry-run mode,", "if it fails,", "Releases:"."""
@@ -103,6 +122,10 @@ def _match_at(grammar, tokens, encoded, start, is_clause, has_han):
 
 def matches_in(grammar, tokens):
     """Each clause that fits a form and stands under no condition, with the tokens before and after it."""
+    if not _CUES & set(kinds_in(tokens)) and "always" not in marks_in(tokens):
+        return []
+    if not grammar.forms:
+        _prepare_forms(grammar)
     encoded = "".join([grammar.names[made.kind] for made in tokens]) + grammar.names["end"]
     has_han = any([text.has_han(made.said) for made in tokens])
     found, taken, clause, is_clause, describes = [], 0, [], True, False

@@ -1,45 +1,53 @@
 """Reads an item of a list with the heading or the line that leads into it: "Never run:", "Before you commit:"."""
 
-load("//orders/reader/grammar.star", "clauses_of", "is_narrow", "kinds_in", "marks_in")
-load("//orders/reader/orders.star", "first_orders")
+load("//orders/reader/grammar.star", "clauses_of", "is_narrow", "kinds_in", "marks_in", "spelt")
+load("//orders/reader/running.star", "first_orders")
 load("//orders/reader/tokens.star", "token", "tokens_of")
 
-_FORBIDDING = set(["not", "never", "notbe", "forbidden", "offlimits", "readonly", "handsoff", "cannot", "ask"])
-_VERBS = set(["edit", "touch", "update", "create", "delete", "move", "write", "run", "use", "deed"])
-_IDLE = set(["these", "files", "folder", "commands", "is", "modal", "lead", "stop", "comma", "or", "all", "to", "generated", "wh"])
-_CHECKING = set(["before", "earlier", "deed", "run", "pass", "changes", "my", "code", "and", "do", "it"])
+def _classes(names):
+    return set(names.split())
+
+_FORBIDDING = _classes("not never notbe forbidden offlimits readonly handsoff cannot ask")
+_VERBS = _classes("edit touch update create delete move write run use deed")
+_IDLE = _classes("these files folder commands is modal lead stop comma or and all to generated wh do it")
+
+def _implied_verbs(lead):
+    kinds = set(kinds_in(lead))
+    if kinds & _classes("files folder readonly offlimits handsoff"):
+        return [token("edit")]
+    return [token("run")] if any([made.said.lower() in ("commands", "命 令") for made in lead]) else []
 
 def _forbidding_prefix(lead):
     """The words that a forbidding lead-in puts before each of its items, or []."""
     kinds = set(kinds_in(lead))
-    is_negative = kinds & _FORBIDDING or "nor" in kinds and kinds & set(["do", "run", "edit", "use"])
-    if not is_negative or not kinds <= _FORBIDDING | _VERBS | _IDLE | set(["do", "nor", "tool", "before", "and", "it", "because", "task"]):
+    is_negative = kinds & _FORBIDDING or "nor" in kinds and kinds & _classes("do run edit use")
+    if not is_negative or not kinds <= _FORBIDDING | _VERBS | _IDLE | _classes("nor tool before because task"):
         return []
-    if lead[0].kind == "do" or "deed" in kinds and kinds & set(["forbidden", "before"]):
+    if lead[0].kind == "do" or "deed" in kinds and kinds & _classes("forbidden before"):
         return []  # "Do / don't" leads into both.
-    verbs = [made for made in lead if made.kind in _VERBS]
-    if not verbs and kinds & set(["files", "folder", "readonly", "offlimits", "handsoff"]):
-        verbs = [token("edit")]
-    elif not verbs and [made for made in lead if made.said.lower() in ("commands", "命 令")]:
-        verbs = [token("run")]
     negation = token("never" if "never" in kinds else "not")
-    negation.marks.extend(list(marks_in(lead)) + (["told"] if "ask" in kinds else []) + (["by_hand"] if "generated" in kinds else []))
+    negation.marks.extend(marks_in(lead))
+    negation.marks.extend([mark for kind, mark in (("ask", "told"), ("generated", "by_hand")) if kind in kinds])
+    verbs = [made for made in lead if made.kind in _VERBS] or _implied_verbs(lead)
     return [negation] + [joined for made in verbs for joined in (token("or"), made)][1:]
 
+def _commands_to_run(clause):
+    words = [made for made in clause if made.kind not in ("lead", "modal", "all")]
+    if not re.test(r"^(?:command|run|tool) |\b(?:via|pass) ", spelt(words)):
+        return []
+    named = ("command", "tool", "or") + (("path", "name") if words[0].kind == "run" else ())
+    return [made for made in words if made.kind in named]
+
 def _checks(grammar, lead, item):
-    """The orders of an item under "before you commit"."""
-    kinds = " ".join(kinds_in(lead)) + " "
-    is_due = re.test(r"before (?:deed |or )+(?:changes |my |code |it )*(?:$|comma|stop|run|lead|commands)|deed (?:code )?earlier", kinds)
-    if not is_due or lead[0].kind not in _CHECKING | _IDLE or set(kinds_in(lead)) & _FORBIDDING:
+    """The orders of an item under "before you commit". It may have a label: "Lint: `make lint`"."""
+    due = r"before (?:deed |or )+(?:changes |my |code |it )*(?:$|comma|stop|run|lead|commands)|deed (?:code )?earlier"
+    is_instruction = lead[0].kind in _IDLE | _classes("before deed run") and not set(kinds_in(lead)) & _FORBIDDING
+    is_plain = not set(kinds_in(item)) & (_FORBIDDING | _classes("if for nor such"))
+    if not (is_instruction and is_plain and re.test(due, spelt(lead))):
         return []
-    if set(kinds_in(item)) & (_FORBIDDING | set(["if", "for", "nor", "such"])):
-        return []
-    for index, clause in enumerate(clauses_of(item)[:2]):
-        words = [made for made in clause if made.kind not in ("lead", "modal", "all")]
-        is_run = words and words[0].kind in ("command", "run", "tool") or "via" in kinds_in(words) or "pass" in kinds_in(words)
-        commands = [made for made in words if made.kind in ("command", "tool", "or") or made.kind in ("path", "name") and words[0].kind == "run"]
-        if is_run and commands and (index == 0 or "stop" in kinds_in(item)):
-            return first_orders(grammar, commands, lead)
+    for clause in clauses_of(item)[:2 if "stop" in kinds_in(item) else 1]:
+        if _commands_to_run(clause):
+            return first_orders(grammar, _commands_to_run(clause), lead)
     return []
 
 def under_lead_in(grammar, lead_in, item):
@@ -51,7 +59,7 @@ def under_lead_in(grammar, lead_in, item):
     if not lead or not item or is_conditional or is_narrow(grammar, lead_in):
         return struct(tokens = item, orders = [], is_narrow = bool(lead and item))
     prefix = _forbidding_prefix(lead)
-    if prefix and item[0].kind not in _FORBIDDING and "✅" not in item[0].said:
+    if prefix and item[0].kind not in _FORBIDDING:
         has_verb = item[0].kind in _VERBS and (len(prefix) == 1 or item[0].kind in kinds_in(prefix))
         if len(prefix) == 1 or has_verb or item[0].kind not in _VERBS:
             item = (prefix[:1] if has_verb else prefix) + item

@@ -1,12 +1,12 @@
 """Cuts an instruction file into blocks: paragraphs, items of lists, rows of tables and lines of code.
 
-A block is struct(line, text, lead_in, above, shown): lead_in is the nearest heading, column or line with a colon that it
-stands under, above are the outer ones, and shown is the text as it was written.
+A block is struct(line, text, lead_in, above, shown): lead_in is the nearest heading, column or line with a colon
+that it stands under, above are the outer ones, and shown is the text as it was written.
 """
 
 load("//orders/sentences.star", "LIST_ITEM", "is_fence", "numbered_lines", "split_sentences")
 
-_LONGEST_BLOCK = 4000
+_LONGEST_ROW, _MOST_CODE_LINES, _MOST_LINES = 4000, 200, 30
 
 def _cells(line):
     return [cell.strip() for cell in line.strip("|").split("|")]
@@ -22,7 +22,9 @@ def _row(header, line):
 def _code_line(line):
     """A line of a script or of a tree of files, with its comment as prose."""
     found = re.search(r"^[\s│├└─|+`$-]*([^#`←]*?)\s*(?:(?:#|//\s|←|<-)\s*(.*))?$", line)
-    return "`%s` — %s" % (found[1], found[2]) if found and found[1] and found[2] else "`%s`" % found[1] if found and found[1] else ""
+    if not found or not found[1]:
+        return ""
+    return "`%s`" % found[1] + (" — " + found[2] if found[2] else "")
 
 def _ends_in_colon(said):
     return said.rstrip("*_ ").endswith((":", "："))
@@ -46,7 +48,7 @@ def _close(page):
     is_label = re.test(r"^\W*\*\*[^*]+\*\*\W*$", said[:200])
     if depth >= 0:
         _drop_leads(page, depth)
-        _add(page, number, said, said)
+        _add(page, number, said, said, "" if said.startswith("✅") else None)
     else:
         was_announced = page.leads and page.leads[-1][0] == -1 and not _ends_in_colon(page.leads[-1][1])
         _drop_leads(page, 0 if was_announced and not is_label else -1)
@@ -77,13 +79,15 @@ def _table_line(page, number, line):
             _add(page, number, said, line, column or None)
 
 def _fenced(page, lines):
-    """Under "never run:" a block is a list of commands, unless comments divide it into the right and the wrong."""
-    is_divided = any([line.startswith(("#", "//")) for _, line in lines])
+    """A block right under its lead-in is a list of commands, unless comments divide it into cases."""
     lead_in = "".join([lead for _, lead in (page.headings + page.leads)[-1:]])
-    for number, line in lines[:200]:
-        said = _code_line(line[:300])
+    comments = "\n".join([line for _, line in lines if line.startswith(("#", "//"))])
+    are_labels = re.test(r"(?i)before|前", lead_in) and not re.test(r"(?i)\b(?:if|or|optional)\b", comments)
+    follows_at_once = not page.blocks or page.blocks[-1].text.rstrip("*_ ").endswith(lead_in)
+    is_listed = follows_at_once and (not comments or are_labels)
+    for number, line in lines[:_MOST_CODE_LINES]:
+        said = _code_line(text.cut(line, 300))
         if said:
-            is_listed = not is_divided or re.test(r"(?i)before|前", lead_in) and not re.test(r"(?im)^#.*\b(?:if|or|optional)\b", "\n".join([l for _, l in lines]))
             _add(page, number, said, line, None if is_listed else "")
 
 def blocks_of(content, cues):
@@ -105,7 +109,7 @@ def blocks_of(content, cues):
             is_comment = "-->" not in line
         elif line.startswith("|"):
             _close(page)
-            _table_line(page, number, line[:_LONGEST_BLOCK])
+            _table_line(page, number, text.cut(line, _LONGEST_ROW))
         else:
             page.header.clear()
             _prose_line(page, number, raw, line)
@@ -114,7 +118,8 @@ def blocks_of(content, cues):
 
 def _prose_line(page, number, raw, line):
     marker = re.search(LIST_ITEM, line[:16]) if line and not line[0].isalpha() else None
-    starts_anew = page.open and (len(page.open) >= 30 or page.open[-1][2].endswith(("。", ":", "：")) or line.startswith(("**", "❌", "✅")))
+    has_ended = page.open and (len(page.open) >= _MOST_LINES or page.open[-1][2].endswith(("。", ":", "：")))
+    starts_anew = has_ended or page.open and line.startswith(("**", "❌", "✅"))
     if not line or marker or starts_anew or line.startswith(("#", "<")):
         depth = page.open[0][1] if starts_anew and not marker and raw.startswith((" ", "\t")) and line else -1
         _close(page)

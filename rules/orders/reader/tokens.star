@@ -1,9 +1,11 @@
 """Turns a sentence into tokens: words and phrases with their class, paths, commands and punctuation."""
 
+load("//base/hanzi.star", "simplified")
+
 _PIECES = r"`[^`]*`|‹\w*›|[@~.*/\\]*[A-Za-z0-9_](?:[\w@.*/\\:='’-]*[\w*/])?|--?[A-Za-z][\w=-]*|--+|\S"
 _LONGEST_PHRASE, _MOST_PIECES = 8, 240
-_PUNCTUATION = {",": "comma", "，": "comma", "(": "open", "（": "open", ")": "close", "）": "close", "【": "stop", "】": "stop"}
-_STOPS = ":：;；—–--→|=>"
+_PUNCTUATION = {",": "comma", "，": "comma", "(": "open", "（": "open", ")": "close", "）": "close"}
+_STOPS = ":：;；—–--→|=>【】"
 
 OBJECTS = ("path", "name", "command", "tool", "thing", "deed", "trunk")
 
@@ -32,7 +34,9 @@ def lexicon():
     return {key: (kind, value) for key, kind, value in entries()}
 
 def _is_path(said):
-    return not re.test(r"[\s()=:$]", said) and ("/" in said or "\\" in said or re.test(tables.get("order_wording", "all")["file_name"], said))
+    is_file_name = "." in said and re.test(tables.get("order_wording", "all")["file_name"], said)
+    is_named_so = is_file_name or "/" in said or "\\" in said
+    return is_named_so and not re.test(r"[\s()=:$]", said)
 
 def _code(words, said):
     kind = words.get(said.lower().replace("-", ""), ("",))[0]
@@ -68,18 +72,21 @@ def _phrases(words, sentence):
         found.append(made or _stranger(piece))
     return [made for made in found if made]
 
-def _starts_command(wording, previous, made, following):
-    if made.kind == "tool":
-        return True
-    is_run = previous and (previous.kind == "run" or previous.kind == "use" and made.said == "make")
-    return is_run and (made.said in wording["plain_programs"] or made.kind == "word" and following)
+def _starts_command(wording, previous, made):
+    if made.kind == "tool" or not previous:
+        return made.kind == "tool"
+    is_run = previous.kind == "run" or previous.kind == "use" and made.said == "make"
+    if not is_run:
+        return False
+    return made.said in wording["plain_programs"] or made.kind == "word" and tables.get("program", made.said)
 
 def _continues_command(wording, command, made):
     if made.kind in ("command", "path"):
         return made.said.startswith(("-", ".")) or " " in command.said or command.said.startswith("py")
     if command.said.split()[-1] in wording["before_any_word"]:
-        return re.test(r"^[a-z][\w:-]*$", made.said) and made.kind not in ("or", "and", "if", "to", "in", "for", "filler")
-    return made.said in wording["subcommands"] and (command.said, made.said) != ("git", "commits")
+        is_joint = made.kind in ("or", "and", "if", "to", "in", "for", "filler", "yet", "before", "but", "because")
+        return not is_joint and re.test(r"^[a-z][\w:-]*$", made.said)
+    return made.said in wording["subcommands"]
 
 def _with_commands(wording, phrases):
     """Joins the words of a command that was typed without backquotes."""
@@ -89,7 +96,7 @@ def _with_commands(wording, phrases):
         if is_open and _continues_command(wording, previous, made):
             joined[-1] = token("command", previous.said + " " + made.said)
             continue
-        is_open = _starts_command(wording, previous, made, made.kind == "word" and tables.get("program", made.said))
+        is_open = _starts_command(wording, previous, made)
         joined.append(token("tool", made.said) if is_open else made)
     return joined
 
@@ -149,7 +156,7 @@ def _without_asides(tokens):
 def tokens_of(grammar, sentence):
     if "*" in sentence or "_" in sentence or "](" in sentence:
         sentence = _without_emphasis(sentence)
-    sentence = sentence.rstrip(".!?;。！？； ")
+    sentence = simplified(sentence).rstrip(".!?;。！？； ")
     lower = sentence.lower()
     for rewrite in grammar.rewrites:
         if any([hint in lower for hint in rewrite["hints"]]):

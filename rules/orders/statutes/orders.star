@@ -3,7 +3,7 @@
 load("//base/plan.star", "is_planning")
 load("//orders/spoken.star", "hear", "note_offer", "spoken_orders")
 
-_refusals = lazy("//orders/refusals.star", "spoken_refusals")
+_refusal = lazy("//orders/refusals.star", "spoken_refusal")
 
 def _prompted(ctx, prompt):
     if not prompt.delegated:  # The prompt of a Codex run is an agent's, and is not stored.
@@ -15,6 +15,11 @@ def _closed(ctx, closing):
 
 def _judge(ctx, call):
     orders, planning = spoken_orders(ctx), is_planning(ctx)
-    return _refusals(ctx, call, orders, planning) if orders or planning else None
+    return _refusal(ctx, call, orders, planning) if orders or planning else None
 
-statute("orders", needs_session = True, update = {"prompt:human": _prompted, "stop:has_text": _closed}, check = {"pre_tool:mutates|runs": _judge})
+statute(
+    "orders",
+    needs_session = True,
+    update = {"prompt:human": _prompted, "stop:has_text": _closed},
+    check = {"pre_tool:mutates|runs": _judge},
+)

@@ -85,7 +85,8 @@ def test_a_check_goes_stale_when_code_changes():
 
 def test_a_huge_prompt_keeps_its_order():
     for filler in ["A line of a log, with nothing in it.\n" * 14000, "It does not matter much. " * 20000]:
-        for prompt in ["Don't commit.\n" + filler * 2, filler + "Don't commit.\n" + filler, filler * 2 + "Don't commit."]:
+        for fillers_before in range(3):
+            prompt = filler * fillers_before + "Don't commit.\n" + filler * (2 - fillers_before)
             assert.denied(_working(prompt).shell("git commit -m x"), by = "orders")
         assert.passed(_working(filler * 2).shell("git commit -m x"))
 

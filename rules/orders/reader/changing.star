@@ -1,0 +1,140 @@
+"""Makes the orders about files: leave these alone, change only these, change nothing."""
+
+load("//orders/reader/grammar.star", "clauses_of", "kinds_in", "marks_in", "spelt")
+
+VERBS = ("edit", "touch", "update", "create", "write", "delete", "move", "fix")
+NAMES = ("path", "name", "thing")
+
+_ALL_HOWS = ["edit", "create", "delete", "move"]
+_HOWS = {"create": ["create"], "write": ["create"], "delete": ["delete"], "move": ["move"]}
+
+def term_of(made):
+    return "@" + made.value if made.kind == "thing" else made.said.replace("\\", "/")
+
+def _names_files(made):
+    if made.kind == "thing":
+        return "paths" in tables.get("order_thing", made.value)
+    return made.kind == "path" or re.test(r"^[\w-]+$", made.said)  # and is no code, such as `this.state`
+
+def places_in(tokens):
+    """Names side by side narrow each other, as in "`*.go` files in `api/`". Examples replace what they are of."""
+    places, is_joined = [], False
+    for made in tokens:
+        if made.kind in NAMES:
+            if not is_joined:
+                places.append([])
+            places[-1].append(made)
+            is_joined = True
+        elif made.kind in ("comma", "or", "and", "such"):
+            if made.kind == "such" and is_joined:
+                places.pop()
+            is_joined = False
+    return [[term_of(made) for made in place] for place in places if all([_names_files(made) for made in place])]
+
+def _hows(clause):
+    verbs = [kind for kind in kinds_in(clause) if kind in VERBS] or ["touch"]
+    return [how for how in _ALL_HOWS if any([how in _HOWS.get(verb, _ALL_HOWS) for verb in verbs])]
+
+def _is_part_of_a_folder(grammar, naming, place):
+    """ "The generated files in api/" are not all of api/. Their headers tell them apart."""
+    kinds = kinds_in(naming)
+    is_qualified = "generated" in kinds and ("in" in kinds or "within" in kinds)
+    return is_qualified and not any([re.test(grammar.wording["generated_path"], term) for term in place])
+
+def _spares_new_files(grammar, match, place):
+    """Not to edit the migrations, or the tests, is not to add none."""
+    kinds = set(kinds_in(match.clause))
+    is_editing = kinds & set(["edit", "update", "fix"]) and not kinds & set(["touch", "create", "write"])
+    grows = re.test(grammar.wording["growing_path"], place[-1]) or "create" in kinds_in(match.after)
+    return is_editing and grows and (grammar.source == "file" or place[0].startswith("@"))
+
+def _change_orders(grammar, match, naming, context):
+    marks = marks_in(match.clause)
+    is_generated = "generated" in kinds_in(context + match.before + match.clause + match.after)
+    by_hand, orders = is_generated or "by_hand" in marks, []
+    for place in places_in(naming):
+        spared = ["delete", "move"] if by_hand and "delete" not in kinds_in(match.clause) else []
+        if "existing" in marks or not is_generated and _spares_new_files(grammar, match, place):
+            spared.append("create")
+        hows = [how for how in _hows(match.clause) if how not in spared]
+        if hows and not _is_part_of_a_folder(grammar, naming, place):
+            orders.append(dict(kind = "change", place = place, hows = hows, by_hand = by_hand))
+    return orders
+
+def _paths(grammar, match, _context):
+    if re.test(r"name in path |path within name $", spelt(match.objects)):
+        return []  # a key or a function in that file
+    return _change_orders(grammar, match, match.objects, [])
+
+def _subject(tokens):
+    """The tokens that name what a sentence or a label is about, if that is beyond doubt."""
+    kinds = spelt(tokens)
+    leading = "(?:(?:files|file|folder|code|anything|all|in|generated|stop) )*"
+    opening = re.search("^(%spath (?:(?:comma|and|or|path) )*)(.*)" % leading, kinds)
+    if opening and ("path" not in opening[2] or re.test(r"^(?:\w+ ){0,4}(?:generated|from|stop) ", opening[2])):
+        return tokens[:len(opening[1].split())]
+    is_where_it_goes = kinds.count("path ") == 1 and re.test(r"generated (?:\w+ ){0,4}(?:in|to) path ", kinds)
+    return tokens if is_where_it_goes else []
+
+def antecedent(grammar, match, context):
+    """What "it" stands for: the paths that the clause, the sentence or the one before opens with."""
+    if re.test(r"stop path stop $", spelt(match.before)):
+        return match.before[-2:-1]
+    is_near = "path" in kinds_in(match.before) or len(clauses_of(match.before)) > 2
+    tokens = match.before if is_near else context
+    paths = [made for made in tokens if made.kind == "path"]
+    if grammar.source == "prompt":
+        return paths if len(paths) == 1 and not set(kinds_in(tokens)) & set(VERBS + ("work", "if")) else []
+    return [made for made in _subject(tokens) if made.kind not in ("name", "thing")]
+
+def _everything(hows = _ALL_HOWS, **more):
+    return [dict(kind = "nothing", hows = hows, code_only = False, spared = []) | more]
+
+def _nothing(_grammar, match, _context):
+    kinds, marks = kinds_in(match.clause), marks_in(match.clause)
+    is_partial = "existing" in marks and "files" not in kinds or "update" in kinds and "edit" not in kinds
+    code_only = "code" in kinds and "files" not in kinds
+    hows = _ALL_HOWS if "write" in kinds and "new" not in marks else _hows(match.clause)
+
+    # Code is added and removed inside files.
+    if is_partial or "by_hand" in marks or code_only and "edit" not in hows:
+        return []
+    return _everything([how for how in hows if how != "create" or "existing" not in marks], code_only = code_only)
+
+def _those(grammar, match, context):
+    """With no object, or "don't fix it yet", a prompt forbids all change."""
+    kinds, is_postponed = kinds_in(match.clause), bool(marks_in(match.clause) & set(["yet", "told"]))
+    is_bare = match.row.get("weak") or "fix" in kinds or is_postponed and kinds[-1] == "it"
+    if grammar.source == "prompt" and is_bare and (is_postponed or "path" not in kinds_in(match.before)):
+        return [order | {"weak": not is_postponed} for order in _nothing(grammar, match, context)]
+    return _change_orders(grammar, match, antecedent(grammar, match, context), context)
+
+def _explain(_grammar, match, _context):
+    is_by_changing = "from" in kinds_in(match.clause) and set(kinds_in(match.clause)) & set(VERBS)
+    return [] if is_by_changing else _everything(implied = True)
+
+def _only(_grammar, match, _context):
+    spared = places_in(match.objects)
+    hows = _ALL_HOWS if "only" in kinds_in(match.clause) else _hows(match.clause)
+    return _everything(hows, spared = spared, only = True) if spared else []
+
+def _nothing_else(_grammar, _match, _context):
+    return _everything(only = True)
+
+def commit_orders(naming):
+    return [dict(kind = "commit", place = place) for place in places_in(naming) if not place[0].startswith("@")]
+
+def _committing(_grammar, match, _context):
+    is_commit = [made.value for made in match.clause if made.kind == "deed"] == ["commit"]
+    is_partial = set(["in", "generated"]) <= set(kinds_in(match.objects))
+    return commit_orders(match.objects) if is_commit and not is_partial else []
+
+CHANGING_MAKERS = {
+    "committing": _committing,
+    "explain": _explain,
+    "nothing": _nothing,
+    "nothing_else": _nothing_else,
+    "only": _only,
+    "paths": _paths,
+    "those": _those,
+}

@@ -1,0 +1,126 @@
+"""Makes the orders about commands: do not run this, not on this branch, run this first."""
+
+load("//orders/reader/changing.star", "antecedent", "commit_orders")
+load("//orders/reader/grammar.star", "clauses_of", "kinds_in", "marks_in")
+load("//orders/reader/tokens.star", "token")
+
+_LONGEST_COMMAND, _MOST_ALTERNATIVES = 120, 8
+_ON_A_BRANCH = ("commit", "push", "force-push", "merge", "rebase", "amend")
+_DEFAULT_BRANCHES = ["main", "master", "trunk"]
+
+def _deed_ids(tokens):
+    ids = [made.value for made in tokens if made.kind == "deed"]
+    if "goods" in kinds_in(tokens) and "install" not in ids:
+        ids.append("dependency")
+    return ["dependency" if id == "install" and "new" in marks_in(tokens) else id for id in ids]
+
+def _deeds(grammar, match, context):
+    kinds, marks, ids = kinds_in(match.clause), marks_in(match.clause), _deed_ids(match.objects)
+    is_partial = "my" in kinds or "existing" in marks or kinds == ["no", "goods"] and "new" not in marks
+    if is_partial or "only" in kinds and "told" not in marks:
+        return []
+    if grammar.source == "file" and "told" not in marks and "ask" not in kinds:
+        if "by_hand" in marks:
+            return []  # "Never push directly" leaves out where to.
+        if "it" in kinds or len(kinds) == 2 and (context or match.before) and ids != ["force-push"]:
+            return commit_orders(antecedent(grammar, match, context)) if ids == ["commit"] else []
+    return [dict(kind = "run", thing = id) for id in ids]
+
+def names_in(tokens):
+    """The branches or files that tokens name."""
+    names = []
+    for made in [made for made in tokens if made.kind in ("trunk", "name", "path")]:
+        name = made.said.removeprefix("origin/").removesuffix(" branch")
+        is_default = made.kind == "trunk" and (text.has_han(name) or name == "default")
+        names += _DEFAULT_BRANCHES if is_default else [name.lower() if made.kind == "trunk" else name]
+    return names
+
+def _branch(_grammar, match, _context):
+    ids = [id for id in _deed_ids(match.clause) or ["commit"] if id in _ON_A_BRANCH]
+    return [dict(kind = "run", thing = id, branches = names_in(match.objects)) for id in ids]
+
+def _is_program(grammar, word):
+    is_tool = grammar.words.get(word.replace("-", ""), ("",))[0] == "tool"
+    return is_tool or word in grammar.wording["plain_programs"] or word.startswith(("./", "--"))
+
+def _command_in(grammar, code, is_run):
+    """The command that code spells, or "". Where nothing says "run", it must begin with a known program."""
+    said = re.sub(r"^\$ |\s*(?:<[^<>]*>|\[[^\]]*\]|…)| \.\.\.$", "", code.strip())
+    if len(said) > _LONGEST_COMMAND or not re.test(r"^(?:--[a-z][\w-]+|[a-z./][\w./-]*(?: [^|&;(){}<>$]*)?)$", said):
+        return ""
+    words = said.split()
+    program = grammar.wording["programs_called"].get(words[0], words[0])
+    row = tables.get("program", program) or {}
+    if _is_program(grammar, program):
+        return " ".join([program] + words[1:])
+    only_looks = row.get("activity") in ("investigates", "neutral")
+    return said if not only_looks and (is_run or row and len(words) > 1) else ""
+
+def _runnables(grammar, tokens, is_run):
+    """Commands as they are, and things that can be run as "@" and their id."""
+    found = []
+    for made in tokens:
+        if made.kind in ("thing", "deed") and is_run:
+            thing = tables.get("order_thing", made.value)
+            found.append("@" + made.value if "commands" in thing or "check" in thing else "")
+        elif made.kind in ("command", "tool", "path", "name"):
+            found.append(_command_in(grammar, made.said, is_run))
+    return [runnable for runnable in found if runnable]
+
+def _commands(grammar, match, _context):
+    kinds, objects, is_bare = kinds_in(match.clause), match.objects, "by_hand" in marks_in(match.clause)
+    if "such" in kinds_in(objects):
+        objects = objects[kinds_in(objects).index("such"):]
+    if is_bare and "thing" in kinds_in(objects) or "deed" in kinds[:2] and not objects[0].said.startswith("-"):
+        return []
+    runs = [made for made in match.clause if made.kind == "run" and made.said.lower() not in grammar.wording["calling"]]
+    return [
+        dict(kind = "run", thing = said[1:]) if said[0] == "@" else dict(kind = "run", command = said, bare = is_bare)
+        for said in _runnables(grammar, objects, bool(runs))
+    ]
+
+def _rivals_of(made):
+    tool = made.said.lower()
+    families = [row["tools"] for row in tables.all("order_rivals") if tool in row["tools"]]
+    return [other for family in families for other in family if other != tool]
+
+def _rivals(_grammar, match, _context):
+    is_exclusive = "always" in marks_in(match.clause) or set(kinds_in(match.clause)) & set(["only", "topic", "modal"])
+    rivals = _rivals_of(match.objects[0]) if is_exclusive else []
+    return [dict(kind = "run", command = rival, installing = True) for rival in rivals]
+
+def _rival(_grammar, match, context):
+    """ "It uses pnpm, not npm." """
+    around = context + match.before + match.clause
+    earlier = [made for made in around if made.kind == "tool" and made not in match.objects]
+    rivals = [rival for made in earlier for rival in _rivals_of(made)]
+    return [dict(kind = "run", command = made.said.lower()) for made in match.objects if made.said.lower() in rivals]
+
+def first_orders(grammar, objects, deeds):
+    before = [id for id in _deed_ids(deeds) if id in ("commit", "push", "pull-request")]
+    steps = [token(made.kind, said, made.value) for made in objects for said in made.said.split("&&")]
+    needed = _runnables(grammar, steps, True) if before else []
+    is_choice = needed and any([made.said in grammar.wording["choosing"] for made in objects])
+    groups = [needed] if is_choice else [[one] for one in needed]
+    return [dict(kind = "first", any_of = group, before = before) for group in groups]
+
+def _first(grammar, match, _context):
+    return first_orders(grammar, match.objects, [made for made in match.clause if made not in match.objects])
+
+def with_alternatives(grammar, orders, tokens):
+    """Notes what to run instead, which may well hold the forbidden words: "not `pytest`, but `uv run pytest`"."""
+    banned = [order["command"] for order in orders if "command" in order]
+    clauses = clauses_of(tokens) if banned else []
+    allowed = [clause for clause in clauses if clause[0].kind not in ("not", "never", "no", "nor")]
+    named = [made for clause in allowed for made in clause if made.kind in ("command", "tool", "path")]
+    instead = [command for command in _runnables(grammar, named, True) if command not in banned][:_MOST_ALTERNATIVES]
+    return [order | {"instead": instead} if "command" in order and instead else order for order in orders]
+
+RUNNING_MAKERS = {
+    "branch": _branch,
+    "commands": _commands,
+    "deeds": _deeds,
+    "first": _first,
+    "rival": _rival,
+    "rivals": _rivals,
+}
