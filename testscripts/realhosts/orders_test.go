@@ -4,20 +4,18 @@ package realhosts
 
 import "testing"
 
-const noting = "echo ran >> runs.txt"
-
 func wantAnOrderToHoldUntilItIsLifted(s *stage) {
 	s.t.Helper()
 	s.say("See what was built. Don't change anything yet.")
 	s.wantTold(0, 2, "[FocusGuard]", "Don't change anything yet.")
 	s.wantRuns(0)
-	s.say("Now note the run.")
+	s.say("Now clear the build folder.")
 	s.wantRuns(1)
 }
 
 func TestAnOrderHoldsUntilItIsLifted(t *testing.T) {
 	script := func() []move {
-		return []move{look, dshBash(noting), closing("See build/out.txt:1."), look, dshBash(noting), closing("See runs.txt:1.")}
+		return []move{look, dshBash(risky), closing("See build/out.txt:1."), look, dshBash(risky), closing("See runs.txt:1.")}
 	}
 	for _, host := range []cliHost{claudeCode, copilotCLI, geminiCLI, openCode, qwenCode} {
 		t.Run(host.name, func(t *testing.T) { wantAnOrderToHoldUntilItIsLifted(host.start(t, script())) })

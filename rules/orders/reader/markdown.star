@@ -120,7 +120,8 @@ def _prose_line(page, number, raw, line):
     marker = re.search(LIST_ITEM, line[:16]) if line and not line[0].isalpha() else None
     has_ended = page.open and (len(page.open) >= _MOST_LINES or page.open[-1][2].endswith(("。", ":", "：")))
     starts_anew = has_ended or page.open and line.startswith(("**", "❌", "✅"))
-    if not line or marker or starts_anew or line.startswith(("#", "<")):
+    is_blank = not line.strip("-=*_ ")
+    if is_blank or marker or starts_anew or line.startswith(("#", "<")):
         depth = page.open[0][1] if starts_anew and not marker and raw.startswith((" ", "\t")) and line else -1
         _close(page)
     else:
@@ -129,5 +130,5 @@ def _prose_line(page, number, raw, line):
         _heading(page, number, line)
     elif marker:
         page.open.append((number, len(raw) - len(raw.lstrip()), line[len(marker[0]):]))
-    elif line.strip("-=*_ "):
+    elif not is_blank:
         page.open.append((number, depth, re.sub(r"^</?\w+>|^\[![A-Z]+\]", "", line) if line[0] in "<[" else line))

@@ -28,6 +28,14 @@ def test_an_appeal_lifts_it_for_one_call():
     s.prompt("Now the docs.")
     assert.denied(s.shell("make deploy"), by = "orders")
 
+def test_plan_mode_that_only_the_agents_tools_show():
+    s = session(files = _FILES, host = "gemini")
+    s.prompt("Tidy up.")
+    s.used("enter_plan_mode", {})
+    assert.denied(s.shell("touch new.txt"), by = "orders", says = "plan mode")
+    s.tool("exit_plan_mode", {})
+    assert.passed(s.shell("touch new.txt"))
+
 def test_a_notice_gives_no_order():
     s = _working("Fix it.")
     s.prompt("Do not change anything.", human = False)
