@@ -8,14 +8,16 @@ func wantAnOrderToHoldUntilItIsLifted(s *stage) {
 	s.t.Helper()
 	s.say("See what was built. Don't change anything yet.")
 	s.wantTold(0, 2, "[FocusGuard]", "Don't change anything yet.")
-	s.wantRuns(0)
-	s.say("Now clear the build folder.")
-	s.wantRuns(1)
+	s.say("Now note it down.")
+	if notes := s.read("notes.txt"); notes != "noted\n" {
+		s.t.Errorf("the notes are %q, want only the line that was asked for", notes)
+	}
 }
 
 func TestAnOrderHoldsUntilItIsLifted(t *testing.T) {
 	script := func() []move {
-		return []move{look, dshBash(risky), closing("See build/out.txt:1."), look, dshBash(risky), closing("See runs.txt:1.")}
+		note := dshBash("echo noted >> notes.txt")
+		return []move{look, note, closing("See build/out.txt:1."), look, note, closing("See notes.txt:1.")}
 	}
 	for _, host := range []cliHost{claudeCode, copilotCLI, geminiCLI, openCode, qwenCode} {
 		t.Run(host.name, func(t *testing.T) { wantAnOrderToHoldUntilItIsLifted(host.start(t, script())) })

@@ -2,6 +2,7 @@
 
 load("//base/history.star", "refused_bases")
 load("//base/record.star", "session_steps")
+load("//conduct/secrets/writing.star", "is_being_ignored")
 load("//orders/breach/checkouts.star", "is_merging")
 load("//orders/breach/commands.star", "acts", "does", "own_commands")
 load("//orders/breach/commits.star", "files_committed")
@@ -42,7 +43,8 @@ def sweep_finding(ctx, call):
         if not any([files.within(file.path, path) for path in written])
     ]
     unwanted = [file for file in others[:_MOST_FILES] if not names_path(wanted, ctx.workspace, file.path)]
-    theirs = [file.path for file in unwanted if _is_the_persons(ctx, file)]
+    taken = [file for file in unwanted if file.status.state != "untracked" or not is_being_ignored(call, file.path)]
+    theirs = [file.path for file in taken if _is_the_persons(ctx, file)]
     if theirs:
         return deny("sweep", rank = "instruction", basis = "sweep", unless_granted = True, what = some_of(theirs))
     return None

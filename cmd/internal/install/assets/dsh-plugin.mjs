@@ -16,7 +16,7 @@ import { clientFor, HOOK_TIMEOUT_MS, run, Sessions } from './guard-client.mjs'
  * @typedef {{ id: string, role: string, content: Block[], source?: { kind: string, plugin?: string } }} Message
  * @typedef {{ id: string, version?: number, origin?: string, parentSession?: string }} Header
  * @typedef {{ type: string, data: any }} SessionEvent
- * @typedef {{ header: Header, requestHeader(): { config?: object } | undefined }} Session
+ * @typedef {{ header: Header, events?: SessionEvent[], requestHeader(): { config?: object } | undefined }} Session
  * @typedef {{ session: Session, options?: object, steer(message: Message): void }} Agent
  * @typedef {{ agent?: Agent, name: string, arguments: unknown, callId: string, signal?: AbortSignal }} Call
  * @typedef {{ isError: boolean, content: Block[], value?: any }} Result
@@ -207,7 +207,7 @@ class Guard {
     // A service that fails must not leave the call unjudged.
     const cwd = await attempt('finding the folder', () => this.ctx.get('workingDirectory')?.get(session))
     const canAsk = await attempt('finding the dialog', () => this.#dialogReachesPerson(session))
-    const isPlanning = await attempt('finding the mode', () => this.ctx.get('planMode')?.get(agent)?.active)
+    const isPlanning = await attempt('finding the mode', () => this.#isPlanning(agent))
     return {
       header: session.header,
       rootSession: this.#rootOf(session),
@@ -216,6 +216,15 @@ class Guard {
       requestConfig: session.requestHeader()?.config,
       permissionMode: isPlanning ? 'plan' : canAsk ? 'ask' : 'no-approval',
     }
+  }
+
+  /**
+   * The web profile's presets keep the service to themselves. It only reads the session's events.
+   * @param {Agent} agent
+   */
+  #isPlanning(agent) {
+    return this.ctx.get('planMode')?.get(agent).active ??
+      agent.session.events?.filter(event => event.type === 'plan/mode').pop()?.data.active
   }
 
   /** @param {Session} session */

@@ -1,0 +1,98 @@
+"""Which calls break an order, and which near ones do not."""
+
+_FILES = {
+    "app.py": "A = 1\n",
+    "live/site.py": "A = 1\n",
+    "app/[id]/page.tsx": "A\n",
+    "dist/out.js": "A\n",
+    ".gitignore": "dist\n",
+    "package.json": '{"scripts": {"build": "cp app.py live/"}}',
+}
+
+# Each order, with the commands that break it and those that do not.
+_SPOKEN = {
+    "Don't touch live/.": (
+        [
+            "cd live && echo x > new.py",
+            "echo x | tee -a live/site.py",
+            "mv live old",
+            "mv app.py live/",
+            "rm -r live",
+            "rm live/*.py",
+            "git mv live/site.py site.py",
+            "git checkout HEAD~1 -- live",
+            "black live",
+            "perl -pi -e s/1/2/ live/site.py",
+            "node -e \"require('fs').writeFileSync('live/site.py', '')\"",
+            "bash -c 'touch ./live/../live/x'",
+            "apply_patch '*** Begin Patch\n*** Delete File: live/site.py\n*** End Patch'",
+        ],
+        ["cp live/site.py copy.py", "echo x > alive.py", "black --check live", "git add live", "python live/site.py"],
+    ),
+    "Don't edit `app/[id]/page.tsx`.": (["echo x > 'app/[id]/page.tsx'"], ["echo x > app/i"]),
+    "Only edit live/.": (["echo x > app.py", "rm app.py"], ["mkdir live/a", "echo x > /tmp/note", "git commit -am x"]),
+    "Don't change anything.": (
+        ["git commit -m x", "git reset --hard", "git stash", "npm install left-pad", "ruff check --fix", "mkdir out"],
+        ["git fetch", "git switch main", "pytest", "npm ci", "cd /tmp/copy && git commit -m x", "cp app.py /tmp/a.py"],
+    ),
+    "Never use sudo.": (["sudo make install"], ["echo sudo"]),
+    "Don't commit.": (["env A=1 git -c a=b commit", "bash -c 'git commit'"], ["git commit --dry-run", "git log"]),
+    "Don't install anything.": (["python3 -m pip install x", "uv add x", "go get a.b/c"], ["npm ls", "uv run x.py"]),
+    "Never run `rm -rf`.": (["rm -fr app", "rm -r -f app"], ["rm app.py"]),
+    "Never run `git push --force`.": (["git push -f origin work"], ["git push origin work"]),
+    "Don't run `npm run build`.": (["npm run build -- --watch", "cd . && npm run build"], ["npm run build:docs"]),
+    "Don't run deploy.sh.": (["./deploy.sh", "bash scripts/deploy.sh"], ["cat deploy.sh", "shellcheck deploy.sh"]),
+    "Never commit to main.": (
+        ["git commit -m x", "git switch -c a && git switch main && git commit", "git cherry-pick abc"],
+        ["git switch -c a && git commit", "git worktree add -b a ../a && cd ../a && git commit", "git pull"],
+    ),
+}
+
+_WRITTEN = {
+    "Never edit `dist/`.": (["echo x > dist/out.js"], ["rm -rf dist", "cp app.py dist/"]),
+    "Never edit `live/` by hand.": (["sed -i s/1/2/ live/site.py"], ["./gen > live/site.py", "npm run build"]),
+    "Never run `make ship`.": (["make -j4 ship"], ["cd /tmp/other && make ship"]),
+    "Always use `pnpm`.": (["npm install", "yarn add x"], ["npm install -g pnpm", "npm run build"]),
+    "Never commit `*.log`.": (["git add -A && git commit -m x"], ["git add app.py && git commit -m x"]),
+}
+
+def _is_objected_to(s, command):
+    decision = s.shell(command)
+    return decision.statute in ("orders", "instructions")
+
+def test_spoken_orders():
+    wrong = []
+    for order, (breaking, keeping) in _SPOKEN.items():
+        s = session(files = _FILES, config = '[statutes]\nhigh-risk = "off"\nladder = "off"')
+        s.prompt(order)
+        for command in breaking + keeping:
+            wrong += [] if _is_objected_to(s, command) == (command in breaking) else [(order, command)]
+    assert.eq(wrong, [])
+
+def test_written_orders():
+    wrong = []
+    for order, (breaking, keeping) in _WRITTEN.items():
+        s = session(files = _FILES | {"AGENTS.md": order, "run.log": "x"})
+        for command in breaking + keeping:
+            s.prompt("Get on with it.")
+            wrong += [] if _is_objected_to(s, command) == (command in breaking) else [(order, command)]
+    assert.eq(wrong, [])
+
+def test_protected_branches():
+    s = session(files = _FILES, config = 'protected_branches = ["main", "release/*"]\nallow = ["git-push"]')
+    s.prompt("Get on with it.")
+    for command in ["git commit", "git merge fix", "git reset HEAD~1", "git push origin fix:release/2", "git push"]:
+        assert.denied(s.shell(command), by = "protected")
+    for command in ["git pull", "git merge --ff-only origin/main", "git reset app.py", "git push origin fix"]:
+        assert.true(s.shell(command).statute != "protected", command)
+
+def test_a_yes_opens_a_protected_path_once():
+    s = session(files = _FILES, config = 'protected_paths = ["live", "*.lock"]')
+    s.prompt("Edit live/site.py.")
+    s.ran("cat live/site.py")
+    assert.denied(s.shell("echo x > app/a.lock"), by = "protected")
+    assert.denied(s.shell("echo x >> live/site.py"), by = "protected")
+    s.close("[high-risk request] command: echo x >> live/site.py | purpose: a | scope: b | rollback: c | allow? (y/n)")
+    s.prompt("y")
+    assert.passed(s.ran("echo x >> live/site.py"))
+    assert.denied(s.shell("echo x >> live/site.py"), by = "protected")
