@@ -72,7 +72,8 @@ def does(ctx, command, thing_id):
 
 def acts(command):
     """A command that only looks, asks for help or makes a dry run breaks no order."""
-    return command.activity in ("runs", "mutates") and not command.options.has(command.spec.get("harmless", "--help"))
+    is_harmless = command.options.has("--help --dry-run") or command.options.has(command.spec.get("harmless"))
+    return command.activity in ("runs", "mutates") and not is_harmless
 
 def _wrappers(command):
     found = []

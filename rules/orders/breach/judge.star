@@ -90,9 +90,10 @@ _JUDGES = {"nothing": _nothing, "change": _change, "run": _run, "first": _first,
 def breaches(ctx, call, orders, asks):
     """Each struct(order, target) for an order that the call breaks."""
     commands = own_commands(ctx, call)
+    acting = [command for command in commands if acts(command)]
     seen = struct(
         commands = commands,
-        acting = [command for command in commands if acts(command)],
+        acting = acting + [command.parent for command in acting if command.parent in commands],  # sudo, say
         changes = _changes_of(ctx, call) if any(["hows" in order for order in orders]) else [],
     )
     found = [struct(order = order, target = _JUDGES[order["kind"]](ctx, seen, order, asks)) for order in orders]

@@ -72,7 +72,8 @@ def test_spoken_orders():
 def test_written_orders():
     wrong = []
     for order, (breaking, keeping) in _WRITTEN.items():
-        s = session(files = _FILES | {"AGENTS.md": order, "run.log": "x"})
+        s = session(files = _FILES | {"AGENTS.md": order})
+        s.write("run.log", "x")
         for command in breaking + keeping:
             s.prompt("Get on with it.")
             wrong += [] if _is_objected_to(s, command) == (command in breaking) else [(order, command)]

@@ -47,7 +47,7 @@ _PROMPTS = {
 
 _FILES = {
     "- **NEVER** run: `make ship`, `make wipe`": "No `make ship`; No `make wipe`",
-    "### Forbidden commands\nThese lose work:\n- `git reset --hard` - for good": "No `git reset --hard`",
+    "### Forbidden commands\nThese lose work:\n- `git reset --hard` - there is no way back": "No `git reset --hard`",
     "## Commands you should never run\n```\nmake ship\n```": "No `make ship`",
     "| Instead of | Use |\n|--|--|\n| `pip install` | `uv add` |": "No `pip install`",
     "| File | Editable? |\n|--|--|\n| `gen/` | No |": "Do not change `gen/`",
