@@ -44,10 +44,10 @@ func read(t *testing.T, path string) string {
 func TestGeneratedDocs(t *testing.T) {
 	inspection := builtIn(t)
 	for _, part := range []struct{ page, name, text string }{
-		{"docs/settings.md", "statutes", statuteTable(inspection)},
-		{"docs/settings.md", "settings", settingTables(t, inspection)},
-		{"docs/sentinel.md", "signals", signalTable(inspection)},
-		{"docs/rule-api.md", "modules", moduleDocs(t)},
+		{"docs/reference/settings.md", "statutes", statuteTable(inspection)},
+		{"docs/reference/settings.md", "settings", settingTables(t, inspection)},
+		{"docs/reference/sentinel.md", "signals", signalTable(inspection)},
+		{"docs/reference/rule-api.md", "modules", moduleDocs(t)},
 	} {
 		opening, closing := "<!-- generated: "+part.name+" -->\n", "<!-- end -->"
 		before, rest, opened := strings.Cut(read(t, part.page), opening)
@@ -126,7 +126,7 @@ func settingTables(t *testing.T, inspection *pack.Inspection) string {
 	return text
 }
 
-// A comment is read alone, as a row of docs/settings.md, so it may not run on from its neighbour.
+// A comment is read alone, as a row of docs/reference/settings.md, so it may not run on from its neighbour.
 func TestDocsExplainEverySetting(t *testing.T) {
 	sentence := regexp.MustCompile(`^[^a-z].*\.$`)
 	for _, s := range builtIn(t).Settings("") {
@@ -188,10 +188,10 @@ func moduleDocs(t *testing.T) (text string) {
 }
 
 func TestDocsNameTheWholeAPI(t *testing.T) {
-	page := read(t, "docs/rule-api.md")
+	page := read(t, "docs/reference/rule-api.md")
 	mention := func(pattern, name string) {
 		if !regexp.MustCompile(pattern).MatchString(page) {
-			t.Errorf("docs/rule-api.md does not describe %s", name)
+			t.Errorf("docs/reference/rule-api.md does not describe %s", name)
 		}
 	}
 	owners := script.Language{}.Predeclared()
@@ -209,7 +209,7 @@ func TestDocsNameTheWholeAPI(t *testing.T) {
 		}
 		for _, named := range regexp.MustCompile("`"+name+`\.(\w+)`).FindAllStringSubmatch(page, -1) {
 			if !slices.Contains(owner.AttrNames(), named[1]) {
-				t.Errorf("docs/rule-api.md describes %s.%s, which does not exist", name, named[1])
+				t.Errorf("docs/reference/rule-api.md describes %s.%s, which does not exist", name, named[1])
 			}
 		}
 	}
@@ -243,10 +243,10 @@ func subjectFields(t *testing.T) (fields []string) {
 }
 
 func TestDocsNameEveryFunctionOfTheRuleAPI(t *testing.T) {
-	page := read(t, "docs/rule-api.md")
+	page := read(t, "docs/reference/rule-api.md")
 	for def := range nodes[*syntax.DefStmt](parse(builtIn(t).Scripts["lib/api.star"], nil)) {
 		if name := def.Name.Name; !strings.HasPrefix(name, "_") && !strings.Contains(page, "`"+name+"(") {
-			t.Errorf("docs/rule-api.md does not describe %s", name)
+			t.Errorf("docs/reference/rule-api.md does not describe %s", name)
 		}
 	}
 }
