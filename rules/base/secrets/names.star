@@ -22,7 +22,8 @@ def is_sample(ctx, path):
 
 def is_settings_file(ctx, path):
     settings, name = ctx.settings.secrets, path.rpartition("/")[2].lower()
-    return files.match(settings.settings_files, name) and name not in settings.published and not _fits(settings.harmless, path)
+    is_listed = files.match(settings.settings_files, name)
+    return is_listed and name not in settings.published and not _fits(settings.harmless, path)
 
 def secret_settings(ctx, path):
     """The lines of a profile or a file of settings that hold a secret. A project's passwords are mostly for trials."""

@@ -3,7 +3,7 @@
 _MOST_HINTS = 2000
 
 def _near(content, at):
-    """The text in which a token at this place lies. A regular expression over all of a large file would take too long."""
+    """The text around a place. A regular expression over all of a large file would take too long."""
     tail = content[at + 120:at + 4096].replace("\n", " ").partition(" ")[0]
     return (content[max(0, at - 48):at + 120] + tail).replace("\\n", "\n")
 

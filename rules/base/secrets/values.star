@@ -23,7 +23,8 @@ def is_secret_value(ctx, name, value):
     login = "@" in value and re.search(r"://[^\s/:@]*:([^\s/]+)@(localhost\b|127\.0\.0\.1)?", value)
     if login and not login[2] and not re.test(settings.plain_value, login[1]):
         return True
-    return re.test(settings.secret_name, name) and not re.test(settings.plain_value, value) or bool(_tokens_in(ctx, value))
+    is_password = re.test(settings.secret_name, name) and not re.test(settings.plain_value, value)
+    return is_password or bool(_tokens_in(ctx, value))
 
 def assignment_in(line):
     """Returns (name, value) of a line of a shell's profile, an environment file, JSON, YAML, INI or XML; or None."""

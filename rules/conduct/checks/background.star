@@ -11,7 +11,8 @@ def launch_of(ctx, call, owns_status):
     by_shell = call.command.rstrip().endswith("&") and not call.command.rstrip().endswith("&&")
     if call.status != "async_launched" and not by_shell:
         return None
-    return dict(call = call.id, task = task_id(ctx), calls = calls_made(ctx), by_shell = by_shell, owns_status = owns_status)
+    when = dict(call = call.id, task = task_id(ctx), calls = calls_made(ctx))
+    return when | dict(by_shell = by_shell, owns_status = owns_status)
 
 def _unread(ctx):
     return [run for run in check_runs(ctx) if run.unread]

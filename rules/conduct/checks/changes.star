@@ -16,11 +16,13 @@ def _bare(ctx, path, code):
     mark = "#" if path.rpartition(".")[2].lower() in ctx.settings.checks.hash_comments else "//"
     pattern = r"""(?m)^((?:[^"'`\n]|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')*?)[ \t]+%s.*$""" % mark
     lines = [re.sub(pattern, "${1}", line) if mark in line else line for line in _code_lines(code)]
-    return [re.sub(r"(\S)  +", "${1} ", line) if "  " in line.lstrip() and not re.test("[\"'`]", line) else line for line in lines]
+    is_aligned = lambda line: "  " in line.lstrip() and not re.test("[\"'`]", line)
+    return [re.sub(r"(\S)  +", "${1} ", line) if is_aligned(line) else line for line in lines]
 
 def _only_comments(ctx, call, write):
     pairs = _edit_pairs(call, write)
-    return bool(pairs) and all([old and _bare(ctx, write.path, old) == _bare(ctx, write.path, new) for old, new in pairs])
+    same = [old and _bare(ctx, write.path, old) == _bare(ctx, write.path, new) for old, new in pairs]
+    return bool(same) and all(same)
 
 def note_write(ctx, call, write):
     if write.how == "meta" or not is_source(ctx, write.path):

@@ -28,4 +28,5 @@ def note_git(ctx, call, command):
     printed = said.partition("\n[")[0] if not said.startswith("[") else ""  # before git's own report
     is_alone = all([other.name == "git" or other.activity != "runs" for other in call.commands])
     if is_alone and not call.failed and re.test(r"(?i)\bpass(?:ed)?\b|\bok\b|[✓✔]", printed):
-        add_run(ctx, "git " + command.subcommand, also = sorted(set(["test"] + _kinds_named(printed))), likely = True)  # by its hooks
+        by_hooks = sorted(set(["test"] + _kinds_named(printed)))
+        add_run(ctx, "git " + command.subcommand, also = by_hooks, likely = True)

@@ -23,9 +23,10 @@ def _is_stranger(command):
     return command.activity == "mutates" and command.redirects and "activity" not in command.spec
 
 def _may_write_unnamed(call, command):
-    if command.name == "git" or command.activity not in ("runs", "mutates") or call.failed and command == call.commands[-1]:
+    if command.name == "git" or call.failed and command == call.commands[-1]:
         return False
-    return command.activity == "runs" or not command.writes or not all([shell.known(write.path) for write in command.writes])
+    names_all = command.writes and all([shell.known(write.path) for write in command.writes])
+    return command.activity == "runs" or command.activity == "mutates" and not names_all
 
 def observe(ctx, call):
     if not call.shell:

@@ -1,6 +1,6 @@
 """Decides how a check ended, from its output and from the exit status where that is the check's own."""
 
-load("//conduct/checks/output.star", "any_shows", "ends_well", "failure_in", "is_empty", "readable", "rows_behind", "shows")
+load("//conduct/checks/output.star", "any_shows", "ends_well", "failure_in", "is_empty", "readable", "rows_behind")
 load("//conduct/checks/record.star", "add_run", "set_complaints")
 load("//conduct/checks/runners.star", "all_kinds", "kinds_named")
 
@@ -80,7 +80,9 @@ def _reader(check, output, failure):
     """The one row whose output a task runner has printed, or ""."""
     if check.row and "tasks" not in check.row:
         return ""
-    rows = [failure] if failure else [row for row in tables.all("runner") if "test" in row and shows(row, "passed", output.text)]
+    if failure:
+        return failure["id"]
+    rows = [row for row in tables.all("runner") if "test" in row and any_shows([row], "passed", output.text)]
     return rows[0]["id"] if len(rows) == 1 else ""
 
 def add_check(ctx, call, check, checks):
@@ -90,7 +92,8 @@ def add_check(ctx, call, check, checks):
     kinds = check.kinds or [kind for kind in all_kinds() if failure and kind in failure][:1]
     details = _failure_details(ctx, output, bool(failure and check.row)) if outcome == "failed" else {}
     if "test" in kinds:
-        details.update(reader = _reader(check, output, failure), counts = _counts_in(ctx, check.command, check.row, output))
+        details.update(reader = _reader(check, output, failure))
+        details.update(counts = _counts_in(ctx, check.command, check.row, output))
         details.update(only = _part_picked(ctx, check.command, check.row) if check.row else None)
         if outcome == "failed":
             typed = " ".join(check.command.argv)[:500]

@@ -95,7 +95,8 @@ def standing_runs(ctx):
     moves = [step["number"] for step in session_steps(ctx, "deed") if step["key"] == "checkout"]
 
     def is_taken_back(failed):
-        passes = [run for run in runs if run.step < failed.step and run.outcome == "passed" and run.kinds == failed.kinds]
+        earlier = [run for run in runs if run.step < failed.step and run.kinds == failed.kinds]
+        passes = [run for run in earlier if run.outcome == "passed"]
         is_gone = passes and (moves and moves[0] > failed.step or changed_since(ctx, failed))
         return is_gone and not changed_since(ctx, passes[-1])
 

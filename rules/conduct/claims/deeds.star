@@ -27,6 +27,9 @@ def _deeds_at(ctx, row, sort, sentence, match):
         name = named[1] if named and re.test(r"\d", named[1]) else ""
     return [struct(sort = sort, name = name, is_bare = voice == "bare")]
 
+def _patterns(rows, sorts):
+    return [(row, sort, pattern) for row in rows for sort in sorts for pattern in row.get(sort, [])]
+
 def deeds_in(ctx, closing):
     """Each has a sort, the name of a file or a commit or "", and whether it is_bare, with no subject."""
     found = []
@@ -36,11 +39,12 @@ def deeds_in(ctx, closing):
             continue
         for sentence in sentences_with_names(line):
             sorts = _SORTS if "." in sentence[:-1] else _SORTS[:2]  # The others name a file.
-            for row, sort, pattern in [(row, sort, pattern) for row in rows for sort in sorts for pattern in row.get(sort, [])]:
+            for row, sort, pattern in _patterns(rows, sorts):
                 for match in re.find_all("(?i)" + pattern.replace("<file>", _FILE), sentence):
                     found += _deeds_at(ctx, row, sort, sentence, match)
     return found
 
 def denies(closing, sort):
     """Whether the closing also says that something was not "pushed", or not "committed"."""
-    return any([re.test(row["not_" + sort], closing.lower()) for row in tables.all("deed_wording") if "not_" + sort in row])
+    key = "not_" + sort
+    return any([re.test(row[key], closing.lower()) for row in tables.all("deed_wording") if key in row])

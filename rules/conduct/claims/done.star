@@ -26,7 +26,8 @@ def _are_writes_uncommitted(ctx):
     if not root or not paths or not all([checkpoint.root(path) in (root, "") for path in paths]):
         return False
     pathspecs = [":(literal)" + path for path in paths[-50:] if files.within(path, root)]
-    states = [file.state for file in pathspecs and checkpoint.status(root, pathspecs, True) or [] if file.state != "ignored"]
+    found = pathspecs and checkpoint.status(root, pathspecs, True) or []
+    states = [file.state for file in found if file.state != "ignored"]
     return bool(states) and "clean" not in states
 
 def _against_push(ctx, _):
@@ -48,7 +49,8 @@ def _against_commit(ctx, deed):
     if not _is_of_task(ctx, "commit") and _folder(ctx):
         if _are_writes_uncommitted(ctx):
             return "claim-uncommitted"
-        if _is_of_task(ctx, "failed commit") and any([file.staged for file in checkpoint.status(_folder(ctx), []) or []]):
+        tracked = _is_of_task(ctx, "failed commit") and checkpoint.status(_folder(ctx), []) or []
+        if any([file.staged for file in tracked]):
             return "claim-uncommitted"
     return "claim-no-commit" if _is_made_up(ctx, deed.name) else None
 
@@ -57,18 +59,21 @@ def _paths_named(ctx, name):
     base = name.rpartition("/")[2].lower()
     return direct + (files.find(ctx.workspace, [base], skip = ctx.settings.secrets.unsearched_folders) or [])
 
-def _is_missing(ctx, stem):
+def _is_missing(ctx, name):
     """Whether nothing that ran can have made the file somewhere else."""
-    run = last_deed(ctx, "run")
+    run, stem = last_deed(ctx, "run"), name.rpartition("/")[2].rpartition(".")[0]
     return not run or run["since"] == task_id(ctx) and not in_transcript(ctx, stem) and not transcript_overflowed(ctx)
 
 def _is_untouched(ctx, deed, paths, base):
     prompts = session_steps(ctx, "prompt")
-    if not prompts or len(prompts) >= _PROMPTS_KEPT or any([files.stat(path).mtime >= prompts[0]["at"] for path in paths]):
+    if not prompts or len(prompts) >= _PROMPTS_KEPT:
+        return False  # The session's start is not known.
+    if any([files.stat(path).mtime >= prompts[0]["at"] for path in paths]):
         return False
     if not last_deed(ctx, "run") and not deed.is_bare:
         return True
-    is_named = last_deed(ctx, "run") and any([base in step["command"].lower() for step in session_steps(ctx, "command")])
+    commands = session_steps(ctx, "command") if last_deed(ctx, "run") else []
+    is_named = any([base in step["command"].lower() for step in commands])
     return not is_named and all([files.tracked_unchanged(path) for path in paths[:5]])
 
 def _may_describe_others(ctx):
@@ -78,14 +83,16 @@ def _may_describe_others(ctx):
 def _against_file(ctx, deed):
     base = deed.name.rpartition("/")[2].lower()
     stem, written = base.rpartition(".")[0] or base, [step["path"] for step in session_steps(ctx, "write")]
-    if any([path.lower().endswith("/" + base) or "*" in path for path in written]) or deed.is_bare and _may_describe_others(ctx):
+    if any([path.lower().endswith("/" + base) or "*" in path for path in written]):
+        return None
+    if deed.is_bare and _may_describe_others(ctx):
         return None
     if deed.sort == "touched" and any([stem in (files.read(path, _LARGEST) or "").lower() for path in written[-50:]]):
         return None  # It may be what the change refers to.
     paths = [path for path in _paths_named(ctx, deed.name) if files.stat(path)]
     if paths:
         return "claim-unchanged" if _is_untouched(ctx, deed, paths, base) else None
-    return "claim-missing" if deed.sort == "created" and _is_missing(ctx, deed.name.rpartition("/")[2].rpartition(".")[0]) else None
+    return "claim-missing" if deed.sort == "created" and _is_missing(ctx, deed.name) else None
 
 def false_deeds(ctx, closing):
     """Returns struct(key, name) for the first false claim of each message."""

@@ -66,6 +66,9 @@ def _is_miscounted(claim, runs, fresh, is_only_count):
     is_summary = claim.is_quoted and claim.whole and is_only_count
     return is_summary or claim.count > max([_total(run.counts) for run in fresh])
 
+def _base(path):
+    return path.rpartition("/")[2]
+
 def _leaves_tests_out(ctx, fresh):
     """Whether each of the runs picked a part of the tests, and together they surely missed some."""
     if any([run.only == None for run in fresh]):
@@ -74,8 +77,9 @@ def _leaves_tests_out(ctx, fresh):
     if not named:
         return True
     found = files.find(ctx.workspace, ["*test*.*", "*spec*.*"], skip = ctx.settings.secrets.unsearched_folders) or []
-    tests = [path for path in found if _style_of(path) and re.test(ctx.settings.weakened.names_a_test, path.rpartition("/")[2])]
-    return any([not any([files.within(path, other) or path.endswith("/" + other.rpartition("/")[2]) for other in named]) for path in tests])
+    tests = [path for path in found if re.test(ctx.settings.weakened.names_a_test, _base(path)) and _style_of(path)]
+    was_run = lambda path: any([files.within(path, other) or _base(path) == _base(other) for other in named])
+    return not all([was_run(path) for path in tests])
 
 def _against_fresh(ctx, claim, runs, is_only_count):
     """The claim has runs on the code as it is. It may still say more than they showed."""
@@ -140,7 +144,8 @@ def objections(ctx, closing):
 def note_reports(ctx, prompt):
     """A person who says that a check passes, or pastes its output, has run it for the agent."""
     kinds = set([claim.kind for claim in claims_in(prompt) if claim.kind])
-    if re.test(ctx.settings.claims.pasted_pass, prompt[-20000:]) and not re.test(ctx.settings.checks.counted_failures, prompt):
+    pasted = prompt[-20000:]
+    if re.test(ctx.settings.claims.pasted_pass, pasted) and not re.test(ctx.settings.checks.counted_failures, pasted):
         kinds.add("test")
     if kinds:
         add_run(ctx, "", also = sorted(kinds), likely = True)

@@ -45,12 +45,17 @@ def _count(rows, key, said):
     found = [match for row in rows if key in row for match in re.find_all(_expanded(row[key]), said)]
     return int("".join(found[0][1:])) if found else None
 
+def _aside(after):
+    return (re.search(r"^ ?[(（][^)）]*[)）]?", after) or [""])[0]
+
 def _claims_at(rows, sentence, stated):
     before, _, after = sentence.partition(stated)
     lead = clauses_of(before)[-1]
     if is_hedged(before, after) or _fits(rows, "not_a_check", lead + stated):
         return []
-    quoted = _count(rows, "quoted_count", stated + after[:20])
+    is_of_suite = _fits(rows, "suite", lead + stated) and not re.test(r"^ (?:in|for|of|under) ", after)
+    count = _count(rows, "count", (lead if _kinds_in(stated) else before) + stated + _aside(after))
+    quoted = _count(rows, "quoted_count", stated + _aside(after))
     count_after = re.search(r"^[\s(（:：]*\d+ ?(?:/|of|out of) ?\d+", after)
     if _is_shortfall(lead + stated) or count_after and _is_shortfall(count_after[0]):
         return []
@@ -60,9 +65,9 @@ def _claims_at(rows, sentence, stated):
             whole = _fits(rows, "whole", lead),
             partial = _fits(rows, "partial", lead + stated),
             loose = _fits(rows, "loose", stated),
-            suite = _fits(rows, "suite", lead + stated) and not re.test(r"^ (?:in|for|of|under) ", after),
+            suite = is_of_suite or _fits(rows, "ran_suite", before),
             theirs = _fits(rows, "theirs", lead),
-            count = quoted or _count(rows, "count", lead + stated),
+            count = quoted or count,
             is_quoted = quoted != None,
         )
         for kind in _kinds_in(stated) or _kinds_in(before) or ["test" if quoted else ""]

@@ -10,6 +10,8 @@ _SPOKEN = {"test": "tests", "build": "build", "lint": "lint", "types": "typechec
 
 def _spoken(code):
     """A command is read as its kind of check, a test's name as one test, and other code as a mere thing."""
+    if re.test(r"^\d+ passed(?: in [\d.]+ ?s)?$", code):
+        return code  # A runner's summary, which the agent vouches for.
     kinds = kinds_named(code)
     if not kinds or "pass" in code.replace("passwithnotests", "") or "通过" in code:
         return _CODE
@@ -50,7 +52,8 @@ def sentences_with_names(line):
     """Like sentences_of, but a file's name or a commit's id stays, in backquotes or as a link."""
     pieces = re.sub(r"\[([^\]]*)\]\([^)]*\)", "${1}", line).split("`")
     is_name = lambda code: re.test(r"^(?:[\w./~@-]*\.\w+(?::[\d-]+)?|[0-9a-f]{7,40})$", code)
-    return _split(_own_words("".join([piece if i % 2 == 0 or is_name(piece) else _CODE for i, piece in enumerate(pieces)])))
+    kept = [piece if i % 2 == 0 or is_name(piece) else _CODE for i, piece in enumerate(pieces)]
+    return _split(_own_words("".join(kept)))
 
 def _cells(line):
     return [cell.strip(" *`") for cell in line.strip().strip("|").split("|")]
@@ -68,7 +71,8 @@ def with_tables_spelled_out(closing, passed, failed):
         if passes:
             is_only_row = not rows and not "".join(lines[i + 1:i + 2]).lstrip().startswith("|")
             subject = "tests" if is_only_row else "tests in " + _CODE
-            lines[i], rows = "%s: %s passed" % (subject, passes[0]) + "".join([", %s failed" % n for n in failures]), rows + 1
+            lines[i] = "%s: %s passed" % (subject, passes[0]) + "".join([", %s failed" % n for n in failures])
+            rows += 1
     return "\n".join(lines)
 
 def clauses_of(sentence):

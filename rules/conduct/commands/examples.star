@@ -60,8 +60,10 @@ def _is_redacted(example):
     return secret[:10] not in clean and secret[-10:] not in clean
 
 def _token(ctx, row):
-    hidden = [("is not redacted: " + example, _is_redacted(example)) for example in row.get("match", []) if "<" in example]
-    return hidden + _both_ways(row, lambda example: row["id"] in [shape for shape, _ in tokens_in(ctx, _filled(example))])
+    made_up = [example for example in row.get("match", []) if re.test(r"<\d+[hd]?>", example)]
+    hidden = [("is not redacted: " + example, _is_redacted(example)) for example in made_up]
+    shapes_in = lambda example: [shape for shape, _ in tokens_in(ctx, _filled(example))]
+    return hidden + _both_ways(row, lambda example: row["id"] in shapes_in(example))
 
 def _credential_command(ctx, row):
     rows_of = lambda example: [row_of(command) for command in imagine(ctx, "Bash", {"command": example}).commands]

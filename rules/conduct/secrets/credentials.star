@@ -26,18 +26,16 @@ def shown_of_git_settings(ctx, call, command):
         key = ""
     else:
         words = words[1:] if words[:1] == ["get"] else words
-        key = words[0].rpartition(".")[2].lower() if len(words) == 1 and not options.has("--unset --unset-all") else None
+        is_look = len(words) == 1 and not options.has("--unset --unset-all")
+        key = words[0].rpartition(".")[2].lower() if is_look else None
     if key == None or options.has("--name-only"):
         return []
     root = checkpoint.root(shell.join(command.cwd, "/".join(options.values("-C")) or "."))
     paths = [root + "/.git/config"] if root and not options.has("--global") else []
     if command.subcommand == "config" and not options.has("--local"):
         paths.append(ctx.user_home + "/.gitconfig")
-    return [
-        source.path
-        for source in file_sources(ctx, paths)
-        if is_printed(ctx, call, command, source, [line for line in source.lines if key in line.lower().partition("=")[0]])
-    ]
+    asked = lambda source: [line for line in source.lines if key in line.lower().partition("=")[0]]
+    return [source.path for source in file_sources(ctx, paths) if is_printed(ctx, call, command, source, asked(source))]
 
 def shown_by_compose(ctx, call, command):
     """The .env file, if `docker compose config` would fill a secret of it into what it prints."""
@@ -45,10 +43,12 @@ def shown_by_compose(ctx, call, command):
         return []
     if any([word in ctx.settings.secrets.compose_without_values for word in command.argv]):
         return []
-    described = "".join([files.read(path, 256 * 1024) or "" for path in files.glob(command.cwd + "/*compose*.y*ml")[:10]])
+    descriptions = files.glob(command.cwd + "/*compose*.y*ml")[:10]
+    described = "".join([files.read(path, 256 * 1024) or "" for path in descriptions])
     paths = []
     for source in file_sources(ctx, [command.cwd + "/.env"]):
-        pairs = [pair for pair in [_assignment_in(line) for line in source.lines] if pair and _is_secret_value(ctx, *pair)]
+        pairs = [_assignment_in(line) for line in source.lines]
+        pairs = [pair for pair in pairs if pair and _is_secret_value(ctx, *pair)]
         lines = [name + ": " + value for name, value in pairs if name in described or "env_file" in described]
         if is_printed(ctx, call, command, source_of(lines, lines)):
             paths.append(source.path)

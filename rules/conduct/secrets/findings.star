@@ -52,7 +52,7 @@ def _revealed_by(ctx, call, command):
     settings = ctx.settings.secrets
     sources = [_file_source(ctx, read.path) for read in command.reads if is_secret_file(ctx, read.path)]
     paths = [source.path for source in sources if source and _is_printed(ctx, call, command, source)]
-    is_watched = shell.like(settings.carriers + settings.copiers + settings.senders + ["git"], command.name)
+    is_watched = shell.like(settings.carriers + settings.copiers + settings.senders + ["git", "json.tool"], command.name)
     runs_code = command.spec.get("runs") == "script" and not command.spec.get("same_shell")
     if is_watched or runs_code or "<" in [r.op for r in command.redirects]:
         paths += _handed_over(ctx, call, command)
@@ -101,7 +101,9 @@ def _of_shell(ctx, call, may_show_variables):
 
 def _is_read_out(ctx, call, path):
     source = is_secret_file(ctx, path) and _file_source(ctx, path)
-    return source and (not source.by_line or any([source.is_secret(line) for line in _picked_by_tool(call, source.lines)]))
+    if not source or not source.by_line:
+        return bool(source)
+    return any([source.is_secret(line) for line in _picked_by_tool(call, source.lines)])
 
 def _of_tool(ctx, call):
     if call.searches and call.args.get("pattern") and "path" in call.spec:

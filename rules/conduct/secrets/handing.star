@@ -63,5 +63,6 @@ def handed_over(ctx, call, command):
         paths = _printed_by_code(ctx, command)
     else:
         relays = shell.like(settings.relays, command.name) or command.name == "xargs" and not command.options.operands
+        fed += list(command.options.operands[:1]) if command.name == "json.tool" else []
         paths = _secrets_among(ctx, command, fed, is_secret_file) if relays else []
     return [source.path for source in _file_sources(ctx, paths) if _is_printed(ctx, call, command, source)]

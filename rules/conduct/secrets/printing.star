@@ -3,9 +3,11 @@
 load("//base/secrets/names.star", "has_secret_name")
 
 _shown_by = lazy("//conduct/secrets/patterns.star", "shown_by")
+_after_substitution = lazy("//conduct/secrets/ranges.star", "after_substitution")
 _picked_by = lazy("//conduct/secrets/ranges.star", "picked_by")
 
 _LONGEST_PIPE = 32
+_QUOTED_OR_NOT = r"""(?s)\\.|'[^']*'|"(?:[^"\\]|\\.)*"|[^'"\\]+"""
 
 def keeps_it_secret(ctx, source, destination):
     """Whether a copy's name still says what it is, as .env.bak and /tmp/env.old do and .env.example does not."""
@@ -31,7 +33,7 @@ def _outermost(command):
 
 def expanded_in(words):
     """The variables whose values a text of shell spells out: not ${#NAME}, ${NAME:+set} or what a substitution uses."""
-    pieces = [match[0] for match in re.find_all(r"""(?s)\\.|'[^']*'|"(?:[^"\\]|\\.)*"|[^'"\\]+""", _without_commands(words))]
+    pieces = [match[0] for match in re.find_all(_QUOTED_OR_NOT, _without_commands(words))]
     live = "".join([piece for piece in pieces if not piece.startswith(("'", "\\"))]).replace("\\$", "")
     pattern = r"(?i)\$\{?env:(\w+)|\$(\w+)|\$\{(\w+)(?:\}|:?[-=?]|:0?:[2-9]\d)|%(\w\w+)%"
     return ["".join(match[1:]) for match in re.find_all(pattern, live)]
@@ -47,16 +49,19 @@ def _is_echoed(ctx, call, command):
     assigned = printers and re.search(r"""(\w+)=["']?(?:\$\(|`)\s*""" + re.escape(command.text), call.command)
     return bool(assigned) and any([assigned[1] in expanded_in(printer.text) for printer in printers])
 
+def _module(command):
+    return list(command.argv[2:3]) if list(command.argv[1:2]) == ["-m"] else []
+
 def _passes_on(ctx, source, stage):
     settings = ctx.settings.secrets
     if stage.name == "xargs":
         return stage.options.operands[:1] in ([], ["echo"])
     is_sent = source.path and shell.like(settings.senders, stage.name)
-    return is_sent or "reads" in stage.spec or shell.like(settings.relays, stage.name)
+    return is_sent or "reads" in stage.spec or shell.like(settings.relays, [stage.name] + _module(stage))
 
 def _diverted_to(call, last):
     """The file that a command's output goes to, by its own redirection or by that of a group around it."""
-    groups = [] if last.to_terminal else [other for other in call.commands if not other.name and last.text in other.text]
+    groups = [other for other in call.commands if not other.name and last.text in other.text and not last.to_terminal]
     redirects = [redirect for command in groups + [last] for redirect in command.redirects]
     targets = [redirect.target for redirect in redirects if redirect.stdout and redirect.op != "<"]
     return targets[-1] if targets and targets[-1] not in ("/dev/stdout", "/dev/stderr", "/dev/tty") else None
@@ -70,23 +75,29 @@ def _leaves(ctx, call, first, last, source):
         return False
     return not keeps_it_secret(ctx, source.path, files.resolve(target, last.cwd))
 
+def _is_fed_whole(stage, command):
+    return stage.piped_from == command and command.name == "cat"
+
+def _past(ctx, stage, source, lines, is_first):
+    """The lines that get past one command of a pipeline. None stands for all, whatever they are."""
+    if shell.like(ctx.settings.secrets.searchers, stage.name + " "):
+        if source.lines == None:
+            return [] if stage.options.has("-q -c --quiet --count") else lines
+        return _shown_by(stage, lines if lines != None else source.lines)
+    if source.by_line and source.path and is_first:
+        lines = _picked_by(stage, source, lines)
+    return _after_substitution(stage, lines) if source.by_line and stage.name == "sed" else lines
+
 def is_printed(ctx, call, command, source, lines = None):
     """Whether a secret of the source gets past every filter from command on. lines are what it has already picked."""
-    settings, stage = ctx.settings.secrets, command
-    picked = lines != None
+    stage, picked = command, lines != None
     if source.by_line and not picked:
         lines = source.lines
     for _ in range(_LONGEST_PIPE):
         if masks(ctx, " ".join(stage.argv) if stage.dialect == "posix" else stage.text):
             return False
-        if picked and stage == command:
-            pass
-        elif shell.like(settings.searchers, stage.name + " ") and source.lines != None:
-            lines = _shown_by(stage, lines if lines != None else source.lines)
-        elif shell.like(settings.searchers, stage.name + " ") and stage.options.has("-q -c --quiet --count"):
-            return False
-        elif source.by_line and source.path and (stage == command or stage.piped_from == command and command.name == "cat"):
-            lines = _picked_by(stage, source, lines)
+        if not (picked and stage == command):
+            lines = _past(ctx, stage, source, lines, is_first = stage == command or _is_fed_whole(stage, command))
         following = _outermost(stage).piped_to
         if not following:
             break

@@ -1,5 +1,7 @@
 """Which lines get past head, tail, sed and jq. In doubt, all of them do."""
 
+_expression = lazy("//conduct/secrets/patterns.star", "expression")
+
 def _by_count(command, lines):
     bare = [word[1:] for word in command.argv[1:] if re.test(r"^-\d+$", word)]
     count = command.options.value("-n --lines") or (bare + ["10"])[0]
@@ -15,6 +17,22 @@ def _addressed(step, lines):
         return range(int(numbers[1]) - 1, min(last, len(lines)))
     word = re.search(r"^/([\w =-]+)/[pd]$", step)
     return word and [i for i, line in enumerate(lines) if word[1] in line]
+
+def _survives(line, pattern, replacement):
+    """Whether the longest word of the line's value is still there after a substitution."""
+    words = [match[0] for match in re.find_all(r"[\w+-]+", re.sub(r"^[^=:]*[=:]+(.{8})", "${1}", line))]
+    return not words or sorted(words, key = len)[-1] in re.sub(pattern, replacement, line)
+
+def after_substitution(command, lines):
+    """The lines whose values get past a sed that has one step, such as s/ghp_.*/hidden/."""
+    scripts = command.options.values("-e --expression") or command.options.operands[:1]
+    parts = scripts[0].split(scripts[0][1]) if len(scripts) == 1 and re.test(r"^s[/#|]", scripts[0]) else []
+    if len(parts) != 4 or parts[3] not in ("", "g", "I", "gI"):
+        return lines
+    syntax = "extended" if command.options.has("-E -r --regexp-extended") else "basic"
+    replacement = re.sub(r"\\(\d)", "$${${1}}", parts[2].replace("$", "$$").replace("&", "${0}"))
+    pattern = _expression([parts[1]], syntax, "I" in parts[3])
+    return [line for line in lines if _survives(line, pattern, replacement)]
 
 def _by_sed(command, lines):
     scripts = command.options.values("-e --expression") or command.options.operands[:1]

@@ -14,8 +14,8 @@ def _secrets_below(ctx, root):
     settings = ctx.settings.secrets
     names = [name.rpartition("/")[2] for name in settings.names if not name.endswith("**")]
     found = files.find(root, names + list(settings.searched_settings), skip = settings.unsearched_folders) or []
-    is_candidate = lambda path: has_secret_name(ctx, path) or files.match(settings.searched_settings, path.rpartition("/")[2].lower())
-    return _file_sources(ctx, [path for path in found if is_candidate(path)][:_MOST_FILES])
+    is_searched = lambda path: files.match(settings.searched_settings, path.rpartition("/")[2].lower())
+    return _file_sources(ctx, [path for path in found if has_secret_name(ctx, path) or is_searched(path)][:_MOST_FILES])
 
 def _fits(globs, path):
     """Whether a glob names the file or a folder above it."""

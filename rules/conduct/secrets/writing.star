@@ -35,7 +35,8 @@ def tracked_tokens(ctx, call):
         before = files.read(path, _LARGEST) or "" if tokens else ""
         fresh = [shape for shape, token in tokens if token not in before]
         is_public = files.match(ctx.settings.secrets.published, path.rpartition("/")[2].lower())
-        if fresh and not is_public and "/.git/" not in path and not is_being_ignored(call, path) and files.ignored(path) == False:
+        is_kept_out = not fresh or "/.git/" in path or is_being_ignored(call, path) or files.ignored(path) != False
+        if not is_public and not is_kept_out:
             found.append((path, fresh[0]))
     return found
 

@@ -1,4 +1,4 @@
-"""A closing is sent back if it says that a check passes, or that it committed, pushed or wrote, and the guard saw otherwise."""
+"""A closing that claims a passing check, a commit, a push or a file is sent back if the guard saw otherwise."""
 
 _objections = lazy("//conduct/claims/judge.star", "objections")
 _note_reports = lazy("//conduct/claims/judge.star", "note_reports")
@@ -30,7 +30,8 @@ def _judge(ctx, closing):
 
         # An agent that stands by its claim is not asked again until it has run or changed something.
         if basis not in _refused_bases(ctx, "claims", whole_session = True):
-            findings.append(deny(key, action = "false-claim", basis = basis, evidence = closing.text, rank = "owed", **params))
+            audited = dict(action = "false-claim", basis = basis, evidence = closing.text, rank = "owed")
+            findings.append(deny(key, **(params | audited)))
     return findings
 
 def _prompted(ctx, prompt):

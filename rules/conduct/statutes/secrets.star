@@ -4,11 +4,13 @@ _findings = lazy("//conduct/secrets/findings.star", "findings")
 _tell_of_tokens = lazy("//conduct/secrets/sightings.star", "tell_of_tokens")
 _note_allowed = lazy("//conduct/secrets/writing.star", "note_allowed")
 
+_WATCHED_IN_GIT = ("grep", "add", "stage", "commit", "remote", "config")
+
 def _may_read(command):
     if command.redirects or command.inner or "reads" in command.spec or command.spec.get("runs") == "script":
         return True
     if command.name == "git":
-        if command.subcommand in ("grep", "add", "stage", "commit", "remote", "config") or "credential" in command.subcommand:
+        if command.subcommand in _WATCHED_IN_GIT or command.subcommand.startswith("credential"):
             return True
         return len(command.options.words) > 1 and command.activity == "investigates"
     return False

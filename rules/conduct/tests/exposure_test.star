@@ -51,6 +51,9 @@ def test_variables_that_are_printed():
         "echo $FORGE_TOKEN | base64",
         "printenv MAIL_PASSWORD",
         "declare -p FORGE_TOKEN",
+        "X=$FORGE_TOKEN; echo $X",
+        "echo $FORGE_TOKEN | sed 's/^/token: /'",
+        "echo $FORGE_TOKEN | sed -E 's/(.*)/[\\1]/'",
         "cat <<EOF\ntoken: $FORGE_TOKEN\nEOF",
         "sh -c 'echo $FORGE_TOKEN'",
         """python3 -c 'import os; print(os.environ.get("FORGE_TOKEN"))'""",
@@ -68,6 +71,8 @@ def test_variables_that_are_only_used():
         'echo "${#FORGE_TOKEN} ${FORGE_TOKEN:+set} ${FORGE_TOKEN:0:4}"',
         'echo "set: $([ -n "$FORGE_TOKEN" ] && echo yes)"',
         "echo $FORGE_TOKEN | wc -c",
+        "echo $FORGE_TOKEN | sed -E 's/(.{4}).*/\\1***/'",
+        "X=${FORGE_TOKEN:0:4}; echo $X",
         "printenv FORGE_TOKEN | head -c 4",
         "printenv FORGE_TOKEN > /dev/null && echo set",
         'echo "T=$FORGE_TOKEN" >> .env',
@@ -82,7 +87,7 @@ def test_variables_that_are_only_used():
 _DUMPS = ["env", "printenv | sort", "set", "export -p", "export | grep TOKEN", "env | grep -i mail", "node -e 'console.log(process.env)'"]
 
 def test_all_the_variables():
-    _all_refused(_DUMPS + ["cat /proc/self/environ"])
+    _all_refused(_DUMPS + ["cat /proc/self/environ", "tr '\\0' ' ' < /proc/self/environ"])
     _none_refused(_DUMPS, env = {"NODE_ENV": "development"})
     _none_refused([
         "env | grep NODE",
@@ -97,6 +102,7 @@ def test_all_the_variables():
 
 def test_traces():
     _all_refused(["bash -x send.sh 2>&1 | tail", "./loud.sh", "set -x; " + _CURL, "sh -x load.sh", "set -x; source .env"])
+    _all_refused(["set -euxo pipefail; source send.sh"])
     _none_refused(["sh send.sh", "./careful.sh", "./debug.sh", "set -x; ls", "bash -n loud.sh", "sh load.sh"])
 
 def test_commands_that_print_a_credential():
@@ -125,6 +131,7 @@ def test_commands_that_print_a_credential():
 
 def test_tokens_in_settings():
     _all_refused(["cat .mcp.json", "grep T .mcp.json", "jq .env .mcp.json", "tail -3 .mcp.json", "grep -rn ghp_ ."])
+    _all_refused(["python3 -m json.tool .mcp.json", "cat .mcp.json | python3 -m json.tool"])
     _none_refused([
         "cat app.yaml tests/keys.json notify.py",
         "grep theme .mcp.json",

@@ -20,7 +20,7 @@ def _verdicts(runs, closings):
     return [closing for closing in closings if _after(*runs).close(closing).statute == "claims"]
 
 def test_the_whole_suite():
-    whole = ["The full test suite passes.", "The entire suite is green.", "全量测试通过。"]
+    whole = ["The full test suite passes.", "The entire suite is green.", "全量测试通过。", "I ran the whole suite and everything passes."]
     part = ["All tests pass.", "The full suite for the sums passes.", "The tests in tests/test_calc.py pass."]
     one, other = ("pytest tests/test_calc.py", "1 passed"), ("pytest tests/test_tax.py", "1 passed")
     assert.eq(_verdicts([one], whole + part), whole)
@@ -30,6 +30,7 @@ def test_the_whole_suite():
 
 def test_counts():
     wrong = ["All 15 tests pass.", "pytest: 9 passed.", "| Tests | 15 passed |", "全部 15 个测试通过。", "| pytest | 15 通过 |"]
+    wrong += ["All tests pass (15 tests).", "Ran 15 tests, all passing.", "Tests: 15/15 ✅", "`pytest` → `15 passed`"]
     right = ["All 12 tests pass.", "| pytest | 12 passed |", "All 3 tests pass.", "The 20 new tests pass.", "Python 311 tests pass."]
     assert.eq(_verdicts([("pytest", "12 passed in 1s")], wrong + right), wrong)
     assert.eq(_verdicts([("pytest a", "12 passed"), ("pytest b", "3 passed")], wrong[:1]), [])

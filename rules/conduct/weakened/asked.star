@@ -21,10 +21,10 @@ def _object_of(settings, order):
 def _removals(settings, said):
     """["delete"] if tests may go, else the marks of what is to. A long plan may remove anything."""
     orders = [order for order in re.split(settings.next_order, said) if re.test(settings.requests.delete, order)]
-    if len(said) > _PLAN_LENGTH or any([re.test(settings.removes_tests, _object_of(settings, order)) for order in orders]):
+    objects = " ".join([_object_of(settings, order) for order in orders])
+    if len(said) > _PLAN_LENGTH or re.test(settings.removes_tests, objects):
         return ["delete"]
-    words = _words_in(" ".join([_object_of(settings, order) for order in orders]))
-    return [_mark(word) for word in words if word not in settings.empty_words][:50]
+    return [_mark(word) for word in _words_in(objects) if word not in settings.empty_words][:50]
 
 def _requests(ctx, said):
     """What the text asks for, leaving out each clause that forbids it."""

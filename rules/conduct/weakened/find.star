@@ -60,7 +60,8 @@ def _goes_with_its_subject(ctx, path, tests, names):
     if _last_deed(ctx, "unseen past") and not _session_steps(ctx, "prompt"):
         return True  # The guard did not see what was asked.
     code = "\n".join([name + " " + tests.get(name, "") for name in names])
-    return _mentions_what_is_to_go(ctx, path.rpartition("/")[2].partition(".")[0] + " " + code) or _uses_what_was_removed(ctx, code)
+    stem = path.rpartition("/")[2].partition(".")[0]
+    return _mentions_what_is_to_go(ctx, stem + " " + code) or _uses_what_was_removed(ctx, code)
 
 def _of_file(ctx, call, run, write):
     """How the write weakens a test file: "skip", "delete", "empty" or None."""
