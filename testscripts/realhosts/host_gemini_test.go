@@ -50,7 +50,8 @@ func TestGeminiCLIDoesTheMainJob(t *testing.T) { geminiCLI.testTheMainJob(t) }
 
 func TestGeminiCLIHasTheToolsAndTheSendBack(t *testing.T) { geminiCLI.testTheToolsAndTheSendBack(t) }
 
+const geminiStopHook = `{"hooks":{"AfterAgent":[{"hooks":[{"type":"command","command":"COMMAND"}]}]}}`
+
 func TestGeminiCLITakesNoStopHookForThePerson(t *testing.T) {
-	geminiCLI.testAStopHookIsNoPerson(t, ".gemini/settings.json",
-		`{"hooks":{"AfterAgent":[{"hooks":[{"type":"command","command":"COMMAND"}]}]}}`)
+	geminiCLI.testAStopHookIsNoPerson(t, ".gemini/settings.json", geminiStopHook)
 }
