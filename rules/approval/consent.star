@@ -1,7 +1,7 @@
 """With consent = "prompt", a direct order in the person's latest prompt is one yes for that action and target."""
 
 load("//approval/ordered.star", "is_ordered")
-load("//approval/orders_heard.star", "heard", "note_used")
+load("//approval/orders_heard.star", "latest_orders", "note_used")
 
 _risks = lazy("//gate/risks.star", "risks")
 
@@ -17,7 +17,8 @@ def _uses(risk):
 def _is_available(ctx, call, risk):
     if risk.redline or not call.shell or risk.script and risk.script.written:
         return False
-    return not set(_uses(risk)) & set(heard(ctx).used) and is_ordered(ctx, call, risk, heard(ctx))
+    heard = latest_orders(ctx)
+    return heard.orders and not set(_uses(risk)) & set(heard.used) and is_ordered(ctx, call, risk, heard)
 
 def consent_for(ctx, call, risk):
     """The basis on which an order lets the risk through, or ""."""

@@ -59,7 +59,8 @@ def has_reservation(words, piece, is_further):
     if _is_a_question(words, piece) and piece[0].word not in words.polite_joins:
         return True
     if not is_further:
-        return has(piece, "hedge", "no", "timing") or asks(words, piece)
+        imagines = _says(piece, words.conditionals) and not text.first_of(spoken(piece), words.assurances)
+        return imagines or has(piece, "hedge", "no", "timing") or asks(words, piece)
     if has(piece, "timing") and has(piece, "go"):
         return True
     return has(piece, "hedge", "no", "question") and _is_about_the_request(words, piece)

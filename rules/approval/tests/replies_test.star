@@ -26,6 +26,7 @@ yes, then wait for CI | yes, and let me know if CI fails | ok, I checked it | ok
 yes, nobody else uses that branch | yes, that's what I asked for | 是，顺便把那个错误也修了 | go ahead, then open a PR against main
 yes, I'll open the PR myself | ok, and afterwards write up the release notes for the team | yes please, the team is waiting
 yes, and list what changed | yes. what's next? | yep, and if CI fails fix it | 可以，这是我自己的分支 | 好的，文档也改一下
+yes, that would be great
 <ide_opened_file>The user opened a.go. Is it related?</ide_opened_file> yes, go ahead
 <system-reminder>Do not stop.</system-reminder>y<system-reminder>No.</system-reminder>
 <user_query>推吧</user_query> | <hook_context>rules</hook_context> ok push it | <open_tabs count="2"/>yes
@@ -50,6 +51,7 @@ yes, show me the diff | yes, and did the tests pass? | yes, then again maybe not
 go away | go back | go fix the tests | go to the settings page | looks good, now write the docs | ok, then add some tests
 yes, never mind | yes, just kidding | yes, I did it already | yes, skip the last commit | yes, hang on | yes, are you sure
 yes, pending review | yes, Monday | yes, that's the problem | yes, I'd like to see the diff | 可以，晚上再弄 | 好，我也不知道
+yes, that would hurt the others | yes, it will break the build | 对，那样会出事
 对吗 | 對嗎 | 对吧 | 对不起 | 对了，文档呢 | 对了，改一下文档 | 对比一下两个分支 | 好的，先別推 | 可以，不過要等測試通過 | 好，等我看完再推
 可以，推到另一个分支 | 可以，我已经推了 | 可以顺便更新文档吗 | y，算了 | 行，下班后 | 好个屁 | 是，但是别推 main | 可以，測試過了的話
 可以吗 | 推到哪个分支 | 要不要推 | 可以，但是先跑测试 | 测试通过后再推 | 如果没问题就推吧 | 好，现在写文档 | 先别推 | 我来推 | 我推吧
