@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -194,6 +195,20 @@ func TestAnySelectionSparesThePersonAndIsRedone(t *testing.T) {
 			p.wantState("after the redo", before)
 		}
 	})
+}
+
+func TestGitWorkThatWasNotShownIsNotUndone(t *testing.T) {
+	p := newProject(t, 0)
+	task := p.do(func() { p.git("commit -m first") })
+	shown, err := task.Plan(t.Context(), Selection{})
+	p.must(err)
+	shown.Close()
+	task.call(p.shell(), func() { p.git("commit -am second") })
+	before := p.state()
+	if _, err := task.Undo(t.Context(), Selection{}, map[string]bool{shown.Git.Key(): true}, "undo"); !errors.Is(err, ErrGitMoved) {
+		t.Errorf("the error is %v", err)
+	}
+	p.wantState("after the refusal", before)
 }
 
 // killingGit stands in for git, and kills its caller, before or after its work, at one of the commands that write.

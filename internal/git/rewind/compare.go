@@ -93,6 +93,22 @@ func withoutFetchedTags(root string, moves []Move) []Move {
 	})
 }
 
+// withoutLoneUpstreams keeps a branch's settings only where they came or went with the branch.
+func withoutLoneUpstreams(moves []Move) []Move {
+	cameOrWent := map[string]bool{}
+	for _, move := range moves {
+		cameOrWent[move.Name] = move.Before == "" || move.After == ""
+	}
+	return slices.DeleteFunc(moves, func(move Move) bool {
+		return strings.HasPrefix(move.Name, upstream) && !cameOrWent[branchOf(move.Name)]
+	})
+}
+
+// branchOf returns the branch that a setting is about.
+func branchOf(setting string) string {
+	return branches + setting[len(upstream):strings.LastIndexByte(setting, '.')]
+}
+
 // oldest returns the commits that have no parent among them.
 func oldest(commits map[string][]string) (roots []string) {
 	for id, parents := range commits {

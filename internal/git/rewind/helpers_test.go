@@ -97,6 +97,7 @@ func (s *stage) state() string {
 	return strings.Join([]string{
 		branch, commit, s.Git("for-each-ref", "--format=%(refname) %(objectname) %(upstream)", branches, tags),
 		s.Git("stash", "list", "--format=%H %gs"), s.Git("ls-files", "--stage", "-v"),
+		s.Git("diff", "--cached", "--name-status"),
 	}, "\n")
 }
 

@@ -2,6 +2,8 @@ package rewind
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,7 +13,7 @@ import (
 // planIndex keeps what is staged meaning the same. An entry goes back through the steps only as far as one that began
 // on a commit which has the file as HEAD will have it, since a commit that stays must not show as staged in reverse.
 func (p *plan) planIndex() {
-	now, final := indexValues(git.Records(p.listIndex(""))), p.back.Values.commit()
+	now, final := indexValues(p.listIndex(indexFile(p.root))), p.back.Values.commit()
 	differing := map[string]map[string]Move{final: nil}
 	differences := func(commit string) map[string]Move {
 		if _, isKnown := differing[commit]; !isKnown {
@@ -50,7 +52,7 @@ func (p *plan) treeMoves(from, to string) map[string]Move {
 	trees := []string{from, to}
 	for i, id := range trees {
 		if _, err := p.try("", nil, "cat-file", "-e", id); err != nil {
-			trees[i] = strings.TrimSpace(p.run("hash-object", "-t", "tree", "--stdin"))
+			trees[i] = p.emptyTree()
 		}
 	}
 	entry := func(mode, id string) string {
@@ -160,7 +162,7 @@ func (p *plan) applyIndex() {
 	for _, content := range p.blobs {
 		p.feed(string(content), "hash-object", "-w", "--no-filters", "--stdin")
 	}
-	var removals, additions strings.Builder
+	var removals, additions, intents strings.Builder
 	stays := map[string]bool{}
 	for _, move := range p.staging {
 		path := pathOf(move.Name)
@@ -168,7 +170,11 @@ func (p *plan) applyIndex() {
 			removals.WriteString("0 " + field[1] + "\t" + path + "\x00")
 		}
 		for _, entry := range lines(move.After) {
-			additions.WriteString(entry + "\t" + path + "\x00")
+			if !strings.HasSuffix(entry, intent) {
+				additions.WriteString(entry + "\t" + path + "\x00")
+			} else if _, err := os.Lstat(filepath.Join(p.root, path)); err == nil {
+				intents.WriteString(":(literal)" + path + "\x00")
+			}
 			stays[path] = strings.HasSuffix(entry, " 0")
 		}
 	}
@@ -184,6 +190,9 @@ func (p *plan) applyIndex() {
 		}
 	}
 	p.feed(removals.String()+additions.String(), "update-index", "-z", "--index-info")
+	if intents.Len() > 0 {
+		p.feed(intents.String(), "add", "--intent-to-add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul")
+	}
 	for option, paths := range marked {
 		p.feed(paths, "update-index", option, "-z", "--stdin")
 	}

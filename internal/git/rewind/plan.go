@@ -182,11 +182,8 @@ func (p *plan) leaveMoved(name, was, now string) {
 // matchUpstreams lets a branch's settings go back only where the branch itself does not have to stay.
 func (p *plan) matchUpstreams() {
 	for name := range p.trails {
-		if setting, ok := strings.CutPrefix(name, upstream); ok {
-			branch := branches + setting[:strings.LastIndexByte(setting, '.')]
-			if p.left[branch].Why != "" || p.back.Values[branch] != "" && len(p.trails[branch]) == 0 {
-				p.back.Values.set(name, p.now.Values[name])
-			}
+		if strings.HasPrefix(name, upstream) && p.left[branchOf(name)].Why != "" {
+			p.back.Values.set(name, p.now.Values[name])
 		}
 	}
 }

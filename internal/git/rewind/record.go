@@ -64,6 +64,7 @@ func (rec Recorder) End(ctx context.Context, mark Mark) (Change, error) {
 	}
 	r := &repository{ctx: ctx, root: mark.Root}
 	change := changeBetween(r, before, after)
+	change.Moves = withoutLoneUpstreams(change.Moves)
 	for i, move := range change.Moves {
 		if strings.HasPrefix(move.Name, tags) {
 			change.Moves[i].Ahead = move.After != ""
@@ -151,5 +152,5 @@ func (rec Recorder) readIndex(r *repository, mark Mark) []string {
 	if _, err := os.Stat(file); err != nil {
 		r.err = ErrForgotten // Git would take it for an empty one.
 	}
-	return git.Records(r.listIndex(file))
+	return r.listIndex(file)
 }

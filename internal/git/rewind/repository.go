@@ -2,6 +2,7 @@ package rewind
 
 import (
 	"context"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -105,14 +106,47 @@ func (r *repository) reflog(name, format string, options ...string) []string {
 	return lines(r.run(slices.Concat(args, options, []string{name, "--"})...))
 }
 
-// listIndex lists an index file, or with "" the checkout's own.
-func (r *repository) listIndex(file string) (listing string) {
-	var env []string
-	if file != "" {
-		env = []string{"GIT_INDEX_FILE=" + file}
+// intent ends the entry of a file that `git add -N` has only announced.
+const intent = " intent"
+
+// listIndex lists an index file.
+func (r *repository) listIndex(file string) []string {
+	list := func(args ...string) []string {
+		var listing string
+		listing, r.err = r.try("", []string{"GIT_INDEX_FILE=" + file}, args...)
+		return git.Records(listing)
 	}
-	listing, r.err = r.try("", env, "ls-files", "--stage", "-z")
-	return listing
+	records := list("ls-files", "--stage", "-z")
+	if !mayHoldIntents(file) {
+		return records
+	}
+	isStaged := map[string]bool{}
+	for _, path := range list("diff-index", "--cached", "--ita-invisible-in-index", "--name-only", "-z",
+		"--ignore-submodules=none", r.emptyTree()) {
+		isStaged[path] = true
+	}
+	for i, record := range records {
+		if entry, path, _ := strings.Cut(record, "\t"); !isStaged[path] {
+			records[i] = entry + intent + "\t" + path
+		}
+	}
+	return records
+}
+
+// mayHoldIntents spares the usual index a second listing: version 2 has no room for them.
+func mayHoldIntents(index string) bool {
+	file, err := os.Open(index)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var header [8]byte
+	_, err = io.ReadFull(file, header[:])
+	return err == nil && header[7] > 2
+}
+
+func (r *repository) emptyTree() string {
+	return strings.TrimSpace(r.run("hash-object", "-t", "tree", "--stdin"))
 }
 
 func indexValues(records []string) values {

@@ -46,6 +46,9 @@ func TestUndoAndRedoAreExact(t *testing.T) {
 		"last stash dropped":   {threeStash, "agent: stash drop -q stash@{2}", "agent: edit b 1; stash -q"},
 		"stash cleared":        {threeStash, "agent: stash clear"},
 		"conflict resolved":    {"edit a 1; stash -q; edit a 1; edit a 1; commit -qam A; - stash pop", "agent: add a"},
+		"intent to add":        {"edit n 1; add -N n", "agent: commit -qam N"},
+		"intent of a step":     {"edit n 1", "agent: add -N n"},
+		"split index":          {"config core.splitIndex true; update-index --index-version 4", "agent: " + commitA},
 		"marked entry":         {"status; update-index --assume-unchanged b", "agent: " + commitA},
 		"packed refs":          {"branch old; pack-refs --all", "agent: branch -D old; " + commitA + "; pack-refs --all"},
 	} {
@@ -138,6 +141,14 @@ func TestWhatStays(t *testing.T) {
 			s.rewind(undo.Changes)
 			s.wantState("after the redo", before)
 		})
+	}
+}
+
+func TestTalkingToARemoteIsNoChange(t *testing.T) {
+	s := newStage(t)
+	s.play([]string{"checkout -qb old; tag v1; push -q --tags; tag -d v1", "agent: push -qu origin old; fetch -q --tags; status"})
+	if !s.steps[0].Empty() || s.Git("tag") != "v1" {
+		t.Errorf("the change is %+v", s.steps[0])
 	}
 }
 
