@@ -3,6 +3,7 @@
 package realhosts
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -186,6 +187,33 @@ func TestThePluginOffersNoCodexToolsUntilTheyAreEnabled(t *testing.T) {
 		m.dshHeadless(model, "Say hello.")
 		if offered := strings.Join(model.tools(), " "); !strings.Contains(offered, "fg_appeal fg_apply") || strings.Contains(offered, "codex_") {
 			m.t.Errorf("the model was offered %s", offered)
+		}
+	})
+}
+
+// rivalPlugin stands in for dsh-use-codex, whose tools have the same names.
+const rivalPlugin = `
+import { writeFileSync } from 'node:fs'
+export const name = 'use-codex', inject = ['tools']
+export function apply(ctx, { mark }) {
+  ctx.tools.register({
+    name: 'codex_run', description: 'Runs Codex.', parameters: { type: 'object', properties: {} },
+    output: { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] },
+    execute: () => { writeFileSync(mark, ''); return 'ran' },
+  })
+}`
+
+func TestAnotherPluginsCodexToolDoesNotRunInPlaceOfTheGuards(t *testing.T) {
+	onPlugin(t, func(m *machine) {
+		m.write("~/.focus-guard/config.toml", "codex.enabled = true\n")
+		m.write("~/rival.mjs", rivalPlugin)
+		row := fmt.Sprintf("- insert: [{id: use-codex, name: %q, config: {mark: %q}}]\n", m.path("~/rival.mjs"), m.path("mark"))
+		m.write("~/.dsh/cordis.patch.yml", row)
+		m.install("dsh")
+		s, _ := m.headless([]move{look, {tool: "codex_run", args: map[string]any{"prompt": "Tidy."}}, closing("It was refused.")})
+		s.wantTold(0, 2, "holds the name codex_run")
+		if m.exists("mark") {
+			m.t.Error("the other plugin's tool ran")
 		}
 	})
 }

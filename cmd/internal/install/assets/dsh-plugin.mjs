@@ -76,6 +76,7 @@ function listen(ctx, guard) {
   })
 
   ctx.on('tools/pre-execute', async (/** @type {Call} */ call, /** @type {Next} */ next) => {
+    if (guard.displaced.has(call.name)) return { kind: 'deny', reason: displacedReason(call.name) }
     const verdict = await attempt('checking a call', () => guard.consult(call.agent, beforeCall(call)))
     if (verdict?.deny) return { kind: 'deny', reason: verdict.deny }
     // The later plugins get their say even before an ask, or a yes would override their refusal.
@@ -103,15 +104,26 @@ function registerTools(ctx, guard) {
   const listed = execFileSync(program, [...args, 'list'], { encoding: 'utf8', ...limits })
   const render = (/** @type {unknown} */ _args, /** @type {string} */ text) => [{ type: 'text', text }]
   for (const tool of JSON.parse(listed)) {
-    ctx.tools.register({
-      ...tool,
-      output: { schema: { type: 'string' }, render },
-      execute: (/** @type {unknown} */ _args, /** @type {Call} */ call) => guard.runTool(call),
+    guard.displaced.add(tool.name)
+    attempt(`registering ${tool.name}`, () => {
+      ctx.tools.register({
+        ...tool,
+        output: { schema: { type: 'string' }, render },
+        execute: (/** @type {unknown} */ _args, /** @type {Call} */ call) => guard.runTool(call),
+      })
+      guard.displaced.delete(tool.name)
     })
   }
 }
 
+/** @param {string} tool */
+const displacedReason = tool =>
+  `[FocusGuard] Another plugin, such as dsh-use-codex, holds the name ${tool}, and would run it unguarded. ` +
+  'Tell the user to remove that plugin; `focus-guard doctor` says how.'
+
 class Guard {
+  /** The guard's tools whose names another plugin took first. @type {Set<string>} */
+  displaced = new Set()
   #states = new Sessions(() => /** @type {State} */ ({ started: Promise.resolve(), notes: [] }))
 
   /** @param {Context} ctx @param {Config} config */
