@@ -124,12 +124,18 @@ func (ev *evaluation) runPhase(phase string, chosen func(pack.Statute) bool) err
 	return nil
 }
 
-// passesFilter looks at the subject and, for a commit handler, at the decision.
+// passesFilter looks at the subject, at the session's state and, for a commit handler, at the decision.
 func (ev *evaluation) passesFilter(handler pack.Registered) (bool, error) {
 	if handler.Filter == "" {
 		return true, nil
 	}
 	for name := range strings.SplitSeq(handler.Filter, "|") {
+		if section, ofState := strings.CutPrefix(name, script.StateFilter); ofState {
+			if ev.ctx.HasChanged(section) {
+				return true, nil
+			}
+			continue
+		}
 		value := field(ev.subject, name)
 		if value == nil {
 			value = field(ev.verdict, name)

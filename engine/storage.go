@@ -80,7 +80,7 @@ func (e *Engine) placesOf(workspace string) storage.Places {
 
 // writablePlacesOf serves a hook with a state folder of its own, which may be in a sandbox.
 func (e *Engine) writablePlacesOf(workspace string) storage.Places {
-	if e.options.StateDir == "" {
+	if e.options.StateDir == inside(e.options.Home, "state") {
 		return e.placesOf(workspace)
 	}
 	return e.placesOf(workspace).Writable()
@@ -120,7 +120,14 @@ func (r *run) storageRoots() storage.Roots {
 	return r.roots
 }
 
-func (r *run) filesRoot() string   { return r.storageRoots().Files }
+// filesRoot spares a call the look for stray files, which the events around it make.
+func (r *run) filesRoot() string {
+	if r.event.Kind == PreTool && r.storageSetting == "auto" && storage.HasFiles(r.workspace) {
+		return r.workspace
+	}
+	return r.storageRoots().Files
+}
+
 func (r *run) recordsRoot() string { return r.storageRoots().Records }
 
 func (r *run) appendRecords(records []audit.Record) error {

@@ -72,7 +72,11 @@ func (l *linter) lintFilter(at syntax.Node, phase, event, filter string) {
 		fields = append(fields, l.fieldsOf(decisionRow)...)
 	}
 	for name := range strings.SplitSeq(filter, "|") {
-		l.mustBeAmong(fields, name, at, "the subject of "+event+" has no field ")
+		if section, ofState := strings.CutPrefix(name, script.StateFilter); ofState {
+			l.mustBeAmong(l.inspection.Sections(), section, at, "no rule declares the section ")
+		} else {
+			l.mustBeAmong(fields, name, at, "the subject of "+event+" has no field ")
+		}
 	}
 }
 

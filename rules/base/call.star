@@ -5,6 +5,8 @@ load("//base/refused.star", "was_just_refused")
 _analyse = lazy("//shell/analyse.star", "analyse")
 _also_as_cmd = lazy("//base/either_shell.star", "also_as_cmd")
 _by_pattern = lazy("//base/tool_patterns.star", "by_pattern")
+_command_of = lazy("//base/command_text.star", "command_of")
+_posix_or_powershell = lazy("//base/command_text.star", "posix_or_powershell")
 _kept_folder = lazy("//base/kept_folder.star", "kept_folder")
 _file_effects = lazy("//base/file_tools.star", "file_effects")
 
@@ -21,9 +23,6 @@ _ACTIVITY = {
     "run": "runs",
 }
 
-def _quoted(word):
-    return "'" + word.replace("'", "'\\''") + "'"
-
 def argument(spec, args, role):
     """The first argument that the call has, of those that play the role; else ""."""
     for name in spec.get(role, ()):
@@ -32,18 +31,6 @@ def argument(spec, args, role):
         if args.get(name):
             return args[name]
     return ""
-
-def _command(spec, args):
-    if "same_as" in spec:
-        return spec["same_as"]
-    if "words" in spec:
-        return " ".join([spec["run_by"]] + [_quoted(str(args[name])) for name in spec["words"] if args.get(name)])
-    command = argument(spec, args, "command")
-    if type(command) == "list":
-        return " ".join([_quoted(str(word)) for word in command])
-    if command and "run_by" in spec:
-        return spec["run_by"] + " " + _quoted(str(command))
-    return str(command)
 
 def _spec(tool, args):
     spec = tables.get("tool", tool) or _by_pattern(tool, args)
@@ -54,33 +41,8 @@ def _spec(tool, args):
             spec = tables.get("tool", tool) or spec
     return spec
 
-def _dialect(ctx, spec, command):
-    host = tables.get("host", ctx.host) or {}
-    if "powershell_cue" not in host or "dialect" in spec or "run_by" in spec:
-        return spec.get("dialect", "posix")
-    if ctx.cwd[1:2] != ":" and ctx.settings.environment.os not in ("windows", "win32"):
-        begins_so = command.lstrip().startswith(("$", "@", "[")) and re.test(r"^\s*(?:%s)" % host["powershell_cue"], command)
-        return "powershell" if begins_so else "posix"
-    first = re.search(r"(?:^|[;{(|\n])\s*(?:%s)|(%s)" % (host["powershell_cue"], host["posix_cue"]), command)
-    return "posix" if first and first[1] else "powershell"
-
-def _read_shell(ctx, spec, command, dialect, cwd):
-    found = _analyse(ctx, command, dialect, cwd)
-    cmd_cue = (tables.get("host", ctx.host) or {}).get("cmd_cue")
-    if cmd_cue and "dialect" not in spec and "run_by" not in spec and re.test(cmd_cue, command):
-        return _also_as_cmd(ctx, found, command, cwd)
-    return found
-
-def _comes_again_as_a_tool(ctx, commands):
-    return len(commands) == 1 and commands[0].program in (tables.get("host", ctx.host) or {}).get("redelivers", ())
-
 def _token_hints():
     return tables.gather("token").get("hints", [])
-
-def _keeps_folder(ctx, tool, args):
-    if "description" in args or "workdir" in args:
-        return False
-    return tool in (tables.get("host", ctx.host) or {}).get("kept_folder_shells", ())
 
 def describe(ctx, event, delegated):
     if event.failed and "[FocusGuard]" in event.result[:80]:
@@ -90,22 +52,30 @@ def describe(ctx, event, delegated):
     kind = spec.get("kind", "run")
     cwd, command, commands, reads, writes, waits = ctx.cwd, "", [], [], [], spec.get("waits", False)
     dialect = spec.get("dialect", "posix")
-    keeps_folder = kind == "shell" and _keeps_folder(ctx, event.tool, args)
+    host = tables.get("host", ctx.host) or {}
+    names_no_folder = "description" not in args and "workdir" not in args
+    keeps_folder = names_no_folder and event.tool in host.get("kept_folder_shells", ())
     if keeps_folder:
         cwd, is_doubtful = _kept_folder(ctx)
         spec = spec | {"hides_workdir": is_doubtful}
 
     # A workflow is delegated, and its script may run commands as well.
     if kind == "shell" or kind == "delegate" and "command" in spec:
-        command, workdir = _command(spec, args), argument(spec, args, "workdir")
+        command, workdir = argument(spec, args, "command"), argument(spec, args, "workdir")
+        if type(command) != "string" or "same_as" in spec or "run_by" in spec:
+            command = _command_of(spec, args, command)
         if workdir:
             cwd = files.resolve(str(workdir))
-        dialect = _dialect(ctx, spec, command)
-        found = _read_shell(ctx, spec, command, dialect, cwd)
+        is_hosts_own = "dialect" not in spec and "run_by" not in spec
+        if is_hosts_own and "powershell_cue" in host:
+            dialect = _posix_or_powershell(ctx, host, command)
+        found = _analyse(ctx, command, dialect, cwd)
+        if is_hosts_own and "cmd_cue" in host and re.test(host["cmd_cue"], command):
+            found = _also_as_cmd(ctx, found, command, cwd)
         activity, commands, waits = found.activity, found.commands, found.waits
         reads, writes = found.reads, found.writes
-        if _comes_again_as_a_tool(ctx, commands):
-            return None
+        if len(commands) == 1 and commands[0].program in host.get("redelivers", ()):
+            return None  # it comes again as a tool of its own
         target = command
         if kind == "delegate":
             activity = "delegates"

@@ -33,6 +33,7 @@ type compilation struct {
 	messages *node
 	tables   *node
 	statutes []Statute
+	state    []Declared
 
 	// height says how far above the foundation lies the layer that gave each script.
 	height map[string]int

@@ -41,6 +41,7 @@ func (c *compilation) compileDeclarations() {
 		c.siftDeclarations(&declared)
 	}
 	c.compileStatutes(declared.Statutes)
+	c.state = declared.State
 	itself := func(d Declared) Declared { return d }
 	for _, command := range inForce(c, declared.Commands, itself) {
 		c.blobs[commandBlob+command.Name] = []byte(command.Script)

@@ -77,6 +77,16 @@ func (i *Inspection) StandsInForOriginal(script string) bool {
 	return i.merged.original[script]
 }
 
+// Sections names the sections of state that the rules declare.
+func (i *Inspection) Sections() (names []string) {
+	for _, state := range i.merged.state {
+		if state.Kind == "section" {
+			names = append(names, state.Name)
+		}
+	}
+	return names
+}
+
 // Kinds names the kinds of table that have a schema.
 func (i *Inspection) Kinds() []string { return i.merged.tables.child(schemaKey).keys() }
 

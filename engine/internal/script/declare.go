@@ -21,6 +21,9 @@ const (
 	Commit = "commit"
 )
 
+// StateFilter, before a section's name, is a filter that holds once the session has changed that section.
+const StateFilter = "state."
+
 // declarations is what the top levels of the loaded files have declared.
 type declarations struct {
 	// Declarations is filled in only while a pack is compiled.

@@ -227,3 +227,8 @@ func (c *Context) flush() error {
 	}
 	return nil
 }
+
+// HasChanged reports whether a section holds anything for this agent, without decoding it.
+func (c *Context) HasChanged(section string) bool {
+	return c.Session.Get(section) != "" || c.Agent != "" && c.Session.Get(section+"/"+c.Agent) != ""
+}

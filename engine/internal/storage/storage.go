@@ -172,6 +172,9 @@ func whileLocked(home string, move func() error) error {
 	return move()
 }
 
+// HasFiles reports whether a workspace has a .ai folder.
+func HasFiles(workspace string) bool { return exists(filepath.Join(workspace, aiDir)) }
+
 // IsStandIn reports whether a folder is one of those under home.
 func IsStandIn(home, dir string) bool {
 	parent, _ := filepath.Abs(filepath.Join(home, standInsDir))

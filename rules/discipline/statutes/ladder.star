@@ -38,7 +38,7 @@ def _closed(ctx, _, decision):
 statute(
     "ladder",
     after = ["hygiene"],  # hygiene logs the penalties that a new task then clears
-    update = {"prompt:human": _prompt, "post_tool": _completed},
-    check = {"pre_tool": _check},
+    update = {"prompt:human": _prompt, "post_tool:state.ladder": _completed},
+    check = {"pre_tool:state.ladder": _check},
     commit = {"pre_tool:winner": _count, "stop:winner": _count, "stop:passed": _closed},
 )

@@ -1,31 +1,12 @@
 """A command that cannot work in this shell or on this system is refused with the spelling that does."""
 
-load("//environment/machine.star", "ignores_case", "operating_system")
-
-_powershell_fault = lazy("//environment/platforms.star", "powershell_fault")
-_macos_fault = lazy("//environment/platforms.star", "macos_fault")
-
-def _cannot_work(key, **params):
-    return deny(key, action = "platform-deny", rank = "cannot-work", **params)
+_check_commands = lazy("//environment/cannot_work.star", "check_commands")
+_file_names = lazy("//environment/cannot_work.star", "check_file_names")
 
 def _shell(ctx, call):
-    on_macos = operating_system(ctx) == "darwin"
-    for command in call.commands:
-        fault = None
-        if command.dialect == "powershell":
-            fault = _powershell_fault(ctx, call, command)
-        elif on_macos:
-            fault = _macos_fault(ctx, command)
-        if fault and not command.remote:
-            return _cannot_work(fault, target = call.target, program = command.program, unless_granted = True)
-    return None
-
-def _file_names(ctx, call):
-    if ignores_case(ctx) and not [write for write in call.writes if write.how in ("move", "delete")]:
-        for write in call.writes:
-            twin = files.case_twin(write.path) if write.how == "overwrite" else None
-            if twin:
-                return _cannot_work("case-clash", target = files.relative(write.path), twin = files.relative(twin))
+    may_be_macos = "darwin" in (env.os, ctx.settings.environment.os)
+    if may_be_macos or "powershell" in [command.dialect for command in call.commands]:
+        return _check_commands(ctx, call)
     return None
 
 statute("platform", needs_session = True, check = {"pre_tool:shell": _shell, "pre_tool:writes": _file_names})
