@@ -116,6 +116,7 @@ func (r *run) newContext(layers []layer.Layer) (*script.Context, error) {
 			Workspace: r.workspace, Cwd: r.event.Cwd, UserHome: r.userHome, GuardHome: r.options.Home,
 			Now: r.now, Getenv: r.getenv, Environ: r.environ, Slow: &r.slow,
 			FindStorage: r.filesRoot, FindRecords: r.recordsRoot,
+			StateDir: r.options.StateDir, FindStateDirs: r.stateDirs,
 		},
 		Event: string(r.event.Kind), Host: r.event.Host, SessionID: r.event.Session, Agent: r.event.Agent,
 		Model: r.event.Model, PermissionMode: r.event.PermissionMode,

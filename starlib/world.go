@@ -31,10 +31,14 @@ type World struct {
 	UserHome string
 	// GuardHome is the folder of the guard's own files, or "" if there is none.
 	GuardHome string
-	Now       time.Time
-	Getenv    func(string) string
-	Environ   func() []string
-	Effects   Effects
+	// StateDir is where this process keeps state, and FindStateDirs lists where any does.
+	StateDir      string
+	FindStateDirs func() []string
+
+	Now     time.Time
+	Getenv  func(string) string
+	Environ func() []string
+	Effects Effects
 	// Progress, if set, hears how far long work for a person has come.
 	Progress func(done, total int)
 	// StandIns is set where the world is a recorded one, which is not on this disk.

@@ -8,12 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 )
 
-var checkpointFiles = flag.Int("files", 100_000, "the size of the larger repository in the benchmarks of checkpoints")
+var checkpointFiles = flag.Int("files", 20_000, "the size of the repository in the benchmarks of checkpoints")
 
 // repository commits so many files of about 1 KB, a hundred to a folder.
 func repository(b *testing.B, count int, config string) place {
@@ -35,82 +36,95 @@ func repository(b *testing.B, count int, config string) place {
 	return p
 }
 
-func (p place) newTask() {
-	p.hook(p.closing("s", "[assumption] Done."))
-	p.hook(p.prompt("s", "refactor the next part"))
-}
+// repeatable lets a benchmark send the same calls over and over.
+const repeatable = "[statutes]\nbudget = \"off\"\nre-read = \"off\"\ncircles = \"off\"\n"
 
-// firstCalls is the first change of each task, after the one before has changed ten files.
-func (p place) firstCalls() *contender {
+// program is both sides of a shell call that changes ten files.
+func (p place) program() (before, after *contender) {
 	round := 0
+	args := func() fields { return fields{"command": fmt.Sprint("./generate ", round)} }
 	return &contender{next: func() *exec.Cmd {
-		round++
-		for i := range 10 {
-			p.file(fmt.Sprintf("pkg0/mod0/file%d.go", i), fmt.Sprintln("// round", round))
-		}
-		p.newTask()
-		return p.command(p.shell("s", fmt.Sprint("make step", round)), fg, "hook")
-	}}
+			round++
+			return p.command(p.before("s", "Bash", args()), fg, "hook")
+		}}, &contender{next: func() *exec.Cmd {
+			for i := range 10 {
+				p.file(fmt.Sprintf("pkg0/mod0/file%d.go", i), fmt.Sprintln("// round", round))
+			}
+			return p.command(p.after("s", "Bash", args(), "done"), fg, "hook")
+		}}
 }
 
-// warm takes a repository's first checkpoint, and returns how long that took and in how many tasks.
-func (p place) warm() (took time.Duration, tasks int) {
-	for !strings.Contains(p.log(), `"action":"checkpoint"`) {
-		if tasks++; tasks > 20 {
-			p.Fatal("no checkpoint was taken")
+// play sends so many such calls, and returns how long their hooks took.
+func (p place) play(calls int, before, after *contender) (took time.Duration) {
+	for range calls {
+		for _, side := range []*contender{before, after} {
+			command, began := side.next(), time.Now()
+			if got := run(command); got.status != passed || got.said != "" {
+				p.Fatalf("%+v", got)
+			}
+			took += time.Since(began)
 		}
-		p.newTask()
-		began := time.Now()
-		p.hook(p.shell("s", "make"))
-		took += time.Since(began)
 	}
-	return took, tasks
+	return took
 }
 
-// BenchmarkCheckpoint times the whole hook that takes a task's checkpoint, against
-// git status and against a repository of a tenth the size.
-func BenchmarkCheckpoint(b *testing.B) {
-	large, small := repository(b, *checkpointFiles, ""), repository(b, *checkpointFiles/10, "")
-	first, tasks := large.warm()
-	small.warm()
-	inLarge, inSmall := large.firstCalls(), small.firstCalls()
-	status := large.running(nil, "sh", "-c", "exec git status >/dev/null")
-	race(b, inLarge, inSmall, status)
-	if taken := strings.Count(large.log(), `"action":"checkpoint"`); taken <= len(inLarge.times) {
-		b.Fatalf("only %d checkpoints were taken", taken)
-	}
-	b.ReportMetric(inLarge.median(), "ms")
-	b.ReportMetric(inLarge.median()/status.median(), "x-git-status")
-	b.ReportMetric(inLarge.median()/inSmall.median(), "x-a-tenth-the-files")
-	b.ReportMetric(inLarge.peakMB, "peak-MB")
+// BenchmarkShellStep times the whole hook on each side of a shell call, against
+// git status. It fails unless the very first call has all of the repository saved.
+func BenchmarkShellStep(b *testing.B) {
+	p := repository(b, *checkpointFiles, repeatable)
+	p.hook(p.prompt("s", "regenerate the code"))
+	before, after := p.program()
+	first := p.play(1, before, after)
+	status := p.running(nil, "sh", "-c", "exec git status >/dev/null")
+	race(b, before, after, status)
+	b.ReportMetric(status.median(), "ms-git-status")
+	b.ReportMetric(before.median()/status.median(), "x-before")
+	b.ReportMetric(after.median()/status.median(), "x-after")
+	b.ReportMetric(after.peakMB, "peak-MB")
 	b.ReportMetric(first.Seconds(), "s-first-ever")
-	b.ReportMetric(float64(tasks), "tasks-first-ever")
 }
 
-// BenchmarkLaterCalls compares a task's other events with checkpoints on and off.
-func BenchmarkLaterCalls(b *testing.B) {
-	const repeatable = "[statutes]\nbudget = \"off\"\nre-read = \"off\"\n"
+// BenchmarkOtherSteps gives what checkpoints add to each side of a look and of a file tool's call.
+func BenchmarkOtherSteps(b *testing.B) {
 	on := repository(b, *checkpointFiles, repeatable)
 	off := repository(b, *checkpointFiles/100, repeatable+"checkpoints = \"off\"\nunsaved = \"off\"\n")
-	on.warm()
-	off.newTask()
-	with, without := on.steps(fg, "s", 0, func() {}), off.steps(fg, "s", 0, func() {})
-	race(b, append(with, without...)...)
-	for i, name := range stepNames {
-		b.ReportMetric(with[i].median()/without[i].median(), "x-"+name)
+	for _, p := range []place{on, off} {
+		p.hook(p.prompt("s", "refactor the next part"))
+		before, after := p.program()
+		p.play(1, before, after)
+	}
+	with, without := on.steps(fg, "s", 0, func() {})[:6], off.steps(fg, "s", 0, func() {})[:6]
+	race(b, slices.Concat(with, without)...)
+	for i, name := range stepNames[:6] {
+		b.ReportMetric(with[i].median()-without[i].median(), "ms-"+name)
 	}
 }
 
-// BenchmarkPastTheLimits times a task's first change where there is too much to checkpoint.
-func BenchmarkPastTheLimits(b *testing.B) {
-	p := repository(b, *checkpointFiles/10, fmt.Sprintf("[undo]\nmax_files = %d\n", *checkpointFiles/20))
-	p.newTask()
-	if got := p.hook(p.shell("s", "make")); !strings.Contains(got.said, "no checkpoint") {
-		b.Fatalf("no notice: %s", got.said)
+// BenchmarkTenTimesTheSteps compares a task of 300 steps with its first 30.
+func BenchmarkTenTimesTheSteps(b *testing.B) {
+	for b.Loop() {
+		p := repository(b, *checkpointFiles/10, repeatable)
+		p.hook(p.prompt("s", "regenerate the code"))
+		before, after := p.program()
+		p.play(1, before, after)
+		empty := p.stored()
+		few, small := p.play(30, before, after), p.stored()
+		many := few + p.play(270, before, after)
+		b.ReportMetric(many.Seconds()/few.Seconds(), "x-time")
+		b.ReportMetric(float64(p.stored()-empty)/float64(small-empty), "x-disk")
 	}
-	first, empty := p.firstCalls(), p.empty()
-	race(b, first, empty)
-	b.ReportMetric(first.median()/empty.median(), "x-empty")
+	b.ReportMetric(0, "ns/op")
+}
+
+func (p place) stored() (bytes int64) {
+	store := filepath.Join(p.root, "home", ".focus-guard", "checkpoints")
+	filepath.Walk(store, func(_ string, info os.FileInfo, err error) error {
+		if err == nil && !info.IsDir() {
+			bytes += info.Size()
+		}
+		return err
+	})
+	return bytes
 }
 
 func TestASlowCheckpointHoldsUpNoOtherAgent(t *testing.T) {

@@ -47,10 +47,13 @@ func (s *scan) changes() (changes []*sighted) {
 	if len(s.listeners) == 0 && s.witness == "" {
 		return nil
 	}
-	known := pasts{s.catalog, map[string]past{}}
+	known, undoing := pasts{s.catalog, map[string]past{}}, s.editsUnderway()
 	for _, seen := range s.found {
 		was, now := seen.was, seen.now
 		if was.same(now) || was.Kind == Special || now.Kind == Special || was.Unsaved == guards || now.Unsaved == guards {
+			continue
+		}
+		if edit, found := undoing[Path(seen.name)]; found && edit.Before.sameContent(was) && edit.After.sameContent(now) {
 			continue
 		}
 		above := known.of(parent(seen.name))

@@ -146,6 +146,12 @@ func (p *Plan) chooseUndo(h *History, what Selection) (changes []*heard, git []r
 	undone, undoneGit := h.log.undone()
 	paths, isKnown := setOf(what.Paths), pathSet{}
 	for _, c := range h.log.changes {
+		// Half of a move would leave the file twice, or not at all.
+		if from := string(c.source()); from != "" && (paths.hold(from) || paths.hold(string(c.Path))) {
+			paths[from], paths[string(c.Path)] = true, true
+		}
+	}
+	for _, c := range h.log.changes {
 		isAsked := paths.hold(string(c.Path))
 		if c.why != "" && !(c.why == Unsure && isAsked) || len(paths) > 0 && !isAsked || c.isNoise() {
 			continue
@@ -228,6 +234,7 @@ func (p *Plan) planFiles(changes []*heard) error {
 		}
 		wishes = append(wishes, wish)
 	}
+	p.spareMoved(wishes, byPath)
 	p.settle(pairMoves(wishes))
 	return nil
 }

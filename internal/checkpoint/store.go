@@ -101,6 +101,9 @@ func (s *Store) reached(dir string) bool {
 	})
 }
 
+// LastUsed returns when a task of the store last began, in epoch nanoseconds, or 0.
+func (s *Store) LastUsed() int64 { return lstat(s.path("tasks")).Changed }
+
 // Workspace returns the folder that the store belongs to.
 func (s *Store) Workspace() string { return s.workspace }
 

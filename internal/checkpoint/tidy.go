@@ -148,7 +148,7 @@ func (t *Task) drop() int {
 	return 1
 }
 
-// collect frees the contents that neither a task nor the catalog needs.
+// collect frees the contents that no task, no backup and not the catalog needs.
 func (s *Store) collect(ctx context.Context, own *usage) {
 	v, catalog := s.openVault(), s.openCatalog()
 	defer v.close()
@@ -169,6 +169,9 @@ func (s *Store) collect(ctx context.Context, own *usage) {
 	}
 	for _, id := range s.taskIDs() {
 		(&Task{s, id}).eachContent(keep, func(e Entry) { links[s.keptAs(e)] = true })
+	}
+	for _, backup := range s.Backups() {
+		keep(backup.ID)
 	}
 	if _, err := v.keys(); err != nil || catalog.flush() != nil {
 		return

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"time"
 
@@ -58,7 +59,7 @@ func (t *Task) Undo(ctx context.Context, what Selection, only map[string]bool, m
 	if len(done.Failures) > 0 {
 		return done, nil
 	}
-	return done, t.note(record{Done: true})
+	return done, ignoreMissing(t.note(record{Done: true}))
 }
 
 func (p *Plan) announce(isRedo bool) error {
@@ -77,6 +78,11 @@ func (p *Plan) announce(isRedo bool) error {
 	}
 	if err := p.vault.flush(); err != nil {
 		return err
+	}
+	if len(line.Edits) > 0 {
+		if err := writeJSON(p.log.path(underwayName), line.Edits); err != nil {
+			return err
+		}
 	}
 	if line.At = time.Now().UnixNano(); p.Git != nil {
 		line.Git = p.Git.Changes
@@ -104,12 +110,23 @@ func (p *Plan) saveBothSides(edit Edit) (err error) {
 	return errors.Join(err, p.vault.failure)
 }
 
-// passOver keeps an undo's own edits from the steps that are open, which would take them for their calls' work.
+// underwayName is the file that lists the edits of an undo until a scan has
+// passed over them. An open step would take them for its call's work.
+const underwayName = "undoing"
+
+func (s *Store) editsUnderway() map[Path]Change {
+	var listed []Change
+	_ = readJSON(s.path(underwayName), &listed) // Nearly always there is none.
+	edits := map[Path]Change{}
+	for _, edit := range listed {
+		edits[edit.Path] = edit
+	}
+	return edits
+}
+
+// passOver brings the catalog up to date with an undo's edits, and tells no step.
 func (s *Store) passOver(ctx context.Context, edits []Edit) {
 	scan := s.newScan(ctx)
-	if len(scan.listeners) == 0 {
-		return
-	}
 	var area scope
 	for _, edit := range edits {
 		if edit.To != "" {
@@ -118,6 +135,8 @@ func (s *Store) passOver(ctx context.Context, edits []Edit) {
 			area.Points = append(area.Points, Path(edit.Path))
 		}
 	}
-	scan.listeners = nil
-	_ = scan.run(area) // The files are back, and only their attribution could suffer.
+	// The files are back, and only their attribution could suffer.
+	if scan.listeners = nil; scan.run(area) == nil {
+		os.Remove(s.path(underwayName))
+	}
 }

@@ -1,4 +1,4 @@
-"""Which files may be copied into .ai/backup."""
+"""Which files may be copied as backups."""
 
 _holds_secret = lazy("//base/redact.star", "holds_secret")
 _is_kept_from_backups = lazy("//base/secrets/names.star", "is_kept_from_backups")
@@ -15,6 +15,8 @@ def why_not_copied(ctx, path):
         return "secret"
     if checkpoint.is_ignored(path):
         return "ignored"  # A copy could be shipped where the file itself is kept out.
+    if ctx.records != ctx.workspace:  # There it is sealed, whatever it holds.
+        return "large" if found.size > settings.max_bytes else ""
     content = files.read(path, settings.max_bytes)
     if content == None:
         return "large"

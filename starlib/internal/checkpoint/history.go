@@ -67,8 +67,8 @@ func (c *counter) files(changes []checkpoint.Change) *starlark.List {
 
 // foundTask looks in the stores of the folders above too, for a command that is typed in a subfolder.
 func foundTask(w *starlib.World, p policy, id string) *checkpoint.Task {
-	for _, open := range []opener{checkpoint.Open, checkpoint.Locate} {
-		if task, err := open(w.GuardHome, w.UserHome, w.Workspace, p.Policy).Task(id); err == nil && w.GuardHome != "" {
+	for _, open := range []func(*starlib.World, policy) *checkpoint.Store{storeOf, locatedStore} {
+		if task, err := open(w, p).Task(id); err == nil && w.GuardHome != "" {
 			if _, err := task.Info(); err == nil {
 				return task
 			}
@@ -76,8 +76,6 @@ func foundTask(w *starlib.World, p policy, id string) *checkpoint.Task {
 	}
 	return nil
 }
-
-type opener func(guardHome, userHome, workspace string, policy checkpoint.Policy) *checkpoint.Store
 
 func changes(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var p policy

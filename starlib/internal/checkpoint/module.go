@@ -101,7 +101,17 @@ func Module() *starlarkstruct.Module {
 }
 
 func storeOf(w *starlib.World, p policy) *checkpoint.Store {
-	return checkpoint.Open(w.GuardHome, w.UserHome, w.Workspace, p.Policy)
+	return checkpoint.Open(w.SavingHome(), w.UserHome, w.Workspace, p.Policy)
+}
+
+// locatedStore is the store that a person's command means: of those that hooks have saved in, the one used last.
+func locatedStore(w *starlib.World, p policy) (latest *checkpoint.Store) {
+	for _, home := range w.SavingHomes() {
+		if s := checkpoint.Locate(home, w.UserHome, w.Workspace, p.Policy); latest == nil || s.LastUsed() > latest.LastUsed() {
+			latest = s
+		}
+	}
+	return latest
 }
 
 func taskOf(w *starlib.World, p policy, id string) (*checkpoint.Task, error) {

@@ -18,7 +18,7 @@ func currentStore(w *starlib.World, p policy) (*checkpoint.Store, error) {
 	if w.GuardHome == "" {
 		return nil, errNoHome
 	}
-	store := checkpoint.Locate(w.GuardHome, w.UserHome, w.Workspace, p.Policy)
+	store := locatedStore(w, p)
 	if store.Progress = w.Progress; w.Effects != starlib.Applied {
 		return store, nil
 	}

@@ -17,6 +17,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/checkpoint"
 	"github.com/focus-guard/focus-guard/internal/filemeta"
 	"github.com/focus-guard/focus-guard/internal/regularfile"
 	"github.com/focus-guard/focus-guard/starlib"
@@ -39,6 +40,10 @@ type backupCopy struct {
 	version int
 
 	micros, mode, folders, uid, gid, sum uint64
+
+	// These are set for a copy that is sealed in a store.
+	store   *checkpoint.Store
+	content string
 }
 
 func (c *backupCopy) fields() []*uint64 {
@@ -94,9 +99,11 @@ func listCopies(storage string) (root string, copies []backupCopy, abandoned []s
 		}
 		return nil
 	})
-	slices.SortFunc(copies, func(a, b backupCopy) int { return cmp.Compare(b.micros, a.micros) })
+	slices.SortFunc(copies, newestFirst)
 	return root, copies, abandoned
 }
+
+func newestFirst(a, b backupCopy) int { return cmp.Compare(b.micros, a.micros) }
 
 func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var paths starlib.Strings
@@ -105,6 +112,9 @@ func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return nil, err
 	}
 	return w.AttemptUnlocked("backup "+strings.Join(paths, "\x00"), func() error {
+		if w.Records() != w.Workspace {
+			return backUpSealed(w, paths, keep)
+		}
 		dir, err := aidir.Prepare(w.Records(), backupDir+"/")
 		if err != nil {
 			return err
@@ -146,20 +156,27 @@ func makePrivate(aiDir string) error {
 	return os.Chmod(root, 0o700)
 }
 
-func makeCopy(name, workspace, root string, micros uint64) (made backupCopy, err error) {
+func describeCopy(name, workspace string, micros uint64) (made backupCopy, data []byte, info fs.FileInfo, err error) {
 	source, inside := below(name, workspace)
 	if !inside || resolve(name, true) != name {
-		return made, fmt.Errorf("%s is outside the workspace or behind a link", name)
+		return made, nil, nil, fmt.Errorf("%s is outside the workspace or behind a link", name)
 	}
-	data, info, err := readWhole(name)
-	if err != nil {
-		return made, err
+	if data, info, err = readWhole(name); err != nil {
+		return made, nil, nil, err
 	}
 	meta := filemeta.Of(info)
 	made = backupCopy{
 		source: source, version: 2, micros: micros, sum: xxhash.Sum64(data),
 		mode: uint64(info.Mode() & filemeta.Permissions), folders: uint64(foldersMode(workspace, source)),
 		uid: uint64(meta.UID), gid: uint64(meta.GID),
+	}
+	return made, data, info, nil
+}
+
+func makeCopy(name, workspace, root string, micros uint64) (backupCopy, error) {
+	made, data, info, err := describeCopy(name, workspace, micros)
+	if err != nil {
+		return made, err
 	}
 	target, err := plainPlace(root, made.name(), 0o700)
 	if err != nil {
@@ -214,72 +231,4 @@ func prune(root string, copies []backupCopy) error {
 		}
 	}
 	return nil
-}
-
-func backups(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	root, copies, _ := listCopies(w.Records())
-	values := make([]starlark.Value, len(copies))
-	for i, found := range copies {
-		_, _, err := found.read(root)
-		values[i] = starlib.Struct(starlark.StringDict{
-			"id":      starlark.String(found.id()),
-			"path":    starlark.String(found.source),
-			"time":    starlark.MakeUint64(found.micros / 1000),
-			"altered": starlark.Bool(errors.Is(err, errAltered)),
-		})
-	}
-	return starlark.NewList(values), unpack()
-}
-
-var errAltered = errors.New("the copy was altered after it was made")
-
-// read fails for a copy that is not as it was made. Of version 1 that cannot be told.
-func (c backupCopy) read(root string) ([]byte, fs.FileInfo, error) {
-	data, info, err := readWhole(filepath.Join(root, filepath.FromSlash(c.name())))
-	if err == nil && c.version > 1 && xxhash.Sum64(data) != c.sum {
-		return nil, nil, errAltered
-	}
-	return data, info, err
-}
-
-func restore(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var id string
-	if err := unpack("id", &id); err != nil {
-		return nil, err
-	}
-	return w.Attempt(func() error {
-		root, copies, _ := listCopies(w.Records())
-		at := slices.IndexFunc(copies, func(c backupCopy) bool { return c.id() == id })
-		if at < 0 {
-			return fmt.Errorf("there is no backup %s", id)
-		}
-		return copies[at].putBack(root, w.Workspace)
-	})
-}
-
-func (c backupCopy) putBack(root, workspace string) error {
-	data, info, err := c.read(root)
-	if err != nil {
-		return err
-	}
-	if c.version == 1 {
-		// It recorded nothing, so the present file, or else the copy, says how the file should be.
-		if present, err := os.Lstat(filepath.Join(workspace, c.source)); err == nil {
-			info = present
-		}
-		meta := filemeta.Of(info)
-		c.mode, c.folders = uint64(info.Mode()&filemeta.Permissions), 0o755
-		c.uid, c.gid = uint64(meta.UID), uint64(meta.GID)
-	}
-	target, err := plainPlace(workspace, c.source, fs.FileMode(c.folders).Perm()|0o700)
-	if err != nil {
-		return err
-	}
-	mode := fs.FileMode(c.mode)
-	if err := atomicfile.Write(target, data, mode&0o700); err != nil {
-		return err
-	}
-	// A change of owner clears the set-user bit, so the mode comes last.
-	filemeta.SetOwner(target, uint32(c.uid), uint32(c.gid))
-	return os.Chmod(target, mode&filemeta.Permissions)
 }
