@@ -54,8 +54,8 @@ func (p place) program() (before, after *contender) {
 		}}
 }
 
-// play sends so many such calls, and returns how long their hooks took.
-func (p place) play(calls int, before, after *contender) (took time.Duration) {
+// runSteps sends so many such calls, and returns how long their hooks took.
+func (p place) runSteps(calls int, before, after *contender) (took time.Duration) {
 	for range calls {
 		for _, side := range []*contender{before, after} {
 			command, began := side.next(), time.Now()
@@ -69,17 +69,19 @@ func (p place) play(calls int, before, after *contender) (took time.Duration) {
 }
 
 // BenchmarkShellStep times the whole hook on each side of a shell call, against
-// git status. It fails unless the very first call has all of the repository saved.
+// git status. A hook that leaves anything unsaved says so, which fails it.
 func BenchmarkShellStep(b *testing.B) {
 	p := repository(b, *checkpointFiles, repeatable)
 	p.hook(p.prompt("s", "regenerate the code"))
 	before, after := p.program()
-	first := p.play(1, before, after)
+	first := p.runSteps(1, before, after)
 	status := p.running(nil, "sh", "-c", "exec git status >/dev/null")
 	race(b, before, after, status)
 	b.ReportMetric(status.median(), "ms-git-status")
 	b.ReportMetric(before.median()/status.median(), "x-before")
 	b.ReportMetric(after.median()/status.median(), "x-after")
+	b.ReportMetric(before.medianCPU()/status.medianCPU(), "x-cpu-before")
+	b.ReportMetric(after.medianCPU()/status.medianCPU(), "x-cpu-after")
 	b.ReportMetric(after.peakMB, "peak-MB")
 	b.ReportMetric(first.Seconds(), "s-first-ever")
 }
@@ -91,13 +93,25 @@ func BenchmarkOtherSteps(b *testing.B) {
 	for _, p := range []place{on, off} {
 		p.hook(p.prompt("s", "refactor the next part"))
 		before, after := p.program()
-		p.play(1, before, after)
+		p.runSteps(1, before, after)
 	}
-	with, without := on.steps(fg, "s", 0, func() {})[:6], off.steps(fg, "s", 0, func() {})[:6]
+	with, without := on.looksAndAnEdit(), off.looksAndAnEdit()
 	race(b, slices.Concat(with, without)...)
 	for i, name := range stepNames[:6] {
 		b.ReportMetric(with[i].median()-without[i].median(), "ms-"+name)
+		b.ReportMetric(with[i].medianCPU()-without[i].medianCPU(), "ms-cpu-"+name)
 	}
+}
+
+// looksAndAnEdit really changes the file between the two sides of the edit.
+func (p place) looksAndAnEdit() []*contender {
+	sides := p.steps(fg, "s", 0, func() {})[:6]
+	result := sides[5].next
+	sides[5].next = func() *exec.Cmd {
+		p.file(sourceOf(2), p.read(sourceOf(2))+"// one more line\n")
+		return result()
+	}
+	return sides
 }
 
 // BenchmarkTenTimesTheSteps compares a task of 300 steps with its first 30.
@@ -106,10 +120,10 @@ func BenchmarkTenTimesTheSteps(b *testing.B) {
 		p := repository(b, *checkpointFiles/10, repeatable)
 		p.hook(p.prompt("s", "regenerate the code"))
 		before, after := p.program()
-		p.play(1, before, after)
+		p.runSteps(1, before, after)
 		empty := p.stored()
-		few, small := p.play(30, before, after), p.stored()
-		many := few + p.play(270, before, after)
+		few, small := p.runSteps(30, before, after), p.stored()
+		many := few + p.runSteps(270, before, after)
 		b.ReportMetric(many.Seconds()/few.Seconds(), "x-time")
 		b.ReportMetric(float64(p.stored()-empty)/float64(small-empty), "x-disk")
 	}
