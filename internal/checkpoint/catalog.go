@@ -6,7 +6,9 @@ import "io/fs"
 // a folder that was looked into, was not there.
 type catalog struct{ *table }
 
-func (s *Store) openCatalog() catalog { return catalog{&table{dir: s.path("catalog")}} }
+func (s *Store) openCatalog() catalog {
+	return catalog{&table{dir: s.path("catalog"), holdsPaths: true}}
+}
 
 func (c catalog) set(name string, e Entry) {
 	racy := uint64(0)

@@ -56,7 +56,10 @@ func (s *scan) changes() (changes []*sighted) {
 		if edit, found := undoing[Path(seen.name)]; found && edit.Before.sameContent(was) && edit.After.sameContent(now) {
 			continue
 		}
-		above := known.of(parent(seen.name))
+		var above past
+		if !seen.hasRow || s.rootOf(seen.name) != "" { // Else it would only cost a file tool's step time.
+			above = known.of(parent(seen.name))
+		}
 		if !seen.hasRow && !above.isKnown || s.isGitsOwn(seen.name) {
 			continue
 		}

@@ -4,7 +4,6 @@ package checkpoint
 
 import (
 	"io"
-	"os"
 
 	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
@@ -14,4 +13,4 @@ func openFile(name string) (io.ReadCloser, error) {
 	return file, err
 }
 
-func entryIn(_ *os.File, _, name string) (Entry, error) { return entryAt(name) }
+func entryIn(_ uintptr, _, name string) (Entry, error) { return entryAt(name) }

@@ -101,6 +101,9 @@ func (s *scan) readClock() error {
 
 func (s *scan) look(area scope) {
 	trees := setOf(area.Trees)
+	if len(area.Roots) > 0 {
+		s.catalog.index()
+	}
 	for _, name := range slices.Concat(area.Roots, area.Trees) {
 		s.starts[string(name)] = true
 	}

@@ -135,7 +135,7 @@ func (t *Task) Begin(ctx context.Context, info Info, call Call) (begun Begun, er
 	}
 	step.Since, begun.Step = step.At, step.At
 	line.From, line.Gaps = s.from, blindSpots(s, begun.Gaps)
-	if err := t.note(record{Step: step.At, Begin: line}); err != nil {
+	if err := appendLine(t.file("steps"), map[string]any{"step": step.At, "begin": line}); err != nil {
 		return begun, err
 	}
 	return begun, writeJSON(t.fileOf(step), step)
@@ -224,7 +224,7 @@ func (s *Store) End(ctx context.Context, session, id, key string) (seen []Seen, 
 		err = os.Remove(s.fileOf(step))
 	}
 	if err == nil {
-		err = (&Task{s, step.Task}).note(record{Step: step.At, End: line})
+		err = appendLine(s.path("tasks", step.Task, "steps"), map[string]any{"step": step.At, "end": line})
 	}
 	return seenBy(step, scan.told), ignoreMissing(err)
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -20,19 +21,26 @@ const (
 	shardCount = 64
 	// A batch of rows starts with its length and its checksum.
 	batchHead = 4 + 8
+	// Reading through a shard is quicker than indexing it, for this many keys.
+	searchesBeforeIndex = 6
 )
 
 // table maps strings to strings, on disk. It is split into files that are only
 // appended to, so that a file tool's step reads one small file and rewrites
-// none. Any number of goroutines may get, but only one may put.
+// none.
 type table struct {
-	dir    string
-	shards [shardCount]shard
+	dir        string
+	shards     [shardCount]shard
+	indexing   sync.Once
+	holdsPaths bool
 }
 
 type shard struct {
-	load sync.Once
-	rows map[string]*row
+	isRead bool
+	// batches are the file's rows, the oldest first. rows indexes them once that is worth while.
+	batches []fields
+	rows    map[string]*row
+	asked   int
 	// stored counts the rows in the file, replaced ones too.
 	stored  int
 	isTorn  bool
@@ -47,56 +55,103 @@ type row struct {
 
 func (t *table) file(number int) string { return filepath.Join(t.dir, strconv.Itoa(number)) }
 
-func (t *table) shardOf(key string) *shard { return t.shard(int(xxhash.Sum64String(key) % shardCount)) }
+// shardOf keeps the paths of a folder together, since a walk asks for them one after another.
+func (t *table) shardOf(key string) *shard {
+	if t.holdsPaths {
+		key = key[:strings.LastIndexByte(key, '/')+1]
+	}
+	return t.shard(int(xxhash.Sum64String(key) % shardCount))
+}
 
 func (t *table) shard(number int) *shard {
 	s := &t.shards[number]
-	s.load.Do(func() {
+	if !s.isRead {
 		data, _ := os.ReadFile(t.file(number))
-		s.decode(data)
-	})
+		s.split(data)
+	}
 	return s
 }
 
-func (s *shard) decode(data []byte) {
-	guess := len(data) / 100
-	s.rows = make(map[string]*row, guess)
-	spare := make([]row, 0, guess)
-	for len(data) >= batchHead {
+func (s *shard) split(data []byte) {
+	for len(data) > batchHead {
 		end := batchHead + int(binary.BigEndian.Uint32(data))
 		if end > len(data) || binary.BigEndian.Uint64(data[4:]) != xxhash.Sum64(data[batchHead:end]) {
 			break
 		}
 		// Nothing else holds the bytes, and a copy would double what every scan allocates.
-		for rest := fields(unsafe.String(&data[0], end)[batchHead:]); rest != ""; s.stored++ {
-			key, value := rest.text(), rest.text()
-			if value == "" {
-				delete(s.rows, key)
-				continue
-			}
-			spare = append(spare, row{value: value})
-			s.rows[key] = &spare[len(spare)-1]
-		}
-		data = data[end:]
+		s.batches, data = append(s.batches, fields(unsafe.String(&data[0], end)[batchHead:])), data[end:]
 	}
-	s.isTorn = len(data) > 0
+	s.isRead, s.isTorn = true, len(data) > 0
 }
 
-func (t *table) get(key string) *row { return t.shardOf(key).rows[key] }
+// each yields the rows in the order of their writing. A deleted one has no value.
+func (s *shard) each(yield func(key, value string) bool) {
+	for _, rest := range append(s.batches[:len(s.batches):len(s.batches)], fields(s.pending)) {
+		for rest != "" {
+			if !yield(rest.text(), rest.text()) {
+				return
+			}
+		}
+	}
+}
+
+func (s *shard) index() map[string]*row {
+	if s.rows != nil {
+		return s.rows
+	}
+	for range s.each {
+		s.stored++
+	}
+	s.rows = make(map[string]*row, s.stored)
+	all := make([]row, 0, s.stored)
+	for key, value := range s.each {
+		all = append(all, row{value: value})
+		if s.rows[key] = &all[len(all)-1]; value == "" {
+			delete(s.rows, key)
+		}
+	}
+	return s.rows
+}
+
+// index reads the whole table. From then on a key keeps its row, and any number of goroutines may get.
+func (t *table) index() {
+	t.indexing.Do(func() { inParallel(shardCount, func(number int) { t.shard(number).index() }) })
+}
+
+func (t *table) get(key string) (found *row) {
+	s := t.shardOf(key)
+	if s.rows != nil || s.asked >= searchesBeforeIndex {
+		return s.index()[key]
+	}
+	s.asked++
+	last := ""
+	for other, value := range s.each {
+		if other == key {
+			last = value
+		}
+	}
+	if last == "" {
+		return nil
+	}
+	return &row{value: last}
+}
 
 // put deletes the key if value is "".
 func (t *table) put(key, value string) {
 	s := t.shardOf(key)
+	if s.pending = appendText(appendText(s.pending, key), value); s.rows == nil {
+		return
+	}
+	s.stored++
 	if s.rows[key] = (&row{value: value}); value == "" {
 		delete(s.rows, key)
 	}
-	s.pending = appendText(appendText(s.pending, key), value)
-	s.stored++
 }
 
 func (t *table) all(yield func(string, *row) bool) {
-	for number := range shardCount {
-		for key, r := range t.shard(number).rows {
+	t.index()
+	for number := range t.shards {
+		for key, r := range t.shards[number].rows {
 			if !yield(key, r) {
 				return
 			}
@@ -111,18 +166,18 @@ func (t *table) flush() (err error) {
 			if errors.Is(failure, os.ErrNotExist) && os.Mkdir(t.dir, 0o700) == nil {
 				failure = s.write(t.file(number))
 			}
-			err, s.pending = errors.Join(err, failure), nil
+			err, s.batches, s.pending = errors.Join(err, failure), append(s.batches, fields(s.pending)), nil
 		}
 	}
 	return err
 }
 
 func (s *shard) write(name string) error {
-	if !s.isTorn && s.stored <= 2*len(s.rows)+32 {
+	if !s.isTorn && s.stored <= len(s.rows)*5/4+32 {
 		return appendTo(name, batchOf(s.pending))
 	}
 	var rows []byte
-	for key, r := range s.rows {
+	for key, r := range s.index() {
 		rows = appendText(appendText(rows, key), r.value)
 	}
 	s.stored, s.isTorn = len(s.rows), false
@@ -149,6 +204,10 @@ func appendNumbers(data []byte, numbers ...uint64) []byte {
 type fields string
 
 func (f *fields) number() uint64 {
+	if first := (*f)[0]; first < 0x80 {
+		*f = (*f)[1:]
+		return uint64(first)
+	}
 	number, width := binary.Uvarint(unsafe.Slice(unsafe.StringData(string(*f)), len(*f)))
 	*f = (*f)[width:]
 	return number

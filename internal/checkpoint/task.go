@@ -71,7 +71,8 @@ func (s *Store) Tasks() []*Task {
 	return tasks
 }
 
-// record is a line of a task's steps.
+// record is a line of a task's steps. A hook writes its lines as maps, which
+// spares it the time that JSON takes to learn all these types.
 type record struct {
 	// Step names the step that begins, ends or is cancelled.
 	Step   int64      `json:"step,omitempty"`

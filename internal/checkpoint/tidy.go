@@ -63,6 +63,11 @@ func (t *Task) Tidy(ctx context.Context) error {
 	return writeJSON(t.path("usage"), own)
 }
 
+// IsUntidy reports whether a task has begun since the last tidying, as when no closing came.
+func (s *Store) IsUntidy() bool {
+	return s.LastUsed() > lstat(s.path("usage")).Changed
+}
+
 func (s *Store) taskIDs() []string { return namesIn(s.path("tasks")) }
 
 func namesIn(dir string) (names []string) {

@@ -58,6 +58,7 @@ func (s *scan) newTree(ctx context.Context, root string, isNamed bool, most int)
 // walk lists all in dir, and returns why it could not, or "".
 func (t *tree) walk(dir string) Reason {
 	defer t.stop(nil)
+	t.catalog.index()
 	var rules *gitignore.Rules
 	if t.isRoot = dir == t.root; t.isRoot {
 		rules = gitignore.ForRoot(dir, t.userHome)
@@ -86,14 +87,14 @@ func (t *tree) list(folder string, rules *gitignore.Rules) error {
 	if rest, _ := below(folder, t.root); t.isRoot && slices.Contains(children, ".gitignore") {
 		rules = rules.Enter(t.root, rest)
 	}
-	prefix, saved := strings.TrimSuffix(folder, "/")+"/", int64(0)
+	fd, prefix, saved := dir.Fd(), strings.TrimSuffix(folder, "/")+"/", int64(0)
 	var found []*sighting
 	for _, child := range children {
 		name := prefix + child
 		if t.starts[name] {
 			continue
 		}
-		now, err := entryIn(dir, child, name)
+		now, err := entryIn(fd, child, name)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {

@@ -1,11 +1,12 @@
 """The settings, as the checkpoint module takes them."""
 
-load("//base/secrets/names.star", "secret_name_globs")
+_secret_name_globs = lazy("//base/secrets/names.star", "secret_name_globs")
 
 _MINUTE, _HOUR, _DAY = 60 * 1000, 3600 * 1000, 24 * 3600 * 1000
 
-def policy(ctx):
-    settings, secret = ctx.settings.undo, secret_name_globs(ctx)
+def limits(ctx):
+    """All of the policy that a step needs, unless it deletes."""
+    settings = ctx.settings.undo
     return {
         "max_files": settings.max_files,
         "max_bytes": min(settings.max_bytes, settings.store_bytes // 2),
@@ -21,8 +22,9 @@ def policy(ctx):
         "late_ms": settings.longest_call_minutes * _MINUTE,
         "regenerable": settings.regenerable,
         "regenerable_files": settings.regenerable_files,
-        "test_output": settings.test_output,
         "skip": settings.skip,
-        "secret_names": secret.names,
-        "harmless_names": secret.harmless,
     }
+
+def policy(ctx):
+    secret, output = _secret_name_globs(ctx), ctx.settings.undo.test_output
+    return limits(ctx) | {"secret_names": secret.names, "harmless_names": secret.harmless, "test_output": output}

@@ -2,7 +2,7 @@
 
 load("//base/history.star", "task_prompt")
 load("//base/record.star", "task_id")
-load("//undo/policy.star", "policy")
+load("//undo/policy.star", "limits", "policy")
 
 _broad_call = lazy("//undo/saving.star", "broad_call")
 _report = lazy("//undo/saving.star", "report")
@@ -30,7 +30,7 @@ def begin_step(ctx, call):
     prompt = "" if call.delegated else task_prompt(ctx)  # Nothing of a Codex run's task is stored.
     prompt = text.cut(text.one_line(text.cut(prompt, 1000)), ctx.settings.undo.prompt_length)
     info = {"session": ctx.session, "prompt": prompt, "delegated": call.delegated}
-    return checkpoint.begin(policy(ctx), task_id(ctx), info, entry), destroys
+    return checkpoint.begin(policy(ctx) if entry.get("unlinks") else limits(ctx), task_id(ctx), info, entry), destroys
 
 def begin_passed_step(ctx, call):
     begun, _ = begin_step(ctx, call)
@@ -44,7 +44,7 @@ def cancel_step(ctx):
 
 def end_step(ctx, call):
     """Returns what changed while the call ran. Asking again in the same event costs nothing."""
-    return checkpoint.end(policy(ctx), ctx.session, call.id, _key(ctx, call)) or []
+    return checkpoint.end(limits(ctx), ctx.session, call.id, _key(ctx, call)) or []
 
 def give_up_steps(ctx, cause = "", tidy = False):
     """If this fails they stay open, and claim no more for that."""

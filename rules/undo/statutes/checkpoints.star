@@ -39,7 +39,7 @@ def _after(ctx, call):
     end_step(ctx, call)
 
 def _prompt(ctx, prompt):
-    give_up_steps(ctx, "new-task" if prompt.new_task else "")
+    give_up_steps(ctx, "new-task" if prompt.new_task else "", tidy = prompt.new_task)
 
 def _closing(ctx, _closing):
     give_up_steps(ctx, tidy = True)

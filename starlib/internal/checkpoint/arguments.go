@@ -23,9 +23,9 @@ func (p *policy) Unpack(value starlark.Value) error {
 		"store_bytes", &p.StoreBytes, "keep_tasks", &p.KeepTasks, "keep_ms", &keepFor,
 		"late_ms", &late,
 		"regenerable", (*starlib.Strings)(&p.Regenerable), "regenerable_files", &p.RegenerableFiles,
-		"test_output", (*starlib.Strings)(&p.TestOutput),
-		"skip", (*starlib.Strings)(&p.Skip), "secret_names", (*starlib.Strings)(&p.SecretNames),
-		"harmless_names", (*starlib.Strings)(&p.HarmlessNames),
+		"skip", (*starlib.Strings)(&p.Skip),
+		"test_output?", (*starlib.Strings)(&p.TestOutput), "secret_names?", (*starlib.Strings)(&p.SecretNames),
+		"harmless_names?", (*starlib.Strings)(&p.HarmlessNames),
 	)
 	if err != nil {
 		return err

@@ -29,9 +29,6 @@ func begin(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		if err == nil {
 			begun, err = task.Begin(ctx, about.Info, starting.Call)
 		}
-		if err == nil && begun.IsFirst {
-			tidyFor(ctx, task)
-		}
 		return starlib.Struct(starlark.StringDict{
 			"step":    starlark.MakeInt64(begun.Step),
 			"first":   starlark.Bool(begun.IsFirst),
@@ -107,7 +104,7 @@ func lapse(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 			return starlib.Problem(err)
 		}
 		err = task.Lapse(ctx, session, checkpoint.Cause(cause))
-		if _, missing := task.Info(); missing == nil && tidies {
+		if _, missing := task.Info(); tidies && (missing == nil || task.IsUntidy()) {
 			tidyFor(ctx, task)
 		}
 		return starlib.Problem(err)
