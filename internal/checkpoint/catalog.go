@@ -1,13 +1,18 @@
 package checkpoint
 
-import "io/fs"
+import (
+	"io/fs"
+	"strings"
+)
 
 // catalog holds every path as it was last seen. What is not in it, and lies in
 // a folder that was looked into, was not there.
 type catalog struct{ *table }
 
+// openCatalog keeps the paths of a folder in one file, since a walk needs them together or not at all.
 func (s *Store) openCatalog() catalog {
-	return catalog{&table{dir: s.path("catalog"), holdsPaths: true}}
+	folderOf := func(name string) string { return name[:strings.LastIndexByte(name, '/')+1] }
+	return catalog{&table{dir: s.path("catalog"), groupOf: folderOf}}
 }
 
 func (c catalog) set(name string, e Entry) {

@@ -155,6 +155,8 @@ func (e Entry) same(other Entry) bool { return e.sameContent(other) && e.Mode ==
 // isClosed is true of a folder whose contents are not known.
 func (e Entry) isClosed() bool { return e.Kind == Folder && e.Unsaved != "" }
 
+func (e Entry) isOpen() bool { return e.Kind == Folder && e.Unsaved == "" }
+
 // vouchesFor reports whether a file is known, without reading it, to be as it was.
 func (e Entry) vouchesFor(now Entry) bool { return e.ID != "" && !e.Racy && e.sameStamp(now) }
 

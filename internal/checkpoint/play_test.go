@@ -213,7 +213,7 @@ func (p *play) killScan() {
 	s := p.newScan(context.Background())
 	for range s.catalog.all {
 	}
-	s.catalog.dir = p.at("../no/where")
+	s.catalog.dir = p.at(".gitignore/nowhere")
 	s.run(scopeOf(s.listeners))
 	torn := pick(p, []string{"packs/1", "catalog/" + fmt.Sprint(p.IntN(shardCount)), "objects/" + fmt.Sprint(p.IntN(shardCount))})
 	appendTo(p.path(torn), []byte("\x00\x00\x01\x00torn"))

@@ -3,7 +3,6 @@ package checkpoint
 import (
 	"io"
 	"io/fs"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -40,22 +39,15 @@ func (f rawFile) Read(into []byte) (int, error) {
 func (f rawFile) Close() error { return unix.Close(int(f)) }
 
 // entryIn is entryAt for the child of an open folder. Every scan does this for
-// every file, so it spares the system the look-up of the whole path, and Go's
-// scheduler its watch over a call that takes a microsecond.
-func entryIn(dir uintptr, child, name string) (Entry, error) {
-	var stat unix.Statx_t
-	var terminated [unix.NAME_MAX + 1]byte
-	if copy(terminated[:], child) == len(terminated) {
-		return entryAt(name)
+// every file, so it spares the system the look-up of the whole path.
+func entryIn(dir uintptr, folder, child string) (Entry, error) {
+	var stat unix.Stat_t
+	err := unix.Fstatat(int(dir), child, &stat, unix.AT_SYMLINK_NOFOLLOW)
+	if err != nil || stat.Mode&^0o777 != unix.S_IFREG {
+		return entryAt(join(folder, child))
 	}
-	_, _, errno := unix.RawSyscall6(unix.SYS_STATX, dir, uintptr(unsafe.Pointer(&terminated)),
-		unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BASIC_STATS, uintptr(unsafe.Pointer(&stat)), 0)
-	if errno != 0 || stat.Mode&^0o777 != unix.S_IFREG {
-		return entryAt(name)
-	}
-	nanoseconds := func(t unix.StatxTimestamp) int64 { return t.Sec*1e9 + int64(t.Nsec) }
 	return Entry{
 		Kind: File, Mode: fs.FileMode(stat.Mode & 0o777), UID: stat.Uid, GID: stat.Gid,
-		Size: int64(stat.Size), Modified: nanoseconds(stat.Mtime), Changed: nanoseconds(stat.Ctime), Inode: stat.Ino,
+		Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(), Inode: stat.Ino,
 	}, nil
 }

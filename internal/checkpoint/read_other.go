@@ -13,4 +13,4 @@ func openFile(name string) (io.ReadCloser, error) {
 	return file, err
 }
 
-func entryIn(_ uintptr, _, name string) (Entry, error) { return entryAt(name) }
+func entryIn(_ uintptr, folder, child string) (Entry, error) { return entryAt(join(folder, child)) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,9 +33,10 @@ func (s scope) with(more scope) scope {
 // scan brings the catalog and the vault up to date for a scope. Its caller holds the lock.
 type scan struct {
 	*Store
-	ctx     context.Context
-	catalog catalog
-	vault   *vault
+	ctx      context.Context
+	catalog  catalog
+	listings *table
+	vault    *vault
 	// isOpening is set before a call, and unlinks to what a hard link would outlast.
 	isOpening bool
 	unlinks   pathSet
@@ -50,8 +52,10 @@ type scan struct {
 	idle        chan struct{}
 	starts      map[string]bool
 	// closed holds the folders that were not looked into this time.
-	closed  map[string]bool
-	found   []*sighting
+	closed map[string]bool
+	found  []*sighting
+	// listed holds the new listings, and "" for a folder that is as its listing says.
+	listed  map[string]string
 	savedIn map[string]int64
 	ignores map[string]*gitignore.Tree
 	tracked map[string]map[string]bool
@@ -59,7 +63,8 @@ type scan struct {
 
 func (s *Store) newScan(ctx context.Context) *scan {
 	return &scan{
-		Store: s, ctx: ctx, catalog: s.openCatalog(), vault: s.openVault(), listeners: s.openSteps(),
+		Store: s, ctx: ctx, catalog: s.openCatalog(), vault: s.openVault(), listings: s.openListings(),
+		listeners: s.openSteps(), listed: map[string]string{},
 		guardFolder: sync.OnceValue(func() string { return resolved(s.guardHome) }),
 		idle:        make(chan struct{}, threads()-1),
 		starts:      map[string]bool{}, closed: map[string]bool{}, savedIn: map[string]int64{},
@@ -79,14 +84,7 @@ func (s *scan) run(area scope) error {
 	if err := s.tell(s.changes()); err != nil {
 		return err
 	}
-	for _, seen := range s.found {
-		if seen.now.Kind == Absent && !s.starts[seen.name] {
-			s.catalog.put(seen.name, "")
-		} else if !seen.keepsRow && (!seen.hasRow || seen.now != seen.was) {
-			s.catalog.set(seen.name, seen.now)
-		}
-	}
-	return s.catalog.flush()
+	return s.writeCatalog()
 }
 
 func (s *scan) readClock() error {
@@ -101,9 +99,6 @@ func (s *scan) readClock() error {
 
 func (s *scan) look(area scope) {
 	trees := setOf(area.Trees)
-	if len(area.Roots) > 0 {
-		s.catalog.index()
-	}
 	for _, name := range slices.Concat(area.Roots, area.Trees) {
 		s.starts[string(name)] = true
 	}
@@ -148,6 +143,7 @@ func (s *scan) lookAt(name, root string, isNamed bool) {
 		now = t.bounded(name, now, s.CallFiles)
 	}
 	t.add(t.sight(name, now))
+	maps.Copy(s.listed, t.listed)
 	s.savedIn[root] += t.saved.Load()
 	s.keep(t.found)
 }
@@ -207,22 +203,6 @@ func (s *scan) isLeftAsListed(seen *sighting) bool {
 	})
 	seen.keepsRow = isBusy || seen.now.Unsaved == Slow
 	return isBusy
-}
-
-// findGone adds what the catalog has in the folders that were walked, and the walks did not find.
-func (s *scan) findGone() {
-	hasFolders := false
-	for name := range s.starts {
-		hasFolders = hasFolders || !s.closed[name] && s.catalog.get(name).entry().Kind == Folder
-	}
-	if !hasFolders && !slices.ContainsFunc(s.found, func(seen *sighting) bool { return seen.was.isClosed() }) {
-		return
-	}
-	for name, r := range s.catalog.all {
-		if !r.seen && r.entry().Kind != Absent && !s.starts[name] && s.wasWalked(name) {
-			s.found = append(s.found, &sighting{name: name, was: r.entry(), hasRow: true})
-		}
-	}
 }
 
 // gaps returns what is not saved, apart from what never is.

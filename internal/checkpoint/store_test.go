@@ -122,6 +122,19 @@ func TestAScanThatRunsOutOfTimeSaysSoAndIsBuiltUpon(t *testing.T) {
 	s.want(files{"a": "one", "b": "(missing)"})
 }
 
+func TestAFolderThatWasAwayIsSavedAgain(t *testing.T) {
+	s := newSite(t, files{"top/deep/a": "one"})
+	for range 3 { // By then its listing is noted.
+		tick()
+		s.do(func() {})
+	}
+	s.must(os.Rename(s.at("top"), s.at("../away")))
+	s.do(func() {})
+	s.must(os.Rename(s.at("../away"), s.at("top")))
+	s.do(func() { s.write(files{"top/deep/a": "two"}) }).undo()
+	s.want(files{"top/deep/a": "one"})
+}
+
 func TestAHugeIgnoredFolderIsLeftOutAndNamed(t *testing.T) {
 	s := newSite(t, manyFiles("first"))
 	s.write(files{".gitignore": "d0/\n"})

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -29,13 +28,16 @@ const (
 // appended to, so that a file tool's step reads one small file and rewrites
 // none.
 type table struct {
-	dir        string
-	shards     [shardCount]shard
-	indexing   sync.Once
-	holdsPaths bool
+	dir string
+	// groupOf, if set, gives the part of a key that chooses its file.
+	groupOf func(key string) string
+	// With keepsRows, get gives the same row for a key each time. Any number of goroutines may get.
+	keepsRows atomic.Bool
+	shards    [shardCount]shard
 }
 
 type shard struct {
+	mutex  sync.Mutex
 	isRead bool
 	// batches are the file's rows, the oldest first. rows indexes them once that is worth while.
 	batches []fields
@@ -55,12 +57,11 @@ type row struct {
 
 func (t *table) file(number int) string { return filepath.Join(t.dir, strconv.Itoa(number)) }
 
-// shardOf keeps the paths of a folder together, since a walk asks for them one after another.
-func (t *table) shardOf(key string) *shard {
-	if t.holdsPaths {
-		key = key[:strings.LastIndexByte(key, '/')+1]
+func (t *table) numberOf(key string) int {
+	if t.groupOf != nil {
+		key = t.groupOf(key)
 	}
-	return t.shard(int(xxhash.Sum64String(key) % shardCount))
+	return int(xxhash.Sum64String(key) % shardCount)
 }
 
 func (t *table) shard(number int) *shard {
@@ -113,14 +114,12 @@ func (s *shard) index() map[string]*row {
 	return s.rows
 }
 
-// index reads the whole table. From then on a key keeps its row, and any number of goroutines may get.
-func (t *table) index() {
-	t.indexing.Do(func() { inParallel(shardCount, func(number int) { t.shard(number).index() }) })
-}
-
-func (t *table) get(key string) (found *row) {
-	s := t.shardOf(key)
-	if s.rows != nil || s.asked >= searchesBeforeIndex {
+func (t *table) get(key string) *row {
+	number := t.numberOf(key)
+	t.shards[number].mutex.Lock()
+	defer t.shards[number].mutex.Unlock()
+	s := t.shard(number)
+	if s.rows != nil || s.asked >= searchesBeforeIndex || t.keepsRows.Load() {
 		return s.index()[key]
 	}
 	s.asked++
@@ -138,7 +137,7 @@ func (t *table) get(key string) (found *row) {
 
 // put deletes the key if value is "".
 func (t *table) put(key, value string) {
-	s := t.shardOf(key)
+	s := t.shard(t.numberOf(key))
 	if s.pending = appendText(appendText(s.pending, key), value); s.rows == nil {
 		return
 	}
@@ -149,7 +148,12 @@ func (t *table) put(key, value string) {
 }
 
 func (t *table) all(yield func(string, *row) bool) {
-	t.index()
+	inParallel(shardCount, func(number int) { t.shard(number).index() })
+	t.indexed(yield)
+}
+
+// indexed is all for just the files that have been indexed so far.
+func (t *table) indexed(yield func(string, *row) bool) {
 	for number := range t.shards {
 		for key, r := range t.shards[number].rows {
 			if !yield(key, r) {
@@ -163,7 +167,7 @@ func (t *table) flush() (err error) {
 	for number := range t.shards {
 		if s := &t.shards[number]; len(s.pending) > 0 {
 			failure := s.write(t.file(number))
-			if errors.Is(failure, os.ErrNotExist) && os.Mkdir(t.dir, 0o700) == nil {
+			if errors.Is(failure, os.ErrNotExist) && os.MkdirAll(t.dir, 0o700) == nil {
 				failure = s.write(t.file(number))
 			}
 			err, s.batches, s.pending = errors.Join(err, failure), append(s.batches, fields(s.pending)), nil

@@ -178,7 +178,7 @@ func (s *Store) collect(ctx context.Context, own *usage) {
 	for _, backup := range s.Backups() {
 		keep(backup.ID)
 	}
-	if _, err := v.keys(); err != nil || catalog.flush() != nil {
+	if _, err := v.keys(); err != nil || os.RemoveAll(s.openListings().dir) != nil || catalog.flush() != nil {
 		return
 	}
 	if isIdle {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -46,24 +47,25 @@ type tree struct {
 	room, saved atomic.Int64
 	mutex       sync.Mutex
 	found       []*sighting
+	listed      map[string]string
 }
 
 func (s *scan) newTree(ctx context.Context, root string, isNamed bool, most int) *tree {
-	t := &tree{scan: s, root: root, isNamed: isNamed}
+	t := &tree{scan: s, root: root, isNamed: isNamed, listed: map[string]string{}}
 	t.ctx, t.stop = context.WithCancelCause(ctx)
 	t.room.Store(int64(most))
 	return t
 }
 
 // walk lists all in dir, and returns why it could not, or "".
-func (t *tree) walk(dir string) Reason {
+func (t *tree) walk(dir string, folder Entry) Reason {
 	defer t.stop(nil)
-	t.catalog.index()
+	t.catalog.keepsRows.Store(true)
 	var rules *gitignore.Rules
 	if t.isRoot = dir == t.root; t.isRoot {
 		rules = gitignore.ForRoot(dir, t.userHome)
 	}
-	if t.list(dir, rules) != nil {
+	if t.list(dir, folder, rules) != nil {
 		t.stop(Unreadable)
 	}
 	t.workers.Wait()
@@ -74,43 +76,81 @@ func (t *tree) walk(dir string) Reason {
 	return Slow
 }
 
-func (t *tree) list(folder string, rules *gitignore.Rules) error {
-	dir, err := os.Open(folder)
+func (t *tree) list(name string, folder Entry, rules *gitignore.Rules) error {
+	children, err := t.childrenOf(name)
 	if err != nil {
 		return err
 	}
-	defer dir.Close()
-	children, err := t.namesIn(dir)
-	if err != nil {
-		return err
-	}
-	if rest, _ := below(folder, t.root); t.isRoot && slices.Contains(children, ".gitignore") {
+	prefix := strings.TrimSuffix(name, "/") + "/"
+	if t.isRoot && slices.ContainsFunc(children, func(c child) bool { return c.name == ".gitignore" }) {
+		rest, _ := below(name, t.root)
 		rules = rules.Enter(t.root, rest)
 	}
-	fd, prefix, saved := dir.Fd(), strings.TrimSuffix(folder, "/")+"/", int64(0)
+	t.compare(name, prefix, folder, children)
+	for _, c := range children {
+		if c.Kind == Folder && !t.starts[prefix+c.name] {
+			t.enter(prefix+c.name, c.Entry, rules)
+		}
+	}
+	return nil
+}
+
+func (t *tree) childrenOf(folder string) ([]child, error) {
+	dir, err := os.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	names, err := t.namesIn(dir)
+	fd, children := dir.Fd(), make([]child, 0, len(names))
+	for _, name := range names {
+		if e, err := entryIn(fd, folder, name); err == nil {
+			children = append(children, child{name, e})
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return children, err
+}
+
+// compare holds a folder's files against the catalog, unless its listing says that they are as there.
+func (t *tree) compare(name, prefix string, folder Entry, children []child) {
+	listing, saved := listingOf(folder, children), int64(0)
+	noted := t.listings.get(name)
+	isAsListed, isAllSaved := noted != nil && noted.value == listing, !t.isRacy(folder)
+	if !isAsListed {
+		t.catalog.get(prefix) // So that what has gone from it is missed.
+	}
 	var found []*sighting
-	for _, child := range children {
-		name := prefix + child
-		if t.starts[name] {
+	for _, c := range children {
+		if c.Kind == Folder {
 			continue
-		}
-		now, err := entryIn(fd, child, name)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return err
-		}
-		if now.Kind == Folder {
-			t.enter(name, now, rules)
-		} else if seen := t.sight(name, now); seen != nil {
-			found = append(found, seen)
+		} else if isAsListed {
+			saved += c.Size
+		} else if t.starts[prefix+c.name] {
+			isAllSaved = false
+		} else if seen := t.sight(prefix+c.name, c.Entry); seen != nil {
+			found, isAllSaved = append(found, seen), false
 		} else {
-			saved += now.Size
+			saved += c.Size
 		}
 	}
 	t.saved.Add(saved)
 	t.add(found...)
-	return nil
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if isAsListed {
+		t.listed[name] = ""
+	} else if isAllSaved {
+		t.listed[name] = listing
+	}
+}
+
+func (t *tree) wasAsListed(folder string) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	listing, found := t.listed[folder]
+	return found && listing == ""
 }
 
 func (t *tree) namesIn(dir *os.File) (names []string, err error) {
@@ -133,7 +173,7 @@ func (t *tree) sight(name string, now Entry) *sighting {
 	was := r.entry()
 	if r != nil {
 		r.seen = true
-		isSameFolder := now.Kind == Folder && now.Unsaved == "" && was.same(now) && was.Unsaved == ""
+		isSameFolder := now.Kind == Folder && now.Unsaved == "" && was.same(now) && was.isOpen()
 		if was.vouchesFor(now) || isSameFolder && was.Inode == now.Inode {
 			return nil
 		}
@@ -149,7 +189,11 @@ func (t *tree) add(found ...*sighting) {
 
 // enter lists a folder, on another thread if one is idle.
 func (t *tree) enter(name string, folder Entry, rules *gitignore.Rules) {
-	visit := func() { t.add(t.sight(name, t.visit(name, folder, rules))) }
+	visit := func() {
+		if folder := t.visit(name, folder, rules); folder.Unsaved != "" || !t.wasAsListed(name) {
+			t.add(t.sight(name, folder))
+		}
+	}
 	select {
 	case t.idle <- struct{}{}:
 		t.workers.Go(func() {
@@ -163,9 +207,8 @@ func (t *tree) enter(name string, folder Entry, rules *gitignore.Rules) {
 
 // visit returns the folder's entry, which says why if it was not looked into.
 func (t *tree) visit(name string, folder Entry, rules *gitignore.Rules) Entry {
-	was := t.catalog.get(name).entry()
 	// What a call names is opened before it runs, and then followed up.
-	isWanted := t.isNamed && (t.isOpening || was.Kind == Folder && was.Unsaved == "")
+	isWanted := t.isNamed && (t.isOpening || t.catalog.get(name).entry().isOpen())
 	rest, _ := below(name, t.root)
 	switch {
 	case name == t.guardFolder() || t.root != "" && slices.Contains(t.Skip, rest):
@@ -173,26 +216,29 @@ func (t *tree) visit(name string, folder Entry, rules *gitignore.Rules) Entry {
 	case isGitFolder(name) && (!isWanted || parent(name) == t.root):
 		folder.Unsaved = Repository
 	case t.isRegenerable(name):
-		if !isWanted || t.branch(name, t.RegenerableFiles) != "" {
+		if !isWanted || t.branch(name, folder, t.RegenerableFiles) != "" {
 			folder.Unsaved = Regenerable
 		}
 	case !isWanted && isLinkedWorktree(name):
 		folder.Unsaved = Worktree
 	case t.isRoot && !isWanted && rules.Match(rest, true):
 		return t.bounded(name, folder, t.CallFiles)
-	case t.list(name, rules) != nil:
+	case t.list(name, folder, rules) != nil:
 		folder.Unsaved = Unreadable
 	}
 	return folder
 }
 
 // branch walks a folder under a limit of its own.
-func (t *tree) branch(name string, most int) Reason {
+func (t *tree) branch(name string, folder Entry, most int) Reason {
 	branch := t.newTree(t.ctx, t.root, t.isNamed, most)
-	why := branch.walk(name)
+	why := branch.walk(name, folder)
 	if why == "" {
 		t.add(branch.found...)
 		t.saved.Add(branch.saved.Load())
+		t.mutex.Lock()
+		maps.Copy(t.listed, branch.listed)
+		t.mutex.Unlock()
 	}
 	return why
 }
@@ -206,7 +252,7 @@ func (t *tree) bounded(name string, folder Entry, most int) Entry {
 	if isFresh && (!t.isNamed || name == t.root) {
 		return was
 	}
-	if folder.Unsaved = t.branch(name, most); folder.Unsaved != "" {
+	if folder.Unsaved = t.branch(name, folder, most); folder.Unsaved != "" {
 		folder.Size, folder.Modified = int64(most), time.Now().UnixNano()
 	}
 	return folder
