@@ -146,6 +146,8 @@ func (p *Plan) stage(temporary string, edit Edit) error {
 	}
 	if err != nil {
 		os.Remove(temporary)
+	} else if edit.Back.ID == "" {
+		os.Remove(p.log.keptAs(edit.Back))
 	}
 	return err
 }

@@ -4,18 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/focus-guard/focus-guard/internal/git"
 	"github.com/focus-guard/focus-guard/internal/gitignore"
 )
-
-// leastLinked is the size below which a file is never kept by a hard link. A
-// link is not sealed, and keys and passwords come in small files.
-const leastLinked = 64 << 10
 
 // save copies the files that the walks found, in the order of what would be missed most.
 func (s *scan) save() {
@@ -100,25 +94,6 @@ func (s *scan) withinBudget(unread []*sighting) []*sighting {
 		}
 		return e.Unsaved != ""
 	})
-}
-
-// keptAs is where a hard link keeps a file. A write in place reaches the link
-// too, and then its size or time no longer fits its name.
-func (s *Store) keptAs(e Entry) string {
-	return s.path("kept", keyOf(fmt.Sprint(e.Inode, e.Size, e.Modified)))
-}
-
-func (s *Store) isKept(e Entry) bool { return e.Kind == File && lstat(s.keptAs(e)).sameFile(e) }
-
-func (s *scan) link(name string, e Entry) bool {
-	if e.Kind != File || e.Size < leastLinked && e.Unsaved != Large || s.HasSecretName(name) {
-		return false
-	}
-	if !s.isKept(e) && s.vault.reserve(e.Size) {
-		os.Mkdir(s.path("kept"), 0o700)
-		_ = os.Link(name, s.keptAs(e)) // It fails across disks.
-	}
-	return s.isKept(e)
 }
 
 // isIgnored is false of a tracked file, whatever the ignore files say.

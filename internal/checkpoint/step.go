@@ -66,7 +66,9 @@ type openStep struct {
 	Since int64 `json:"since"`
 	State state `json:"state,omitempty"`
 	scope
-	Named     []Path        `json:"named,omitempty"`
+	Named []Path `json:"named,omitempty"`
+	// Linked are the files that it has hard links to.
+	Linked    []Change      `json:"linked,omitempty"`
 	LeavesJob bool          `json:"leaves_job,omitempty"`
 	Git       []rewind.Mark `json:"git,omitempty"`
 
@@ -128,6 +130,7 @@ func (t *Task) Begin(ctx context.Context, info Info, call Call) (begun Begun, er
 	if err := s.run(step.scope); err != nil {
 		return begun, err
 	}
+	step.Linked = s.linked()
 	begun.Gaps, begun.Problem = s.gaps(), s.vault.failure
 	step.At = time.Now().UnixNano()
 	if len(s.listeners) > 0 {
@@ -172,6 +175,10 @@ func blindSpots(s *scan, gaps []Left) []Left {
 
 // Cancel forgets a step whose call was refused after all.
 func (t *Task) Cancel(step int64) error {
+	open := t.openSteps()
+	if at := slices.IndexFunc(open, func(other *openStep) bool { return other.At == step }); at >= 0 {
+		t.unlinkSurvivors(open[at], open)
+	}
 	return errors.Join(ignoreMissing(os.Remove(t.fileOf(&openStep{At: step}))), t.note(record{Step: step, Cancel: true}))
 }
 
@@ -214,6 +221,7 @@ func (s *Store) End(ctx context.Context, session, id, key string) (seen []Seen, 
 	if err := scan.run(step.scope); err != nil {
 		return nil, err
 	}
+	s.unlinkSurvivors(step, scan.listeners)
 	line.Until, line.Gaps = scan.until, blindSpots(scan, scan.gaps())
 	// What there was no time to see shows in a later scan, when it can only be listed apart.
 	isCutShort := slices.ContainsFunc(line.Gaps, func(gap Left) bool { return gap.Why == Slow })

@@ -3,6 +3,10 @@
 _holds_secret = lazy("//base/redact.star", "holds_secret")
 _is_kept_from_backups = lazy("//base/secrets/names.star", "is_kept_from_backups")
 
+def are_sealed(ctx):
+    """Where undo keeps old contents anyway, they serve as the backups too, unless the workspace is to hold those."""
+    return ctx.records != ctx.workspace and ctx.mode_of("checkpoints") == "on"
+
 def why_not_copied(ctx, path):
     """One of "missing", "elsewhere", "secret", "ignored" and "large", or "" for a file that may be."""
     settings, found = ctx.settings.backups, files.stat(path)
@@ -15,7 +19,7 @@ def why_not_copied(ctx, path):
         return "secret"
     if checkpoint.is_ignored(path):
         return "ignored"  # A copy could be shipped where the file itself is kept out.
-    if ctx.records != ctx.workspace:  # There it is sealed, whatever it holds.
+    if are_sealed(ctx):
         return "large" if found.size > settings.max_bytes else ""
     content = files.read(path, settings.max_bytes)
     if content == None:

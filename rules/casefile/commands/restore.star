@@ -1,6 +1,6 @@
 """`focus-guard restore`: lists the backups, or puts one back."""
 
-load("//casefile/backup.star", "why_not_copied")
+load("//casefile/backup.star", "are_sealed", "why_not_copied")
 
 def _list(ctx, copies):
     lines, data = [], []
@@ -28,7 +28,8 @@ def _restore(ctx, args):
     obstacle = why_not_copied(ctx, path)
     if obstacle not in ("", "missing") and not args["force"]:
         fail(ctx.say("restore-would-lose", path = copy.path))
-    problem = (None if obstacle else files.backup(path, len(copies) + 1)) or files.restore(copy.id)
+    problem = None if obstacle else files.backup(path, len(copies) + 1, sealed = are_sealed(ctx))
+    problem = problem or files.restore(copy.id)
     if problem:
         fail(problem)
     ctx.audit("backup-restored", evidence = copy.path, backup = copy.id)

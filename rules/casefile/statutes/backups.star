@@ -1,7 +1,7 @@
 """A copy of each file is kept before it is changed."""
 
 load("//base/notices.star", "report")
-load("//casefile/backup.star", "why_not_copied")
+load("//casefile/backup.star", "are_sealed", "why_not_copied")
 
 def _commit(ctx, call, decision):
     if decision.action == "deny":
@@ -17,6 +17,6 @@ def _commit(ctx, call, decision):
         elif not obstacle:
             paths.append(path)
     if paths:
-        report(ctx, files.backup(paths, settings.keep))
+        report(ctx, files.backup(paths, settings.keep, sealed = are_sealed(ctx)))
 
 statute("backups", commit = {"pre_tool:writes": _commit})

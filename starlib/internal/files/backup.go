@@ -108,11 +108,12 @@ func newestFirst(a, b backupCopy) int { return cmp.Compare(b.micros, a.micros) }
 func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var paths starlib.Strings
 	var keep int
-	if err := unpack("paths", &paths, "keep", &keep); err != nil {
+	var isSealed bool
+	if err := unpack("paths", &paths, "keep", &keep, "sealed?", &isSealed); err != nil {
 		return nil, err
 	}
 	return w.AttemptUnlocked("backup "+strings.Join(paths, "\x00"), func() error {
-		if w.Records() != w.Workspace {
+		if isSealed {
 			return backUpSealed(w, paths, keep)
 		}
 		dir, err := aidir.Prepare(w.Records(), backupDir+"/")

@@ -11,7 +11,7 @@ import (
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
-// Unless the workspace is to hold .ai/backup, a copy is only a name for content in the store that undo keeps.
+// A sealed copy is only a name for content in the store that undo keeps.
 
 const backupPatience = time.Second * pace.Slowdown
 

@@ -54,10 +54,9 @@
 //	clock(), born(path)
 //	    The time that a file written now would get, and the time that a file was
 //	    created (modified, where that is unknown), in epoch milliseconds.
-//	backup(paths, keep)
-//	    Copies workspace files into undo's store, or .ai/backup where the
-//	    workspace holds that, and prunes all but the newest
-//	    keep copies. Returns None, or what went wrong.
+//	backup(paths, keep, sealed = False)
+//	    Copies workspace files into .ai/backup, or undo's sealed store, and prunes
+//	    all but the newest keep copies. Returns None, or what went wrong.
 //	backups()
 //	    The copies, newest first, as struct(id, path, time, altered).
 //	restore(id)
