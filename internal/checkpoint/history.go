@@ -154,9 +154,10 @@ func runsOf(changes []*heard) (runs []Change) {
 
 // Changes returns the sum of the steps, in the order of the paths. A path has
 // several changes only where someone else changed it in between.
-func (h *History) Changes() []Change {
-	isOthers := func(c *heard) bool { return c.why != "" }
-	return slices.DeleteFunc(runsOf(slices.DeleteFunc(slices.Clone(h.log.changes), isOthers)), Change.isNoise)
+func (h *History) Changes() []Change { return slices.DeleteFunc(runsOf(h.own()), Change.isNoise) }
+
+func (h *History) own() []*heard {
+	return slices.DeleteFunc(slices.Clone(h.log.changes), func(c *heard) bool { return c.why != "" })
 }
 
 // Uncovered returns the task's changes that no undo can take back.
@@ -178,6 +179,7 @@ func (h *History) Uncovered() (all []Left) {
 func (h *History) Matters() bool {
 	return slices.ContainsFunc(h.Changes(), func(c Change) bool { return c.Before.Unsaved != Regenerable }) ||
 		slices.ContainsFunc(h.Steps, func(s Step) bool { return len(s.Git) > 0 }) ||
+		slices.ContainsFunc(h.passedOver(h.own()), func(kept Kept) bool { return kept.isOfOldFile }) ||
 		slices.ContainsFunc(h.log.changes, func(c *heard) bool { return c.why == Unsure && !c.isLate && !c.isNoise() })
 }
 

@@ -59,6 +59,9 @@ type Kept struct {
 	Path Path
 	// Step is the step after which the file was so.
 	Step int
+
+	// isOfOldFile is false of one that the task made, and so most likely a program's output.
+	isOfOldFile bool
 }
 
 // Plan is what an undo or a redo would do at this moment.
@@ -185,7 +188,7 @@ func (p *Plan) chooseUndo(h *History, what Selection) (changes []*heard, git []r
 	if what.To == 0 {
 		p.record.Through = h.latest()
 	}
-	p.findKept(h, changes)
+	p.Kept = h.passedOver(changes)
 	return changes, git, nil
 }
 
@@ -203,7 +206,7 @@ func (p *Plan) chooseRedo(h *History, what Selection) (changes []*heard, git []r
 	return changes, undo.Git, nil
 }
 
-func (p *Plan) findKept(h *History, changes []*heard) {
+func (h *History) passedOver(changes []*heard) (kept []Kept) {
 	numbers, last := map[*step]int{}, map[Path]*heard{}
 	for _, s := range h.Steps {
 		numbers[s.step] = s.Number
@@ -214,10 +217,11 @@ func (p *Plan) findKept(h *History, changes []*heard) {
 		if before == nil {
 			first[c.Path] = c.Before
 		} else if !before.isNamed && !c.Ignored && before.After.Kind == File && c.After.same(first[c.Path]) {
-			p.Kept = append(p.Kept, Kept{c.Path, numbers[before.step]})
+			kept = append(kept, Kept{c.Path, numbers[before.step], c.After.Kind == File})
 		}
 		last[c.Path] = c
 	}
+	return kept
 }
 
 func (p *Plan) planFiles(changes []*heard) error {
