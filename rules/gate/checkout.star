@@ -1,5 +1,7 @@
 """git checkout takes a branch or paths, and git itself tells them apart by looking."""
 
+load("//shell/lineage.star", "earlier")
+
 def checks_out_paths(ctx, command, operands):
     options = command.options
     if options.has("--pathspec-from-file --ours --theirs -p --patch"):
@@ -29,7 +31,15 @@ def _is_path(ctx, command, word):
         return "refs/heads/%s\n" % word not in (files.read(repository + "/packed-refs", 1 << 22) or "")
     if files.stat(repository + "/refs/remotes/origin/" + word):
         return False
+
+    # Bringing back a file that is not there discards nothing.
+    is_in_sight = not ctx.scratch and not _follows_a_change(command) and shell.known(folder) and checkpoint.root(folder)
+    if is_in_sight and not ctx.settings.strict and files.is_missing(shell.join(folder, word)):
+        return False
     return _looks_like_a_path(ctx.settings.risk, word)
+
+def _follows_a_change(command):
+    return any([other.activity == "mutates" or other.name == "cd" for other in earlier(command)])
 
 def _looks_like_a_path(settings, word):
     if shell.like(settings.branch_names, word):

@@ -167,6 +167,7 @@ func sameText(a, b string) bool { return a == b || slices.Equal(strings.Fields(a
 
 // Finish makes the call's changes.
 func (d *Disk) Finish(call *Call, at time.Time) {
+	d.followConflicts(call)
 	if !call.Succeeded {
 		return
 	}

@@ -20,6 +20,8 @@ type Disk struct {
 	// lastRun is a moment within the latest command that may have changed any file.
 	lastRun time.Time
 	changes int
+	// conflicts holds the names, as git printed them, of the files that are still in conflict.
+	conflicts []string
 }
 
 type file struct {

@@ -24,6 +24,7 @@ func (d *Disk) StandIns() starlib.StandIns {
 		"files.glob":           d.glob,
 		"files.find":           d.find,
 		"files.clock":          clock,
+		"checkpoint.status":    d.status,
 		"checkpoint.survey":    d.survey,
 		"checkpoint.unsavable": nothingUnsavable,
 		"checkpoint.expand":    d.expand,

@@ -4,6 +4,7 @@ package windows
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/focus-guard/focus-guard/starlib/shell/internal/flow"
@@ -217,6 +218,8 @@ func expression(f flow.Frame, c *flow.Command, words []word) word {
 		}
 		f.Spend(sum.Len())
 		result.values = []string{sum.String()}
+	} else if len(words) > 2 && len(words[0].values) == 1 && slices.Equal(words[1].values, []string{"-f"}) {
+		result.values = []string{formatted(f, words[0].values[0], c.Argv[2:])}
 	} else if len(words) > 1 && !words[1].value {
 		result.values = []string{flow.Unknown}
 	}
@@ -225,6 +228,25 @@ func expression(f flow.Frame, c *flow.Command, words []word) word {
 		f.Run(c)
 	}
 	return result
+}
+
+// formatted fills in the {0}, {1} and so on of a template.
+func formatted(f flow.Frame, template string, arguments []string) string {
+	var text strings.Builder
+	for f.Spend(text.Len()) {
+		before, inside, _ := strings.Cut(template, "{")
+		place, after, closed := strings.Cut(inside, "}")
+		if !closed {
+			break
+		}
+		value := flow.Unknown
+		if i, err := strconv.Atoi(place); err == nil && 0 <= i && i < len(arguments) {
+			value = arguments[i]
+		}
+		text.WriteString(strings.TrimSuffix(before, "$") + value)
+		template = after
+	}
+	return text.String() + template
 }
 
 func runCmdlet(f flow.Frame, c *flow.Command) word {

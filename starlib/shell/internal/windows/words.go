@@ -63,10 +63,10 @@ func (p *powerShell) primary(f flow.Frame, first bool) (w word, ok bool) {
 	p.table = nil
 	defer func() { p.table = table }()
 	switch {
-	case p.take("@'\n"):
-		w.values = []string{p.through("\n'@")}
-	case p.take("@\"\n"):
-		w.values = []string{p.expandable(f, "\n\"@")}
+	case p.opensHereString("@'"):
+		w.values = []string{strings.TrimPrefix(p.through("\n'@"), "\n")}
+	case p.opensHereString(`@"`):
+		w.values = []string{strings.TrimPrefix(p.expandable(f, "\n\"@"), "\n")}
 	case p.take("'"):
 		w.values = []string{p.verbatim()}
 	case p.take(`"`):
@@ -92,6 +92,16 @@ func (p *powerShell) primary(f flow.Frame, first bool) (w word, ok bool) {
 	}
 	w.value = true
 	return w, true
+}
+
+// opensHereString moves to the end of the opening line, which may also be the line before the closing mark.
+func (p *powerShell) opensHereString(mark string) bool {
+	rest, found := strings.CutPrefix(p.rest(), mark)
+	if rest = strings.TrimLeft(rest, " \t"); !found || !strings.HasPrefix(rest, "\n") {
+		return false
+	}
+	p.at = len(p.text) - len(rest)
+	return true
 }
 
 // splats tells @table from a word such as @scope/package.
