@@ -66,7 +66,7 @@ def _find_takes(ctx, find, shown, path):
     groups, is_alternative = [], False
     for i, word in enumerate(words[:end]):
         passes = _passes(ctx, word, words[i + 1], shown, path) if word.startswith("-") else None
-        if word == "-prune":
+        if word == "-prune" and [after for after in words[i + 1:i + 3] if after in ("-o", "-or")]:
             groups = []  # What came before only says where not to look.
         elif passes != None:
             groups += [] if is_alternative and groups else [[]]

@@ -59,7 +59,8 @@ def _in_home(ctx, signature, writes, command):
     return [] if has_other_home and "~" in command.text else found
 
 def _in_repository(ctx, signature, writes, command):
-    paths = [write.path for write in writes if _covers(signature, write.path)]
+    inside = [write.path for write in writes if "/.git/" in write.path]
+    paths = [path for named in inside for path in set([named] + files.glob(named)) if _covers(signature, path)]
     if command and not command.remote and [write for write in writes if write.path.startswith("${")]:
         paths += _git_files_swept(ctx, command)[:1]
     return paths

@@ -10,10 +10,11 @@ _MOST_CHANGES = 20000
 
 # How a folder from mktemp, or from mkdtemp in code, is spelled. No variable can have this name.
 TEMPORARY = "/tmp/${mktemp.name}"
+_NAMED_AFTER_PROCESS = r"^(/tmp|\$\{TMPDIR\})/[\w.-]*\$\{\$\}[\w.-]*"
 
 def is_temporary(path):
-    """Whether path lies in a temporary folder that the same command line makes."""
-    rest = path.removeprefix(TEMPORARY)
+    """Whether path lies in a temporary folder that the same command line makes, or names after its own process."""
+    rest = re.sub(_NAMED_AFTER_PROCESS, "", path) if "${$}" in path else path.removeprefix(TEMPORARY)
     return rest != path and rest[:1] in ("", "/") and shell.known(rest)
 
 def locate(command, word, follow = True):

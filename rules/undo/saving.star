@@ -59,7 +59,7 @@ def _add_write(ctx, call, command, write, found):
     destroys = write in destroying(command.writes if command else call.writes, command)
     if paths != None:
         found["guessed" if is_hidden(ctx, call, write.path) and len(paths) > 1 else "paths"] += paths
-    elif write.how != "meta" and "${mktemp." not in write.path:
+    elif write.how != "meta" and "${mktemp." not in write.path and "${$}" not in write.path:
         is_redirect = command and write.how != "delete" and not command.spec.get("writes")
         paths = guess_paths(ctx, call, command, write.path) if command else None
         if paths == None:

@@ -123,6 +123,10 @@ func (r *reader) term(i, to int, keywords map[string]string) ([]string, int) {
 		}
 		return []string{flow.Unknown}, r.skip(next)
 	}
+	if field := r.values[r.tokens[last].value]; last == i+2 && (t.says("self") || t.says("this")) &&
+		slices.Equal(field, []string{flow.Temporary}) {
+		return field, next
+	}
 	if known && last == i {
 		if r.budget -= len(r.fields[t.value]); keywords != nil {
 			maps.Copy(keywords, r.fields[t.value])
