@@ -30,8 +30,8 @@ def _facts(command):
 def _between(call, working):
     """The text that joins them, since `make test && git push` is not `make test; git push`."""
     start, end = call.command.find(working[0].text), call.command.rfind(working[-1].text)
-    if len(working) == 1 or working[-1].parent:
-        return "" if len([command for command in working if not command.parent]) <= 1 else call.command
+    if all([later.parent == earlier for earlier, later in zip(working, working[1:])]):
+        return ""  # one command, and what starts it
     return text.one_line(call.command[start:end]) if 0 <= start and start <= end else call.command
 
 def _looks_before(ctx, call, working):
