@@ -28,6 +28,9 @@ type request struct {
 	Redo      bool     `json:"redo"`
 	Diff      bool     `json:"diff"`
 	JSON      bool     `json:"json"`
+	// Unasked says that the plan will be carried out without a question.
+	Unasked  bool `json:"unasked"`
+	OnScreen bool `json:"on_screen"`
 }
 
 // answer is what they return.
@@ -84,6 +87,7 @@ func redoCommand(a *app.App) *cobra.Command {
 func newRun(a *app.App, command *cobra.Command) *run {
 	r := &run{App: a, command: command}
 	command.RunE = func(_ *cobra.Command, args []string) error {
+		r.Unasked, r.OnScreen = r.yes && !r.dryRun, trail.IsTerminal(command.OutOrStdout())
 		if err := r.readOperands(args); err != nil {
 			return err
 		} else if r.list {

@@ -1,23 +1,15 @@
 """Bookkeeping: starts each task, and an audit chain for it and for the session, and follows the person's language."""
 
+load("//base/language.star", "is_chinese")
 load("//base/record.star", "start_task", "task_id")
 
 def _start(ctx, _):
     if not ctx.chain:
         ctx.chain = "S" + text.base36(ctx.now)
 
-def _is_chinese(said):
-    """A Chinese word or two inside an English sentence is only its subject."""
-    if not text.has_han(said):
-        return False
-    if re.test(r"(?m)^[\s【「]*\p{Han}|\p{Han}[\s。？！?!.]*$", said):
-        return True
-    start = text.cut(said, 1000)
-    return len(re.find_all(r"\p{Han}", start)) >= len(start.split())
-
 def _prompt(ctx, prompt):
     # A bare "y" or "ok" is typed in any language.
-    if _is_chinese(prompt.text):
+    if is_chinese(prompt.text):
         ctx.language = "zh"
     elif prompt.new_task and " " in prompt.text.strip():
         ctx.language = "en"

@@ -1,6 +1,6 @@
 """`focus-guard undo --list` and `--steps`."""
 
-load("//undo/commands/tasks.star", "at_most", "gap_lines", "heading", "indented", "meant_task", "named_task", "shown_path", "task_data", "without_folders")
+load("//undo/commands/tasks.star", "at_most", "gap_lines", "heading", "indented", "meant_task", "named_task", "shown_path", "speak_as", "task_data", "without_folders")
 load("//undo/policy.star", "policy")
 load("//undo/words.star", "count_words", "short_list")
 
@@ -17,6 +17,7 @@ def _if_undone(ctx, line, is_undone):
 
 def _list(ctx, args):
     tasks = checkpoint.tasks(policy(ctx))
+    speak_as(ctx, tasks)
     lines, data = [], []
     for task in [named_task(ctx, tasks, args["id"])] if args["id"] else tasks:
         changes = checkpoint.changes(policy(ctx), task.id)
@@ -27,7 +28,7 @@ def _list(ctx, args):
         names = [_marked(task, change) for change in changed]
         most = len(names) if args["id"] else ctx.settings.undo.files_listed
         listed = ["%s: %s" % (count_words(ctx, len(names)), short_list(names, most))] if names else []
-        lines.append(_if_undone(ctx, heading(ctx, task), changes.undone))
+        lines.append(_if_undone(ctx, heading(ctx, task, args), changes.undone))
         lines += indented(listed + _refs_lines(ctx, changes.refs) + notes, "    ")
         data.append(task_data(task) | {
             "undone": changes.undone,
@@ -68,7 +69,7 @@ def _steps(ctx, args):
         data.append(_step_data(task, step, changed))
     if paths and not data:
         fail(ctx.say("undo-refused-no-path", id = task.id, where = shown_path(task, paths[0])))
-    return {"lines": [heading(ctx, task)] + (lines or [ctx.say("undo-no-steps")]), "data": data}
+    return {"lines": [heading(ctx, task, args)] + (lines or [ctx.say("undo-no-steps")]), "data": data}
 
 command("undo-list", _list)
 command("undo-steps", _steps)

@@ -1,13 +1,16 @@
 """Finds and names the task that a command means."""
 
+load("//base/language.star", "is_chinese")
 load("//undo/policy.star", "policy")
 load("//undo/words.star", "gap_words")
 
 def title(ctx, task):
     return task.prompt or ctx.say("undo-codex-run" if task.delegated else "undo-no-prompt")
 
-def heading(ctx, task):
-    return "%s  %s  %s" % (task.id, text.iso_time(task.time), title(ctx, task))
+def heading(ctx, task, args):
+    """A program that reads it gets a time that is one word, and the same everywhere."""
+    when = text.local_time if args["on_screen"] else text.iso_time
+    return "%s  %s  %s" % (task.id, when(task.time), title(ctx, task))
 
 def shown_path(task, path):
     """A path as seen from the task's workspace, whichever of its folders the command is typed in."""
@@ -16,6 +19,11 @@ def shown_path(task, path):
 def gap_lines(ctx, changes):
     """Says where a task has no checkpoint, since what it did there is known only in part."""
     return [gap_words(ctx, gap) for gap in changes.gaps]
+
+def speak_as(ctx, tasks):
+    """Answers in the language of the first task's prompt, unless the settings name one."""
+    if tasks:
+        ctx.language = "zh" if is_chinese(tasks[0].prompt) else "en"
 
 def named_task(ctx, tasks, id):
     found = [task for task in tasks if task.id == id] or [task for task in tasks if task.id.startswith(id)]
@@ -26,8 +34,11 @@ def named_task(ctx, tasks, id):
 def meant_task(ctx, id, redo = False):
     """The task with that id, or else the next one to undo or to redo."""
     tasks = checkpoint.tasks(policy(ctx))
+    speak_as(ctx, tasks)
     id = id or checkpoint.next(policy(ctx), redo) or fail(ctx.say("undo-no-undos" if redo else "undo-no-tasks"))
-    return named_task(ctx, tasks, id)
+    task = named_task(ctx, tasks, id)
+    speak_as(ctx, [task])
+    return task
 
 def task_data(task):
     return {"id": task.id, "time": text.iso_time(task.time), "session": task.session, "prompt": task.prompt}

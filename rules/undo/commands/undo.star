@@ -51,9 +51,10 @@ def _data(ctx, task, plan, done):
     }
 
 def _opening(ctx, args, acts):
-    if args["redo"]:
-        return ctx.say("redo-would" if acts else "redo-nothing")
-    return ctx.say("undo-nothing" if not acts else "undo-would-after" if args["to"] else "undo-would", to = args["to"])
+    action = "redo" if args["redo"] else "undo"
+    if not acts:
+        return ctx.say(action + "-nothing")
+    return ctx.say(action + ("-will" if args["unasked"] else "-would") + ("-after" if args["to"] else ""), to = args["to"])
 
 def _is_part(args):
     return args["to"] or args["paths"]
@@ -65,7 +66,7 @@ def _plan(ctx, args):
     gaps = at_most(ctx, gap_lines(ctx, checkpoint.changes(policy(ctx), task.id)), 2)
     question = "redo-question" if args["redo"] else "undo-question-part" if _is_part(args) else "undo-question"
     return {
-        "heading": heading(ctx, task),
+        "heading": heading(ctx, task, args),
         "diffs": diffs(ctx, task, plan) if args["diff"] else [],
         "lines": preview_lines(ctx, task, plan, _opening(ctx, args, acts), args["diff"]) + gaps,
         "data": _data(ctx, task, plan, False) if args["json"] else None,

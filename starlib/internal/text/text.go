@@ -15,6 +15,7 @@
 //	text.hash(*strings)       a quick 64-bit hash, in hex
 //	text.sha256(*strings)     a SHA-256 digest, in hex
 //	text.base36(n)            n in base 36
+//	text.local_time(ms)       epoch milliseconds as a person here reads the time
 //	text.iso_time(ms)         epoch milliseconds as a UTC time
 package text
 
@@ -41,19 +42,20 @@ import (
 // Module returns the module text.
 func Module() *starlarkstruct.Module {
 	return starlib.NewModule("text", map[string]starlib.Func{
-		"length":   unary(length),
-		"cut":      binary(cut),
-		"tail":     binary(tail),
-		"one_line": unary(oneLine),
-		"inert":    unary(func(s string) starlark.Value { return starlark.String(plaintext.Inert(s)) }),
-		"has_han":  unary(hasHan),
-		"first_of": binary(firstOf),
-		"places":   places,
-		"glob":     binary(glob),
-		"hash":     digest(func() hash.Hash { return xxhash.New() }),
-		"sha256":   digest(sha256.New),
-		"base36":   unary(base36),
-		"iso_time": unary(isoTime),
+		"length":     unary(length),
+		"cut":        binary(cut),
+		"tail":       binary(tail),
+		"one_line":   unary(oneLine),
+		"inert":      unary(func(s string) starlark.Value { return starlark.String(plaintext.Inert(s)) }),
+		"has_han":    unary(hasHan),
+		"first_of":   binary(firstOf),
+		"places":     places,
+		"glob":       binary(glob),
+		"hash":       digest(func() hash.Hash { return xxhash.New() }),
+		"sha256":     digest(sha256.New),
+		"base36":     unary(base36),
+		"iso_time":   unary(isoTime),
+		"local_time": unary(localTime),
 	})
 }
 
@@ -167,6 +169,10 @@ func digest(newHash func() hash.Hash) starlib.Func {
 }
 
 func base36(n int64) starlark.Value { return starlark.String(strconv.FormatInt(n, 36)) }
+
+func localTime(ms int64) starlark.Value {
+	return starlark.String(time.UnixMilli(ms).Format(time.DateTime))
+}
 
 func isoTime(ms int64) starlark.Value {
 	return starlark.String(time.UnixMilli(ms).UTC().Format("2006-01-02T15:04:05.000Z"))

@@ -15,4 +15,5 @@ assert.eq(text.sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb
 assert.ne(text.hash("ab", "c"), text.hash("a", "bc"))
 assert.fails(lambda: text.hash(1), "want strings")
 assert.eq(text.base36(36), "10")
+assert.eq(text.local_time(15 * 86400000 + 1500)[:8], "1970-01-")
 assert.eq(text.iso_time(1500), "1970-01-01T00:00:01.500Z")
