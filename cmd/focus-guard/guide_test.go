@@ -21,7 +21,7 @@ type reader struct {
 // block each command is run, and must print the lines shown under it.
 func TestDocsCanBeFollowed(t *testing.T) {
 	blocks := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
-	for _, page := range []string{"writing-rules.md", "reference/sentinel.md"} {
+	for _, page := range []string{"writing-rules.md", "extras.md"} {
 		text, err := os.ReadFile(filepath.Join("../../docs", page))
 		if err != nil {
 			t.Fatal(err)

@@ -46,7 +46,7 @@ func TestGeneratedDocs(t *testing.T) {
 	for _, part := range []struct{ page, name, text string }{
 		{"docs/reference/settings.md", "statutes", statuteTable(inspection)},
 		{"docs/reference/settings.md", "settings", settingTables(t, inspection)},
-		{"docs/reference/sentinel.md", "signals", signalTable(inspection)},
+		{"docs/reference/extras.md", "signals", signalTable(inspection)},
 		{"docs/reference/rule-api.md", "modules", moduleDocs(t)},
 	} {
 		opening, closing := "<!-- generated: "+part.name+" -->\n", "<!-- end -->"

@@ -13,7 +13,7 @@ import (
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
-// predeclared returns what a *_test.star file may use. docs/rule-api.md describes it.
+// predeclared returns what a *_test.star file may use. docs/reference/rule-api.md describes it.
 func (b *bench) predeclared() starlark.StringDict {
 	names := starlark.StringDict{"session": script.Method("session", b.session), "assert": assertions()}
 	ofRules := script.Language{}.Predeclared()

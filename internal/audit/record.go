@@ -1,7 +1,7 @@
 // Package audit writes, reads and verifies a workspace's audit log.
 //
 // The log is JSON Lines. Each line ends in a seal: its number, the hash of the
-// record before it, and its own hash. docs/audit.md describes the format.
+// record before it, and its own hash. docs/reference/audit.md describes the format.
 package audit
 
 import (

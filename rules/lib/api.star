@@ -1,4 +1,4 @@
-"""What a rule may ask about the session. docs/rule-api.md describes each function.
+"""What a rule may ask about the session. docs/reference/rule-api.md describes each function.
 
 These names keep working in later releases. The other files of the pack are its own, and may change.
 """

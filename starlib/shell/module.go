@@ -40,7 +40,7 @@
 //	shell.split(text)          text split at blanks, honouring quotes
 //	shell.decode(text, as)     base64 text as "utf-8" or "utf-16", or None
 //
-// docs/signatures.md lists the fields of commands, options, grammars and languages.
+// docs/reference/signatures.md lists the fields of commands, options, grammars and languages.
 package shell
 
 import (

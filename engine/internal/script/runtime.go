@@ -1,5 +1,5 @@
 // Package script runs a pack's Starlark: it loads rule files on demand and gives
-// them their builtins. docs/rule-api.md describes what a rule sees.
+// them their builtins. docs/reference/rule-api.md describes what a rule sees.
 package script
 
 import (
