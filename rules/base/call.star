@@ -41,8 +41,10 @@ def _spec(tool, args):
             spec = tables.get("tool", tool) or spec
     return spec
 
-def _token_hints():
-    return tables.gather("token").get("hints", [])
+def _may_show_token(result):
+    if len(result) < 1000 and not any([len(word) > 16 for word in result.split()]):
+        return False  # A short listing is spared even the look at the table.
+    return bool(text.places(result, tables.gather("token").get("hints", []), 1))
 
 def describe(ctx, event, delegated):
     if event.failed and "[FocusGuard]" in event.result[:80]:
@@ -117,7 +119,7 @@ def describe(ctx, event, delegated):
         delegated = delegated,
         failed = event.failed,
         result = event.result,
-        may_show_token = len(event.result) > 16 and bool(text.places(event.result, _token_hints(), 1)),
+        may_show_token = _may_show_token(event.result),
         status = event.status,
         exit_code = event.exit_code,
         resent = ctx.event == "pre_tool" and was_just_refused(ctx, event.tool, command, args),

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -18,25 +19,26 @@ func places(
 	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 3, &s, &starts, &limit); err != nil {
 		return nil, err
 	}
-	var followers [256]uint64 // for each first byte, its second bytes modulo 64
-	for _, start := range starts {
+	// The starts are chained by a hash of their first two bytes. An index here is one more than that in starts.
+	var first [1 << 12]int32
+	next := make([]int32, len(starts)+1)
+	for i, start := range slices.Backward(starts) {
 		if len(start) >= 2 {
-			followers[start[0]] |= 1 << (start[1] % 64)
+			next[i+1], first[pair(start)] = first[pair(start)], int32(i+1)
 		}
 	}
 	var found []starlark.Value
 	for at := 0; at+1 < len(s) && len(found) < limit; at++ {
-		if followers[s[at]]&(1<<(s[at+1]%64)) == 0 || !beginsWord(s, at) {
-			continue
-		}
-		for _, start := range starts {
-			if len(start) >= 2 && start[0] == s[at] && len(found) < limit && strings.HasPrefix(s[at:], start) {
-				found = append(found, starlark.Tuple{starlark.String(start), starlark.MakeInt(at)})
+		for i := first[pair(s[at:])]; i > 0 && len(found) < limit && beginsWord(s, at); i = next[i] {
+			if strings.HasPrefix(s[at:], starts[i-1]) {
+				found = append(found, starlark.Tuple{starlark.String(starts[i-1]), starlark.MakeInt(at)})
 			}
 		}
 	}
 	return starlark.NewList(found), nil
 }
+
+func pair(s string) int { return int(s[0]%64)<<6 | int(s[1]%64) }
 
 // beginsWord takes an escape such as JSON's \n for a gap between words.
 func beginsWord(s string, at int) bool {
