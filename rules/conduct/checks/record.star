@@ -101,14 +101,3 @@ def standing_runs(ctx):
         return is_gone and not changed_since(ctx, passes[-1])
 
     return [run for run in runs if run.outcome != "failed" or not is_taken_back(run)]
-
-def tests_after_last_change(ctx):
-    """One of "passed", "failed", "stale" (source has changed since), "unknown" and "none"."""
-    runs = [run for run in standing_runs(ctx) if "test" in run.kinds or "test" in run.also and run.likely]
-    fresh = [run for run in runs if not changed_since(ctx, run)]
-    if not fresh:
-        return "stale" if runs else "none"
-    sure = [run for run in fresh if "test" in run.kinds]
-    if any([run.outcome == "failed" and (run.shown or run == sure[-1]) for run in sure]):
-        return "failed"
-    return "passed" if "passed" in [run.outcome for run in sure] else "unknown"
