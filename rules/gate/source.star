@@ -57,7 +57,7 @@ def _can_wait(ctx, write, language, command, risk):
         return False
     if _was_refused(ctx, _action_keys(risk.signature, risk.category, risk.targets)):
         return False
-    is_local = risk.targets and all([files.within(path, ctx.workspace) and path != ctx.workspace for path in risk.targets])
+    is_local = risk.targets and all([path.startswith(ctx.workspace + "/") for path in risk.targets])
     return risk.category == "delete" and is_local or _is_only_defined(write, _call_of(command, language))
 
 def _call_of(command, language):

@@ -97,7 +97,9 @@ def _takes(ctx, stage, search, shown, path):
     if stage != search and not stage.parent:
         return _occurs(stage, shown) != options.has("-v")
     globs = [glob for glob in options.values("--include -g --glob") if not glob.startswith("!")]
-    if globs and not files.match(globs, name) or options.has("-t --type") or options.has("-I") and not files.is_text(path):
+    if globs and not files.match(globs, name) or options.has("-t --type"):
+        return False
+    if options.has("-I") and not files.is_text(path):
         return False
     return _occurs(stage, files.read(path, _LARGEST) or "") != options.has("-L --files-without-match")
 

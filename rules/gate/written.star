@@ -20,9 +20,22 @@ def match_writes(ctx, writes, shown, cwd, command = None):
             found += _script_risks(ctx, write, cwd)
     return found
 
+def _may_be_guarded(ctx, writes):
+    """This spares an ordinary write the loading and trying of each signature."""
+    guarded = tables.gather("signature", "program", "(write)").get("path")
+    for write in writes:
+        for path in set([write.path, getattr(write, "spelled", write.path)]):
+            forms = [path + "/", path[1:] + "/", _from_home(ctx, path) + "/"]
+            if not guarded or "/.git/" in path or path.startswith("${") or shell.like(guarded, forms):
+                return True
+    return False
+
+def _from_home(ctx, path):
+    return "~" + path[len(ctx.user_home):] if files.within(path, ctx.user_home) else path
+
 def place_risks(ctx, writes, shown, command):
     found = []
-    for signature in _signatures_of(ctx, "(write)"):
+    for signature in _signatures_of(ctx, "(write)") if _may_be_guarded(ctx, writes) else []:
         counted = [write for write in writes if write.how in signature.get("how", [write.how])]
         paths = _PLACES[signature.get("within", "system")](ctx, signature, counted, command)
         if paths:
@@ -42,8 +55,8 @@ def _meant(signature, write):
 def _in_system(ctx, signature, writes, _command):
     """A workspace or a home may itself lie below a system directory, and is the user's own."""
     owned = [own for own in (ctx.workspace, ctx.user_home) if own.count("/") > 2]
-    covered = [write for write in writes if _covers(signature, _meant(signature, write))]
-    return [_meant(signature, write) for write in covered if not [own for own in owned if files.within(write.path, own)]]
+    others = [write for write in writes if not [own for own in owned if files.within(write.path, own)]]
+    return [path for path in [_meant(signature, write) for write in others] if _covers(signature, path)]
 
 def _in_home(ctx, signature, writes, command):
     """A profile is often a link into a folder of dotfiles, so the name by which it is reached counts too."""
@@ -52,7 +65,7 @@ def _in_home(ctx, signature, writes, command):
     found = []
     for write in writes:
         for path in (getattr(write, "spelled", write.path), write.path):
-            if _covers(signature, "~" + path[len(ctx.user_home):] if files.within(path, ctx.user_home) else path):
+            if _covers(signature, _from_home(ctx, path)):
                 found.append(path)
                 break
     has_other_home = found and command and command.variables.get("HOME", ctx.user_home) != ctx.user_home

@@ -24,7 +24,7 @@ _is_made_again = lazy("//undo/expendable.star", "is_made_again")
 _is_missing = lazy("//undo/expendable.star", "is_missing")
 
 # Programs and calls in code whose sources the shell rules do not follow.
-_BRINGING_IN = ("mount", "bindfs", "move", "rename", "renames", "replace", "renamesync", "movesync", "symlink", "symlinksync")
+_BRINGING_IN = "mount|bindfs|move|movesync|rename|renames|renamesync|replace|symlink|symlinksync"
 
 # Each takes a look at a checkpoint.
 _MOST_EDITED = 20
@@ -44,7 +44,7 @@ def _may_bring_in(command, targets):
     is_git_move = command.name == "git" and command.subcommand in ("mv", "worktree")
     if is_git_move and not _is_in_temporary_repository(command) or command.options.has("--remove-source-files"):
         return True
-    if command.program in _BRINGING_IN and (command.spec or ":" not in command.name):
+    if shell.like(_BRINGING_IN, command.program) and (command.spec or ":" not in command.name):
         return not is_temporary("".join(command.argv[1:2]))
     places = moves_of(command.writes)
     if command.name == "ln":

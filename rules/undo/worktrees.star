@@ -57,7 +57,8 @@ def worktree_basis(ctx, call, command, earlier):
         return ""
 
     # Git also takes the last part of a worktree's path for its name.
-    gone = [path for path in paths if is_missing(ctx, call, command, earlier, path) and "/" in words[0] and words[0][0] in "/."]
+    is_path = words[0].startswith(("/", "./", "../"))
+    gone = [path for path in paths if is_path and is_missing(ctx, call, command, earlier, path)]
     return "own" if all([path in gone or is_own_and_clean(ctx, path) for path in paths]) else ""
 
 def _was_branched(ctx, branch):
@@ -77,11 +78,12 @@ def branch_basis(ctx, call, command, earlier):
     if is_in_temporary_repository(command):
         return "temporary"
     folder, branches = git_folder(command), command.options.words[1:]
-    if not folder or not branches or command.options.has("-r --remotes") or any([_may_add_work(other) for other in earlier]):
+    if not folder or not branches or command.options.has("-r --remotes"):
         return ""
-    if not all([_was_branched(ctx, branch) for branch in branches]):
+    if any([_may_add_work(other) for other in earlier]) or not all([_was_branched(ctx, branch) for branch in branches]):
         return ""
     named = [word for other in commands_of(call) if other.name == "git" for word in other.options.after("branch") or []]
     refs = [name for name in files.git_refs(folder) or {} if name.startswith("refs/heads/")]
     kept = [name for name in refs if name.removeprefix("refs/heads/") not in named] + _KEPT_REFS
-    return "own" if all([files.git_commits(folder, "refs/heads/" + branch, kept, 1) == [] for branch in branches]) else ""
+    only_there = [files.git_commits(folder, "refs/heads/" + branch, kept, 1) for branch in branches]
+    return "own" if all([commits == [] for commits in only_there]) else ""
