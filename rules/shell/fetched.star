@@ -44,7 +44,9 @@ def origin_of(disk, command, path):
     return origins.get(path, origins.get(disk.copied.get(path)))
 
 def note_fetched(ctx, call):
-    """Records what a call that passes fetches, and forgets what it runs."""
+    """Records what a call has fetched, and forgets what it has run."""
+    if call.delegated:  # Nothing of a Codex run is stored.
+        return
     origins = dict(_fetched(ctx).origins)
     for command in call.commands:
         origins |= {path: _bare(origin) for path, origin in _filled_by(command).items() if shell.known(path)}

@@ -3,7 +3,6 @@
 load("//gate/risks.star", "direct_risks", "quoted_red_lines")
 
 _judge_risks = lazy("//gate/findings.star", "judge_risks")
-_note_fetched = lazy("//shell/fetched.star", "note_fetched")
 
 def _check(ctx, call):
     found = direct_risks(ctx, call)
@@ -13,10 +12,4 @@ def _check(ctx, call):
         return log("redline-exempt", redline = quoted.redline, basis = quoted.basis, evidence = quoted.text)
     return None
 
-def _commit(ctx, call, _decision):
-    for command in call.commands:
-        if "fetches" in command.spec or "decodes" in command.spec or hasattr(command, "fetched"):
-            _note_fetched(ctx, call)
-            break
-
-statute("high-risk", gate = True, check = {"pre_tool:shell|writes": _check}, commit = {"pre_tool:passed": _commit})
+statute("high-risk", gate = True, check = {"pre_tool:shell|writes": _check})
