@@ -41,6 +41,9 @@ type World struct {
 	Effects Effects
 	// Progress, if set, hears how far long work for a person has come.
 	Progress func(done, total int)
+	// IsDryRun says that the event is only being imagined. Deadline is when the running handler is cancelled.
+	IsDryRun bool
+	Deadline time.Time
 	// StandIns is set where the world is a recorded one, which is not on this disk.
 	StandIns StandIns
 	// Slow is nil where no lock is held, and the finders where the workspace holds the guard's files.

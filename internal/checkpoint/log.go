@@ -224,14 +224,14 @@ func (c *heard) weigh(output pathSet, globs []string) {
 	name := string(c.Path)
 	isNew := c.Before.Kind == Absent
 	fits := func(glob string) bool { return doublestar.MatchUnvalidated(glob, strings.ToLower(path.Base(name))) }
-	looksLikeOutput := c.isNamed || c.Ignored || c.After.Kind != File || output.hold(name) ||
-		c.step.Reach != Any && isNew && slices.ContainsFunc(globs, fits)
-	if c.step.Reach == Test && !looksLikeOutput {
+	isOutput := c.Ignored || output.hold(name) || isNew && (c.step.Reach == Any || slices.ContainsFunc(globs, fits))
+	isExpected := c.isNamed || isOutput || c.step.Reach == Any || c.After.Kind != File && !isNew
+	if c.step.Reach == Test && !isExpected {
 		c.why = Unsure
 		return
 	}
-	c.isSure = c.step.end != nil && (c.step.Reach != Build || isNew || looksLikeOutput)
-	if isNew && !c.isNamed {
+	c.isSure = c.step.end != nil && isExpected
+	if isNew && isOutput && !c.isNamed {
 		output[name] = true
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/focus-guard/focus-guard/internal/filemeta"
 	"github.com/focus-guard/focus-guard/internal/gitignore"
@@ -102,16 +103,23 @@ func (s *scan) look(area scope) {
 	for _, name := range slices.Concat(area.Roots, area.Trees) {
 		s.starts[string(name)] = true
 	}
-	// What a call names comes first, as time may run out.
+	// What a call names comes first, and the roots leave time to save it.
 	for name := range trees {
 		if !slices.Contains(area.Roots, Path(name)) {
 			s.lookAt(name, deepest(area.Roots, name), true)
 		}
 	}
+	whole := s.ctx
+	if deadline, isBounded := whole.Deadline(); isBounded && len(trees) > 0 {
+		var cancel context.CancelFunc
+		s.ctx, cancel = context.WithTimeout(whole, time.Until(deadline)*2/3)
+		defer cancel()
+	}
 	for root := range setOf(area.Roots) {
 		s.lookAt(root, root, trees.hold(root))
 		s.lookAtTracked(root)
 	}
+	s.ctx = whole
 	s.lookAtPoints(area.Points, "")
 	s.found = slices.DeleteFunc(s.found, s.isLeftAsListed)
 	s.findGone()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -19,9 +20,9 @@ type Reach string
 const (
 	// Any takes all.
 	Any Reach = "any"
-	// Build takes all too, but an existing file that it seems to edit may have been saved by the person.
+	// Build takes all too, but what does not look like output may have been saved by the person.
 	Build Reach = "build"
-	// Test takes only what looks like output: ignored files, new folders and deletes.
+	// Test takes only deletes, and what looks like output.
 	Test Reach = "test"
 )
 
@@ -38,8 +39,8 @@ type Call struct {
 	Paths, Guessed []string
 	// Moves maps destinations to sources. Writes maps a path to a text that it will hold.
 	Moves, Writes map[string]string
-	// Unlinks are those of them that it deletes or replaces, and does not write in place.
-	Unlinks []string
+	// Destroys are those of them whose content it does away with, and Unlinks those that it does not write in place.
+	Destroys, Unlinks []string
 	// Deletes says that it does nothing to its paths but delete them, and LeavesJob that it runs on after its result.
 	Deletes, LeavesJob bool
 }
@@ -95,8 +96,6 @@ func (s *Store) openSteps() (steps []*openStep) {
 	return steps
 }
 
-func (s *Store) recorder() rewind.Recorder { return rewind.Recorder{Dir: s.path("git")} }
-
 // Begun is how the saving before a call went.
 type Begun struct {
 	// Step names the step for Cancel. IsFirst says that it is the task's first.
@@ -105,6 +104,20 @@ type Begun struct {
 	// Gaps is what the call may reach and is not saved. Problem is the cause of those that Failed.
 	Gaps    []Left
 	Problem error
+}
+
+// Lost returns what a call would destroy that Begin, which gave begun and err, has not saved.
+func (call Call) Lost(begun Begun, err error) (lost []Left) {
+	doomed := setOf(call.Destroys)
+	if err == nil {
+		return slices.DeleteFunc(slices.Clone(begun.Gaps), func(gap Left) bool { return !doomed.hold(string(gap.Path)) })
+	}
+	for _, name := range slices.Sorted(maps.Keys(doomed)) {
+		if kind := lstat(name).Kind; kind != Absent && kind != Special {
+			lost = append(lost, Left{Path(name), Failed})
+		}
+	}
+	return lost
 }
 
 // Begin saves all that a call may change, and opens its step. It starts the task if need be.
@@ -142,16 +155,6 @@ func (t *Task) Begin(ctx context.Context, info Info, call Call) (begun Begun, er
 		return begun, err
 	}
 	return begun, writeJSON(t.fileOf(step), step)
-}
-
-func (s *Store) markRepositories(ctx context.Context, roots []Path) (marks []rewind.Mark) {
-	for _, root := range roots {
-		// Files are saved even where git's state cannot be read.
-		if mark, err := s.recorder().Begin(ctx, string(root)); err == nil && mark.Root != "" {
-			marks = append(marks, mark)
-		}
-	}
-	return marks
 }
 
 // foldersToMake returns the missing folders above some paths.
@@ -217,12 +220,13 @@ func (s *Store) End(ctx context.Context, session, id, key string) (seen []Seen, 
 	if step == nil {
 		return nil, nil
 	}
-	line := &ending{At: time.Now().UnixNano(), Git: s.movedSince(ctx, step.Git)}
+	line := &ending{At: time.Now().UnixNano()}
+	line.noteGit(ctx, s.recorder(), step.Git)
 	if err := scan.run(step.scope); err != nil {
 		return nil, err
 	}
 	s.unlinkSurvivors(step, scan.listeners)
-	line.Until, line.Gaps = scan.until, blindSpots(scan, scan.gaps())
+	line.Until, line.Gaps = scan.until, append(line.Gaps, blindSpots(scan, scan.gaps())...)
 	// What there was no time to see shows in a later scan, when it can only be listed apart.
 	isCutShort := slices.ContainsFunc(line.Gaps, func(gap Left) bool { return gap.Why == Slow })
 	// The step stops listening first: after a kill it then has no result, which claims least.
@@ -235,15 +239,6 @@ func (s *Store) End(ctx context.Context, session, id, key string) (seen []Seen, 
 		err = appendLine(s.path("tasks", step.Task, "steps"), map[string]any{"step": step.At, "end": line})
 	}
 	return seenBy(step, scan.told), ignoreMissing(err)
-}
-
-func (s *Store) movedSince(ctx context.Context, marks []rewind.Mark) (changes []rewind.Change) {
-	for _, mark := range marks {
-		if change, err := s.recorder().End(ctx, mark); err == nil && !change.Empty() {
-			changes = append(changes, change)
-		}
-	}
-	return changes
 }
 
 func seenBy(step *openStep, told []*news) (seen []Seen) {

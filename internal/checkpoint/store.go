@@ -52,7 +52,7 @@ type Policy struct {
 	// Late is how long a result may still arrive after its call was given up.
 	Late time.Duration
 
-	// These are lower-case globs. TestOutput names the files that a test run makes.
+	// These are lower-case globs. TestOutput names what a test run or a build makes.
 	SecretNames, HarmlessNames, TestOutput []string
 }
 

@@ -2,7 +2,7 @@
 
 load("//shell/paths.star", "locate")
 load("//undo/policy.star", "policy")
-load("//undo/targets.star", "feeders", "is_file", "is_hidden")
+load("//undo/targets.star", "feeders", "is_file", "is_hidden", "is_scratch")
 
 _find_roots = lazy("//gate/conditions.star", "find_roots")
 
@@ -54,5 +54,4 @@ def sweep_of(ctx, call, command, path):
         folders = [fixed or (command.cwd if command else call.cwd)]
     folders = [files.resolve(folder) if shell.known(folder) else ctx.workspace for folder in folders]
     folders = [ctx.workspace if is_hidden(ctx, call, folder) else folder for folder in folders]
-    is_scratch = lambda folder: files.match(ctx.settings.evidence.scratch, folder + "/x")
-    return [folder for folder in folders if files.within(folder, ctx.workspace) or not is_scratch(folder)]
+    return [folder for folder in folders if files.within(folder, ctx.workspace) or not is_scratch(ctx, folder)]

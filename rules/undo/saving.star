@@ -1,6 +1,6 @@
 """Describes a call to the checkpoint module: where it works, what it names, and what it destroys."""
 
-load("//undo/targets.star", "commands_of", "destroying", "guess_paths", "is_hidden", "moves_of", "targets_of")
+load("//undo/targets.star", "commands_of", "destroying", "guess_paths", "is_hidden", "is_scratch", "moves_of", "targets_of")
 
 _tell_once = lazy("//base/notices.star", "tell_once")
 _redact = lazy("//base/redact.star", "redact")
@@ -53,10 +53,15 @@ def _data_files(ctx, command):
     paths = [files.resolve(word, command.cwd) for word in words]
     return [path + suffix for path in paths if files.stat(path) for suffix in ("", "-wal", "-shm")]
 
-def _add_write(ctx, call, command, write, found):
+def _add_writes(ctx, call, command, found):
+    writes = command.writes if command else call.writes
+    doomed = set([(write.path, write.how) for write in destroying(writes, command)])
+    for write in writes:
+        _add_write(ctx, call, command, write, (write.path, write.how) in doomed, found)
+
+def _add_write(ctx, call, command, write, destroys, found):
     is_known = shell.known(write.path) or not command
     paths = targets_of(ctx, call, write) if is_known else None
-    destroys = write in destroying(command.writes if command else call.writes, command)
     if paths != None:
         found["guessed" if is_hidden(ctx, call, write.path) and len(paths) > 1 else "paths"] += paths
     elif write.how != "meta" and "${mktemp." not in write.path and "${$}" not in write.path:
@@ -85,22 +90,18 @@ def _add_command(ctx, call, command, found):
         return
     if command.activity == "mutates" and shell.like(ctx.settings.undo.unpackers, command.name):
         folders = [write.path for write in command.writes if shell.known(write.path)]
-        found["guessed"] += [path for path in folders if not files.within(path, ctx.workspace) and not _is_scratch(ctx, path)]
-    for write in command.writes:
-        _add_write(ctx, call, command, write, found)
-
-def _is_scratch(ctx, folder):
-    return files.match(ctx.settings.evidence.scratch, folder + "/x")
+        outside = [path for path in folders if not files.within(path, ctx.workspace)]
+        found["guessed"] += [path for path in outside if not is_scratch(ctx, path)]
+    _add_writes(ctx, call, command, found)
 
 def broad_call(ctx, call):
-    """Returns more of the dict for checkpoint.begin, and the paths whose present content the call destroys."""
+    """More of the dict for checkpoint.begin."""
     found = {"paths": [], "guessed": [], "unlinks": [], "destroys": [], "moves": {}}
     for command in commands_of(call):
         _add_command(ctx, call, command, found)
     if not call.shell:
         found["moves"] = moves_of(call.writes)
-        for write in call.writes:
-            _add_write(ctx, call, None, write, found)
+        _add_writes(ctx, call, None, found)
     elif any([f.get("signature") for f in ctx.findings]):
         lost = [path for risk in _risks(ctx, call) for path in _lost_paths(ctx, call, risk) or []]
         for name in ("paths", "unlinks", "destroys"):
@@ -112,8 +113,7 @@ def broad_call(ctx, call):
     if call.shell or not call.writes:
         found |= {"roots": _roots(ctx, call), "reach": _reach(ctx, call), "leaves_job": _leaves_a_job(call)}
     found["deletes"] = bool(call.writes) and all([write.how == "delete" for write in call.writes])
-    destroys = found.pop("destroys")
-    return found, destroys
+    return found
 
 def report(ctx, call, begun):
     """Tells the person, once in a session, what an undo will not cover."""

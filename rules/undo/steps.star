@@ -16,26 +16,25 @@ def _is_one_plain_write(call):
     return call.writes[0].how in ("overwrite", "edit", "append")
 
 def begin_step(ctx, call):
-    """Saves what the call may change. Returns what checkpoint.begin does, and the paths that the call destroys."""
+    """Saves what the call may change. Returns what checkpoint.begin does."""
     title = call.tool if call.delegated or call.target == call.tool else call.tool + " " + call.target
     entry = {"id": call.id, "key": _key(ctx, call), "title": title}
     if not call.shell:
         entry["writes"] = {write.path: write.content for write in call.writes if write.content}
     if _is_one_plain_write(call):
         entry["paths"] = [call.writes[0].path]
-        destroys = entry["paths"] if call.writes[0].how == "overwrite" else []
+        entry["destroys"] = entry["paths"] if call.writes[0].how == "overwrite" else []
     else:
-        more, destroys = _broad_call(ctx, call)
-        entry |= more
+        entry |= _broad_call(ctx, call)
     prompt = "" if call.delegated else task_prompt(ctx)  # Nothing of a Codex run's task is stored.
     prompt = text.cut(text.one_line(text.cut(prompt, 1000)), ctx.settings.undo.prompt_length)
     info = {"session": ctx.session, "prompt": prompt, "delegated": call.delegated}
-    return checkpoint.begin(policy(ctx) if entry.get("unlinks") else limits(ctx), task_id(ctx), info, entry), destroys
+    return checkpoint.begin(policy(ctx) if entry.get("unlinks") else limits(ctx), task_id(ctx), info, entry)
 
 def begin_passed_step(ctx, call):
-    begun, _ = begin_step(ctx, call)
+    begun = begin_step(ctx, call)
     if begun and begun.first:
-        ctx.audit("checkpoint", evidence = task_id(ctx), unsaved = len(begun.gaps))
+        ctx.audit("checkpoint", evidence = task_id(ctx))
     if begun and (begun.gaps or begun.problem):
         _report(ctx, call, begun)
 

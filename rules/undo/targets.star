@@ -68,6 +68,9 @@ def found_for(ctx, call, command):
     finds = [other for other in [command] + feeders(command) if other.name == "find"]
     return _find_matches(ctx, call, finds[0]) if finds else None
 
+def is_scratch(ctx, folder):
+    return files.match(ctx.settings.evidence.scratch, folder + "/x")
+
 def is_file(path):
     found = files.stat(path)
     return bool(found) and not found.is_dir

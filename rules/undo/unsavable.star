@@ -1,6 +1,7 @@
 """Asks before a call destroys a secret, or what could not be saved first."""
 
 load("//undo/policy.star", "policy")
+load("//undo/steps.star", "begin_step")
 load("//undo/targets.star", "commands_of", "destroying", "found_for", "has_wildcard", "is_file", "targets_of")
 load("//undo/task.star", "session_tasks")
 
@@ -37,7 +38,8 @@ def _is_committed(path):
     folder, _, name = path.rpartition("/")
     return [file.state for file in checkpoint.status(folder or "/", [":(literal)" + name]) or []] == ["clean"]
 
-def ask_about_unsavable(ctx, call):
+def _ask_about_unsavable(ctx, call):
+    """What can be told without saving, from names and sizes."""
     if ctx.scratch or ctx.settings.mode != "observe" and ctx.mode_of("checkpoints") != "on":
         return None
     paths, lost = _destroyed(ctx, call)
@@ -56,23 +58,17 @@ def ask_about_unsavable(ctx, call):
         return _ask(ctx, call, "secret-lost", _name_words(ctx, [item.path for item in lost]), lost, paths)
     return _ask(ctx, call, "unsaved", _left_words(ctx, lost), lost, paths)
 
-def ask_about_gaps(ctx, call, begun, destroys):
-    """The saving has been tried. destroys are the paths that must not be among its gaps."""
-    was_counted_on = "recoverable" in [f.get("basis") for f in ctx.findings]
-    if ctx.mode_of("unsaved") != "on" and not was_counted_on:
+def ask_about_gaps(ctx, call):
+    """Saves for the call now. If it is refused after all, its step is cancelled."""
+    is_refused = any([f.kind in ("deny", "violation", "approval") and f.mode == "on" for f in ctx.findings])
+    begun = begin_step(ctx, call) if ctx.mode_of("checkpoints") == "on" and not is_refused else None
+    if not begun or not begun.lost:
         return None
-    if begun.failed:
-        lost = [struct(path = path, why = "failed") for path in set(destroys) if files.stat(path)]
-    else:
-        doomed = set(destroys)
-        lost = [gap for gap in begun.gaps if gap.path in doomed or _lies_in(gap.path, doomed)]
-    if not lost:
-        return None
-    what = _left_words(ctx, lost) + (": " + begun.problem if begun.problem else "")
-    return _ask(ctx, call, "unsaved", what, lost, [item.path for item in lost])
+    what = _left_words(ctx, begun.lost) + (": " + begun.problem if begun.problem else "")
+    return _ask(ctx, call, "unsaved", what, begun.lost, [item.path for item in begun.lost])
 
-def _lies_in(path, folders):
-    return any([path[:at] in folders for at in range(1, len(path)) if path[at] == "/"])
+def ask_before_destroying(ctx, call):
+    return _ask_about_unsavable(ctx, call) or ask_about_gaps(ctx, call)
 
 def _ask(ctx, call, message, what, lost, paths):
     if "unsaved" in ctx.settings.allow:

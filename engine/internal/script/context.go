@@ -106,7 +106,7 @@ func (c *Context) resetThread() *starlark.Thread {
 
 // Run calls function within the job's limits. If it fails, what it changed is taken back.
 func (c *Context) Run(job Job, function starlark.Callable, args ...starlark.Value) (result starlark.Value, err error) {
-	c.job = job
+	c.job, c.World.Deadline, c.World.IsDryRun = job, job.Deadline, c.DryRun
 	switch {
 	case !job.MayChange:
 		c.World.Effects = starlib.Forbidden

@@ -1,9 +1,6 @@
-"""What a call may change is saved before it runs, so that `focus-guard undo` can take it back.
+"""What a call may change is saved before it runs, so that `focus-guard undo` can take it back."""
 
-A call that destroys is saved for before it is decided, and needs a yes if that fails.
-"""
-
-load("//undo/steps.star", "begin_passed_step", "begin_step", "cancel_step", "end_step", "give_up_steps")
+load("//undo/steps.star", "begin_passed_step", "cancel_step", "end_step", "give_up_steps")
 
 _ask_about_gaps = lazy("//undo/unsavable.star", "ask_about_gaps")
 
@@ -13,21 +10,10 @@ def _may_change_files(ctx, call):
         return True
     return not (tables.get("host", ctx.host) or {}).get("hooks_in_subagents")
 
-def _is_refused(ctx):
-    return any([f.kind in ("deny", "violation", "approval") and f.mode == "on" for f in ctx.findings])
-
-def _may_destroy(ctx, call):
-    writers = [call] + [inner for command in call.commands for inner in command.inner]
-    if any([write.how in ("delete", "overwrite", "move") for writer in writers for write in writer.writes]):
-        return True
-    names = [command.name for command in call.commands]
-    return "rsync" in names or "truncate" in names or "ln" in names or any([f.get("signature") for f in ctx.findings])
-
-def _save_first(ctx, call):
-    if ctx.mode != "on" or _is_refused(ctx) or not _may_destroy(ctx, call):
-        return None
-    begun, destroys = begin_step(ctx, call)
-    return _ask_about_gaps(ctx, call, begun, destroys) if begun and (begun.gaps or begun.failed) else None
+def _check(ctx, call):
+    """A delete that the gate passed as recoverable must be so, even with the statute "unsaved" off."""
+    is_counted_on = "recoverable" in [finding.get("basis") for finding in ctx.findings]
+    return _ask_about_gaps(ctx, call) if is_counted_on and ctx.mode_of("unsaved") != "on" else None
 
 def _before(ctx, call, decision):
     if decision.action == "deny":
@@ -52,11 +38,11 @@ statute(
     lite = True,
     needs_session = True,
     update = {
-        "pre_tool:mutates|runs": _save_first,
         "post_tool:mutates|runs|delegates": _after,
         "prompt:human": _prompt,
         "stop": _closing,
         "interrupt": _interrupt,
     },
+    check = {"pre_tool:mutates|runs": _check},
     commit = {"pre_tool:mutates|runs|delegates": _before},
 )

@@ -1,6 +1,9 @@
-"""Deleting or replacing something older than the session that cannot be saved, such as a secret, needs a yes."""
+"""A call that deletes or replaces something is saved for before it is decided, and needs a yes if that falls short.
 
-_ask_about_unsavable = lazy("//undo/unsavable.star", "ask_about_unsavable")
+So does one that would destroy a secret. It is a gate so that running out of time refuses the call too.
+"""
+
+_ask_before_destroying = lazy("//undo/unsavable.star", "ask_before_destroying")
 
 def _may_destroy(call, write):
     """Whether it is worth a look. In a shell, even a file that seems new may be an old one in another folder."""
@@ -9,11 +12,12 @@ def _may_destroy(call, write):
     return write.how in ("delete", "move")
 
 def _check(ctx, call):
-    writes = list(call.writes)
-    for command in call.commands:
-        if command.name in ("truncate", "ln"):
-            return _ask_about_unsavable(ctx, call)
-        writes += [write for inner in command.inner if not inner.script for write in inner.writes]
-    return _ask_about_unsavable(ctx, call) if any([_may_destroy(call, write) for write in writes]) else None
+    writes = list(call.writes) + [write for command in call.commands for inner in command.inner for write in inner.writes]
+    destroys = (
+        any([_may_destroy(call, write) for write in writes]) or
+        any([command.name in ("truncate", "ln", "rsync") for command in call.commands]) or
+        any([finding.get("category") in ("delete", "history") for finding in ctx.findings])
+    )
+    return _ask_before_destroying(ctx, call) if destroys else None
 
-statute("unsaved", gate = True, needs_session = True, check = {"pre_tool:writes|runs": _check})
+statute("unsaved", gate = True, needs_session = True, after = ["high-risk"], check = {"pre_tool:mutates|runs": _check})

@@ -50,6 +50,7 @@ func (c *call) Unpack(value starlark.Value) error {
 		"id", &c.ID, "key", &c.Key, "title", &c.Title, "paths", (*starlib.Strings)(&c.Paths),
 		"reach?", (*string)(&c.Reach), "roots?", (*starlib.Strings)(&c.Roots),
 		"guessed?", (*starlib.Strings)(&c.Guessed), "unlinks?", (*starlib.Strings)(&c.Unlinks),
+		"destroys?", (*starlib.Strings)(&c.Destroys),
 		"moves?", (*texts)(&c.Moves), "writes?", (*texts)(&c.Writes), "deletes?", &c.Deletes, "leaves_job?", &c.LeavesJob,
 	)
 }

@@ -5,8 +5,9 @@
 // makes it. None means "not known".
 //
 //	begin(policy, task, info, call)
-//	    Saves all that call may change, and opens its step, once in an event. Returns
-//	    struct(first, gaps, failed, problem); gaps are each struct(path, why) not saved.
+//	    Saves all that call may change, and opens its step, once in an event. Even a
+//	    check may. Returns struct(first, gaps, lost, problem), where gaps are the first
+//	    few struct(path, why) not saved, and lost those of them that call destroys.
 //	cancel(task)
 //	    Forgets the step that this event began, if any.
 //	end(policy, session, id, key)
@@ -126,6 +127,10 @@ func slowly(
 	w *starlib.World, patience time.Duration, key []any, work func(context.Context) starlark.Value,
 ) (starlark.Value, error) {
 	return w.Unlocked(fmt.Sprintf("checkpoint %#v", key), func() (starlark.Value, error) {
+		if !w.Deadline.IsZero() {
+			// The rules need the rest of their time to say what was not done.
+			patience = min(patience, time.Until(w.Deadline)*3/4)
+		}
 		ctx, cancel := context.WithTimeout(context.Background(), patience)
 		defer cancel()
 		return work(ctx), nil

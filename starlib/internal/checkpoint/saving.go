@@ -19,8 +19,8 @@ func begin(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	if err := unpack("policy", &p, "task", &id, "info", &about, "call", &starting); err != nil {
 		return nil, err
 	}
-	if allowed, err := w.MayWrite(); !allowed {
-		return starlark.None, err
+	if w.IsDryRun {
+		return starlark.None, nil
 	}
 	about.Started = w.Now
 	return slowly(w, savePatience, []any{"begin"}, func(ctx context.Context) starlark.Value {
@@ -32,11 +32,31 @@ func begin(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		return starlib.Struct(starlark.StringDict{
 			"step":    starlark.MakeInt64(begun.Step),
 			"first":   starlark.Bool(begun.IsFirst),
-			"gaps":    listOf(begun.Gaps, leftFields),
-			"failed":  starlark.Bool(err != nil),
+			"gaps":    listOf(fewOf(begun.Gaps, starting.Paths), leftFields),
+			"lost":    listOf(fewOf(starting.Lost(begun, err), nil), leftFields),
 			"problem": starlib.Problem(cmp.Or(err, begun.Problem)),
 		})
 	})
+}
+
+// fewOf keeps a few gaps of each kind, and of the named ones. A workspace may have more than a rule can go through.
+func fewOf(gaps []checkpoint.Left, named []string) (few []checkpoint.Left) {
+	const most = 20
+	type kind struct {
+		why     checkpoint.Reason
+		isNamed bool
+	}
+	counts, isNamed := map[kind]int{}, map[string]bool{}
+	for _, name := range named {
+		isNamed[name] = true
+	}
+	for _, gap := range gaps {
+		of := kind{gap.Why, isNamed[string(gap.Path)]}
+		if counts[of]++; counts[of] <= most {
+			few = append(few, gap)
+		}
+	}
+	return few
 }
 
 // tidyFor leaves what it cannot do in time to the next task.
