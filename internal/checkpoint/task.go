@@ -103,7 +103,9 @@ type beginning struct {
 func (b *beginning) note(call Call, v *vault) {
 	b.Moves, b.Writes = map[Path]Path{}, map[Path]string{}
 	for to, from := range call.Moves {
-		b.Moves[Path(to)] = Path(from)
+		if lstat(from).Kind != Absent { // Else the call makes it first, as in `sort a > b && mv b a`.
+			b.Moves[Path(to)] = Path(from)
+		}
 	}
 	for name, text := range call.Writes {
 		if id, err := v.saveBytes([]byte(longestLine(text))); err == nil {

@@ -116,6 +116,24 @@ func TestAFileMovedInFromAnUnsavedPlaceStays(t *testing.T) {
 	s.do(func() { s.must(os.Rename(s.at("../elsewhere/thesis"), s.at("thesis"))) }).undo("thesis only-copy")
 }
 
+func TestAFileWrittenAsideAndMovedIntoPlaceIsReverted(t *testing.T) {
+	s := newSite(t, files{"a": "one"})
+	call := s.shell("a", "a.new")
+	call.Moves = files{s.at("a"): s.at("a.new")}
+	s.newTask("session").call(call, func() {
+		s.write(files{"a.new": "two"})
+		s.must(os.Rename(s.at("a.new"), s.at("a")))
+	}).undo()
+	s.want(files{"a": "one"})
+}
+
+func TestAMovedFileStaysIfItsPlaceIsTaken(t *testing.T) {
+	s := newSite(t, files{"a": "the person's"})
+	task := s.do(func() { s.must(os.Rename(s.at("a"), s.at("b"))) })
+	s.write(files{"a": "another"})
+	task.undo("a since", "b only-copy")
+}
+
 func TestNeedsNoGit(t *testing.T) {
 	s := newSite(t, files{"a": "one", "tree/b": "two", "../outside/c": "three"})
 	t.Setenv("PATH", t.TempDir())
