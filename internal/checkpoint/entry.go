@@ -53,6 +53,8 @@ const (
 	// Since is for what was changed again afterwards, and Overlap for when that was in the same lines.
 	Since   Reason = "since"
 	Overlap Reason = "overlap"
+	// CheckedOut is for a file that came with a pull or a switch which stays.
+	CheckedOut Reason = "checked-out"
 	// OnlyCopy is for a file that the task moved here from where it cannot be put back.
 	OnlyCopy Reason = "only-copy"
 	Damaged  Reason = "damaged"

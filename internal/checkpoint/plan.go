@@ -105,10 +105,7 @@ func (t *Task) Plan(ctx context.Context, what Selection) (*Plan, error) {
 		err = busy(t.workspace, git)
 	}
 	if err == nil {
-		err = p.planFiles(changes)
-	}
-	if err == nil && len(git) > 0 {
-		p.Git, err = rewind.Plan(ctx, git, p.filesLeft())
+		err = p.planWithGit(changes, git, what)
 	}
 	if err != nil {
 		p.Close()
@@ -122,21 +119,6 @@ func (t *Task) Plan(ctx context.Context, what Selection) (*Plan, error) {
 
 // Close lets go of the store's files.
 func (p *Plan) Close() { p.vault.close() }
-
-func busy(workspace string, git []rewind.Change) error {
-	err := rewind.Busy(workspace)
-	for i := 0; i < len(git) && err == nil; i++ {
-		err = rewind.Busy(git[i].Root)
-	}
-	return err
-}
-
-func (p *Plan) filesLeft() (names []string) {
-	for _, left := range p.Left {
-		names = append(names, string(left.Path))
-	}
-	return names
-}
 
 func (p *Plan) chooseUndo(h *History, what Selection) (changes []*heard, git []rewind.Change, err error) {
 	if what.To < 0 || what.To > len(h.Steps) {

@@ -212,7 +212,7 @@ func isBlob(v *vault, state Entry, id string) bool {
 		return len(bytes.Trim([]byte(id), "0")) == 0
 	}
 	content, err := v.content(state.ID)
-	return err == nil && (git.IsBlob(id, content) || git.IsBlob(id, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))))
+	return err == nil && isCommittedAs(id, content)
 }
 
 // WereDirty returns those of the paths that held uncommitted work when the task first changed them.

@@ -137,7 +137,9 @@ func movesBetween(before, after values) (moves []Move) {
 // the one whose commit it moved, or else the first.
 func withoutEchoes(changes []Change) []Change {
 	type sighting struct{ repository, name, before, after string }
-	sightingOf := func(common string, move Move) sighting { return sighting{common, move.Name, move.Before, move.After} }
+	sightingOf := func(common string, move Move) sighting {
+		return sighting{common, move.Name, move.Before, move.After}
+	}
 	owners, commons := map[sighting]string{}, map[string]string{}
 	for _, c := range changes {
 		if commons[c.Root] == "" {

@@ -36,7 +36,8 @@ func (p *plan) planIndex() {
 			_, differs := differences(step.From)[name]
 			return !differs
 		})
-		trail := slices.DeleteFunc(slices.Clone(p.whole[name]), func(m stepMove) bool { return start < 0 || m.step < start })
+		stays := func(m stepMove) bool { return start < 0 || m.step < start }
+		trail := slices.DeleteFunc(slices.Clone(p.whole[name]), stays)
 		if move, differs := differences(p.now.Values.commit())[name]; start < 0 && differs {
 			trail = []stepMove{{Move: Move{Before: move.After, After: move.Before}}}
 		}

@@ -40,6 +40,8 @@ type Rewind struct {
 	Left    []Left
 	// Changes is what Apply does, for each repository. To plan with it is to redo.
 	Changes []Change
+	// Checkouts are the changes to working files that belong to commits which stay.
+	Checkouts map[string][]Checkout
 
 	plans []*plan
 }
@@ -53,7 +55,7 @@ func Plan(ctx context.Context, changes []Change, filesLeft []string) (*Rewind, e
 			byRoot[change.Root] = append(byRoot[change.Root], change)
 		}
 	}
-	whole := &Rewind{}
+	whole := &Rewind{Checkouts: map[string][]Checkout{}}
 	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
 		if git.Root(root) != root {
 			whole.Left = append(whole.Left, Left{Root: root, Kind: "repository", Name: root, Why: Gone})
@@ -66,6 +68,7 @@ func Plan(ctx context.Context, changes []Change, filesLeft []string) (*Rewind, e
 		change := p.make()
 		whole.Actions = append(whole.Actions, p.actions(change)...)
 		whole.Left = append(whole.Left, p.leftList()...)
+		p.noteCheckouts(whole.Checkouts)
 		if p.err != nil {
 			return nil, p.err
 		}

@@ -152,6 +152,20 @@ func TestTalkingToARemoteIsNoChange(t *testing.T) {
 	}
 }
 
+func TestOnlyOtherPeoplesFilesStayWithAPull(t *testing.T) {
+	for _, how := range []string{"--rebase", "--no-rebase --no-edit"} {
+		s := newStage(t)
+		s.play([]string{upstreamed, "agent: " + commitB, "agent: pull -q " + how})
+		if stay := s.plan(s.steps).Checkouts; len(stay) > 0 {
+			t.Errorf("%s: before the push, %v stay", how, stay)
+		}
+		s.do("push -q")
+		if stay := s.plan(s.steps).Checkouts; len(stay) != 1 || stay[s.Dir+"/a"] == nil {
+			t.Errorf("%s: after the push, %v stay", how, stay)
+		}
+	}
+}
+
 func TestAStashStaysWhileItsFileIsNotBack(t *testing.T) {
 	s := newStage(t)
 	s.play([]string{"edit new 1", "agent: stash push -um work"})

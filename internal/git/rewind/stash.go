@@ -29,7 +29,8 @@ func (p *plan) holdsFilesLeft(id string) bool {
 func (p *plan) planStashes() {
 	var returning, order []string
 	for _, name := range slices.Sorted(maps.Keys(p.whole)) {
-		if id, isStash := strings.CutPrefix(name, stash); isStash && p.back.Values[name] != "" && p.whole[name][0].Before != "" {
+		id, isStash := strings.CutPrefix(name, stash)
+		if isStash && p.back.Values[name] != "" && p.whole[name][0].Before != "" {
 			returning = append(returning, id)
 		}
 	}

@@ -39,7 +39,8 @@ def _list(ctx, args):
     return {"lines": lines or [ctx.say("undo-no-tasks")], "data": data}
 
 def _file_line(task, change):
-    return _marked(task, change) + ("  +%d -%d" % (change.added, change.removed) if change.added or change.removed else "")
+    counts = (change.added, change.removed)
+    return _marked(task, change) + ("  +%d -%d" % counts if any(counts) else "")
 
 def _step_data(task, step, changed):
     return {

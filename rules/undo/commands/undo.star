@@ -26,6 +26,9 @@ def _planned(ctx, task, args):
             break
     return _refuse(ctx, task, args, refusals[0])
 
+def _left_data(task, kind, name, why, reason):
+    return {"kind": kind, "name": shown_path(task, name), "why": why, "reason": reason}
+
 def _data(ctx, task, plan, done):
     return {
         "task": task_data(task),
@@ -41,20 +44,16 @@ def _data(ctx, task, plan, done):
             {"repository": a.root, "kind": a.kind, "name": shown_path(task, a.name), "from": a.now, "to": a.back}
             for a in plan.git
         ],
-        "left": [
-            {"kind": "file", "name": shown_path(task, left.path), "why": left.why, "reason": reason_words(ctx, left.why)}
-            for left in plan.left
-        ] + [
-            {"kind": left.kind, "name": shown_path(task, left.name), "why": left.why, "reason": git_reason(ctx, task, left)}
-            for left in plan.git_left
-        ],
+        "left": [_left_data(task, "file", left.path, left.why, reason_words(ctx, left.why)) for left in plan.left] +
+                [_left_data(task, ref.kind, ref.name, ref.why, git_reason(ctx, task, ref)) for ref in plan.git_left],
     }
 
 def _opening(ctx, args, acts):
     action = "redo" if args["redo"] else "undo"
     if not acts:
         return ctx.say(action + "-nothing")
-    return ctx.say(action + ("-will" if args["unasked"] else "-would") + ("-after" if args["to"] else ""), to = args["to"])
+    mood = "-will" if args["unasked"] else "-would"
+    return ctx.say(action + mood + ("-after" if args["to"] else ""), to = args["to"])
 
 def _is_part(args):
     return args["to"] or args["paths"]
@@ -62,7 +61,7 @@ def _is_part(args):
 def _plan(ctx, args):
     task = meant_task(ctx, args["id"], args["redo"])
     plan, paths = _planned(ctx, task, args)
-    acts = bool(plan.edits or plan.git)
+    acts, keys = bool(plan.edits or plan.git), [edit.key for edit in plan.edits]
     gaps = at_most(ctx, gap_lines(ctx, checkpoint.changes(policy(ctx), task.id)), 2)
     question = "redo-question" if args["redo"] else "undo-question-part" if _is_part(args) else "undo-question"
     return {
@@ -70,7 +69,7 @@ def _plan(ctx, args):
         "diffs": diffs(ctx, task, plan) if args["diff"] else [],
         "lines": preview_lines(ctx, task, plan, _opening(ctx, args, acts), args["diff"]) + gaps,
         "data": _data(ctx, task, plan, False) if args["json"] else None,
-        "agreed": args | {"id": task.id, "paths": paths, "keys": [edit.key for edit in plan.edits], "git": plan.git_key},
+        "agreed": args | {"id": task.id, "paths": paths, "keys": keys, "git": plan.git_key},
         "question": ctx.say(question) if acts else "",
         "declined": ctx.say("undo-declined"),
     }
@@ -83,7 +82,9 @@ def _outcome(ctx, args, done, count):
         goes_on = not (args["redo"] or _is_part(args) or args["keys"])
         return [ctx.say("undo-passed")] if goes_on else []
     what = count_words(ctx, count)
-    if done.git and not done.problem:
+    if done.problem:
+        return []
+    if done.git:
         what = ctx.say("undo-with-git" if count else "undo-only-git", files = what)
     return [ctx.say("redo-done" if args["redo"] else "undo-done", what = what)]
 
@@ -102,10 +103,11 @@ def _undo(ctx, args):
     lines, missed = _outcome(ctx, args, done, count), len(args["keys"]) - len(done.edits)
     if missed > 0 and not done.problem:
         lines.append(ctx.say("undo-missed", count = missed))
+    problem = text.cut((done.problem or "").replace("\n", "; ").rstrip("."), 1000)
     return {
         "lines": lines,
         "data": _data(ctx, task, done, not done.problem) if args["json"] else None,
-        "problem": ctx.say("undo-failed", problem = text.cut(done.problem.replace("\n", "; "), 1000)) if done.problem else "",
+        "problem": problem and ctx.say("undo-failed", problem = problem),
     }
 
 command("undo-plan", _plan)

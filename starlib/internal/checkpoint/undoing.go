@@ -81,7 +81,8 @@ func selected(w *starlib.World, unpack starlib.Unpack, more ...any) (*checkpoint
 	var id string
 	var what checkpoint.Selection
 	err := unpack(append(append([]any{"policy", &p, "task", &id}, more...),
-		"to?", &what.To, "paths?", (*starlib.Strings)(&what.Paths), "files_only?", &what.FilesOnly, "redo?", &what.Redo)...)
+		"to?", &what.To, "paths?", (*starlib.Strings)(&what.Paths),
+		"files_only?", &what.FilesOnly, "redo?", &what.Redo)...)
 	if err != nil {
 		return nil, what, err
 	}
@@ -150,7 +151,7 @@ func plan(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		}
 		return fields
 	})
-	fields["refusal"], fields["left"], fields["resumes"] = starlark.None, listOf(p.Left, leftFields), starlark.Bool(p.Resumes)
+	fields["refusal"], fields["left"] = starlark.None, listOf(p.Left, leftFields)
 	fields["kept"] = listOf(p.Kept, func(kept checkpoint.Kept) starlark.StringDict {
 		return starlark.StringDict{"path": starlark.String(kept.Path), "step": starlark.MakeInt(kept.Step)}
 	})
