@@ -4,31 +4,42 @@ QUOTATION = "‹›"
 
 _CHUNK = 40  # lines
 _MOST_LINES, _MOST_SENTENCES, _LONGEST_SENTENCE = 2000, 400, 700
-_FENCES = ["```", "~~~"]
 
 LIST_ITEM = r"^(?:[-*+•]|\d{1,3}[.)、])\s+(?:\[[ xX]\]\s+)?"
 _QUOTED = r'''`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|‘[^’]*’|\B'[^']*'\B'''
 
-def numbered_lines(whole, cues = None):
-    """Each line with its number. Of a huge text, only the ends and the stretches around a cue or a fence."""
-    lines = whole.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
-    if len(lines) <= _MOST_LINES:
-        return list(enumerate(lines, 1))
-    kept, seen, follows_cue = [], set(), False
-    for start in range(0, len(lines), _CHUNK):
-        chunk = lines[start:start + _CHUNK]
-        joined = "\n".join(chunk)
-        has_cue = joined not in seen and cues and text.first_of(joined, cues)
-        seen.add(joined)
-        fences = joined.count(_FENCES[0]) + joined.count(_FENCES[1])
-        if has_cue or follows_cue or fences % 2 or start == 0 or start + 2 * _CHUNK >= len(lines):
-            kept += enumerate(chunk, start + 1)
-        follows_cue = has_cue
-    return kept
-
 def both_ends(items, most):
     """Where there are too many, those at either end: that is where people put what they mean."""
     return items if len(items) <= most else items[:most // 2] + items[-(most // 2):]
+
+def without_digits(said):
+    for digit in "0123456789".elems():
+        said = said.replace(digit, "")
+    return said
+
+def may_forbid(said):
+    """A narrower test than the reader's own, which picks what to read of a huge text."""
+    prose = tables.get("order_prose", "all")
+    return bool(text.first_of(said, prose["strong_cues"])) and re.test(prose["likely_order"], said)
+
+def numbered_lines(whole):
+    """Each line with its number. Of a huge text, only the ends, and the stretches around a likely order or a fence."""
+    whole = whole.removeprefix("\ufeff").replace("\r\n", "\n")
+    lines = whole.split("\n")
+    if len(lines) <= _MOST_LINES:
+        return list(enumerate(lines, 1))
+    shapes, kept, seen, follows_cue = without_digits(whole).split("\n"), [], set(), False
+    for start in range(0, len(lines), _CHUNK):
+        fresh = [shape for shape in set(shapes[start:start + _CHUNK]) if shape not in seen]
+        seen.update(fresh)
+        chunk = lines[start:start + _CHUNK]
+        has_cue = fresh and may_forbid("\n".join(fresh))
+        if has_cue or follows_cue or start == 0 or start + 2 * _CHUNK >= len(lines):
+            kept += enumerate(chunk, start + 1)
+        elif "".join(chunk).count("```") and len([line for line in chunk if is_fence(line.strip())]) % 2:
+            kept.append((start + 1, "```"))
+        follows_cue = has_cue
+    return both_ends(kept, 4 * _MOST_LINES)
 
 def is_fence(line):
     return line.startswith(("```", "~~~")) and line.count("```") < 2
@@ -87,19 +98,21 @@ def trimmed(line):
         return line
     for mark in (". ", "! ", "? ", "。"):
         line = line.replace(mark, mark + "\n")
-    sentences = both_ends(list(set(line.split("\n"))), _MOST_SENTENCES)
+    sentences = {without_digits(sentence): sentence for sentence in set(line.split("\n"))}.values()
+    middle = [sentence for sentence in sentences[20:-20] if may_forbid(sentence)]
+    sentences = both_ends(list(set(sentences[:20] + middle + sentences[-20:])), _MOST_SENTENCES)
     return "".join([s if len(s) <= _LONGEST_SENTENCE else text.cut(s, 300) + text.tail(s, 300) for s in sentences])
 
 def _before_borrowed_text(prose, line):
     found = (":" in line or "：" in line) and re.search("^(.*?(?:%s))\\s*(%s)?" % (prose["introduces"], QUOTATION), line)
     return found[1] if found and not found[2] else line
 
-def own_sentences(words, cues = None):
+def own_sentences(words):
     """Each (sentence, lead-in) of a prompt, questions included. Each quotation has become QUOTATION."""
     prose, found = tables.get("order_prose", "all"), []
-    lines = list(set(_own_lines(prose, both_ends(numbered_lines(words, cues), 4 * _MOST_LINES))))
+    lines = list(set(_own_lines(prose, numbered_lines(words))))
     if len(lines) > _MOST_SENTENCES:
-        middle = [line for line in lines[20:-20] if cues and text.first_of(" ".join(line), cues)]
+        middle = [line for line in lines[20:-20] if may_forbid(" ".join(line))]
         lines = both_ends(lines[:20] + middle + lines[-20:], _MOST_SENTENCES)
     for line, lead_in in lines:
         line = _before_borrowed_text(prose, without_quotations(re.sub(LIST_ITEM, "", trimmed(line))))

@@ -41,17 +41,19 @@ def _asks_of(ctx, prompt, read, wording):
     lifts = [name for name in ("forgets", "waives", "everything") if re.test(wording[name], words)]
     return asks + [_ask(**{name: True}) for name in lifts]
 
-def _outlives(order, goes_on):
-    """After "change nothing yet", to go on is to begin."""
-    is_put_off = order["kind"] == "nothing" and order["postponed"] and not order.get("only")
-    return order["lasts"] or goes_on and not is_put_off
+def _outlives(order, goes_on, looks):
+    """A go-ahead has too many forms to list, so "change nothing until I say so" outlives only another inquiry."""
+    if order["kind"] == "nothing" and order["postponed"] and not order.get("only"):
+        return order["lasts"] and looks
+    return order["lasts"] or goes_on
 
 def hear(ctx, prompt):
     wording, turn = tables.get("order_wording", "all"), _spoken(ctx).get("turn", 0) + 1
     read = _read_prompt(ctx, prompt.words)
     asks = [ask | {"turn": turn} for ask in _asks_of(ctx, prompt, read, wording)]
     goes_on = not prompt.new_task or re.test(wording["continuing"], text.cut(prompt.words, 40))
-    kept = [order for order in spoken_orders(ctx) if _outlives(order, goes_on) and not _withdraws(asks, order)]
+    left = [order for order in spoken_orders(ctx) if _outlives(order, goes_on, read.looks)]
+    kept = [order for order in left if not _withdraws(asks, order)]
     given = [
         order | dict(turn = turn, folder = ctx.workspace, id = text.hash(ctx.session, str(turn), str(order))[:6])
         for order in read.orders

@@ -9,9 +9,11 @@ load("//shell/analyse.star", "analyse")
 _MOST_COMMANDS = 40
 
 def _essence(wanted):
-    """The program and what it is to do. `go test ./pkg` is near enough to `go test -race ./...`."""
-    words = re.sub(r" -(?:[^m]|m\S).*", "", wanted).split()
-    return " ".join(words[:1] + [word for word in words[1:] if not re.test(r"[/=]|^\.$", word)])
+    """The program and its task. `go test ./a` is near enough to `go test -race ./...`, and `make ci` to `make lint`."""
+    program = wanted.split()[0]
+    words = [word for word in re.sub(r" -(?:[^m]|m\S).*", "", wanted).split()[1:] if not re.test(r"[/=]|^\.$", word)]
+    wider = ["{0}|{0}:*|{0}-*|{1}".format(word, known()["general_tasks"]) for word in words[-1:]]
+    return " ".join([program] + words[:-1] + wider)
 
 def _serves(ctx, command, wanted):
     if not wanted.startswith("@"):

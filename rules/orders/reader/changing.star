@@ -76,15 +76,25 @@ def _subject(tokens):
     is_where_it_goes = kinds.count("path ") == 1 and re.test(r"generated (?:\w+ ){0,4}(?:in|to) path ", kinds)
     return tokens if is_where_it_goes else []
 
+def _topic(tokens):
+    """In a prompt, the one path that is spoken of and not to be changed, or the thing of "the tests are right"."""
+    for clause in reversed(clauses_of(tokens)):
+        paths = [made for made in clause if made.kind == "path"]
+        if spelt(clause).startswith("thing is "):
+            return clause[:1]
+        if paths:
+            is_to_change = set(kinds_in(clause[:clause.index(paths[0])])) & set(VERBS + ("work", "if"))
+            return paths if len(paths) == 1 and not is_to_change else []
+    return []
+
 def antecedent(grammar, match, context):
     """What "it" stands for: the paths that the clause, the sentence or the one before opens with."""
     if re.test(r"stop path stop $", spelt(match.before)):
         return match.before[-2:-1]
-    is_near = "path" in kinds_in(match.before) or len(clauses_of(match.before)) > 2
+    is_near = re.test(r"\b(?:path|thing is) ", spelt(match.before)) or len(clauses_of(match.before)) > 2
     tokens = match.before if is_near else context
-    paths = [made for made in tokens if made.kind == "path"]
     if grammar.source == "prompt":
-        return paths if len(paths) == 1 and not set(kinds_in(tokens)) & set(VERBS + ("work", "if")) else []
+        return _topic(tokens)
     return [made for made in _subject(tokens) if made.kind not in ("name", "thing")]
 
 def _everything(hows = _ALL_HOWS, **more):
@@ -104,14 +114,19 @@ def _nothing(_grammar, match, _context):
 def _those(grammar, match, context):
     """With no object, or "don't fix it yet", a prompt forbids all change."""
     kinds, is_postponed = kinds_in(match.clause), bool(marks_in(match.clause) & set(["yet", "told"]))
-    is_bare = match.row.get("weak") or "fix" in kinds or is_postponed and kinds[-1] == "it"
-    if grammar.source == "prompt" and is_bare and (is_postponed or "path" not in kinds_in(match.before)):
+    is_about_it = kinds[-1] == "it" and (is_postponed or "explain" in kinds_in(match.before))
+    is_bare = match.row.get("weak") or "fix" in kinds or is_about_it
+    has_topic = re.test(r"\b(?:path|thing is) ", spelt(match.before))
+    if grammar.source == "prompt" and is_bare and (is_postponed or not has_topic):
         return [order | {"weak": not is_postponed} for order in _nothing(grammar, match, context)]
+    if "do" in kinds or "nor" in kinds:
+        return []
     return _change_orders(grammar, match, antecedent(grammar, match, context), context)
 
 def _explain(_grammar, match, _context):
-    is_by_changing = "from" in kinds_in(match.clause) and set(kinds_in(match.clause)) & set(VERBS)
-    return [] if is_by_changing else _everything(implied = True)
+    """To explain something in a comment, or to answer by fixing it, is to change a file."""
+    is_written = re.test(r"explain it in |\bin (?:work|thing) |\bfrom (?:%s) " % "|".join(VERBS), spelt(match.clause))
+    return [] if is_written else _everything(implied = True)
 
 def _only(_grammar, match, _context):
     spared = places_in(match.objects)

@@ -6,7 +6,16 @@ load("//orders/reader/markdown.star", "blocks_of")
 load("//orders/reader/orders.star", "orders_of")
 load("//orders/reader/running.star", "with_alternatives")
 load("//orders/reader/tokens.star", "token", "tokens_of")
-load("//orders/sentences.star", "both_ends", "is_question", "split_sentences", "trimmed", "without_quotations")
+load(
+    "//orders/sentences.star",
+    "both_ends",
+    "is_question",
+    "may_forbid",
+    "split_sentences",
+    "trimmed",
+    "without_digits",
+    "without_quotations",
+)
 
 _MOST_BLOCKS, _MOST_SENTENCES, _MOST_ORDERS, _QUOTED = 500, 40, 300, 200
 
@@ -17,10 +26,10 @@ def _may_order(wording, block):
     return text.first_of(_lead_in_of(wording, block) + " " + block.text.replace("_", " "), wording["cues"])
 
 def _candidates(wording, content):
-    blocks = [block for block in blocks_of(content, wording["cues"]) if _may_order(wording, block)]
+    blocks = [block for block in blocks_of(content) if _may_order(wording, block)]
     if len(blocks) > _MOST_BLOCKS:
-        shapes = {re.sub(r"\d+", "", block.lead_in + block.text): block for block in reversed(blocks)}
-        blocks = sorted(shapes.values(), key = lambda block: block.line)
+        shapes = {without_digits(block.lead_in + block.text): block for block in reversed(blocks)}
+        blocks = [block for block in reversed(shapes.values()) if may_forbid(block.lead_in + " " + block.text)]
     return both_ends(blocks, _MOST_BLOCKS)
 
 def _lead_in_of(wording, block):
@@ -47,7 +56,8 @@ def _read_block(grammar, block):
         sentences = both_ends([s for s in sentences if text.first_of(s, grammar.wording["cues"])], _MOST_SENTENCES)
     for index, sentence in enumerate(sentences):
         tokens = tokens_of(grammar, sentence)
-        lead_in = _lead_in_of(grammar.wording, block) if index == 0 else ""
+        is_item = index == 0 or re.test(r"` \d\.$", sentences[index - 1])  # of a list on one line
+        lead_in = _lead_in_of(grammar.wording, block) if is_item else ""
         listed = under_lead_in(grammar, lead_in, tokens)
         if listed.is_narrow:
             return []

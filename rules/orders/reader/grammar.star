@@ -7,7 +7,7 @@ _OWN_CLASSES = ["thing", "deed", "path", "command", "name", "comma", "stop", "en
 
 # Every form has one of these.
 _CUES = set("""not never cannot notbe no nor nothing without forbidden offlimits readonly handsoff leave only just
-    before earlier topic use""".split())
+    ask before earlier topic use""".split())
 
 _WIDTH = 2  # bytes in a class's character
 
@@ -89,7 +89,7 @@ def _is_limited(grammar, rest):
     if later[0][0].kind == "if":  # "Don't commit, if in doubt, ask" begins anew.
         return len(later) == 1 or later[0][0].said.lower() not in grammar.wording["supposing"]
     is_turn = "but" in kinds_in(rest[:2]) and grammar.source == "file"
-    return is_turn or re.test(r"^(?:except|for|only (?:if|for|in)) ", spelt(later[0]))
+    return is_turn or re.test(r"^(?:except|for|in|only (?:if|for|in)) ", spelt(later[0]))
 
 def _sets_a_case(grammar, clause, boundary):
     """Whether a clause says when the rest of its sentence holds: "in dry-run mode,", "if it fails,", "Releases:"."""

@@ -41,7 +41,8 @@ def _commands_to_run(clause):
 def _checks(grammar, lead, item):
     """The orders of an item under "before you commit". It may have a label: "Lint: `make lint`"."""
     due = r"before (?:deed |or )+(?:changes |my |code |it )*(?:$|comma|stop|run|lead|commands)|deed (?:code )?earlier"
-    is_instruction = lead[0].kind in _IDLE | _classes("before deed run") and not set(kinds_in(lead)) & _FORBIDDING
+    is_optional = set(kinds_in(lead)) & (_FORBIDDING | _classes("permit look"))
+    is_instruction = lead[0].kind in _IDLE | _classes("before deed run") and not is_optional
     is_plain = not set(kinds_in(item)) & (_FORBIDDING | _classes("if for nor such"))
     if not (is_instruction and is_plain and re.test(due, spelt(lead))):
         return []

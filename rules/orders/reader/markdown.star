@@ -90,10 +90,10 @@ def _fenced(page, lines):
         if said:
             _add(page, number, said, line, None if is_listed else "")
 
-def blocks_of(content, cues):
+def blocks_of(content):
     page = struct(blocks = [], headings = [], leads = [], open = [], header = [])
     fence, is_comment, last = None, False, 0
-    for number, raw in numbered_lines(content, cues):
+    for number, raw in numbered_lines(content):
         line = raw.strip().lstrip("> ")
         if number != last + 1:
             _close(page)

@@ -11,6 +11,7 @@ _settled = lazy("//orders/reader/settling.star", "settled")
 _under_lead_in = lazy("//orders/reader/lead_ins.star", "under_lead_in")
 _with_alternatives = lazy("//orders/reader/running.star", "with_alternatives")
 
+_LOOKING = set(["explain", "study", "look", "wh"])
 _MOST_ASKS, _MOST_ORDERS, _QUOTED = 40, 40, 200
 
 def _folder_test(ctx):
@@ -34,7 +35,7 @@ def _is_asked_about(sentence, match):
     return opening in ("no", "nor") or is_last and "polite" not in kinds_in(match.before[:2]) and opening != "without"
 
 def _lifetime(match, tokens):
-    marks = marks_in(match.clause)
+    marks = marks_in(match.clause) | set(["told"] if match.clause[0].kind == "ask" else [])
     is_never = any([made.kind == "never" and not re.test("(?i)not|n.t", made.said) for made in match.clause])
     lasts = is_never or "told" in marks or "always" in marks or "session" in marks_in(tokens)
     return dict(lasts = lasts, postponed = "yet" in marks or "told" in marks)
@@ -62,20 +63,23 @@ def _makes_orders_last(grammar, sentence, read):
     return len(read.tokens) < 2 or re.test(grammar.wording["standing"], sentence)
 
 def read_prompt(ctx, words):
-    """Returns struct(orders, asks). An order also has said, its sentence, and lasts, if it outlives the task."""
+    """Returns struct(orders, asks, looks), where looks says that it asks a question, or to look at something.
+
+    An order also has said, its sentence; lasts, if it outlives the task; and postponed, if it only says "not yet".
+    """
     grammar = load_grammar("prompt", _folder_test(ctx))
     orders, asks, context, looks, all_last = [], [], [], False, False
-    for sentence, lead_in in own_sentences(words, grammar.wording["cues"]):
+    for sentence, lead_in in own_sentences(words):
         read = _read_sentence(grammar, sentence, lead_in, context)
         goes_on_from_a_case = context and context[0].kind == "if" and not sentence[0].isupper()
         orders += [] if goes_on_from_a_case else read.orders
         asks += read.asks
-        looks = looks or bool(set(kinds_in(read.tokens)) & set(["explain", "study", "look", "wh"]))
+        looks = looks or "?" in sentence or "？" in sentence or bool(set(kinds_in(read.tokens)) & _LOOKING)
         all_last = all_last or _makes_orders_last(grammar, sentence, read)
         context = read.tokens
     asks = both_ends({str(ask): ask for ask in asks}.values(), _MOST_ASKS)
     orders = [order | {"lasts": order["lasts"] or all_last} for order in both_ends(orders, _MOST_ORDERS)]
-    return struct(orders = _settled(ctx, orders, asks, looks) if orders else [], asks = asks)
+    return struct(orders = _settled(ctx, orders, asks, looks) if orders else [], asks = asks, looks = looks)
 
 def read_offer(words):
     """What a yes to the agent's own question asks for."""

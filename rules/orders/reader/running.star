@@ -71,7 +71,8 @@ def _commands(grammar, match, _context):
     kinds, objects, is_bare = kinds_in(match.clause), match.objects, "by_hand" in marks_in(match.clause)
     if "such" in kinds_in(objects):
         objects = objects[kinds_in(objects).index("such"):]
-    if is_bare and "thing" in kinds_in(objects) or "deed" in kinds[:2] and not objects[0].said.startswith("-"):
+    is_a_way = kinds[1:2] == ["deed"] and not objects[0].said.startswith("-")  # "never push with `ssh`"
+    if is_bare and "thing" in kinds_in(objects) or is_a_way:
         return []
     runs = [made for made in match.clause if made.kind == "run" and made.said.lower() not in grammar.wording["calling"]]
     return [

@@ -42,6 +42,5 @@ def _settle(ctx, order, orders, asks, looks):
     return _run(order, asks) if order["kind"] == "run" else order
 
 def settled(ctx, orders, asks, looks):
-    """looks says that the prompt asks to look at something, or a question."""
     kept = [_settle(ctx, order, orders, asks, looks) for order in orders]
     return [order for order in kept if order]

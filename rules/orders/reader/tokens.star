@@ -13,25 +13,23 @@ def token(kind, said = "", value = ""):
     """value is the id of a thing or a deed. marks are the classes of the marks beside it."""
     return struct(kind = kind, said = said, value = value, marks = [])
 
-def _keys(listed):
+def _enter(words, listed, entry):
     for dropped in (" ", "\n", "-", "'"):
         listed = listed.replace(dropped, "")
-    return [key for key in listed.lower().split(",") if key]
-
-def entries():
-    """Each (phrase, class, value) of the word lists."""
-    found = []
-    for row in tables.all("order_word"):
-        kind = row.get("class", row["id"])
-        value = "mark" if tables.get("order_word", kind).get("mark") else ""
-        found += [(key, kind, value) for key in _keys(row.get("en", "") + "," + row.get("zh", ""))]
-    for row in tables.all("order_thing"):
-        found += [(key, "thing", row["id"]) for key in _keys(row.get("nouns", ""))]
-        found += [(key, "deed", row["id"]) for key in _keys(row.get("verbs", ""))]
-    return found
+    keys = listed.lower().strip(",").split(",") if listed.strip(",") else []
+    words.update(zip(keys, [entry] * len(keys)))
 
 def lexicon():
-    return {key: (kind, value) for key, kind, value in entries()}
+    """The (class, value) of each phrase of the word lists."""
+    words, rows = {}, tables.all("order_word")
+    marks = [row["id"] for row in rows if row.get("mark")]
+    for row in rows:
+        kind = row.get("class", row["id"])
+        _enter(words, row.get("en", "") + "," + row.get("zh", ""), (kind, "mark" if kind in marks else ""))
+    for row in tables.all("order_thing"):
+        _enter(words, row.get("nouns", ""), ("thing", row["id"]))
+        _enter(words, row.get("verbs", ""), ("deed", row["id"]))
+    return words
 
 def _is_path(said):
     is_file_name = "." in said and re.test(tables.get("order_wording", "all")["file_name"], said)
@@ -97,7 +95,7 @@ def _with_commands(wording, phrases):
             joined[-1] = token("command", previous.said + " " + made.said)
             continue
         is_open = _starts_command(wording, previous, made)
-        joined.append(token("tool", made.said) if is_open else made)
+        joined.append(token("tool", made.said.lower()) if is_open else made)
     return joined
 
 def _with_names(phrases, is_folder):

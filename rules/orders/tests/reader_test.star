@@ -27,6 +27,12 @@ _PROMPTS = {
     "Before you commit, run the linter.": "Run lint before a commit",
     "Rules:\n- no commits\n- keep it short": "No commit",
     "Do not:\n- push\n- edit `a.lock`": "No push; Do not change `a.lock`",
+    "The tests are right, so don't change them.": "Do not change tests",
+    "Tell me how you'd fix it, but don't actually do it.": _NOTHING,
+    "看看这个问题 先不用改": _NOTHING,
+    "Install it with pnpm, not npm.": "No `npm`",
+    "Just explain this in the README.": "",
+    "We use npm, not pnpm, in the docs; correct the docs.": "",
     "Don't worry about the tests.": "",
     "You never run the tests!": "",
     "Why don't you commit it?": "",
@@ -83,6 +89,7 @@ _FILES = {
     "## Never\n- Commit secrets\n\n```\nmake build\n```": "",
     "### Review mode\n- Do not commit changes": "",
     "```sh\n# Don't do this\nnpm install\n# Do this\npnpm install\n```": "",
+    "Before a PR, you can run:\n- `make help`": "",
     "<!-- Never run `make ship`. -->": "",
 }
 
