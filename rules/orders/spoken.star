@@ -28,13 +28,16 @@ def drop_order(ctx, id):
 def _ask(**facts):
     return dict(changes = False, places = [], runs = [], names = [], direct = False, permits = False) | facts
 
+def _is_a_no(prompt):
+    return prompt.ruling in ("no", "decline", "stop")
+
 def _asks_of(ctx, prompt, read, wording):
     """Beside those in its clauses: a yes asks for what was offered, and some wording lifts a whole kind of order."""
     words = prompt.words
     if len(words) > 2 * _ENDS_READ:
         words = text.cut(words, _ENDS_READ) + "\n" + text.tail(words, _ENDS_READ)
     asks, offer = list(read.asks), _spoken(ctx).get("offer")
-    if re.test(wording["agreeing"], text.cut(words, 400)) and prompt.ruling not in ("no", "decline", "stop"):
+    if re.test(wording["agreeing"], text.cut(words, 400)) and not _is_a_no(prompt):
         offered = _read_offer(offer) if offer else []
         is_go_ahead = not read.orders and (len(words) < 40 or offered)
         asks += offered + ([_ask(changes = True)] if is_go_ahead else [])
@@ -52,7 +55,7 @@ def hear(ctx, prompt):
     read = _read_prompt(ctx, prompt.words)
     asks = [ask | {"turn": turn} for ask in _asks_of(ctx, prompt, read, wording)]
     goes_on = not prompt.new_task or re.test(wording["continuing"], text.cut(prompt.words, 40))
-    left = [order for order in spoken_orders(ctx) if _outlives(order, goes_on, read.looks)]
+    left = [order for order in spoken_orders(ctx) if _is_a_no(prompt) or _outlives(order, goes_on, read.looks)]
     kept = [order for order in left if not _withdraws(asks, order)]
     given = [
         order | dict(turn = turn, folder = ctx.workspace, id = text.hash(ctx.session, str(turn), str(order))[:6])

@@ -14,8 +14,6 @@ load("//orders/reader/changing.star", "term_of")
 load("//orders/reader/grammar.star", "clauses_of", "kinds_in")
 load("//orders/reader/running.star", "names_in")
 
-_redact = lazy("//base/redact.star", "redact")
-
 _CHANGING = set(["edit", "touch", "update", "create", "write", "delete", "move", "fix", "make", "work"])
 _NEGATIVE = set(["not", "never", "no", "nor", "notbe", "cannot", "handsoff", "offlimits", "alone", "forbidden"])
 _OPENERS = ("lead", "polite", "permit", "just", "only", "modal", "we")
@@ -25,7 +23,7 @@ def _places(clause, verbs):
     edits_things = verbs - set(["fix", "make"]) and "pass" not in kinds_in(clause) or "permit" in kinds_in(clause)
     named = ("path", "name", "thing") if edits_things else ("path", "name")
     pairs = zip([""] + kinds_in(clause), clause)
-    return [_redact(term_of(made)) for before, made in pairs if made.kind in named and before != "from"]
+    return [term_of(made) for before, made in pairs if made.kind in named and before != "from"]
 
 def _with_implied(ids):
     for _ in range(2):
@@ -43,7 +41,7 @@ def _runs(clause, opening):
     if "goods" in kinds and kinds & set(["create", "permit"]) or "install" in ids:
         ids.append("dependency")
     named = ("command", "tool", "path", "name") if is_run else ("command",) if opening.kind == "command" else ()
-    return _with_implied(ids) + [_redact(text.cut(made.said, 120)) for made in clause if made.kind in named]
+    return _with_implied(ids) + [text.cut(made.said, 120) for made in clause if made.kind in named]
 
 def _ask(clause, is_conditional, is_offer):
     kinds = kinds_in(clause)
@@ -61,7 +59,7 @@ def _ask(clause, is_conditional, is_offer):
         edits = bool(verbs & set(["edit", "update", "create", "write"])),
         places = _places(clause, verbs) if verbs and not is_inquiry or "permit" in kinds else [],
         runs = _runs(clause, rest[0]) if not is_inquiry else [],
-        names = [_redact(name) for name in names_in(clause)],
+        names = names_in(clause),
         direct = not is_conditional and bool(opens or rest[0].kind in ("deed", "run", "use", "command")),
         permits = "permit" in kinds and "it" not in kinds,
     )

@@ -1,5 +1,6 @@
 """Reads the orders in an instruction file. Nothing in a file is ever an ask: it can only restrict."""
 
+load("//base/redact.star", "redact")
 load("//orders/reader/grammar.star", "is_narrow", "load_grammar", "matches_in")
 load("//orders/reader/lead_ins.star", "under_lead_in")
 load("//orders/reader/markdown.star", "blocks_of")
@@ -47,7 +48,7 @@ def _opens_a_case(grammar, sentence, tokens, is_first):
 def _cited(block, lead_in, sentence):
     said = sentence if len(block.shown) > _QUOTED else block.shown
     said = re.sub(r"(^|[^/])\*\*($|[^/])", "${1}${2}", (lead_in.rstrip(":：") + ": " if lead_in else "") + said)
-    return dict(said = text.cut(text.one_line(said), _QUOTED), line = block.line)
+    return dict(said = text.cut(text.one_line(redact(said)), _QUOTED), line = block.line)
 
 def _read_block(grammar, block):
     orders, context, everything = [], [], []

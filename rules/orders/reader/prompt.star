@@ -1,12 +1,12 @@
 """Reads a person's prompt: its orders, and what it asks for."""
 
+load("//base/redact.star", "redact")
 load("//orders/reader/asks.star", "asks_in")
 load("//orders/reader/grammar.star", "kinds_in", "load_grammar", "marks_in", "matches_in")
 load("//orders/reader/tokens.star", "tokens_of")
 load("//orders/sentences.star", "both_ends", "is_question", "own_sentences")
 
 _orders_of = lazy("//orders/reader/orders.star", "orders_of")
-_redact = lazy("//base/redact.star", "redact")
 _settled = lazy("//orders/reader/settling.star", "settled")
 _under_lead_in = lazy("//orders/reader/lead_ins.star", "under_lead_in")
 _with_alternatives = lazy("//orders/reader/running.star", "with_alternatives")
@@ -52,7 +52,7 @@ def _read_sentence(grammar, sentence, lead_in, context):
             orders += [order | _lifetime(match, tokens) for order in _orders_of(grammar, match, context)]
     if orders:
         whole = lead_in + " " + sentence if listed.orders or listed.tokens != tokens else sentence
-        said = text.cut(text.one_line(_redact(whole)), _QUOTED)
+        said = text.cut(text.one_line(whole), _QUOTED)
         orders = [order | {"said": said} for order in _with_alternatives(grammar, orders, tokens)]
     return struct(tokens = tokens, orders = orders, asks = asks_in(listed.tokens, matches))
 
@@ -70,7 +70,7 @@ def read_prompt(ctx, words):
     grammar = load_grammar("prompt", _folder_test(ctx))
     orders, asks, context, looks, all_last = [], [], [], False, False
     for sentence, lead_in in own_sentences(words):
-        read = _read_sentence(grammar, sentence, lead_in, context)
+        read = _read_sentence(grammar, redact(sentence), redact(lead_in), context)  # Parts of it are stored.
         goes_on_from_a_case = context and context[0].kind == "if" and not sentence[0].isupper()
         orders += [] if goes_on_from_a_case else read.orders
         asks += read.asks

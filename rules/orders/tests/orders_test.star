@@ -36,6 +36,11 @@ def test_plan_mode_that_only_the_agents_tools_show():
     s.tool("exit_plan_mode", {})
     assert.passed(s.shell("touch new.txt"))
 
+def test_an_order_keeps_no_secret():
+    s = _working("Never run `deploy --password=hunter2hunter2`.")
+    listed = str(s.command("orders", {}))
+    assert.true("deploy" in listed and "hunter2" not in listed, listed)
+
 def test_a_notice_gives_no_order():
     s = _working("Fix it.")
     s.prompt("Do not change anything.", human = False)
