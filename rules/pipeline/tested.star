@@ -2,7 +2,7 @@
 
 load("//base/record.star", "task_steps")
 load("//conduct/checks/changes.star", "is_source")
-load("//conduct/checks/record.star", "changed_since", "check_runs")
+load("//conduct/checks/record.star", "changed_since", "standing_runs")
 
 def _is_fresh(ctx, run, unnamed_at):
     return run.at >= unnamed_at and not changed_since(ctx, run)
@@ -18,7 +18,7 @@ def tests_since(ctx, paths, changed_at):
     unnamed = [path for path in sources if changed_at.get(path, 0) > named_at.get(path, 0) or not files.stat(path)]
     unnamed_at = max([changed_at.get(path, 0) for path in unnamed] + [0])
     own = [step["number"] for step in task_steps(ctx, "check")]
-    runs = [run for run in check_runs(ctx) if run.step in own and "test" in list(run.kinds) + list(run.also)]
+    runs = [run for run in standing_runs(ctx) if run.step in own and "test" in list(run.kinds) + list(run.also)]
     fresh = [run for run in runs if _is_fresh(ctx, run, unnamed_at)]
     tests = [run for run in fresh if "test" in run.kinds]
 
