@@ -4,21 +4,28 @@ load("//base/history.star", "files_written")
 load("//base/record.star", "add_step", "task_id", "task_steps")
 load("//undo/changes.star", "task_changes")
 
+_is_plan_file = lazy("//base/plan.star", "is_plan_file")
+_is_scratch = lazy("//casefile/evidence.star", "is_scratch")
 _tests_since = lazy("//pipeline/tested.star", "tests_since")
 _left_words = lazy("//undo/words.star", "left_words")
 
 _NAMES_KEPT = 6
 
-def _is_named(path, named):
-    return any([files.within(path, other) for other in named])
+def _is_work(ctx, file, named):
+    """Plans and scratch files are not, nor is what a build leaves in ignored folders."""
+    if not files.within(file.path, ctx.workspace):
+        return not (_is_scratch(ctx, file.path) or _is_plan_file(ctx, file.path))
+    return not file.ignored or any([files.within(file.path, path) for path in named])
 
 def _of_saved(ctx, saved, named):
-    """What a build leaves in ignored folders is no part of the work, unless a call named it."""
-    kept = [file for file in saved.files if not file.ignored or _is_named(file.path, named)]
+    kept = [file for file in saved.files if _is_work(ctx, file, named)]
+    added, removed = 0, 0
+    for file in kept:
+        added, removed = added + file.added, removed + file.removed
     uncovered = list(saved.uncovered) + [gap for gap in saved.gaps if files.within(ctx.workspace, gap.path)]
     return [file.path for file in kept], dict(
-        added = saved.added,
-        removed = saved.removed,
+        added = added,
+        removed = removed,
         commits = saved.commits,
         refs = [] if saved.commits else [name for name in saved.refs if name != "index"],
         uncovered = _left_words(ctx, uncovered) if uncovered else "",

@@ -5,20 +5,15 @@ load("//undo/policy.star", "policy")
 load("//undo/steps.star", "end_step")
 
 def task_changes(ctx, task = ""):
-    """None, or struct(files, added, removed, changed_at, commits, refs, uncovered, gaps, undone) for the task.
+    """None, or struct(files, changed_at, commits, refs, uncovered, gaps, undone) for the task.
 
     Each file has path, how, added, removed and ignored. refs names what moved in git. At a stop, run after "checkpoints".
     """
     found = checkpoint.changes(policy(ctx), task or task_id(ctx), count_bytes = ctx.settings.undo.count_bytes)
     if not found:
         return None
-    changed, added, removed = [file for file in found.files if not file.folder], 0, 0
-    for file in changed:
-        added, removed = added + file.added, removed + file.removed
     return struct(
-        files = changed,
-        added = added,
-        removed = removed,
+        files = [file for file in found.files if not file.folder],
         changed_at = found.changed_at,
         commits = found.commits,
         refs = found.refs,

@@ -131,6 +131,10 @@ func (m *codexModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	request, _ := io.ReadAll(r.Body)
+	if strings.Contains(string(request), `"required":["title"`) { // The terminal interface names its thread on the side.
+		http.Error(w, "no title", http.StatusBadRequest)
+		return
+	}
 	step, n := m.next(string(request))
 	if step.status != 0 {
 		http.Error(w, step.body, step.status)

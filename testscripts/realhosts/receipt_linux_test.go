@@ -43,6 +43,7 @@ func TestClaudeCodeShowsTheReceipt(t *testing.T) {
 func TestCodexShowsTheReceipt(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
+	m.write("build/out.txt", "built\n")
 	s := m.open("codex", receiptScript())
 	trusted := fmt.Sprintf("\n[projects.%q]\ntrust_level = \"trusted\"\n", m.workspace)
 	const noOffer = "\n[notice.model_migrations]\n\"gpt-5.5\" = \"gpt-6-sol\"\n"

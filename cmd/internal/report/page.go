@@ -78,6 +78,9 @@ func (p *Page) Add(e *trail.Event) {
 	p.count(from, e)
 	p.addToTask(p.seed, from, e)
 	p.addToPermission(from, e)
+	if e.Action == "undo" || e.Action == "redo" {
+		p.noteUndo(from, e)
+	}
 	if e.Action == "undo" {
 		p.Undos.add(undo{e, from})
 	}

@@ -66,6 +66,15 @@ func (all *tasks) addToTask(seed maphash.Seed, from *source, e *trail.Event) {
 	}
 }
 
+// noteUndo goes by the task's id, since an undo belongs to no session.
+func (all *tasks) noteUndo(from *source, e *trail.Event) {
+	for _, t := range all.listed {
+		if t.Source == from && t.ID == "T"+e.Evidence {
+			t.Undo = e
+		}
+	}
+}
+
 func (all *tasks) list(t *task) {
 	all.listed[t.key] = t
 	if dropped, full := all.Tasks.add(t); full {
@@ -73,13 +82,9 @@ func (all *tasks) list(t *task) {
 	}
 }
 
-// accountsShown keeps the opening of the page to about one screen. The timeline has the rest.
-const accountsShown = 8
-
-// Latest returns the tasks with which the page opens.
-func (all *tasks) Latest() []*task {
-	begun := slices.DeleteFunc(slices.Clone(all.Tasks.Shown()), func(t *task) bool { return !t.Begun })
-	return begun[:min(accountsShown, len(begun))]
+// Begun returns the listed tasks that a prompt started, with which the page opens.
+func (all *tasks) Begun() []*task {
+	return slices.DeleteFunc(slices.Clone(all.Tasks.Shown()), func(t *task) bool { return !t.Begun })
 }
 
 // task is a top-level chain with its delegations. Some are only a session's start.
@@ -91,6 +96,8 @@ type task struct {
 	Title       string
 	// Account is the latest record of what it changed, if there is one.
 	Account *trail.Event
+	// Undo is the person's latest undo or redo of it.
+	Undo *trail.Event
 	// Rows holds the newest events, and OlderRows counts the others.
 	Rows      []*trail.Event
 	OlderRows int

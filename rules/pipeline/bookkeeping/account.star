@@ -8,6 +8,7 @@ _file_names = lazy("//pipeline/receipt.star", "file_names")
 def _closed(ctx, subject, _):
     facts = None if ctx.agent or subject.delegated else close_account(ctx)
     if facts:
-        ctx.audit("task-account", evidence = " ".join(_account_lines(ctx, facts)), files = _file_names(facts))
+        said = " ".join(_account_lines(ctx, facts))
+        ctx.audit("task-account", evidence = said, account = said, files = _file_names(facts))  # Evidence is cut short.
 
 statute("account", core = True, commit = {"stop:passed": _closed, "interrupt": _closed})

@@ -62,7 +62,7 @@ func NewEvent(entry audit.Entry, meanings Meanings) *Event {
 	text := func(name string) string { return Detail(entry, name) }
 	e := &Event{
 		Time: entry.Time, Session: entry.Session, Seq: entry.Seq, Chain: entry.Chain, Ref: entry.Ref,
-		Action: entry.Action, Evidence: cmp.Or(entry.Evidence, text("command")),
+		Action: entry.Action, Evidence: cmp.Or(text("account"), entry.Evidence, text("command")),
 		Statute: text("statute"), Reason: text("reason"), Outcome: text("outcome"),
 		Class: text("class"), Request: text("request"), Child: text("child"),
 		Loss: text("loss"), Permission: text("permission"), Title: text("title"), Files: text("files"),
