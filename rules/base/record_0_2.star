@@ -28,10 +28,8 @@ def _write(ctx):
     return [dict(key = path, path = path, changed = changed.get(path), named = path in written) for path in paths]
 
 def _check(ctx):
-    return [
-        dict(key = json.encode([run["command"], run["kinds"], run["also"]]), number = _renumbered(ctx, run["step"])) | run
-        for run in _checks(ctx).runs
-    ]
+    runs = [run | dict(number = _renumbered(ctx, run["step"])) for run in _checks(ctx).runs]
+    return [run | dict(key = json.encode([run["command"], run["kinds"], run["also"]])) for run in runs]
 
 def _hook(ctx):
     return [dict(key = "last", failed = _checks(ctx).failed_hook)]

@@ -38,7 +38,9 @@ def declaration(facts):
 
 def _declare(document, forms):
     section = mark(document, ENVIRONMENT)
-    line = forms if type(forms) == "string" else forms[1 if is_chinese(document, ENVIRONMENT) else 0]  # as 0.2.0 queued it
+
+    # 0.2.0 queued one form.
+    line = forms if type(forms) == "string" else forms[1 if is_chinese(document, ENVIRONMENT) else 0]
     old = re.search(_DECLARATION, "\n".join(document.lines(section)))
     if old:
         document.replace(section, old[0], line)

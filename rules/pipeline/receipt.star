@@ -18,7 +18,8 @@ def _changes(ctx, facts):
         parts.append(ctx.say("receipt-refs", names = _listed(facts["refs"][:3], len(facts["refs"]))))
     if facts["pushed"]:
         names = [name for name in facts["pushed"] if name]
-        parts.append(ctx.say("receipt-pushed", names = _listed(names[:3], len(names))) if names else ctx.say("receipt-push"))
+        listed = _listed(names[:3], len(names))
+        parts.append(ctx.say("receipt-pushed", names = listed) if listed else ctx.say("receipt-push"))
     said = ctx.say("receipt-comma").join(parts)
     if said[:1].isalpha():
         said = said[:1].upper() + said[1:]

@@ -24,7 +24,8 @@ def _completed(ctx, call):
 def _refused(ctx, _, decision):
     for statute in set([finding.statute for finding in _objections(decision)]):
         bases = [f.get("basis") for f in decision.findings if f.statute == statute and f.get("basis")]
-        add_step(ctx, "refusal", key = decision.seq if statute == decision.statute else "", statute = statute, bases = bases)
+        key = decision.seq if statute == decision.statute else ""
+        add_step(ctx, "refusal", key = key, statute = statute, bases = bases)
 
 statute(
     "history",

@@ -56,7 +56,8 @@ def _needs(ctx, session):
         lines.append(ctx.say("status-request", id = request["id"], command = request["command"]))
         if request["loss"]:
             lines.append(ctx.say("status-loss", loss = request["loss"]))
-        lines.append(ctx.say("status-approve", command = request["approve"]) if request["approve"] else ctx.say("status-red-line"))
+        command = request["approve"]
+        lines.append(ctx.say("status-approve", command = command) if command else ctx.say("status-red-line"))
     if session["held"] and not _is_abandoned(ctx, session):
         lines += ctx.say("status-held", session = shell.quote(session["session"])).splitlines()
     return lines
@@ -67,7 +68,9 @@ def _ago(ctx, at):
         return ctx.say("status-now")
     if age < 2 * _HOUR:
         return ctx.say("status-minutes", count = age // _MINUTE)
-    return ctx.say("status-hours", count = age // _HOUR) if age < 2 * _DAY else ctx.say("status-days", count = age // _DAY)
+    if age < 2 * _DAY:
+        return ctx.say("status-hours", count = age // _HOUR)
+    return ctx.say("status-days", count = age // _DAY)
 
 def _task_lines(ctx, task):
     facts = task["account"]
@@ -90,7 +93,8 @@ def _status(ctx, args):
     elif figures["mode"] == "observe":
         lines.append(ctx.say("status-observing"))
 
-    tasks = sorted([task for session in sessions for task in session["tasks"]], key = lambda task: -task["at"])[:TASKS_SHOWN]
+    tasks = [task for session in sessions for task in session["tasks"]]
+    tasks = sorted(tasks, key = lambda task: -task["at"])[:TASKS_SHOWN]
     if tasks:
         lines += ["", ctx.say("status-tasks")] + [line for task in tasks for line in _task_lines(ctx, task)]
     if args.get("all"):

@@ -1,4 +1,4 @@
-"""When a task that changed something ends, the person is told what changed, whether it was tested, and how to undo it."""
+"""At a task's end, the person is told what it changed, whether it was tested, and how to undo it."""
 
 load("//pipeline/account.star", "latest_news")
 

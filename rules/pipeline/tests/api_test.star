@@ -136,7 +136,7 @@ def test_one_send_back_carries_every_objection():
         "mine.star": 'statute("mine", check = {"stop": lambda ctx, closing: deny("sign-off")})',
         "messages/en.toml": 'sign-off = "Sign your work."',
     }
-    s = session(rules = rules)
+    s = session(rules = rules, config = "strict = true")
     s.prompt("look into it")
     for n in range(5):
         s.ran("ls dir%d" % n)
