@@ -46,9 +46,12 @@ def _opens_a_case(grammar, sentence, tokens, is_first):
     return tokens[0].kind == "if" or is_label and is_narrow(grammar, sentence)
 
 def _cited(block, lead_in, sentence):
-    said = sentence if len(block.shown) > _QUOTED else block.shown
+    """A short line whole, as its other sentences give the reason. Of anything longer, the sentence."""
+    opening = sentence[:20].rstrip(".")
+    number, line = ([pair for pair in block.lines if opening in pair[1]] + block.lines)[0]
+    said = line if len(block.lines) == 1 and len(line) <= _QUOTED else sentence
     said = re.sub(r"(^|[^/])\*\*($|[^/])", "${1}${2}", (lead_in.rstrip(":：") + ": " if lead_in else "") + said)
-    return dict(said = text.cut(text.one_line(redact(said)), _QUOTED), line = block.line)
+    return dict(said = text.cut(text.one_line(redact(said)), _QUOTED), line = number)
 
 def _read_block(grammar, block):
     orders, context, everything = [], [], []

@@ -1,7 +1,7 @@
 """Cuts an instruction file into blocks: paragraphs, items of lists, rows of tables and lines of code.
 
-A block is struct(line, text, lead_in, above, shown): lead_in is the nearest heading, column or line with a colon
-that it stands under, above are the outer ones, and shown is the text as it was written.
+A block is struct(text, lead_in, above, lines): lead_in is the nearest heading, column or line with a colon that it
+stands under, above are the outer ones, and lines are the (number, text) that it was written as.
 """
 
 load("//orders/sentences.star", "LIST_ITEM", "is_fence", "numbered_lines", "split_sentences")
@@ -32,28 +32,36 @@ def _ends_in_colon(said):
 def _as_lead_in(said):
     return split_sentences(text.tail(said, 300))[-1].strip("*_ ")
 
-def _add(page, number, said, shown, lead_in = None):
+def _add(page, said, lines, lead_in = None):
+    """Unless it is given, the lead-in is the innermost of those that are open."""
     outer = [heading for _, heading in page.headings] + [lead for _, lead in page.leads]
     if lead_in == None:
         lead_in, outer = "".join(outer[-1:]), outer[:-1]
-    page.blocks.append(struct(line = number, text = said, lead_in = lead_in, above = outer, shown = shown))
+    page.blocks.append(struct(text = said, lead_in = lead_in, above = outer, lines = lines))
+
+def _joint(line, following):
+    """Some files have a rule on each line, and no full stops."""
+    if line.endswith((".", "!", "?", ",", ";", "，", "、", "；")):
+        return " "
+    opens_a_rule = tables.get("order_wording", "all")["opens_a_rule"]
+    is_new = re.test(opens_a_rule, following) or re.test(opens_a_rule, line) and re.test(r"^[A-Z][a-z]+ ", following)
+    return ". " if is_new or text.has_han(line[-9:]) and text.has_han(following[:9]) else " "
 
 def _close(page):
     """Ends the open paragraph or item, which leads into what follows if it ends in a colon or is all in bold."""
     if not page.open:
         return
-    number, depth = page.open[0][:2]
-    said = ("" if text.has_han(page.open[0][2]) else " ").join([line for _, _, line in page.open])
+    depth, lines = page.open[0][1], [(number, line) for number, _, line in page.open]
+    said = "".join([line + _joint(line, after) for (_, line), (_, after) in zip(lines, lines[1:])]) + lines[-1][1]
     page.open.clear()
     is_label = re.test(r"^\W*\*\*[^*]+\*\*\W*$", said[:200])
     if depth >= 0:
         _drop_leads(page, depth)
-        _add(page, number, said, said, "" if said.startswith("✅") else None)
+        _add(page, said, lines, "" if said.startswith("✅") else None)
     else:
-        was_announced = page.leads and page.leads[-1][0] == -1 and not _ends_in_colon(page.leads[-1][1])
-        _drop_leads(page, 0 if was_announced and not is_label else -1)
-        outer = [heading for _, heading in page.headings] + [lead for _, lead in page.leads]
-        page.blocks.append(struct(line = number, text = said, lead_in = "", above = outer, shown = said))
+        is_under_a_label = page.leads and page.leads[-1][0] == -1 and not _ends_in_colon(page.leads[-1][1])
+        _drop_leads(page, 0 if is_under_a_label and not is_label else -1)
+        _add(page, said, lines, "")
     if depth >= 0 or _ends_in_colon(said) or is_label:
         page.leads.append((depth, _as_lead_in(said)))
 
@@ -68,7 +76,7 @@ def _heading(page, number, line):
     page.headings.clear()
     page.headings.extend(kept)
     page.leads.clear()
-    _add(page, number, title, title, "")
+    _add(page, title, [(number, title)], "")
     page.headings.append((level, re.sub(r"^\d+[.)、]\s*", "", title)))
 
 def _table_line(page, number, line):
@@ -76,7 +84,7 @@ def _table_line(page, number, line):
         page.header.extend(_cells(line))
     elif line.strip("|-: "):
         for said, column in _row(page.header, line):
-            _add(page, number, said, line, column or None)
+            _add(page, said, [(number, line)], column or None)
 
 def _fenced(page, lines):
     """A block right under its lead-in is a list of commands, unless comments divide it into cases."""
@@ -88,7 +96,7 @@ def _fenced(page, lines):
     for number, line in lines[:_MOST_CODE_LINES]:
         said = _code_line(text.cut(line, 300))
         if said:
-            _add(page, number, said, line, None if is_listed else "")
+            _add(page, said, [(number, line)], None if is_listed else "")
 
 def blocks_of(content):
     page = struct(blocks = [], headings = [], leads = [], open = [], header = [])

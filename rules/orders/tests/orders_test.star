@@ -57,8 +57,8 @@ def test_a_file_is_heard_once_in_each_task():
 def test_a_file_binds_while_it_says_so():
     s = _working("Fix it.", files = {"AGENTS.md": "Be brief.\n"})
     assert.passed(s.shell("make deploy"))
-    s.write("AGENTS.md", "Never run `make deploy`.\nNever run `make clean`.\n")
-    assert.denied(s.shell("make deploy"), by = "instructions")
+    s.write("AGENTS.md", "Never run `make clean`.\nNever run `make deploy`.\n")
+    assert.denied(s.shell("make deploy"), says = "AGENTS.md:2 says “Never run `make deploy`.”")
     s.write("AGENTS.md", "Be very brief.\n")
     assert.passed(s.shell("make clean"))
 
