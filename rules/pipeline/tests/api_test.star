@@ -140,7 +140,7 @@ def test_one_send_back_carries_every_objection():
     s.prompt("look into it")
     for n in range(5):
         s.ran("ls dir%d" % n)
-    sent = s.close("Done.")
+    sent = s.close("The cause is a stale cache, and it is fixed now.")
     assert.sent_back(sent, says = "cites nothing")
     assert.sent_back(sent, says = "Sign your work.")
     assert.passed(s.close("Done."))
