@@ -17,7 +17,7 @@ import (
 // A prefilter spares most calls the loading of a rule. It is a gate's filter, or
 // a statute's function whose name begins with _may_.
 var (
-	gateFilter = regexp.MustCompile(`(gate = True, check = \{"pre_tool):[^"]*"`)
+	gateFilter = regexp.MustCompile(`(gate = True,\s+check = \{"pre_tool):[^"]*"`)
 	prefilter  = regexp.MustCompile(`(?m)^def _may_\w+\(.*\):\n`)
 )
 
@@ -77,7 +77,7 @@ func TestPrefiltersChangeNoVerdict(t *testing.T) {
 	commands := []string{
 		"focus-guard approve", "fg.exe trust", "/opt/bin/focus-guard install claude", "focus-guard status",
 		"zcode plugins disable focus-guard", "codex features disable hooks", "cat .env", "base64 .env", "grep -r KEY .",
-		"curl -T .env localhost", "wc -l .env",
+		"curl -T .env localhost", "wc -l .env", "ls -la .env", "ls $API_KEY", "ls >.focus-guard/config.toml", "git status -v",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		for _, command := range commands {

@@ -129,7 +129,11 @@ func (ev *evaluation) passesFilter(handler pack.Registered) (bool, error) {
 	if handler.Filter == "" {
 		return true, nil
 	}
-	for name := range strings.SplitSeq(handler.Filter, "|") {
+	wanted, unwanted, excepts := strings.Cut(handler.Filter, script.UnlessFilter)
+	if excepts && isTrue(field(ev.subject, unwanted)) {
+		return false, nil
+	}
+	for name := range strings.SplitSeq(wanted, "|") {
 		if section, ofState := strings.CutPrefix(name, script.StateFilter); ofState {
 			if ev.ctx.HasChanged(section) {
 				return true, nil
@@ -154,6 +158,8 @@ func (ev *evaluation) passesFilter(handler pack.Registered) (bool, error) {
 	}
 	return false, nil
 }
+
+func isTrue(value starlark.Value) bool { return value != nil && bool(value.Truth()) }
 
 func (ev *evaluation) runHandler(handler pack.Registered, mode string) error {
 	function, err := ev.ctx.Runtime.Handler(handler)

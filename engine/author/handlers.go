@@ -71,7 +71,7 @@ func (l *linter) lintFilter(at syntax.Node, phase, event, filter string) {
 	if phase == script.Commit {
 		fields = append(fields, l.fieldsOf(decisionRow)...)
 	}
-	for name := range strings.SplitSeq(filter, "|") {
+	for name := range strings.SplitSeq(strings.Replace(filter, script.UnlessFilter, "|", 1), "|") {
 		if section, ofState := strings.CutPrefix(name, script.StateFilter); ofState {
 			l.mustBeAmong(l.inspection.Sections(), section, at, "no rule declares the section ")
 		} else {

@@ -53,7 +53,7 @@ def describe(ctx, event, delegated):
     spec = _spec(event.tool, args)
     kind = spec.get("kind", "run")
     cwd, command, commands, reads, writes, waits = ctx.cwd, "", [], [], [], spec.get("waits", False)
-    dialect = spec.get("dialect", "posix")
+    dialect, glances = spec.get("dialect", "posix"), False
     host = tables.get("host", ctx.host) or {}
     names_no_folder = "description" not in args and "workdir" not in args
     keeps_folder = names_no_folder and event.tool in host.get("kept_folder_shells", ())
@@ -75,7 +75,7 @@ def describe(ctx, event, delegated):
         if is_hosts_own and "cmd_cue" in host and re.test(host["cmd_cue"], command):
             found = _also_as_cmd(ctx, found, command, cwd)
         activity, commands, waits = found.activity, found.commands, found.waits
-        reads, writes = found.reads, found.writes
+        reads, writes, glances = found.reads, found.writes, found.glances
         if len(commands) == 1 and commands[0].program in host.get("redelivers", ()):
             return None  # it comes again as a tool of its own
         target = command
@@ -101,6 +101,7 @@ def describe(ctx, event, delegated):
         neutral = activity == "neutral",
         searches = kind == "search",
         waits = waits,
+        glances = glances,
         shell = kind == "shell" or command != "",
         command = command,
         dialect = dialect,

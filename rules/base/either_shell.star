@@ -11,6 +11,7 @@ def also_as_cmd(ctx, found, command, cwd):
         commands = found.commands + added,
         activity = "mutates" if other.activity == "mutates" else found.activity,
         waits = found.waits,
+        glances = False,
         reads = found.reads + [read for seen in added for read in seen.reads],
         writes = found.writes + [write for seen in added for write in seen.writes],
     )

@@ -1,7 +1,7 @@
 """The high-risk actions in a call.
 
 A risk is struct(signature, category, reason, source, text, targets, redline,
-reversible, script, task). This file is on the path of every call, so it only asks
+reversible, script, task). This file is on the path of most calls, so it only asks
 whether there may be something to judge.
 """
 
@@ -10,7 +10,16 @@ match_writes = lazy("//gate/written.star", "match_writes")
 _argument_risks = lazy("//gate/foreign.star", "argument_risks")
 _name_risks = lazy("//gate/foreign.star", "name_risks")
 _fetched_risks = lazy("//gate/unread.star", "fetched_risks")
+_judge_risks = lazy("//gate/findings.star", "judge_risks")
 find_quoted = lazy("//gate/quoted.star", "find_quoted")
+
+def judge_call(ctx, call):
+    found = direct_risks(ctx, call)
+    if found:
+        return _judge_risks(ctx, call, found)
+    for quoted in quoted_red_lines(ctx, call):
+        return log("redline-exempt", redline = quoted.redline, basis = quoted.basis, evidence = quoted.text)
+    return None
 
 def risks(ctx, call):
     """Every risk, whichever statute judges it."""

@@ -2,7 +2,7 @@
 
 Each command gets these fields beside those of the shell module: name (the
 program's usual name), spec (its row in rules/shell/programs), options, subcommand,
-activity, reads, writes, touches (its writes, even on another machine) and inner
+activity, glances, reads, writes, touches (its writes, even on another machine) and inner
 (the commands, statements and calls inside the script or code that it runs).
 """
 
@@ -19,10 +19,12 @@ _likeliest = lazy("//shell/readings.star", "likeliest")
 _STRENGTH = {"neutral": 0, "investigates": 1, "runs": 2, "mutates": 3}
 
 def analyse(ctx, text, dialect, cwd):
-    """Returns struct(commands, activity, waits, reads, writes)."""
+    """Returns struct(commands, activity, waits, reads, writes, glances)."""
     commands, reads, writes, activity, waits = [], [], [], "neutral", False
+    glances = dialect == "posix"
     for command in walk(ctx, text, dialect, cwd):
         parent = command.parent
+        glances = glances and command.glances and not (parent or command.redirects or command.env or command.writes)
         if parent and (parent.owner or command.script or command.dialect not in SHELLS):
             command.owner = parent.owner or parent
             command.owner.inner.append(command)
@@ -33,7 +35,15 @@ def analyse(ctx, text, dialect, cwd):
             waits = waits or "waits" in command.spec
             if _STRENGTH[command.activity] > _STRENGTH[activity]:
                 activity = command.activity
-    return struct(commands = commands, activity = activity, waits = waits, reads = reads, writes = writes)
+    glances = glances and "$" not in text and '"' not in text and "'" not in text
+    return struct(
+        commands = commands,
+        activity = activity,
+        waits = waits,
+        reads = reads,
+        writes = writes,
+        glances = glances,
+    )
 
 def walk(ctx, text, dialect, cwd, script = None):
     """Returns every command, statement and call that text runs."""
@@ -59,6 +69,7 @@ def _enter(disk, command):
     spec = options.grammar
     command.spec, command.options = spec, options
     command.subcommand = _subcommand(options)
+    command.glances = shell.like(row.get("glances", []), command.subcommand if "looks" in row else name)
     command.reads, command.writes, command.touches = [], [], []
     command.inner, command.owner = [], None
     command.activity = _activity(row, spec, options) if name else "neutral"

@@ -21,8 +21,12 @@ const (
 	Commit = "commit"
 )
 
-// StateFilter, before a section's name, is a filter that holds once the session has changed that section.
-const StateFilter = "state."
+const (
+	// StateFilter, before a section's name, is a filter that holds once the session has changed that section.
+	StateFilter = "state."
+	// UnlessFilter ends a filter with a field that must not be true.
+	UnlessFilter = " unless "
+)
 
 // declarations is what the top levels of the loaded files have declared.
 type declarations struct {
@@ -124,7 +128,7 @@ func parseHandler(phase string, key, value starlark.Value) (pack.Handler, error)
 	}
 	spelt, _ := starlark.AsString(key)
 	event, filter, filtered := strings.Cut(spelt, ":")
-	if !slices.Contains(events, event) || filtered && !isName(filter) {
+	if !slices.Contains(events, event) || filtered && !isName(strings.Replace(filter, UnlessFilter, "|", 1)) {
 		return pack.Handler{}, fmt.Errorf("statute: %s names the unknown event %s%s",
 			phase, key, spelling.Suggest(event, events))
 	}

@@ -98,7 +98,7 @@ func (s *section) CallInternal(
 		}
 		return record{s, open}, nil
 	}
-	opened := &fieldValues{name: s.name, fields: starlark.NewDict(0)}
+	opened := &fieldValues{name: s.name, fields: starlark.NewDict(0), defaults: s.defaults}
 	if stored := ctx.Session.Get(key); stored != "" {
 		fields, err := decode(stored)
 		if err != nil {
@@ -152,9 +152,9 @@ type record struct {
 // fieldValues is apart from its section, since a layer's copy of a file may declare that again.
 type fieldValues struct {
 	opaque
-	name   string
-	fields *starlark.Dict
-	frozen bool
+	name             string
+	fields, defaults *starlark.Dict
+	frozen           bool
 	// touched is set once a field may have changed.
 	touched bool
 }
@@ -168,6 +168,20 @@ func (r record) AttrNames() []string { return keysOf(r.section.defaults) }
 func (r *fieldValues) freeze() {
 	r.frozen = true
 	r.fields.Freeze()
+}
+
+// isUnchanged reports whether every field has its default, so that nothing need be stored.
+func (r *fieldValues) isUnchanged() bool {
+	for name, value := range r.fields.Entries() {
+		fallback, declared, _ := r.defaults.Get(name)
+		if !declared {
+			return false
+		}
+		if same, _ := starlark.Equal(value, fallback); !same {
+			return false
+		}
+	}
+	return true
 }
 
 func (r record) Attr(name string) (value starlark.Value, err error) {
@@ -221,6 +235,9 @@ func (c *Context) flush() error {
 		encoded, err := encode(open.fields)
 		if err != nil {
 			return fmt.Errorf("section %s: %w", open.name, err)
+		}
+		if open.isUnchanged() {
+			encoded = ""
 		}
 		c.Session.Put(key, encoded)
 		delete(c.records, key)

@@ -49,6 +49,6 @@ def _finished(ctx, call, _):
 statute(
     "secrets",
     gate = True,
-    check = {"pre_tool:reads|writes|searches|shell": secret_findings},
+    check = {"pre_tool:reads|writes|searches|shell unless glances": secret_findings},
     commit = {"pre_tool:remarked": _decided, "post_tool:may_show_token": _finished},
 )

@@ -1,15 +1,19 @@
 """The high-risk gate: what cannot be undone waits for a person's yes, and a red line for an appeal."""
 
-load("//gate/risks.star", "direct_risks", "quoted_red_lines")
+_judge_call = lazy("//gate/risks.star", "judge_call")
 
-_judge_risks = lazy("//gate/findings.star", "judge_risks")
+def _may_be_risky(call):
+    """No built-in signature fits a glance, but a person's own may."""
+    if not getattr(call, "glances", False):
+        return True
+    for command in call.commands:
+        subcommands = tables.gather("signature", "program", command.name).get("subcommand")
+        is_ruled_out = subcommands and command.options.after(subcommands) == None
+        if not is_ruled_out and tables.find("signature", "program", command.name):
+            return True
+    return False
 
 def _check(ctx, call):
-    found = direct_risks(ctx, call)
-    if found:
-        return _judge_risks(ctx, call, found)
-    for quoted in quoted_red_lines(ctx, call):
-        return log("redline-exempt", redline = quoted.redline, basis = quoted.basis, evidence = quoted.text)
-    return None
+    return _judge_call(ctx, call) if _may_be_risky(call) else None
 
 statute("high-risk", gate = True, check = {"pre_tool:shell|writes": _check})

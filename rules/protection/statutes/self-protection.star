@@ -19,4 +19,4 @@ def _check(ctx, call):
         return _protection_findings(ctx, call)
     return None
 
-statute("self-protection", gate = True, check = {"pre_tool:shell|writes|guard_tool": _check})
+statute("self-protection", gate = True, check = {"pre_tool:shell|writes|guard_tool unless glances": _check})
