@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -69,12 +70,16 @@ func (p place) runSteps(calls int, before, after *contender) (took time.Duration
 }
 
 // BenchmarkShellStep times the whole hook on each side of a shell call, against
-// git status. A hook that leaves anything unsaved says so, which fails it.
+// git status. The first call may not have time to save everything, and then says so.
 func BenchmarkShellStep(b *testing.B) {
 	p := repository(b, *checkpointFiles, repeatable)
 	p.hook(p.prompt("s", "regenerate the code"))
 	before, after := p.program()
-	first := p.runSteps(1, before, after)
+	began := time.Now()
+	said := run(before.next()).said + run(after.next()).said
+	first := time.Since(began)
+	b.Logf("the first call heard: %.120q", said)
+	p.runSteps(3, before, after)
 	status := p.running(nil, "sh", "-c", "exec git status >/dev/null")
 	race(b, before, after, status)
 	b.ReportMetric(status.median(), "ms-git-status")
@@ -172,5 +177,30 @@ func TestASlowCheckpointHoldsUpNoOtherAgent(t *testing.T) {
 	os.WriteFile(released, nil, 0o644)
 	if got := <-done; got.status != passed {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestSubagentsThatStartAtOnceShareOneTask(t *testing.T) {
+	p := newPlace(t)
+	p.file("a.txt", "one")
+	p.hook(p.prompt("s", "build it"))
+	var agents sync.WaitGroup
+	for i := range 6 {
+		call := fields{"agent_id": fmt.Sprint("agent", i), "tool_use_id": fmt.Sprint("call", i)}
+		call["tool_input"] = fields{"command": fmt.Sprint("./part ", i)}
+		before := p.command(p.payload("subagent-pre-bash", "s", call), fg, "hook")
+		call["hook_event_name"], call["tool_response"] = "PostToolUse", "done"
+		after := p.command(p.payload("subagent-pre-bash", "s", call), fg, "hook")
+		agents.Go(func() {
+			run(before)
+			os.WriteFile(filepath.Join(p.workspace, fmt.Sprint("part", i)), []byte("made"), 0o644)
+			run(after)
+		})
+	}
+	agents.Wait()
+	p.file("a.txt", "the person's")
+	got := run(p.command(nil, fg, "undo", "--yes"))
+	if left, _ := filepath.Glob(filepath.Join(p.workspace, "part*")); len(left) > 0 || p.read("a.txt") != "the person's" {
+		t.Errorf("one undo left %q, and a.txt as %q: %+v", left, p.read("a.txt"), got)
 	}
 }

@@ -74,3 +74,23 @@ func TestWhatVersion020StoredOpens(t *testing.T) {
 	says("", "Restored notes.txt", "restore", "notes.txt")
 	holds("notes.txt", "first version\n")
 }
+
+// Version 0.2.0 listed a task's changes at its closing, which an interrupted task never had.
+func TestAnInterruptedTaskOfVersion020Undoes(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the files were stored on Linux")
+	}
+	unpackStored(t)
+	lists, _ := filepath.Glob(storedIn + "/home/.focus-guard/checkpoints/*/tasks/*/changes")
+	if len(lists) != 1 || os.Remove(lists[0]) != nil {
+		t.Fatalf("the archive has these lists: %q", lists)
+	}
+	command := exec.Command("focus-guard", "undo", "--yes")
+	command.Dir, command.Env = storedIn+"/ws", append(os.Environ(), "HOME="+storedIn+"/home")
+	out, err := command.CombinedOutput()
+	// The other files were unpacked long after the task's calls, so they are not its work.
+	rows, _ := os.ReadFile(storedIn + "/ws/app.db")
+	if err != nil || string(rows) != "rows\n" || !strings.Contains(string(out), "notes.txt: changed, but not by this task") {
+		t.Errorf("app.db holds %q, %v\n%s", rows, err, out)
+	}
+}

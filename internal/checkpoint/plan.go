@@ -80,8 +80,9 @@ type Plan struct {
 	disk  disk
 	// record is the line for the task's log, as far as it is known before the edits are chosen.
 	record reversal
-	// tried holds what an earlier try was to leave at each path.
-	tried map[Path]Entry
+	// tried holds what an earlier try was to leave at each path, and triedChanges what it was to take back.
+	tried        map[Path]Entry
+	triedChanges map[int]bool
 }
 
 // Plan changes nothing. The caller must close it.
@@ -89,7 +90,10 @@ func (t *Task) Plan(ctx context.Context, what Selection) (*Plan, error) {
 	h := t.History()
 	p := &Plan{log: h.log, vault: t.openVault(), ctx: ctx, disk: disk{}, tried: map[Path]Entry{}}
 	if last := h.log.unfinished; last != nil {
-		p.Resumes = true
+		p.Resumes, p.triedChanges = true, map[int]bool{}
+		for i := 0; last.Undo != nil && i < len(last.Undo.Changes); i++ {
+			p.triedChanges[last.Undo.Changes[i]] = true
+		}
 		for _, try := range []*reversal{last.Undo, last.Redo} {
 			for i := 0; try != nil && (try == last.Redo) == what.Redo && i < len(try.Edits); i++ {
 				p.tried[try.Edits[i].Path] = try.Edits[i].After

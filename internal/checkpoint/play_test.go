@@ -180,6 +180,14 @@ func (p *play) act(c *playedCall) {
 		}
 		delete(c.saw, name)
 	}
+	// A file that is moved while another session rewrites it cannot be followed. Each session's undo takes its own half.
+	if len(touched) > 1 && slices.ContainsFunc(p.open, func(other *playedCall) bool {
+		return other.task != c.task && slices.Contains(other.Paths, p.at(touched[0]))
+	}) {
+		for moved := range strings.Lines(before[touched[0]]) {
+			delete(p.persons, moved)
+		}
+	}
 	if len(p.open) == 1 && c.isAlone && !c.isJob {
 		p.mix(touched, c.task)
 		c.wrote = append(c.wrote, touched...)
@@ -196,7 +204,7 @@ func (p *play) end(c *playedCall) {
 	}
 	if p.IntN(12) == 0 {
 		p.killScan()
-		c.isLost = true
+		c.isLost, c.isAlone = true, false
 		p.mix(c.wrote, nil)
 		return
 	}

@@ -20,9 +20,15 @@ func (p *Plan) reverse(name string, changes []*heard) (w wish, err error) {
 	w.Path, w.Now = name, p.present(name)
 	w.Back = w.Now
 	if aim, wasTried := p.tried[Path(name)]; wasTried && w.Now.sameContent(aim) {
+		// What that try took back stays so. What it left must still be given its reason.
 		w.Back = aim
-		w.takes = places(changes)
-		return w, nil
+		changes = slices.DeleteFunc(slices.Clone(changes), func(c *heard) bool {
+			wasTaken := c.step == nil || p.triedChanges[c.place]
+			if wasTaken {
+				w.takes = append(w.takes, c.place)
+			}
+			return wasTaken
+		})
 	} else if last := changes[len(changes)-1]; p.Resumes && w.Now.Kind == Absent && last.After.Kind != last.Before.Kind {
 		w.Back = last.After // One kind of path was giving way to another.
 	}

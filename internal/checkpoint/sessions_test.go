@@ -111,6 +111,9 @@ func (p *play) checkDebts() {
 	for _, owed := range p.owed {
 		id, _ := v.identifyBytes([]byte(owed.content))
 		isLogged := slices.ContainsFunc(owed.task.Task.read().changes, func(c *heard) bool { return c.Before.ID == id })
+		if p.files()[owed.name] == owed.content {
+			continue // Someone moved it back before any scan.
+		}
 		if p.counts["destroyed"]++; !isLogged || !p.holds(owed.content) {
 			p.Fatalf("%s destroyed %s as %q: logged %v, held %v", owed.task.ID, owed.name, owed.content, isLogged, p.holds(owed.content))
 		}
@@ -158,10 +161,13 @@ func TestTwoSessionsAndAPersonLoseNothing(t *testing.T) {
 	counts, dir := map[string]int{}, t.TempDir()
 	for seed := *firstSeed; seed < *firstSeed+uint64(*sequences); seed++ {
 		p := &play{Rand: rand.New(rand.NewPCG(seed, 0)), counts: counts}
-		p.site, p.story = siteIn(&storyteller{t, p}, dir), []string{fmt.Sprint("-first ", seed)}
+		p.story = []string{fmt.Sprint("-first ", seed)}
 		p.current, p.persons = map[string]*playedTask{}, map[string]bool{}
-		p.run()
-		p.remove("../work", "../guard")
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			p.site = siteIn(&storyteller{t, p}, dir)
+			defer p.remove("../work", "../guard")
+			p.run()
+		})
 	}
 	t.Log(counts)
 	for _, kind := range []string{"asked", "kill", "interrupt", "merge", "exact", "redo", "destroyed"} {
