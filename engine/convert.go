@@ -36,6 +36,7 @@ func eventValue(event Event) starlark.Value {
 		"status":    starlark.String(event.Tool.Status),
 		"failed":    starlark.Bool(event.Tool.Failed),
 		"exit_code": exitCode,
+		"ran_ms":    starlark.MakeInt(event.Tool.Milliseconds),
 	})
 }
 

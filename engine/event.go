@@ -73,6 +73,8 @@ type Tool struct {
 	Failed bool
 	// ExitCode is nil where the host does not report one.
 	ExitCode *int
+	// Milliseconds is how long the tool ran, without any wait for permission. It is 0 where the host does not say.
+	Milliseconds int
 }
 
 // Action is what the host should do with an event.

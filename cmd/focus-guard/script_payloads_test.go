@@ -153,7 +153,7 @@ func (s *speaker) toolCall(ts *testscript.TestScript, args []string) (hook, nati
 			key = name
 			ts.Check(json.Unmarshal([]byte(text), &value))
 		}
-		if slices.Contains([]string{"result", "failed", "exit", "status", "id"}, key) {
+		if slices.Contains([]string{"result", "failed", "exit", "status", "id", "ms"}, key) {
 			outcome[key] = fmt.Sprint(value)
 		} else {
 			input[key] = value
@@ -175,6 +175,9 @@ func (s *speaker) post(ts *testscript.TestScript, args []string) payload {
 	hook, native, outcome := s.toolCall(ts, args)
 	text, failed := outcome["result"], outcome["failed"] != ""
 	exit, _ := strconv.Atoi(outcome["exit"])
+	if hook["duration_ms"] = nil; outcome["ms"] != "" {
+		hook["duration_ms"], _ = strconv.Atoi(outcome["ms"])
+	}
 	switch {
 	case s.host == "codex":
 		hook["tool_response"] = text

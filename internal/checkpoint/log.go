@@ -130,7 +130,7 @@ func (s *step) foretold(c Change, v *vault) bool {
 // The strengths of a step's claim on a change.
 const (
 	noClaim = iota
-	// Anything might have made it while a job ran, or a call that never reported back.
+	// Anything might have made it while a job ran, a call waited for permission, or one never reported back.
 	mayHave
 	duringATest
 	duringTheCall
@@ -160,7 +160,7 @@ func (l *log) attribute(c *heard, hearers []hearer, fits func(*step) bool) {
 		case h.State == job:
 		case s.end == nil && h.Names && h.State == running && fits(s):
 			strength = namedWithoutResult
-		case s.end == nil:
+		case s.end == nil, s.end.cameAfter(c.Change, s.at):
 		case h.Names:
 			strength = named
 		case s.Reach == Test:

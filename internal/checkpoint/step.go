@@ -205,8 +205,13 @@ type Seen struct {
 	IsNamed bool
 }
 
-// End closes the step of a call whose result has come, and returns what the last scan found changed.
-func (s *Store) End(ctx context.Context, session, id, key string) (seen []Seen, err error) {
+// End closes the step of a call whose result has come, and returns what the last scan found
+// changed. The call began to run no longer ago than within, if that is not 0.
+func (s *Store) End(ctx context.Context, session, id, key string, within time.Duration) (seen []Seen, err error) {
+	line := &ending{}
+	if within > 0 {
+		line.NotBefore = time.Now().Add(-within).UnixNano()
+	}
 	if entries, _ := os.ReadDir(s.path("open")); len(entries) == 0 {
 		return nil, nil
 	}
@@ -220,7 +225,7 @@ func (s *Store) End(ctx context.Context, session, id, key string) (seen []Seen, 
 	if step == nil {
 		return nil, nil
 	}
-	line := &ending{At: time.Now().UnixNano()}
+	line.At = time.Now().UnixNano()
 	line.noteGit(ctx, s.recorder(), step.Git)
 	if err := scan.run(step.scope); err != nil {
 		return nil, err
@@ -238,10 +243,10 @@ func (s *Store) End(ctx context.Context, session, id, key string) (seen []Seen, 
 	if err == nil {
 		err = appendLine(s.path("tasks", step.Task, "steps"), map[string]any{"step": step.At, "end": line})
 	}
-	return seenBy(step, scan.told), ignoreMissing(err)
+	return seenBy(step, line, scan.told), ignoreMissing(err)
 }
 
-func seenBy(step *openStep, told []*news) (seen []Seen) {
+func seenBy(step *openStep, end *ending, told []*news) (seen []Seen) {
 	for _, line := range told {
 		at := slices.IndexFunc(line.Hearers, func(h hearer) bool { return h.Step == step.At })
 		isAnothers := slices.ContainsFunc(line.Hearers, func(h hearer) bool { return h.Names && h.State == running })
@@ -249,7 +254,7 @@ func seenBy(step *openStep, told []*news) (seen []Seen) {
 			continue
 		}
 		for _, change := range line.Changes {
-			if !change.isNoise() {
+			if !change.isNoise() && !end.cameAfter(change, step.At) {
 				seen = append(seen, Seen{change, line.Hearers[at].Names})
 			}
 		}

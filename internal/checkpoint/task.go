@@ -126,10 +126,17 @@ func longestLine(text string) (longest string) {
 
 type ending struct {
 	At int64 `json:"at"`
+	// NotBefore is a time at which the call was still waiting to run, if one is known.
+	NotBefore int64 `json:"not_before,omitempty"`
 	// Until is the same moment by the clock that stamps files.
 	Until int64           `json:"until"`
 	Gaps  []Left          `json:"gaps,omitempty"`
 	Git   []rewind.Change `json:"git,omitempty"`
+}
+
+// cameAfter reports whether a file was saved after the step began, but before its call ran.
+func (e *ending) cameAfter(c Change, began int64) bool {
+	return c.After.Kind != Absent && began <= c.After.Changed && c.After.Changed < e.NotBefore
 }
 
 // reversal is an undo or a redo.

@@ -124,6 +124,7 @@ def describe(ctx, event, delegated):
         may_show_token = _may_show_token(event.result),
         status = event.status,
         exit_code = event.exit_code,
+        ran_ms = getattr(event, "ran_ms", 0),
         resent = ctx.event == "pre_tool" and was_just_refused(ctx, event.tool, command, args),
     )
 

@@ -9,6 +9,9 @@ import (
 
 // readOutcome fills in how a call ended, as far as the shared keys let on.
 func readOutcome(tool *engine.Tool, failureEvent bool, fields object) {
+	if took := fields.integer("duration_ms"); took != nil {
+		tool.Milliseconds = max(1, *took)
+	}
 	if failureEvent {
 		tool.Failed, tool.Result = true, fields.text("error")
 		tool.ExitCode = leadingNumber(tool.Result, "Exit code ")

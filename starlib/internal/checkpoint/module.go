@@ -10,9 +10,9 @@
 //	    few struct(path, why) not saved, and lost those of them that call destroys.
 //	cancel(task)
 //	    Forgets the step that this event began, if any.
-//	end(policy, session, id, key)
+//	end(policy, session, id, key, within_ms = 0)
 //	    Closes a call's step, once in an event, and returns each struct(path, how,
-//	    folder, ignored, named) that changed.
+//	    folder, ignored, named) that changed. The call began within so long, if known.
 //	lapse(policy, session, task, cause = "", tidy = False)
 //	    Gives up the calls that have not reported back. A cause is new-task or declined.
 //	changes(policy, task, count_bytes = 0)

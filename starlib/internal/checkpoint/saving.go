@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"go.starlark.net/starlark"
 
@@ -91,14 +92,15 @@ func cancel(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 func end(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	var p policy
 	var session, id, key string
-	if err := unpack("policy", &p, "session", &session, "id", &id, "key", &key); err != nil {
+	var within int64
+	if err := unpack("policy", &p, "session", &session, "id", &id, "key", &key, "within_ms?", &within); err != nil {
 		return nil, err
 	}
 	return slowly(w, savePatience, []any{"end"}, func(ctx context.Context) starlark.Value {
 		var seen []checkpoint.Seen
 		if w.Effects == starlib.Applied && w.GuardHome != "" {
 			// A step that cannot be closed is one without a result, whose changes an undo lists apart.
-			seen, _ = storeOf(w, p).End(ctx, session, id, key)
+			seen, _ = storeOf(w, p).End(ctx, session, id, key, time.Duration(within)*time.Millisecond)
 		}
 		return listOf(seen, func(seen checkpoint.Seen) starlark.StringDict {
 			fields := changeFields(seen.Change)
