@@ -3,7 +3,7 @@
 QUOTATION = "‹›"
 
 _CHUNK = 40  # lines
-_MOST_LINES, _MOST_SENTENCES, _LONGEST_SENTENCE = 2000, 400, 700
+_MOST_LINES, _MOST_SENTENCES, _LONGEST_SENTENCE, _ENDS = 2000, 200, 700, 30
 
 LIST_ITEM = r"^(?:[-*+•]|\d{1,3}[.)、])\s+(?:\[[ xX]\]\s+)?"
 _QUOTED = r'''`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|‘[^’]*’|\B'[^']*'\B'''
@@ -20,7 +20,14 @@ def without_digits(said):
 def may_forbid(said):
     """A narrower test than the reader's own, which picks what to read of a huge text."""
     prose = tables.get("order_prose", "all")
-    return bool(text.first_of(said, prose["strong_cues"])) and re.test(prose["likely_order"], said)
+    return bool(text.first_of(said, prose["strong_cues"])) and re.test(prose["likely_order"], said.lower())
+
+def _worth_reading(items, text_of):
+    """Of too many lines or sentences, both ends and the likely orders between them."""
+    if len(items) <= _MOST_SENTENCES:
+        return items
+    middle = [item for item in items[_ENDS:-_ENDS] if may_forbid(text_of(item))]
+    return both_ends(items[:_ENDS] + middle + items[-_ENDS:], _MOST_SENTENCES)
 
 def numbered_lines(whole):
     """Each line with its number. Of a huge text, only the ends, and the stretches around a likely order or a fence."""
@@ -99,8 +106,7 @@ def trimmed(line):
     for mark in (". ", "! ", "? ", "。"):
         line = line.replace(mark, mark + "\n")
     sentences = {without_digits(sentence): sentence for sentence in set(line.split("\n"))}.values()
-    middle = [sentence for sentence in sentences[20:-20] if may_forbid(sentence)]
-    sentences = both_ends(list(set(sentences[:20] + middle + sentences[-20:])), _MOST_SENTENCES)
+    sentences = _worth_reading(sentences, str)
     return "".join([s if len(s) <= _LONGEST_SENTENCE else text.cut(s, 300) + text.tail(s, 300) for s in sentences])
 
 def _before_borrowed_text(prose, line):
@@ -110,14 +116,11 @@ def _before_borrowed_text(prose, line):
 def own_sentences(words):
     """Each (sentence, lead-in) of a prompt, questions included. Each quotation has become QUOTATION."""
     prose, found = tables.get("order_prose", "all"), []
-    lines = list(set(_own_lines(prose, numbered_lines(words))))
-    if len(lines) > _MOST_SENTENCES:
-        middle = [line for line in lines[20:-20] if may_forbid(" ".join(line))]
-        lines = both_ends(lines[:20] + middle + lines[-20:], _MOST_SENTENCES)
+    lines = _worth_reading(list(set(_own_lines(prose, numbered_lines(words)))), " ".join)
     for line, lead_in in lines:
         line = _before_borrowed_text(prose, without_quotations(re.sub(LIST_ITEM, "", trimmed(line))))
         found += [(sentence, lead_in) for sentence in split_sentences(line)]
-    return both_ends(found, 2 * _MOST_SENTENCES)
+    return _worth_reading(found, " ".join)
 
 def is_question(sentence):
     return re.test(tables.get("order_prose", "all")["question"], sentence)
