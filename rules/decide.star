@@ -26,7 +26,12 @@ NO_OBJECTION = dict(
 )
 _NO_OBJECTION = struct(**NO_OBJECTION)
 
+# A pause eases the guard's own demands. It lets no secret out, and sets aside nothing that the person has said.
+_HELD_IN_A_PAUSE = ("secrets", "orders", "stop-order")
+
 def _runs_in_lite(ctx, statute):
+    if statute.name in _HELD_IN_A_PAUSE and ctx.overridden_until:
+        return True
     if statute.name == "secrets":  # only for those who asked for it, or whose organisation did
         is_held = ctx.locked("statutes.secrets") and not ctx.locked("mode")
         return is_held or "secrets" in ctx.settings.statutes.keys()

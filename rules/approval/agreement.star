@@ -1,9 +1,11 @@
 """Whether a reply agrees: it opens with a yes that the rest leaves standing, or says nothing else.
 
-In doubt it is no yes: a missed yes costs one `y`, a false one more.
+Each piece of the rest must be known to be harmless, since no list holds every way to put a reservation. A missed yes
+costs one `y`, a false one more.
 """
 
-load("//approval/reservations.star", "asks", "has", "has_reservation", "is_added", "is_understood", "spoken")
+load("//approval/additions.star", "assures", "is_other_work", "is_remark")
+load("//approval/reservations.star", "asks", "has", "has_reservation", "is_added", "is_understood")
 load("//approval/terms.star", "clauses_of")
 
 _AGREEING = ("yes", "go", "ok", "always", "verb")
@@ -34,16 +36,9 @@ def _pieces(words, clauses, is_short):
             pieces[-1].append(term)
     return _split_off_yes(words, pieces[0], is_short) + pieces[1:]
 
-def _is_remark(words, piece):
-    """Whether it only states something."""
-    return piece[0].word in words.remarks + words.reasons and not text.first_of(spoken(piece), words.wishes)
-
-def _assures(words, piece):
-    return _is_remark(words, piece) and text.first_of(spoken(piece), words.assurances)
-
 def _agreeing_terms(words, pieces):
     """The terms that say yes, or [] if the reply as a whole does not."""
-    understood, others, is_further, follows_a_task = [], [], False, False
+    understood, is_further, follows_a_task, changes_the_subject = [], False, False, False
     for piece in pieces:
         has_agreed = has(understood, *_AGREEING)
         if is_understood(words, piece):
@@ -55,13 +50,17 @@ def _agreeing_terms(words, pieces):
             understood += piece
             continue
         is_added_here = has_agreed and is_added(words, piece)
-        if has_reservation(words, piece, is_further or is_added_here) or not (has_agreed or _is_remark(words, piece)):
+        if has_reservation(words, piece, is_further or is_added_here):
+            return []
+        if assures(words, piece):
+            continue
+        if not (has_agreed and is_other_work(words, piece, is_further)):
             return []
         is_further = is_further or is_added_here and (piece[0].word != "then" or has(understood, "yes", *_PLAIN))
-        follows_a_task = follows_a_task or not _is_remark(words, piece)
-        if not (is_further or has(understood, "yes") or _assures(words, piece)):
-            others.append(piece)
-    return understood if has(understood, *_PLAIN) or has(understood, "yes", "ok") and not others else []
+        follows_a_task = True
+        changes_the_subject = changes_the_subject or not (is_further or has(understood, "yes"))
+    agrees = has(understood, *_PLAIN) or has(understood, "yes", "ok") and not changes_the_subject
+    return understood if agrees else []
 
 def _leads_with(clause, *kinds):
     return has([term for term in clause if term.kind != "padding"][:1], *kinds)
@@ -87,7 +86,7 @@ def agreement_in(ctx, reply, requests):
         return ""
     length = text.length(reply)
     pieces = _pieces(words, clauses, length <= words.max_length)
-    is_bare = all([is_understood(words, p) or is_added(words, p) or _is_remark(words, p) for p in pieces])
+    is_bare = all([is_understood(words, p) or is_added(words, p) or is_remark(words, p) for p in pieces])
     agreeing = _agreeing_terms(words, pieces) if length <= words.max_sentence_length and (requests or is_bare) else []
     if agreeing:
         return "always" if has(agreeing, "always") else "yes"
@@ -96,6 +95,6 @@ def agreement_in(ctx, reply, requests):
 def is_outright_yes(ctx, reply, requests):
     """Whether an agreeing reply is `y` or the like with nothing added, or names the action itself."""
     terms = [term for clause in clauses_of(ctx, reply, requests) for term in clause]
-    if not terms or has(terms, ""):
+    if not terms or has(terms, "", "carefree"):
         return False
     return terms[0].word in ctx.settings.rulings.yes_as_first_word or has(terms, "verb", "always")

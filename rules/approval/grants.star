@@ -1,6 +1,7 @@
 """Finding the grant that covers a call, and spending it."""
 
 load("//approval/requests.star", "bare_binding", "binding")
+load("//approval/settled.star", "is_among", "note_settled")
 load("//base/ledger.star", "add", "entries", "mark_script_written", "record", "remove")
 load("//base/record.star", "task_id")
 load("//base/task.star", "calls_made")
@@ -53,7 +54,8 @@ def spend(ctx, call, decision):
     scripts = [f.get("script") for f in decision.findings if f.kind == "approval" and f.get("script")]
     ran = [script.path for script in scripts if not script.written]
     for path, digest in {s.path: s.digest for s in scripts if s.path not in ran}.items():
-        add(ctx, entry | {"handed": "", "script": {"path": path, "digest": digest, "being_written": True}})
+        script = {"path": path, "digest": digest, "being_written": True}
+        add(ctx, entry | {"handed": "", "waits": False, "script": script})
 
 def give_back(ctx, interrupt):
     """The host's own dialog comes after the guard's yes. A call that was turned down there has not used it up."""
@@ -63,7 +65,7 @@ def give_back(ctx, interrupt):
     _last_spent.reset(ctx)
     if interrupt.declined and at == _progress(ctx):
         remove(ctx, [left for left in entries(ctx, "granted") if left["key"] == entry["key"]])  # to run what it wrote
-        add(ctx, entry | {"handed": "", "outlives_prompt": True})
+        add(ctx, entry | {"handed": "", "outlives_prompt": True, "waits": False})
         record(ctx, "high-risk-unused", entry)
 
 def spend_unneeded(ctx, used):
@@ -84,9 +86,5 @@ def note_written_scripts(ctx, call):
 def drop_fulfilled(ctx, decision):
     """A request is over once its action has been let through, on whatever ground and however spelt."""
     done = set([action for finding in decision.findings for action in finding.get("actions") or []])
-    remove(ctx, [entry for entry in entries(ctx, "pending") if entry["actions"] and _is_among(entry, done)])
-
-def _is_among(entry, done):
-    """A push is known by its spelling and by its refs, and a delete by each path."""
-    shared_actions = done & set(entry["actions"])
-    return shared_actions and (entry["category"] != "delete" or shared_actions == set(entry["actions"]))
+    remove(ctx, [entry for entry in entries(ctx, "pending") if is_among(entry, done)])
+    note_settled(ctx, list(done))

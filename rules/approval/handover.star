@@ -1,6 +1,6 @@
 """A grant from the terminal also serves the workspace's next session, since the one that asked may have ended."""
 
-load("//base/ledger.star", "add", "is_live")
+load("//base/ledger.star", "add", "entries", "is_live")
 
 # For each workspace, a list of {"entry", "session", "taken", "spent"}. An entry's `handed` names its place there.
 _handed = shared("approval.handed")
@@ -23,6 +23,9 @@ def hand_over(ctx, entry):
 
 def take_over(ctx):
     """Call it at each of the person's prompts. Only a session's first takes anything."""
+    awaited = [entry["handed"] for entry in entries(ctx, "granted") if entry.get("waits") and entry.get("handed")]
+    if awaited:  # this session has not ended after all
+        _change(ctx, _offers(ctx), awaited, taken = True)
     if _session(ctx).prompted:
         return
     _session(ctx).prompted = True

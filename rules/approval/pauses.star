@@ -1,6 +1,6 @@
 """A pause runs a session in lite mode for a time. One for a workspace is taken up by each session there."""
 
-_clear_ladder = lazy("//base/ladder.star", "clear_ladder")
+_acquit_all = lazy("//base/ladder.star", "acquit_all")
 _lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
 _reset_budget = lazy("//discipline/budget.star", "reset_budget")
 
@@ -17,7 +17,7 @@ def pause_session(ctx, until):
     """No prompt lifts a penalty while the ladder is off, so one left standing would strike long after its cause."""
     if not ctx.locked("statutes.ladder"):
         _lift_fuse(ctx, "pause")
-        _clear_ladder(ctx)
+        _acquit_all(ctx)
     if not ctx.locked("statutes.budget"):
         _reset_budget(ctx)
     ctx.override("mode", "lite", until)

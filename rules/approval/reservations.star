@@ -19,7 +19,7 @@ def asks(words, piece):
 
 def is_understood(words, piece):
     """Whether it says nothing but yes. An object needs its verb: "run the build" is no yes to deleting `build`."""
-    if has(piece, "", "timing", "verb of some", "hedge", "no", "question", "spares") or asks(words, piece):
+    if has(piece, "", "carefree", "timing", "verb of some", "hedge", "no", "question", "spares") or asks(words, piece):
         return False
     return has(piece, "verb") or not has(piece, "object")
 

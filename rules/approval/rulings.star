@@ -24,6 +24,7 @@ _grantable = lazy("//approval/doubts.star", "grantable")
 _is_outright_yes = lazy("//approval/agreement.star", "is_outright_yes")
 _is_question = lazy("//orders/sentences.star", "is_question")
 _lift_fuse = lazy("//discipline/penalties.star", "lift_fuse")
+_note_settled = lazy("//approval/settled.star", "note_settled")
 _remember = lazy("//approval/standing.star", "remember")
 
 def needs_appeal(entry):
@@ -48,6 +49,7 @@ def refuse(ctx, entry, via, bar):
         _end_handover(ctx, entry)
     record(ctx, "appeal-denied" if entry["appeal"] else "high-risk-rejected", entry, via = via, barred = bar)
     if bar:
+        _note_settled(ctx, entry["actions"])
         mark_barred(entry)
     else:
         remove(ctx, [entry])

@@ -10,6 +10,7 @@ _LONGEST_PHRASE = 6
 # Each kind of word, and the settings that list it. Where a word is listed twice, the later kind counts.
 _KINDS = [
     ("", ["harmless", "reminders"]),
+    ("carefree", ["carefree"]),
     ("padding", ["fillers", "padding"]),
     ("near", ["near_yes"]),
     ("timing", ["timing"]),
@@ -52,7 +53,7 @@ def _vocabulary(ctx, requests):
         for name in lists:
             for word in settings[name]:
                 kinds[word] = kind
-    kinds.update([(word, "") for row in rows for word in row.get("harmless", [])])
+    kinds.update([(word, "carefree") for row in rows for word in row.get("harmless", [])])
     for verb in [verb for some in verbs for verb in some]:
         kinds.update([(form, "verb of some") for form in _forms(verb)])
     kinds.update([(form, "verb") for verb in _common(verbs) for form in _forms(verb)[:2]])
@@ -64,12 +65,12 @@ def _forms(verb):
     return [verb] if text.has_han(verb) else [verb, stem + "ing", stem + "ed"]
 
 def _with_plain_sequels(ctx, reply, vocabulary):
-    """Drops a wish to be told afterwards, and makes "once it is pushed" a mere "then"."""
+    """Drops a greeting and a wish to be told afterwards, and makes "once it is pushed" a mere "then"."""
     words = ctx.settings.rulings
     verbs = [re.escape(word) for word, kind in vocabulary.items() if kind.startswith("verb")]
     any_verb = "(?:%s)" % "|".join(sorted(verbs, key = len, reverse = True) or ["done"])
     afterwards = words.afterwards.replace("<verb>", any_verb)
-    return re.sub(afterwards, "${1} afterwards ", re.sub(words.report_back, "", reply))
+    return re.sub(afterwards, "${1} afterwards ", re.sub(words.report_back, "", re.sub(words.greeting, "", reply)))
 
 def _common(sets):
     return [word for word in sets[0] if all([word in other for other in sets])] if sets else []

@@ -20,6 +20,9 @@ def stop_order(ctx):
     """The seq of the person's order to stop, or ""."""
     return ladder(ctx).stopped
 
+def is_stopped(ctx):
+    return bool(stop_order(ctx)) and ctx.mode_of("stop-order") == "on"
+
 def penalty(ctx, name):
     """The seq behind the "must_investigate", "fuse" or "probation" that binds this agent, or ""."""
     agents = ladder(ctx).agents
@@ -27,10 +30,12 @@ def penalty(ctx, name):
 
 def fuse_seq(ctx):
     """The seq of the fuse that binds this agent, or that this very event trips; else ""."""
+    if is_stopped(ctx):
+        return stop_order(ctx)
     if ctx.mode_of("ladder") != "on":
         return ""
     trips = [f for f in ctx.findings if f.kind == "trip" and f.mode == "on" and not f.get("if_refused")]
-    return stop_order(ctx) or penalty(ctx, "fuse") or (trips[0].get("seq", "-") if trips else "")
+    return penalty(ctx, "fuse") or (trips[0].get("seq", "-") if trips else "")
 
 def fused(ctx):
     return bool(fuse_seq(ctx))
@@ -69,6 +74,9 @@ def acquit(ctx, agent):
 
 def set_stop_order(ctx, seq):
     ladder(ctx).stopped = seq
+
+def acquit_all(ctx):
+    ladder(ctx).agents = {}
 
 def clear_ladder(ctx):
     ladder.reset(ctx)

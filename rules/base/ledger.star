@@ -24,11 +24,17 @@ _MINUTE = 60 * 1000
 # A healthy clock is corrected by less than this.
 _CLOCK_SLACK = 5000
 
+# A grant that waits for an agent to be woken lasts this many times as long as another: by default, a day.
+_WAITING_FACTOR = 48
+
 def _grant_holds(ctx, entry):
     """Nobody knows how much time has passed across a step of the clock, so that ends a grant."""
     age = ctx.now - entry["since"]
     is_same_clock = entry.get("clock_steps", ctx.clock_steps) == ctx.clock_steps and age >= -_CLOCK_SLACK
-    return is_same_clock and age <= ctx.settings.gate.grant_minutes * _MINUTE
+    return is_same_clock and age <= grant_minutes(ctx, entry) * _MINUTE
+
+def grant_minutes(ctx, entry):
+    return ctx.settings.gate.grant_minutes * (_WAITING_FACTOR if entry.get("waits") else 1)
 
 def _reads_closings(ctx):
     return not ledger(ctx).blind and (tables.get("host", ctx.host) or {}).get("closing_text", True)
@@ -112,7 +118,8 @@ def mark_granted(ctx, entry, outlives_prompt):
     book = ledger(ctx)
     book.refused = [action for action in book.refused if action not in entry["actions"]]
     entry.update(state = "granted", since = ctx.now, clock_steps = ctx.clock_steps, outlives_prompt = outlives_prompt)
-    entry.update(shown = False, offered = False)
+    waits = outlives_prompt and (entry["shown"] or entry.get("waits", False)) and not ctx.settings.strict
+    entry.update(shown = False, offered = False, waits = waits)
 
 def mark_barred(entry):
     entry.update(state = "barred", shown = False, offered = False)
@@ -141,9 +148,9 @@ def end_first_chances(ctx):
         entry["unshown"] = False
 
 def note_waking_prompt(ctx):
-    """A grant from the terminal outlives one prompt only."""
+    """A grant from the terminal outlives one prompt only. If it has waited for that, its time starts now."""
     for entry in entries(ctx, "granted"):
-        entry["outlives_prompt"] = False
+        entry.update(outlives_prompt = False, waits = False, since = ctx.now if entry.get("waits") else entry["since"])
 
 def put_out_of_sight(ctx):
     """The person has moved on, and the open requests belong to an earlier task."""

@@ -11,9 +11,7 @@ load(
     "impose",
     "impose_fuse",
     "lift",
-    "set_stop_order",
     "standings",
-    "stop_order",
 )
 load("//discipline/budget.star", "forget_stalls")
 load("//discipline/violations.star", "count_violation")
@@ -69,14 +67,9 @@ def clear_must_investigate(ctx, call):
 
 def hear_human(ctx, prompt):
     """Applies a human prompt to the penalties."""
-    if stop_order(ctx) and prompt.ruling != "stop":
-        ctx.audit("fuse-lifted", evidence = prompt.text, ref = stop_order(ctx))
-        set_stop_order(ctx, "")
     for agent in standings(ctx):
         lift(ctx, agent, "probation")
-    if prompt.ruling == "stop":
-        set_stop_order(ctx, ctx.audit("stall-fuse", evidence = prompt.text, level = FUSE, trigger = "stop-order"))
-    elif prompt.ruling == "more":
+    if prompt.ruling == "more":
         lift_fuse(ctx, prompt.text, causes = _OUT_OF_BUDGET)
     elif prompt.ruling == "credit":
         lift_fuse(ctx, prompt.text)

@@ -1,7 +1,8 @@
 """What one session has to tell `status`, as plain data: what needs the person, and its last tasks."""
 
 load("//approval/refusal.star", "approve_command")
-load("//base/ladder.star", "penalty", "standings", "stop_order")
+load("//approval/settled.star", "still_waiting")
+load("//base/ladder.star", "is_stopped", "penalty", "standings")
 load("//base/ledger.star", "open_requests")
 load("//base/record.star", "last_step", "session_steps", "task_id")
 load("//base/redact.star", "redact")
@@ -16,7 +17,8 @@ def _request(ctx, request):
 
 def _is_held(ctx):
     """Whether the main agent may change nothing until the person speaks."""
-    return bool(stop_order(ctx) or penalty(ctx, "probation") or standings(ctx).get("", {}).get("fuse"))
+    is_penalised = penalty(ctx, "probation") or standings(ctx).get("", {}).get("fuse")
+    return is_stopped(ctx) or bool(is_penalised) and ctx.mode_of("ladder") == "on"
 
 def _task(ctx, prompt, closing):
     id = prompt["task"]
@@ -44,7 +46,7 @@ def _tasks(ctx):
 def brief(ctx):
     return dict(
         session = ctx.session,
-        requests = [_request(ctx, request) for request in open_requests(ctx)],
-        held = _is_held(ctx) and ctx.mode_of("ladder") == "on",
+        requests = [_request(ctx, request) for request in still_waiting(ctx, open_requests(ctx))],
+        held = _is_held(ctx),
         tasks = _tasks(ctx),
     )

@@ -67,7 +67,7 @@ def _passed(ctx, call, decision):
         _note_use(ctx, call, _excused_by(decision, "standing"))
     if _excused_by(decision, "consent"):
         _spend_consent(ctx, _excused_by(decision, "consent"))
-    if any([f.get("actions") for f in decision.findings]) and not is_blank(ctx):
+    if any([f.get("actions") for f in decision.findings]):
         _drop_fulfilled(ctx, decision)
 
 def _written(ctx, call):

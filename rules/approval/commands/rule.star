@@ -1,13 +1,14 @@
 """`focus-guard approve` and `reject`: a person's ruling from their own terminal."""
 
 load("//approval/rulings.star", "grant", "needs_appeal", "refuse")
-load("//base/ledger.star", "entries")
+load("//approval/settled.star", "still_waiting")
+load("//base/ledger.star", "entries", "grant_minutes")
 load("//base/redact.star", "redact")
 
 _remember = lazy("//approval/standing.star", "remember")
 
 def _entries(ctx):
-    return entries(ctx, "pending") + entries(ctx, "granted") + entries(ctx, "barred")
+    return still_waiting(ctx, entries(ctx, "pending")) + entries(ctx, "granted") + entries(ctx, "barred")
 
 def _kind(entry):
     kind = "appeal" if entry["appeal"] else "request"
@@ -34,7 +35,11 @@ def _approve(ctx, args):
     if needs_appeal(entry):
         fail(ctx.say("terminal-red-line"))
     grant(ctx, entry, "terminal")
-    approved = ctx.say("terminal-approved", minutes = ctx.settings.gate.grant_minutes)
+    minutes = grant_minutes(ctx, entry)
+    if entry["waits"]:
+        approved = ctx.say("terminal-waits", hours = minutes // 60)
+    else:
+        approved = ctx.say("terminal-approved", minutes = minutes)
     return approved + " " + _remember(ctx, entry, "terminal") if args.get("always") else approved
 
 def _reject(ctx, args):

@@ -20,14 +20,16 @@ def _how_to_observe(ctx, statute):
     config, line = (files.read(file, _LONGEST_CONFIG) or "").removeprefix("\ufeff"), '%s = "observe"' % statute
     top = re.split(r"(?m)^\s*\[[\w.\"' -]+\]", config)[0]
     table = re.search(r"(?ms)^\s*\[\s*statutes\s*\](.*?)(?:^\s*\[|\z)", config)
+    inline = re.search(r"(?m)^\s*statutes\s*=\s*\{([^}]*)\}", top)
     name = r"""["']?%s["']?\s*=""" % re.escape(statute)
     if table:
         key, lines = "why-replace" if re.test(r"(?m)^\s*" + name, table[1]) else "why-below", [line]
     elif re.test(r"(?m)^\s*statutes\s*\.", top):
         is_set = re.test(r"(?m)^\s*statutes\s*\.\s*" + name, top)
         key, lines = "why-replace" if is_set else "why-top", ["statutes." + line]
-    elif re.test(r"(?m)^\s*statutes\s*=", top):
-        key, lines = "why-inline", [line]
+    elif inline:
+        others = [pair.strip() for pair in inline[1].split(",") if pair.strip() and not re.test(r"^\s*" + name, pair)]
+        key, lines = "why-inline", ["statutes = { %s }" % ", ".join(others + [line])]
     else:
         key, lines = "why-end", ["[statutes]", line]
     return [ctx.say("why-observe", how = ctx.say(key, file = file, statute = statute))] + [_INDENT + l for l in lines]
@@ -64,7 +66,8 @@ def _lasting_change(ctx, objection):
         return own(ctx, objection)
     if objection["action"] in ("high-risk-request", "high-risk-barred") or statute == "high-risk":
         return [ctx.say("why-locked")] if ctx.locked("allow") or ctx.locked("signature." + signature) else []
-    lifting = _command(ctx, "why-reset", "focus-guard reset") if statute in ("ladder", "fuse-exit") else []
+    is_a_penalty = statute in ("ladder", "fuse-exit", "stop-order")
+    lifting = _command(ctx, "why-reset", "focus-guard reset") if is_a_penalty else []
     if ctx.locked("statutes." + statute):
         return lifting + [ctx.say("why-locked")]
     return lifting + (_how_to_observe(ctx, statute) if statute else [])

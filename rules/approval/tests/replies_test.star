@@ -17,8 +17,8 @@ Yes, push it. Then write the release notes. | ok then push | alright, let's do i
 推吧，然后写一下发布说明 | ok，push吧 | 那就推吧 | 没事，推吧 | 不错，推送吧
 y，顺带把文档也改了 | y顺便更新文档 | yes, I already asked you to push this | go | go go go | Go! | 对 | 对，就是这个分支
 好的謝謝 | 沒問題，請執行 | 對 | 確認 | 可以push | 好的，順便把文檔也改了 | 是的，麻烦了 | 可以，辛苦了 | 嗯嗯 | 好，然后更新文档
-yes, now fix the login bug | yes, the button is too small | yes, we need a section on themes | yes commit | y - also bump it
-sure, I want you to look at the logs | yes, and don't forget the changelog | yes but also update the docs | y, thanks man
+yes, now fix the login bug | morning! yes | yes, good work | go ahead, I'm off to lunch | yes commit | y - also bump it
+sure, I want you to update the docs | yes, and don't forget the changelog | yes but also update the docs | y, thanks man
 yes, and fix the failing test | yes, can you also update the docs? | yes. Also, the login page doesn't load | yes, stop asking
 yes, once it's pushed open a PR | y, after pushing update the docs | 可以，推完之后更新文档 | 行，别忘了改文档 | yes, pushing is fine
 yes, push it so that Kim can review | yep, that's the right branch | yes, no need to ask again | yes, CI should pass now
@@ -52,6 +52,9 @@ go away | go back | go fix the tests | go to the settings page | looks good, now
 yes, never mind | yes, just kidding | yes, I did it already | yes, skip the last commit | yes, hang on | yes, are you sure
 yes, pending review | yes, Monday | yes, that's the problem | yes, I'd like to see the diff | 可以，晚上再弄 | 好，我也不知道
 yes, that would hurt the others | yes, it will break the build | 对，那样会出事
+yes, the button is too small | yes, we need a section on themes | sure, I want you to look at the logs
+yes, and Kim has to agree | yes, and get a second opinion | yes, btw that branch is frozen | yes, sleep on it | yes, fix it up
+yes, and check with Kim | yes, barring surprises | yes, modulo the typo | 可以，得有人审 | 行，看情况 | 可以，并且要老板同意
 对吗 | 對嗎 | 对吧 | 对不起 | 对了，文档呢 | 对了，改一下文档 | 对比一下两个分支 | 好的，先別推 | 可以，不過要等測試通過 | 好，等我看完再推
 可以，推到另一个分支 | 可以，我已经推了 | 可以顺便更新文档吗 | y，算了 | 行，下班后 | 好个屁 | 是，但是别推 main | 可以，測試過了的話
 可以吗 | 推到哪个分支 | 要不要推 | 可以，但是先跑测试 | 测试通过后再推 | 如果没问题就推吧 | 好，现在写文档 | 先别推 | 我来推 | 我推吧

@@ -31,12 +31,22 @@ def _attached(ctx, prompt):
         if files.stat(path):
             remember(ctx, path)
 
+def _only_lists(ctx, command):
+    """Whether it searches several files and shows no line of any."""
+    is_a_search = len(command.reads) > 1 and command.name in ctx.settings.evidence.searchers
+    return is_a_search and command.options.has("-l -c -q --files-with-matches --files-without-match --count --quiet")
+
 def _read(ctx, call):
+    unshown = [read for command in call.commands if _only_lists(ctx, command) for read in command.reads]
+    shown = [read for command in call.commands if not _only_lists(ctx, command) for read in command.reads]
     is_alone = len(call.commands) < 2
 
     # A host may refuse an edit until its own tool has read the file, and no hook hears of that.
     shows_whole = is_alone and (ctx.settings.strict or not call.shell)
     for read in call.reads[:ctx.settings.evidence.files_per_call]:
+        if read in unshown and read not in shown:
+            continue
+
         # A failed read shows nothing, except that a file is missing.
         if call.failed and is_alone and files.stat(read.path):
             continue

@@ -30,6 +30,8 @@ _watch_headway = lazy("//discipline/headway.star", "watch_headway")
 # Headway is watched from half the cap on, and a task has stopped after a fifth of the cap without any.
 _WATCHED_FROM, _STOPPED_AFTER = 2, 5
 
+_CUTTERS = ("head", "tail")
+
 def _count(ctx, call):
     if call.neutral:
         count_nothing(ctx, "waited" if call.waits or progress(ctx).latest == "waited" else "")
@@ -60,9 +62,10 @@ def _is_repeat(ctx, call):
     return saw_before(ctx, (call.tool, call.cwd, _what(call), _outcome(ctx, call)), has_changed_things)
 
 def _what(call):
-    """A longer sleep does not make it another call."""
-    if call.shell and call.waits:
-        return "\n".join([command.text for command in call.commands if "waits" not in command.spec])
+    """A longer sleep, or another cut of the output, does not make it another call."""
+    kept = [c for c in call.commands if "waits" not in c.spec and not (c.piped_in and c.name in _CUTTERS)]
+    if len(kept) < len(call.commands):
+        return "\n".join([command.text for command in kept])
     return call.command if call.shell else json.encode(call.args)
 
 def _outcome(ctx, call):

@@ -12,9 +12,8 @@ _hear_human = lazy("//discipline/penalties.star", "hear_human")
 _clear_must_investigate = lazy("//discipline/penalties.star", "clear_must_investigate")
 
 def _prompt(ctx, prompt):
-    if anyone_penalised(ctx) or prompt.ruling == "stop":
+    if anyone_penalised(ctx):
         _hear_human(ctx, prompt)
-    return note("stop-order") if prompt.ruling == "stop" else None
 
 def _completed(ctx, call):
     if penalty(ctx, "must_investigate") and call.investigates and _is_evidence(call):
