@@ -79,7 +79,10 @@ func BenchmarkShellStep(b *testing.B) {
 	said := run(before.next()).said + run(after.next()).said
 	first := time.Since(began)
 	b.Logf("the first call heard: %.120q", said)
-	p.runSteps(3, before, after)
+	for range 10 { // Each scan goes on where the last had to stop.
+		run(before.next())
+		run(after.next())
+	}
 	status := p.running(nil, "sh", "-c", "exec git status >/dev/null")
 	race(b, before, after, status)
 	b.ReportMetric(status.median(), "ms-git-status")

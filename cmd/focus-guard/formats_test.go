@@ -94,3 +94,27 @@ func TestAnInterruptedTaskOfVersion020Undoes(t *testing.T) {
 		t.Errorf("app.db holds %q, %v\n%s", rows, err, out)
 	}
 }
+
+func TestATaskOfVersion020UndoesAfterANewOneOnTheSameFile(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the files were stored on Linux")
+	}
+	unpackStored(t)
+	run := func(input string, args ...string) {
+		command := exec.Command("focus-guard", args...)
+		command.Dir, command.Env = storedIn+"/ws", append(os.Environ(), "HOME="+storedIn+"/home")
+		command.Stdin = strings.NewReader(input)
+		if out, err := command.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %v\n%s", args, err, out)
+		}
+	}
+	const call = `","session_id":"new","cwd":"` + storedIn + `/ws","tool_name":"Bash","tool_input":{"command":"./again"}}`
+	run(`{"hook_event_name":"PreToolUse`+call, "hook")
+	os.WriteFile(storedIn+"/ws/notes.txt", []byte("third version\n"), 0o644)
+	run(`{"hook_event_name":"PostToolUse`+call, "hook")
+	run("", "undo", "--yes")
+	run("", "undo", "--yes")
+	if got, _ := os.ReadFile(storedIn + "/ws/notes.txt"); string(got) != "first version\n" {
+		t.Errorf("notes.txt holds %q", got)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -26,6 +27,8 @@ type oldTask struct {
 	ctx        context.Context
 	store, dir string
 	vault      *vault
+	// seenSince returns each path as it was before this version first saw it change.
+	seenSince func() map[string]Entry
 }
 
 func (s *Store) oldStore() string {
@@ -37,17 +40,30 @@ func (s *Store) oldTaskIDs() []string { return namesIn(filepath.Join(s.oldStore(
 // Migrate makes a task of one step out of each of the workspace's old tasks. The
 // old store stays until it is tidied away, so one that fails is tried again next time.
 func (s *Store) Migrate() {
-	old := s.oldStore()
+	old, since := s.oldStore(), s.taskIDs()
+	seenSince := sync.OnceValue(func() map[string]Entry { return s.firstStates(since) })
 	for _, id := range s.oldTaskIDs() {
 		dir := filepath.Join(old, "tasks", id)
 		task, err := s.Task(id)
 		if err != nil || lstat(filepath.Join(dir, "migrated")).Kind != Absent {
 			continue
 		}
-		if (oldTask{s, context.Background(), old, dir, s.openVault()}).become(task) == nil {
+		if (oldTask{s, context.Background(), old, dir, s.openVault(), seenSince}).become(task) == nil {
 			_ = appendTo(filepath.Join(dir, "migrated"), nil) // Without the note it is done again.
 		}
 	}
+}
+
+func (s *Store) firstStates(ids []string) map[string]Entry {
+	states := map[string]Entry{}
+	for _, task := range s.Tasks() {
+		for _, c := range slices.Backward(task.read().changes) {
+			if slices.Contains(ids, task.ID) {
+				states[string(c.Path)] = c.Before
+			}
+		}
+	}
+	return states
 }
 
 func (o oldTask) file(names ...string) string { return filepath.Join(o.dir, filepath.Join(names...)) }
@@ -113,6 +129,7 @@ func (o oldTask) carried(name string, e Entry, isNeeded bool) Entry {
 			return fromGit(git.Private(o.ctx, filepath.Join(o.store, "git"), "cat-file", "blob", id))
 		},
 		func() ([]byte, error) { return o.fromLaterTask(id) },
+		func() ([]byte, error) { return o.vault.content(o.seenSince()[name].ID) },
 		// A secret had no copy, but the person's repository may hold it.
 		func() ([]byte, error) { return fromGit(git.Command(o.ctx, o.workspace, "cat-file", "blob", id)) },
 	} {

@@ -19,7 +19,10 @@ func (p *Plan) spareMoved(wishes []wish, changes map[Path][]*heard) {
 		if from == "" || !c.After.hasContent() || c.step == nil {
 			return false
 		} else if source := byPath[from]; source != nil {
-			return source.why != "" || !slices.ContainsFunc(changes[from], func(d *heard) bool { return d.step == c.step })
+			here := byPath[c.Path]
+			movesBack := here.Back.Kind == Absent && here.Now.sameFile(source.Back)
+			hasNoCopy := source.Back.hasContent() && source.Back.ID == "" && !p.log.isKept(source.Back) && !movesBack
+			return source.why != "" || hasNoCopy || !slices.ContainsFunc(changes[from], func(d *heard) bool { return d.step == c.step })
 		}
 		return p.present(string(from)).ID != c.After.ID
 	}
