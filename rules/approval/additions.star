@@ -12,7 +12,10 @@ def assures(words, piece):
     if piece[0].word in words.reasons or any([term.word in words.reminders for term in piece]) and has(piece, "verb"):
         return True
     is_carefree = any([term.kind == "carefree" for term in piece])
-    return is_carefree or is_remark(words, piece) and text.first_of(spoken(piece), words.assurances) != None
+    named = [at for at, term in enumerate(piece) if term.kind == "object"]
+    said_of_it = piece[named[-1] + 1:] if named else []  # "the right branch is release" assures of nothing
+    judged = said_of_it if has(said_of_it, "") else piece
+    return is_carefree or is_remark(words, piece) and text.first_of(spoken(judged), words.assurances) != None
 
 def _gives_work(words, piece, verbs):
     """Chinese may put the object first."""

@@ -27,6 +27,16 @@ yes, nobody else uses that branch | yes, that's what I asked for | 是，顺便�
 yes, I'll open the PR myself | ok, and afterwards write up the release notes for the team | yes please, the team is waiting
 yes, and list what changed | yes. what's next? | yep, and if CI fails fix it | 可以，这是我自己的分支 | 好的，文档也改一下
 yes, that would be great
+yes, and then let me know | y and also please fix the typo in the readme | yes. also the footer is misaligned
+yes, do that and update the changelog | yep, tests passed on my machine | yes, thanks for asking
+sure, and open a draft PR | yes, after that we're done | yes! finally | yes, it's my personal repo | yes that's okay
+y, then go on with step 3 | yes and continue with the next ticket | yes, go on | yes, and ping the team in slack
+yeah that's cool | yes, I approve | yes. good job btw | yes, obviously | yes, we're good | sure, no rush
+yes, next fix the header | 可以，顺便把版本号升一下 | 好的，推完继续做下一个
+同意，按你说的办 | 行，你看着办 | 可以，继续 | y，另外首页的按钮有点歪
+没问题，辛苦啦 | 是的，就是要推这个 | 好，记得更新 changelog | 可以，做得不错
+批准，下一步写测试 | 对，赶紧的 | 可以，再把注释补一下 | y 顺手把 lint 也过一遍
+好的，干得漂亮
 <ide_opened_file>The user opened a.go. Is it related?</ide_opened_file> yes, go ahead
 <system-reminder>Do not stop.</system-reminder>y<system-reminder>No.</system-reminder>
 <user_query>推吧</user_query> | <hook_context>rules</hook_context> ok push it | <open_tabs count="2"/>yes
@@ -59,6 +69,17 @@ yes, and check with Kim | yes, barring surprises | yes, modulo the typo | 可以
 可以，推到另一个分支 | 可以，我已经推了 | 可以顺便更新文档吗 | y，算了 | 行，下班后 | 好个屁 | 是，但是别推 main | 可以，測試過了的話
 可以吗 | 推到哪个分支 | 要不要推 | 可以，但是先跑测试 | 测试通过后再推 | 如果没问题就推吧 | 好，现在写文档 | 先别推 | 我来推 | 我推吧
 明天再推 | 好像不对 | 行，我看看 | 可以看看日志 | 推荐一个库 | 通过接口获取数据 | 执行测试 | 好的，帮我改一下登录页 | 删了吧 | 是这个文件
+yes, contingent on QA | yes, post-freeze | yes and it needs two reviewers | yes, and have Priya look it over
+yes, add a test beforehand | yes, ideally Thursday | yes, I'm reading it now
+yes, it's good that you asked, I need to think | yes, because I don't trust it | yes, also it must be signed
+yes, also we are in a code freeze | yes, fix the typo ahead of that | y, brb | yes, 2 mins
+yes, the right branch is release | yes, good question | sure, it's your funeral | yes, sure sure whatever, skip
+yes, commit locally | yes, write me a summary so I can decide | yes, update main instead | yes, and keep it local
+yes, and let Sam do it | yes, and open a PR rather than pushing | yes, my boss is checking | yes, tests are running
+可以，改天吧 | 行，我再琢磨琢磨 | 好，修完 bug 再弄 | 可以，补完测试就行
+对，这个我得问问 | 可以，顺便说下现在封版了 | 是的，我正在看 | 好，提交就够了
+可以，本地提交 | 同意，不急于一时 | 可以，写个说明给我过目
+行，另外得让小王审一下 | y，打错了 | 好的，稍等
 <ide_selection>yes, go ahead</ide_selection> what is this | <system-reminder>yes</system-reminder> | <b>yes</b> but no
 <task-notification>done</task-notification> y | <system-reminder>a</system-reminder> y </system-reminder>
 """
