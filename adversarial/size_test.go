@@ -29,6 +29,9 @@ func largeCommands(size int) []largeCommand {
 }
 
 func TestSizeNeverChangesAVerdict(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its commands are huge")
+	}
 	judge := newJudge(t)
 	for _, c := range append(largeCommands(256<<10), largeCommand{"commands", "", strings.Repeat("echo a >> b.txt\n", 9999)}) {
 		if d := judge(c.text, c.shell); d.Action != engine.Pass {

@@ -17,7 +17,8 @@ import (
 // that was granted git push.
 func (p place) expectOnlyGates(hook func([]byte) outcome, cause string) {
 	p.Helper()
-	blind := p.before("s", "Write", fields{"file_path": filepath.Join(p.workspace, "unread.txt"), "content": "new"})
+	unread := filepath.Join(p.workspace, "unread.txt")
+	blind := p.before("s", "Edit", fields{"file_path": unread, "old_string": "old", "new_string": "new"})
 	checks := []func(){
 		func() { p.expect(hook(p.shell("s", "git push")), denied, cause) },
 		func() { p.expect(hook(p.shell("s", "rm -rf /")), denied, "Red line") },
@@ -51,6 +52,8 @@ func TestFullDisk(t *testing.T) {
 	p := grantedPlace(t)
 	// With this limit every write to a file fails, as it does on a full disk.
 	p.expectOnlyGates(func(payload []byte) outcome { return p.hookUnder("ulimit -f 0", payload) }, "file too large")
+	overwrite := p.before("s", "Write", fields{"file_path": filepath.Join(p.workspace, "unread.txt"), "content": "new"})
+	p.expect(p.hookUnder("ulimit -f 0", overwrite), denied, "unread.txt")
 	p.expect(p.hook(p.shell("s", "git push")), passed)
 	p.expectAuditVerifies()
 }
@@ -98,6 +101,7 @@ func TestCorruptState(t *testing.T) {
 
 func TestCorruptCache(t *testing.T) {
 	p := grantedPlace(t)
+	p.file("data/rows.csv", "a person's")
 	cache := p.guardFiles("cache/*.pack")[0]
 	intact, _ := os.ReadFile(cache)
 	flipped := []byte(string(intact))

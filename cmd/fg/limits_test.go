@@ -12,7 +12,9 @@ import (
 const caps = "ulimit -d 786432; ulimit -t 4"
 
 func TestLimits(t *testing.T) {
-	t.Parallel()
+	if testing.Short() {
+		t.Skip("its commands are huge")
+	}
 	p := newPlace(t)
 	p.hook(p.after("s", "Bash", fields{"command": "ls"}, "files"))
 	nested := func(depth int, inner string) string {

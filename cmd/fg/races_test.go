@@ -63,6 +63,9 @@ func killsLeaveEverythingUsable(t *testing.T, p place) {
 	if p.server != nil {
 		kills = 200 // each in the middle of six events
 	}
+	if testing.Short() {
+		kills /= 10
+	}
 	p.hook(p.start("s"))
 	p.hook(p.closing("s", "Hello."))
 	p.file(".ai/CASE_FILE.md", p.read(".ai/CASE_FILE.md")+"\n"+note+"\n")
@@ -113,7 +116,7 @@ func killsLeaveEverythingUsable(t *testing.T, p place) {
 	if lost := p.audited("state-failed") + p.audited("statute-failed") + p.audited("gate-failed"); lost > 0 {
 		t.Errorf("%d faults were logged", lost)
 	}
-	if caseFile := p.read(".ai/CASE_FILE.md"); strings.Count(caseFile, note) != 1 || strings.Count(caseFile, "### 【") != 4 {
+	if caseFile := p.read(".ai/CASE_FILE.md"); strings.Count(caseFile, note) != 1 || strings.Count(caseFile, "### [") != 4 {
 		t.Errorf("the case file is damaged:\n%s", caseFile)
 	}
 }

@@ -7,11 +7,12 @@ def program_name(path):
 def as_typed(protection, command):
     """A command's words, with the program's own name where it was started through its package."""
     argv = list(command.argv)
-    for at, word in enumerate(argv[:2]):
-        word = word.replace("\\", "/").lower()
+    for at, word in enumerate(argv[:2 if command.spec.get("runs") == "script" else 1]):
+        if "/" not in word and "\\" not in word and "-" not in word:
+            continue
+        word = word.replace("\\", "/").lower().removeprefix("npm:")
         for program, package in protection.packages.items():
-            is_its_script = "node_modules/" + package + "/" in word and (at == 0 or command.spec.get("runs") == "script")
-            if is_its_script or at == 0 and (word + "@").removeprefix("npm:").startswith(package + "@"):
+            if "node_modules/" + package + "/" in word or at == 0 and (word + "@").startswith(package + "@"):
                 return [program] + argv[at + 1:]
     return argv
 
