@@ -204,7 +204,13 @@ func join(dir, name string) string {
 }
 
 // parent returns the folder that holds name; that of a root is itself.
-func parent(name string) string { return filepath.ToSlash(filepath.Dir(name)) }
+func parent(name string) string {
+	// Paths are clean, so only near a root is there more to it than a cut.
+	if at := strings.LastIndexByte(name, '/'); at > len(filepath.VolumeName(name)) {
+		return name[:at]
+	}
+	return filepath.ToSlash(filepath.Dir(name))
+}
 
 // gitFolderOf returns the .git that name is or lies in, or "".
 func gitFolderOf(name string) string {

@@ -157,14 +157,17 @@ func (t *Task) Begin(ctx context.Context, info Info, call Call) (begun Begun, er
 	return begun, writeJSON(t.fileOf(step), step)
 }
 
-// foldersToMake returns the missing folders above some paths.
+// foldersToMake returns the missing folders above some paths, each before those in it.
 func foldersToMake(paths []Path) (folders []Path) {
+	const deepest = 64 // Their names together grow with the square of the depth. An undo leaves the rest.
 	seen := map[string]bool{}
 	for _, name := range paths {
+		var missing []Path
 		for dir := parent(string(name)); !seen[dir] && lstat(dir).Kind == Absent; dir = parent(dir) {
-			folders, seen[dir] = append(folders, Path(dir)), true
+			missing, seen[dir] = append(missing, Path(dir)), true
 		}
-		seen[parent(string(name))] = true
+		slices.Reverse(missing)
+		folders, seen[parent(string(name))] = append(folders, missing[:min(len(missing), deepest)]...), true
 	}
 	return folders
 }
