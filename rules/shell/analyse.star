@@ -21,7 +21,7 @@ _STRENGTH = {"neutral": 0, "investigates": 1, "runs": 2, "mutates": 3}
 def analyse(ctx, text, dialect, cwd):
     """Returns struct(commands, activity, waits, reads, writes, glances)."""
     commands, reads, writes, activity, waits = [], [], [], "neutral", False
-    glances = dialect == "posix"
+    glances = dialect == "posix" and not any([s in text for s in ("$", '"', "'", "export", "declare", "typeset")])
     for command in walk(ctx, text, dialect, cwd):
         parent = command.parent
         glances = glances and command.glances and not (parent or command.redirects or command.env or command.writes)
@@ -35,7 +35,6 @@ def analyse(ctx, text, dialect, cwd):
             waits = waits or "waits" in command.spec
             if _STRENGTH[command.activity] > _STRENGTH[activity]:
                 activity = command.activity
-    glances = glances and "$" not in text and '"' not in text and "'" not in text
     return struct(
         commands = commands,
         activity = activity,

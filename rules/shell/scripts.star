@@ -42,6 +42,9 @@ def run_file(disk, command, word, language, args = None):
         return run_input(disk, command, language or "posix")
     if command.remote:
         return []
+    if word.startswith(("http://", "https://")):  # Deno and uv fetch it themselves.
+        command.fetched = struct(path = word, origin = word)
+        return []
     return _run_path(disk, command, locate(command, word), language, args)
 
 def _run_path(disk, command, path, language, args):

@@ -1,9 +1,12 @@
-"""Finds the secrets that `git commit` would put into the history, or `git add --force` would take past .gitignore."""
+"""Finds uncommitted secrets that git would commit, take past .gitignore with `add --force`, or print in a diff."""
 
 load("//base/secrets/names.star", "has_secret_name", "is_sample", "is_secret_by_name", "is_settings_file")
 load("//base/secrets/tokens.star", "tokens_in")
 load("//base/secrets/values.star", "secret_lines")
 load("//conduct/secrets/writing.star", "is_being_ignored", "was_allowed")
+
+_is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
+_source_of = lazy("//conduct/secrets/sources.star", "source_of")
 
 _LARGEST, _MOST_FILES = 1024 * 1024, 1000
 
@@ -61,10 +64,10 @@ def _lists_settings(content):
     """Whether a file names its values, so that each can be judged. A .netrc or a key does not."""
     return re.test(r"""(?m)^[\s{-]*(?:export )?["']?[\w.-]+["']?\s*(?:=|: )""", content)
 
-def _new_secret(ctx, path, content, is_ignored):
-    """The kind of secret that the text would bring into the repository, "file" for one by its name, or ""."""
+def _new_secrets(ctx, path, content, is_ignored):
+    """Returns (kind, text) for each secret that the last commit lacks. The kind is "file" for one by its name."""
     if files.match(ctx.settings.secrets.published, path.rpartition("/")[2].lower()):
-        return ""
+        return []
     found = tokens_in(ctx, content or "")
     is_named = has_secret_name(ctx, path) and not is_sample(ctx, path)
     if not found and (is_named or is_ignored and is_settings_file(ctx, path)):
@@ -73,10 +76,10 @@ def _new_secret(ctx, path, content, is_ignored):
             found = [("file", content or "")]
     before = found and files.committed_text(path) or ""
     fresh = [(kind, secret) for kind, secret in found if not (before and secret.split("\n")[-1] in before)]
-    return ([kind for kind, secret in fresh if is_ignored or not was_allowed(ctx, path, secret)] + [""])[0]
+    return [(kind, secret) for kind, secret in fresh if is_ignored or not was_allowed(ctx, path, secret)]
 
 def committed_secrets(ctx, call):
-    """Returns struct(path, shape, forced) for each file."""
+    """Returns struct(path, forced) for each file."""
     added, unstagings, found = [], [], []
     commits = any([command.subcommand == "commit" for command in call.commands if command.name == "git"])
     rewritten = [write.path for write in call.writes if write.how in ("edit", "overwrite", "delete", "move")]
@@ -94,6 +97,35 @@ def committed_secrets(ctx, call):
         for path, on_disk in paths.items()[:_MOST_FILES]:
             if not any([files.within(path, other) for other in rewritten]) and files.stat(path) or not on_disk:
                 content = files.read(path, _LARGEST) if on_disk else files.staged_text(path)
-                shape = _new_secret(ctx, path, content, bool(forced))
-                found += [struct(path = path, shape = shape, forced = bool(forced))] if shape else []
+                if _new_secrets(ctx, path, content, bool(forced)):
+                    found.append(struct(path = path, forced = bool(forced)))
     return found
+
+def _compared_by(call, command):
+    """Returns whether its text is that on the disk, for each uncommitted file that `git diff` would show."""
+    is_path = lambda word: word.startswith(":") or "*" in word or files.stat(files.resolve(word, _folder(command)))
+    pathspecs = [word for word in _named(command) if is_path(word)]
+    revisions = [word for word in _named(command) if word not in pathspecs]
+    if len(revisions) > 1 or ".." in "".join(revisions) or command.options.has("--no-index"):
+        return {}
+    before = call.commands[:call.commands.index(command)] if command in call.commands else []
+    adds = [other for other in before if other.name == "git" and other.subcommand in ("add", "stage")]
+    added = [path for other in adds for path in _added_by(other)[0]]
+    found = _status(command, pathspecs, others = bool(added))
+    if command.options.has("--cached --staged"):
+        return {file.path: file.path in added for file in found if file.staged or file.path in added}
+    if revisions:
+        return {file.path: True for file in found if file.staged or file.unstaged or file.path in added}
+    return {file.path: True for file in found if file.unstaged and file.path not in added}
+
+def shown_by_diff(ctx, call, command):
+    """The files whose uncommitted secrets `git diff` would print."""
+    shown = []
+    for path, on_disk in _compared_by(call, command).items()[:_MOST_FILES]:
+        content = not is_sample(ctx, path) and (files.read(path, _LARGEST) if on_disk else files.staged_text(path))
+        secrets = _new_secrets(ctx, path, content, False) if content else []
+        pieces = [secret.strip().split("\n")[-1] for _, secret in secrets]
+        lines = ["+" + line for piece in pieces[:20] for line in content.splitlines() if piece in line]
+        if lines and _is_printed(ctx, call, command, _source_of(lines, lines)):
+            shown.append(path)
+    return shown

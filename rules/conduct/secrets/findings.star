@@ -3,10 +3,12 @@
 load("//base/secrets/names.star", "is_secret_file")
 
 _committed_secrets = lazy("//conduct/secrets/committing.star", "committed_secrets")
+_shown_by_diff = lazy("//conduct/secrets/committing.star", "shown_by_diff")
 _prints_credential = lazy("//conduct/secrets/credentials.star", "prints_credential")
 _shown_by_compose = lazy("//conduct/secrets/credentials.star", "shown_by_compose")
 _shown_of_git_settings = lazy("//conduct/secrets/credentials.star", "shown_of_git_settings")
 _handed_over = lazy("//conduct/secrets/handing.star", "handed_over")
+_lists_only_names = lazy("//conduct/secrets/handing.star", "lists_only_names")
 _is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
 _picked_by_tool = lazy("//conduct/secrets/ranges.star", "picked_by_tool")
 _shell_search_hits = lazy("//conduct/secrets/searches.star", "shell_search_hits")
@@ -83,6 +85,14 @@ def _of_commits(ctx, call):
         return [_ask("secret-forced", _names(paths), "secret-write", forced = paths)]
     return [_ask("secret-commit", _names(paths), "secret-write")]
 
+def _of_diff(ctx, call, command):
+    paths = [] if _lists_only_names(command) else _shown_by_diff(ctx, call, command)
+    if not paths:
+        return []
+    rest = list(command.argv) + ([] if "--" in command.argv else ["--"])
+    rest += [":(exclude,literal)" + path for path in paths]
+    return [_ask("secret-read", _names(paths), way = ctx.say("secret-way-rest", command = shell.quote(rest)))]
+
 def _of_shell(ctx, call, may_show_variables):
     paths, found, listed = [], [], {}
     programs = tables.gather("credential_command").get("program", [])
@@ -91,6 +101,8 @@ def _of_shell(ctx, call, may_show_variables):
         is_fed = "reads" in command.spec and command.parent and command.parent.name in ("find", "xargs")
         if is_fed or shell.like(ctx.settings.secrets.searchers, command.name + " " + command.subcommand):
             found += _searched(_shell_search_hits(ctx, call, command, listed), ctx.say("secret-way-names", how = "-l"))
+        if command.name == "git" and command.subcommand == "diff":
+            found += _of_diff(ctx, call, command)
         is_plain_git = command.name == "git" and not command.subcommand.startswith("credential")
         if command.name in programs and not is_plain_git and _prints_credential(ctx, call, command):
             found.append(_ask("secret-credential", [text.cut(text.one_line(shell.quote(command.argv)), 120)]))

@@ -38,9 +38,13 @@ def _printed_by_code(ctx, command):
             words += named
     return words
 
+def lists_only_names(git):
+    summaries = "--stat --shortstat --numstat --summary --raw --name-only --name-status --quiet --check --no-patch -e -s"
+    return git.options.has(summaries) and not git.options.has("-p -u --patch")
+
 def _shown_by_git(ctx, command):
-    only_names = command.options.has("--stat --name-only --name-status --quiet --numstat -e -s")
-    if only_names or command.subcommand not in ("show", "diff", "blame", "cat-file"):
+    is_patch = command.subcommand == "log" and command.options.has("-p -u --patch")
+    if lists_only_names(command) or not is_patch and command.subcommand not in ("show", "diff", "blame", "cat-file"):
         return []
     return _secrets_among(ctx, command, [word.rpartition(":")[2] for word in command.options.words[1:]])
 

@@ -88,6 +88,15 @@ def _past(ctx, stage, source, lines, is_first):
         lines = _picked_by(stage, source, lines)
     return _after_substitution(stage, lines) if source.by_line and stage.name == "sed" else lines
 
+def _reader_of(call, last):
+    """A later command that reads the file to which this one's output goes, or None."""
+    target = _diverted_to(call, last)
+    if not target or target == "/dev/null" or last not in call.commands:
+        return None
+    path = files.resolve(target, last.cwd)
+    later = call.commands[call.commands.index(last) + 1:]
+    return ([other for other in later if path in [read.path for read in other.reads]] + [None])[0]
+
 def is_printed(ctx, call, command, source, lines = None):
     """Whether a secret of the source gets past every filter from command on. lines are what it has already picked."""
     stage, picked = command, lines != None
@@ -99,6 +108,8 @@ def is_printed(ctx, call, command, source, lines = None):
         if not (picked and stage == command):
             lines = _past(ctx, stage, source, lines, is_first = stage == command or _is_fed_whole(stage, command))
         following = _outermost(stage).piped_to
+        if not following and (source.by_line or not source.path):
+            following = _reader_of(call, _outermost(stage))
         if not following:
             break
         if not _passes_on(ctx, source, following):

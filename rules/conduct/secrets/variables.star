@@ -37,6 +37,9 @@ def _printed_names(ctx, call, command):
         return [word[4:].strip("\\/") for word in words if word.lower().startswith("env:")]
     if command.name == "cat" and not command.piped_from:
         return [match[1] for match in re.find_all(r"\$\{(\w+)\}", command.input or "") if _is_live(call, command)]
+    if command.name in settings.variable_in_filters:
+        found = re.find_all(settings.variable_in_filters[command.name], "".join(words[:1]))
+        return ["".join(match[1:]) or _ALL for match in found]
     is_verbose = command.name == "curl" and command.options.has("-v --verbose --trace --trace-ascii")
     if command.name in settings.printers or is_verbose:
         return _spelled_out(call, command)
@@ -45,7 +48,7 @@ def _printed_names(ctx, call, command):
 
 def _is_live(call, command):
     """Whether the shell fills in a here-document."""
-    return command in call.commands and not re.test(r"""<<-?\s*['"\\]|<<<\s*'""", command.text)
+    return command in call.commands and not re.test(r"""[^<]<<-?\s*['"\\]|<<<\s*'""", command.text)
 
 def _with_declarations_as_commands(ctx, call):
     """`export -p` and `declare -p NAME` are no commands to the shell module, and print what printenv does."""

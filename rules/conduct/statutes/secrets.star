@@ -4,13 +4,13 @@ _findings = lazy("//conduct/secrets/findings.star", "findings")
 _tell_of_tokens = lazy("//conduct/secrets/sightings.star", "tell_of_tokens")
 _note_allowed = lazy("//conduct/secrets/writing.star", "note_allowed")
 
-_WATCHED_IN_GIT = ("grep", "add", "stage", "commit", "remote", "config")
+_WATCHED_IN_GIT = "grep|diff|add|stage|commit|remote|config|credential*"
 
 def _may_read(command):
     if command.redirects or command.inner or "reads" in command.spec or command.spec.get("runs") == "script":
         return True
     if command.name == "git":
-        if command.subcommand in _WATCHED_IN_GIT or command.subcommand.startswith("credential"):
+        if shell.like(_WATCHED_IN_GIT, command.subcommand):
             return True
         return len(command.options.words) > 1 and command.activity == "investigates"
     return False

@@ -94,7 +94,7 @@ func (r *reader) term(i, to int, keywords map[string]string) ([]string, int) {
 		last, next = next+1, next+2
 	}
 	values, known := r.values[t.value]
-	if slices.Contains(r.Temporary, r.tokens[last].value) && !known {
+	if slices.Contains(r.Temporary, r.tokens[last].value) && (!known || last > i) {
 		if next < to && r.tokens[next].is("(") {
 			next = r.skip(next)
 		}
