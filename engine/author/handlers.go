@@ -72,10 +72,10 @@ func (l *linter) lintFilter(at syntax.Node, phase, event, filter string) {
 		fields = append(fields, l.fieldsOf(decisionRow)...)
 	}
 	for name := range strings.SplitSeq(strings.Replace(filter, script.UnlessFilter, "|", 1), "|") {
-		if section, ofState := strings.CutPrefix(name, script.StateFilter); ofState {
-			l.mustBeAmong(l.inspection.Sections(), section, at, "no rule declares the section ")
-		} else {
+		if section, ofState := strings.CutPrefix(name, script.StateFilter); !ofState {
 			l.mustBeAmong(fields, name, at, "the subject of "+event+" has no field ")
+		} else if len(l.inspection.Problems) == 0 { // the sections of a pack that does not load are not all known
+			l.mustBeAmong(l.inspection.Sections(), section, at, "no rule declares the section ")
 		}
 	}
 }

@@ -54,9 +54,9 @@ def _revealed_by(ctx, call, command):
     settings = ctx.settings.secrets
     sources = [_file_source(ctx, read.path) for read in command.reads if is_secret_file(ctx, read.path)]
     paths = [source.path for source in sources if source and _is_printed(ctx, call, command, source)]
-    is_watched = shell.like(settings.carriers + settings.copiers + settings.senders + ["git", "json.tool"], command.name)
+    watched = settings.carriers + settings.copiers + settings.senders + ["git", "json.tool"]
     runs_code = command.spec.get("runs") == "script" and not command.spec.get("same_shell")
-    if is_watched or runs_code or "<" in [r.op for r in command.redirects]:
+    if shell.like(watched, command.name) or runs_code or "<" in [r.op for r in command.redirects]:
         paths += _handed_over(ctx, call, command)
     if command.name == "git" and command.subcommand in ("remote", "config"):
         paths += _shown_of_git_settings(ctx, call, command)

@@ -10,6 +10,8 @@ _is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
 _keeps_it_secret = lazy("//conduct/secrets/printing.star", "keeps_it_secret")
 _masks = lazy("//conduct/secrets/printing.star", "masks")
 
+_SUMMARIES = "--stat --shortstat --numstat --summary --raw --name-only --name-status --quiet --check --no-patch -e -s"
+
 def _secrets_among(ctx, command, words, is_secret = is_secret_by_name):
     paths = []
     for word in words[:1000]:
@@ -39,8 +41,7 @@ def _printed_by_code(ctx, command):
     return words
 
 def lists_only_names(git):
-    summaries = "--stat --shortstat --numstat --summary --raw --name-only --name-status --quiet --check --no-patch -e -s"
-    return git.options.has(summaries) and not git.options.has("-p -u --patch")
+    return git.options.has(_SUMMARIES) and not git.options.has("-p -u --patch")
 
 def _shown_by_git(ctx, command):
     is_patch = command.subcommand == "log" and command.options.has("-p -u --patch")
