@@ -91,7 +91,7 @@ func (r *run) call(command string, args any, progress func(int, int)) (*script.C
 		job.Deadline = time.Now().Add(watchedTime)
 	}
 	ctx.Preview = func(tool string, args map[string]any) (starlark.Value, error) {
-		return preview(ctx.Situation, Tool{Name: tool, Args: args}, job.Deadline)
+		return r.preview(Tool{Name: tool, Args: args})
 	}
 	value, err := ctx.Run(job, function, ctx, script.Import(args))
 	if err != nil {

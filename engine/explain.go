@@ -66,18 +66,16 @@ func (e *Engine) evaluateDry(event Event) (*run, outcome) {
 }
 
 // preview sends a call through the hook's own pipeline from inside a command, and keeps nothing of it.
-func preview(situation script.Situation, tool Tool, deadline time.Time) (starlark.Value, error) {
-	defer situation.Session.Checkpoint()()
-	situation.Event, situation.DryRun = string(PreTool), true
-	ctx, err := script.NewContext(situation)
-	if err != nil {
-		return nil, err
+func (r *run) preview(tool Tool) (starlark.Value, error) {
+	defer r.session.Checkpoint()()
+	event, dryRun, notices := r.event, r.dryRun, r.notices
+	defer func() { r.event, r.dryRun, r.notices = event, dryRun, notices }()
+	r.event.Kind, r.event.Tool, r.dryRun = PreTool, tool, true
+	result := r.evaluate(time.Now().Add(ruleTime), false, func(bool) {})
+	if result.err != nil || result.verdict == nil {
+		return starlark.None, result.err
 	}
-	ev := &evaluation{ctx: ctx, deadline: deadline, onGates: func(bool) {}}
-	if _, err := ev.decide(Event{Kind: PreTool, Tool: tool}); err != nil || ev.verdict == nil {
-		return starlark.None, err
-	}
-	return starlark.Tuple{ev.subject, ev.verdict}, nil
+	return starlark.Tuple{result.subject, result.verdict}, nil
 }
 
 // scratchWorkspace is fixed at its first event, as any session's is.
