@@ -2,6 +2,7 @@
 
 A task starts at a human prompt that is not a ruling. What happens in it is a step: a dict with a "number", which orders
 all the session's steps, the "agent", the time "at", and the facts of its kind. Whoever adds a step redacts it first.
+ctx.step is the latest number, which each audit record carries.
 """
 
 _steps_of_0_2 = lazy("//base/record_0_2.star", "steps_of_0_2")
@@ -12,7 +13,6 @@ _head = section("record", {
     "task": "",
     "earlier": [],  # the tasks before it, the latest first
     "first": 0,  # the number at which the task starts
-    "last": 0,
     "inherits": False,  # the session began under a release that kept no record
 })
 
@@ -42,19 +42,15 @@ def start_task(ctx):
     head, ended = _head(ctx), task_id(ctx)
     head.inherits = head.inherits or not head.task and ctx.chain.startswith("T")
     head.earlier = ([ended] + list(head.earlier))[:_TASKS_KEPT]
-    head.task, head.first = text.hash(ended, str(ctx.now))[:_ID_LENGTH], head.last + 1
-
-def last_step(ctx):
-    """The number of the latest step."""
-    return _head(ctx).last
+    head.task, head.first = text.hash(ended, str(ctx.now))[:_ID_LENGTH], ctx.step + 1
 
 def add_step(ctx, kind, key = "", **facts):
     """With a key, the step takes the place of the last one that had it, and keeps the facts that it does not give."""
-    head, kept = _head(ctx), _STEPS[kind](ctx)
-    head.last += 1
+    kept = _STEPS[kind](ctx)
+    ctx.step += 1
     earlier = kept.get(key, {}) if key else {}
-    key = key or str(head.last)
-    kept.put(key, earlier | facts | dict(key = key, number = head.last, agent = ctx.agent, at = ctx.now))
+    key = key or str(ctx.step)
+    kept.put(key, earlier | facts | dict(key = key, number = ctx.step, agent = ctx.agent, at = ctx.now))
 
 def drop_step(ctx, kind, step):
     _STEPS[kind](ctx).delete(step["key"])

@@ -4,7 +4,7 @@ load("//approval/refusal.star", "approve_command")
 load("//approval/settled.star", "still_waiting")
 load("//base/ladder.star", "is_stopped", "penalty", "standings")
 load("//base/ledger.star", "open_requests")
-load("//base/record.star", "last_step", "session_steps", "task_id")
+load("//base/record.star", "session_steps", "task_id")
 load("//base/redact.star", "redact")
 load("//pipeline/account.star", "account")
 load("//undo/changes.star", "is_undone")
@@ -22,7 +22,7 @@ def _is_held(ctx):
 
 def _task(ctx, prompt, closing):
     id = prompt["task"]
-    is_closed = closing != None and (id != task_id(ctx) or closing["number"] == last_step(ctx))
+    is_closed = closing != None and (id != task_id(ctx) or closing["number"] == ctx.step)
     facts = closing["account"] if is_closed else account(ctx, id)
     return dict(
         id = id,

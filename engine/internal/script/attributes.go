@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -59,6 +60,7 @@ var members = map[string]func(*Context) starlark.Value{
 	"set_chain":        func(c *Context) starlark.Value { return c.changer("set_chain", c.setChain) },
 	"settings":         func(c *Context) starlark.Value { return c.settings },
 	"state_dir":        func(c *Context) starlark.Value { return pathValue(c.StateDir) },
+	"step":             func(c *Context) starlark.Value { return starlark.MakeInt(c.step()) },
 	"records":          func(c *Context) starlark.Value { return pathValue(c.World.Records()) },
 	"storage":          func(c *Context) starlark.Value { return pathValue(c.World.Storage()) },
 	"sweep_sessions":   func(c *Context) starlark.Value { return Method("sweep_sessions", c.sweepSessions) },
@@ -97,9 +99,12 @@ func (c *Context) tell(text string) { c.Notices = append(c.Notices, text) }
 
 // SetField implements starlark.HasSetField.
 func (c *Context) SetField(name string, value starlark.Value) error {
-	text, isText := starlark.AsString(value)
-	if name != "language" && name != "chain" || !isText {
-		return fmt.Errorf("only ctx.language and ctx.chain can be set, each to a string")
+	text, fits := starlark.AsString(value)
+	if name == "step" {
+		text, fits = value.String(), value.Type() == "int"
+	}
+	if name != "language" && name != "chain" && name != "step" || !fits {
+		return fmt.Errorf("only ctx.language and ctx.chain can be set, each to a string, and ctx.step, to an int")
 	}
 	if err := c.mustChange(); err != nil {
 		return err
@@ -109,6 +114,12 @@ func (c *Context) SetField(name string, value starlark.Value) error {
 	}
 	c.Session.SetFact(name, text)
 	return nil
+}
+
+// step is how far the session has come, as its rules count.
+func (c *Context) step() int {
+	step, _ := strconv.Atoi(c.Session.Fact("step"))
+	return step
 }
 
 func (c *Context) setChain(unpack starlib.Unpack) error {
@@ -200,6 +211,9 @@ func (c *Context) NewRecord(action, evidence string) audit.Record {
 	}
 	if c.Agent != "" {
 		record.Details["agent"] = c.Agent
+	}
+	if step := c.step(); step > 0 {
+		record.Details["step"] = step
 	}
 	return record
 }

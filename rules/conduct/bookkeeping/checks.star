@@ -5,13 +5,12 @@ _note_notice = lazy("//conduct/checks/background.star", "note_notice")
 _note_poll = lazy("//conduct/checks/background.star", "note_poll")
 _note_unseen_past = lazy("//conduct/checks/deeds.star", "note_unseen_past")
 _note_versions = lazy("//conduct/checks/versions.star", "note_versions")
-_last_step = lazy("//base/record.star", "last_step")
 
 def _is_recorded(ctx, subject):
     return ctx.settings.checks.record and not subject.delegated  # Nothing of a Codex run is stored.
 
 def _started(ctx, start):
-    if start.source in ("resume", "compact") and _is_recorded(ctx, start) and not _last_step(ctx):
+    if start.source in ("resume", "compact") and _is_recorded(ctx, start) and not ctx.step:
         _note_unseen_past(ctx)
 
 def _prompted(ctx, prompt):

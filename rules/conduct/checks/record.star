@@ -1,6 +1,6 @@
 """The record's checks: which tests, builds and linters ran in this session, how they ended, and what changed since."""
 
-load("//base/record.star", "add_step", "drop_step", "last_step", "session_steps")
+load("//base/record.star", "add_step", "drop_step", "session_steps")
 
 _is_as_at = lazy("//conduct/checks/versions.star", "is_as_at")
 
@@ -59,7 +59,7 @@ def complained_of(ctx, name):
     return _complaints(ctx).contains(name)
 
 def add_change(ctx, path):
-    add_step(ctx, "write", key = path, path = path, changed = last_step(ctx) + 1)
+    add_step(ctx, "write", key = path, path = path, changed = ctx.step + 1)
 
 def forget_change(ctx, path):
     add_step(ctx, "write", key = path, path = path, changed = None)

@@ -1,6 +1,6 @@
 """What source files held before they were changed, as far as it tells a change that was taken back."""
 
-load("//base/record.star", "last_step", "session_steps")
+load("//base/record.star", "session_steps")
 
 _is_source = lazy("//conduct/checks/changes.star", "is_source")
 _current_text = lazy("//conduct/edits.star", "current_text")
@@ -40,7 +40,7 @@ def note_versions(ctx, call):
             _note_removals(ctx, call, write)
         if has_checked:
             known = _versions(ctx).get(write.path, [])
-            _versions(ctx).put(write.path, list(known[1 - _VERSIONS_KEPT:]) + [[last_step(ctx), _digest(write.path)]])
+            _versions(ctx).put(write.path, list(known[1 - _VERSIONS_KEPT:]) + [[ctx.step, _digest(write.path)]])
 
 def is_as_at(ctx, path, step):
     """Whether the file was seen to differ after the check with that step, and again holds what it did then."""

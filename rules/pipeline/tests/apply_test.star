@@ -47,3 +47,12 @@ def test_a_tool_is_judged_by_its_name_and_arguments():
     args = {"query": "DROP TABLE users"}
     assert.denied(s.tool("mcp__db__query", args))
     assert.contains(_apply(s, json.encode(args), tool = "mcp__db__query"), "L3 needApproval")
+
+def test_a_record_carries_its_task_and_step():
+    s = _working()
+    s.shell("git commit -m x")
+    s.ran("ls -a", result = "a.txt")
+    s.shell("git commit -m y")
+    first, second = [record for record in s.audit() if record.get("statute") == "no-commits"]
+    assert.true(first["chain"].startswith("T") and first["chain"] == second["chain"], "one task")
+    assert.eq([first["step"], second["step"]], [2, 4])
