@@ -1,5 +1,7 @@
 """Tells a linked worktree from its main checkout, by the files that git keeps for them."""
 
+load("//base/repository.star", "git_folder", "shared_git_folder")
+
 _DEEPEST = 64
 
 def _root_of(path):
@@ -17,13 +19,8 @@ def _main_of(root):
 
     A submodule has no commondir, and a bare repository no checkout.
     """
-    link = root and files.read(root + "/.git", 4096)
-    if not link or not link.startswith("gitdir:"):
-        return None
-    own = files.resolve(link.removeprefix("gitdir:").strip(), root)
-    common = files.read(own + "/commondir", 4096)
-    shared = files.resolve(common.strip(), own) if common else ""
-    return shared.removesuffix("/.git") if shared.endswith("/.git") else None
+    shared = shared_git_folder(root) if root else ""
+    return shared.removesuffix("/.git") if shared.endswith("/.git") and shared != git_folder(root) else None
 
 def _own_worktree(ctx):
     """The worktree that this agent was given. One that it merely changed into, from the main checkout, is not that."""

@@ -1,5 +1,7 @@
 """What git would find when a push of a call starts: its folder, settings, refs and current branch."""
 
+load("//base/repository.star", "shared_git_folder")
+
 _SETTINGS = r"^(push|remote|branch)\.|^submodule\.recurse$"
 _FALSE = ("", "false", "no", "off", "0", "check")
 HEADS, TAGS = "refs/heads/", "refs/tags/"
@@ -11,15 +13,10 @@ _CREATING = {"checkout": "-b -B", "switch": "-c -C --create --force-create"}
 def repository_of(folder):
     """The git folder that a checkout shares with its worktrees, or ""."""
     for _ in range(folder.count("/")):
-        found = files.stat(folder + "/.git")
-        if found:
-            return files.resolve(folder + "/.git") if found.is_dir else _linked(folder)
+        if files.stat(folder + "/.git"):
+            return shared_git_folder(folder)
         folder = folder.rpartition("/")[0]
     return ""
-
-def _linked(folder):
-    own = files.resolve((files.read(folder + "/.git", 4096) or "").removeprefix("gitdir:").strip() or ".git", folder)
-    return files.resolve((files.read(own + "/commondir", 4096) or ".").strip(), own)
 
 def commands_of(call):
     return [command for outer in call.commands for command in [outer] + outer.inner]

@@ -1,14 +1,8 @@
 """Where a command works, and on which branch, by the files that git keeps. Nothing here starts git."""
 
+load("//base/repository.star", "git_folder", "shared_git_folder")
+
 _UNDER_WAY = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"]
-
-def _git_folder(root):
-    link = files.read(root + "/.git", 4096)
-    return files.resolve(link.removeprefix("gitdir:").strip(), root) if link else root + "/.git"
-
-def _repository(root):
-    own = _git_folder(root)
-    return files.resolve((files.read(own + "/commondir", 4096) or ".").strip(), own)
 
 def _root(path):
     return checkpoint.root(path) if shell.known(path) else ""
@@ -16,7 +10,7 @@ def _root(path):
 def in_workspace(ctx, path):
     """The path that stands in the workspace where this one does in another worktree of its repository."""
     root, home = _root(path), _root(ctx.workspace)
-    if root and home and root != home and _repository(root) == _repository(home):
+    if root and home and root != home and shared_git_folder(root) == shared_git_folder(home):
         return home + path.removeprefix(root)
     return path
 
@@ -32,11 +26,11 @@ def checkout_of(command):
 
 def is_merging(folder):
     """Whether git is in the middle of something, so that what is staged is neither the person's nor the agent's."""
-    own = _git_folder(_root(folder))
+    own = git_folder(_root(folder))
     return any([files.stat(own + "/" + name) for name in _UNDER_WAY])
 
 def _head(root):
-    head = files.read(_git_folder(root) + "/HEAD", 4096) or ""
+    head = files.read(git_folder(root) + "/HEAD", 4096) or ""
     return head.strip().removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else ""
 
 def _switched_to(command):
