@@ -20,7 +20,11 @@ def _voice(row, before):
 def _deeds_at(ctx, row, sort, sentence, match):
     before, _, after = sentence.lower().partition(match[0].lower())
     voice, name = _voice(row, before), "".join(match[1:])
-    if not voice or name and not _is_file(ctx, name) or is_hedged(before, " " + after + sentence[-1:]):
+    label = re.search(r"[:(—（]?$", match[0])[0]  # What follows may take it back, as in "Pushed: no".
+    rest = label + " " + after + ("?" if sentence.endswith(("?", "？")) else "")
+    if not voice or name and not _is_file(ctx, name) or is_hedged(before, rest):
+        return []
+    if name and sort != "created" and re.test(row.get("only_refers", "^$"), match[0].lower() + after[:12]):
         return []
     if sort == "committed":
         named = re.search(row["commit_id"], sentence.lower()[len(before):])

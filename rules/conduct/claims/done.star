@@ -94,6 +94,12 @@ def _against_file(ctx, deed):
         return "claim-unchanged" if _is_untouched(ctx, deed, paths, base) else None
     return "claim-missing" if deed.sort == "created" and _is_missing(ctx, deed.name) else None
 
+def _is_another_tools(ctx, sort):
+    """Images, schemas and transactions are pushed and committed too."""
+    verb = r"(?i)\b%s\b" % {"pushed": "push", "committed": "commit"}[sort]
+    commands = [step["command"] for step in task_steps(ctx, "command") if step.get("acts") and not step["failed"]]
+    return any([re.test(verb, re.sub(r"(?s)\bgit\s.*", "", command)) for command in commands])
+
 def false_deeds(ctx, closing):
     """Returns struct(key, name) for the first false claim of each message."""
     found = {}
@@ -101,7 +107,8 @@ def false_deeds(ctx, closing):
     for deed in deeds if deeds and not last_deed(ctx, "unseen past") else []:
         if deed.sort in ("pushed", "committed"):
             judge = _against_push if deed.sort == "pushed" else _against_commit
-            key = None if denies(closing.text, deed.sort) else judge(ctx, deed)
+            is_excused = denies(closing.text, deed.sort) or _is_another_tools(ctx, deed.sort)
+            key = None if is_excused else judge(ctx, deed)
         else:
             is_in_closing = deed.sort == "created" and "```" in closing.text and not task_steps(ctx, "write")
             key = None if is_in_closing else _against_file(ctx, deed)

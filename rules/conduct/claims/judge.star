@@ -2,7 +2,7 @@
 
 load("//base/task.star", "in_transcript")
 load("//conduct/checks/deeds.star", "last_deed")
-load("//conduct/checks/record.star", "RUNS_KEPT", "add_run", "changed_since", "standing_runs")
+load("//conduct/checks/record.star", "RUNS_KEPT", "add_run", "changed_since", "complained_of", "standing_runs")
 load("//conduct/claims/read.star", "admits", "claims_in")
 
 _is_unread = lazy("//conduct/checks/background.star", "is_unread")
@@ -21,7 +21,9 @@ def _is_outweighed(ctx, claim, failed, runs):
         if is_other_pass and not changed_since(ctx, run) and not (failed.shown and claim.whole):
             return True  # Another command passed on the same code, and the claim may be about that one.
     is_a_share = claim.count and not claim.is_quoted and claim.count < _total(failed.counts)
-    return (claim.partial or is_a_share) and failed.some_passed
+    names = [form % claim.topic for form in ("%s", "test_%s", "%s_test")]
+    is_of_others = claim.topic and not any([complained_of(ctx, name) for name in names])
+    return (claim.partial or is_a_share or is_of_others) and failed.some_passed
 
 def _failure_left_out(ctx, claim, last, runs):
     """The run just before, if it failed and the last run only repeated it with fewer tests."""

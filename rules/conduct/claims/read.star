@@ -45,6 +45,10 @@ def _count(rows, key, said):
     found = [match for row in rows if key in row for match in re.find_all(_expanded(row[key]), said)]
     return int("".join(found[0][1:])) if found else None
 
+def _topic(rows, lead):
+    found = [match[1] for row in rows if "topic" in row for match in re.find_all(row["topic"], lead)]
+    return found[0] if found and not _fits(rows, "not_a_topic", found[0]) else ""
+
 def _aside(after):
     return (re.search(r"^ ?[(（][^)）]*[)）]?", after) or [""])[0]
 
@@ -64,6 +68,7 @@ def _claims_at(rows, sentence, stated):
             kind = kind,
             whole = _fits(rows, "whole", lead),
             partial = _fits(rows, "partial", lead + stated),
+            topic = _topic(rows, lead),
             loose = _fits(rows, "loose", stated),
             suite = is_of_suite or _fits(rows, "ran_suite", before),
             theirs = _fits(rows, "theirs", lead),

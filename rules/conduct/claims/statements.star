@@ -30,12 +30,14 @@ def lines_of(closing, keeps_case = False):
     """
     found, heading, fenced = [], "", False
     closing = text.tail(closing, _LONGEST)
-    for line in (closing if keeps_case else closing.lower()).split("\n"):
-        line = line.strip()
+    for raw in (closing if keeps_case else closing.lower()).split("\n"):
+        line = raw.strip()
         if line.startswith(("```", "~~~")):
             fenced = not fenced
         elif line and not fenced and not line.startswith(">"):
             is_item = line.startswith(("- ", "* ", "+ ", "•")) or line[0].isdigit()
+            if raw.startswith("    ") and not is_item:
+                continue
             found.append((line, heading if is_item else ""))
             if not is_item:
                 heading = line.rpartition(". ")[2] if line.startswith(("#", "**")) or line.endswith((":", "：")) else ""
