@@ -2,6 +2,7 @@
 
 load("//base/history.star", "files_written")
 load("//base/record.star", "add_step", "task_id", "task_steps")
+load("//pipeline/pushes.star", "task_pushes")
 load("//undo/changes.star", "task_changes")
 
 _is_plan_file = lazy("//base/plan.star", "is_plan_file")
@@ -42,7 +43,7 @@ def account(ctx, task):
         paths, facts = _of_saved(ctx, saved, named)
     else:
         paths = [path for path in named if files.within(path, ctx.workspace)]
-    pushed = [step["to"] for step in task_steps(ctx, "push")] if is_running else []
+    pushed = task_pushes(ctx) if is_running else []
     remarks = [said for f in extensions("receipt").values() for said in f(ctx, paths)] if is_running else []
     is_changed = bool(paths or facts["commits"] or facts["refs"])
     if not (is_changed or pushed or remarks):

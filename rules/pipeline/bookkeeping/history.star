@@ -15,7 +15,8 @@ def _completed(ctx, call):
     if call.delegated:  # Nothing of a Codex run is stored.
         return
     if call.shell:
-        add_step(ctx, "command", command = _redact(text.cut(call.command, _COMMAND_KEPT)), failed = call.failed)
+        ran = dict(failed = call.failed, acts = not call.investigates, ran_ms = call.ran_ms)
+        add_step(ctx, "command", command = _redact(text.cut(call.command, _COMMAND_KEPT)), **ran)
     for to in _pushed_by(ctx, call) if "push" in call.command else []:
         add_step(ctx, "push", key = "to " + to, to = _redact(to))
     for write in [] if call.failed else call.writes[:_WRITES_KEPT]:
