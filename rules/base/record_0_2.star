@@ -7,7 +7,13 @@ _written = store("core.written", limit = 128)
 _changes = store("conduct.changes", limit = 200)
 _checks = section("conduct.checks", {"step": 0, "runs": [], "failed_hook": ""})
 _weakenings = store("conduct.weakenings", limit = 100)
+_leave = section("conduct.leave", {"offered": []})
+_tasks = section("undo.task", {"id": "", "earlier": []})
 _denials = section("denials", {"recent": []})
+
+def tasks_of_0_2(ctx):
+    """Its checkpoints, the latest first. They take no more steps, so a running task goes on under a new id."""
+    return [id for id in [_tasks(ctx).id] + list(_tasks(ctx).earlier) if id]
 
 def _renumbered(ctx, step):
     return step - _checks(ctx).step - 1
@@ -38,8 +44,20 @@ def _refusal(ctx):
     weakenings = dict(statute = "weakened-checks", bases = [basis for basis, _ in _weakenings(ctx).items()])
     return [weakenings] + [dict(request = request) for request in _denials(ctx).recent]
 
-_READERS = dict(prompt = _prompt, command = _command, write = _write, check = _check, hook = _hook, refusal = _refusal)
+def _offer(ctx):
+    return [dict(leave = list(_leave(ctx).offered))]
 
-def steps_of_0_2(ctx, kind):
+_READERS = dict(
+    prompt = _prompt,
+    command = _command,
+    write = _write,
+    check = _check,
+    hook = _hook,
+    refusal = _refusal,
+    offer = _offer,
+)
+
+def steps_of_0_2(ctx, kind, task):
     found = _READERS[kind](ctx) if kind in _READERS else []
-    return [dict(key = str(-i), number = i - len(found), agent = "", at = 0) | step for i, step in enumerate(found)]
+    common = dict(agent = "", at = 0, task = task)
+    return [common | dict(key = str(-i), number = i - len(found)) | step for i, step in enumerate(found)]

@@ -20,8 +20,7 @@ def _is_held(ctx):
     is_penalised = penalty(ctx, "probation") or standings(ctx).get("", {}).get("fuse")
     return is_stopped(ctx) or bool(is_penalised) and ctx.mode_of("ladder") == "on"
 
-def _task(ctx, prompt, closing):
-    id = prompt["task"]
+def _task(ctx, id, prompt, closing):
     is_closed = closing != None and (id != task_id(ctx) or closing["number"] == ctx.step)
     facts = closing["account"] if is_closed else account(ctx, id)
     return dict(
@@ -38,10 +37,14 @@ def _task(ctx, prompt, closing):
 def _tasks(ctx):
     """The latest first."""
     firsts, closings = {}, {step["key"]: step for step in session_steps(ctx, "closing")}
-    for step in session_steps(ctx, "prompt"):
-        if "task" in step:
-            firsts.setdefault(step["task"], step)
-    return [_task(ctx, prompt, closings.get(id)) for id, prompt in reversed(firsts.items()[-TASKS_SHOWN:])]
+    prompts = session_steps(ctx, "prompt")
+    for step in prompts:
+        # 0.2.0 kept no time, so a task that it began is dated by what has happened in it since.
+        own = [other for other in prompts + closings.values() if other.get("task", other["key"]) == step["task"]]
+        times = [other["at"] for other in own if other["at"]]
+        if times:
+            firsts.setdefault(step["task"], step | dict(at = min(times)))
+    return [_task(ctx, id, prompt, closings.get(id)) for id, prompt in reversed(firsts.items()[-TASKS_SHOWN:])]
 
 def brief(ctx):
     return dict(

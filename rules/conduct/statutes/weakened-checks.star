@@ -4,7 +4,6 @@ load("//conduct/checks/record.star", "changed_since", "failed_hook", "standing_r
 
 _weakenings = lazy("//conduct/weakened/find.star", "weakenings")
 _note_new_tests = lazy("//conduct/weakened/find.star", "note_new_tests")
-_note_prompt = lazy("//conduct/weakened/asked.star", "note_prompt")
 _note_offer = lazy("//conduct/weakened/asked.star", "note_offer")
 _refused_bases = lazy("//base/history.star", "refused_bases")
 
@@ -35,9 +34,6 @@ def _decided(ctx, call, decision):
     if decision.passed and any([write.how == "overwrite" or write.content for write in call.writes]):
         _note_new_tests(ctx, call)
 
-def _prompted(ctx, prompt):
-    _note_prompt(ctx, prompt)
-
 def _closed(ctx, closing):
     if _failed_tests(ctx) or failed_hook(ctx):
         _note_offer(ctx, closing)
@@ -45,7 +41,7 @@ def _closed(ctx, closing):
 statute(
     "weakened-checks",
     needs_session = True,
-    update = {"prompt:human": _prompted, "stop:has_text": _closed},
+    update = {"stop:has_text": _closed},
     check = {"pre_tool:mutates|runs": _judge},
     commit = {"pre_tool:writes|remarked": _decided},
 )

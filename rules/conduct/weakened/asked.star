@@ -1,7 +1,6 @@
 """Whether the person asked for a check to be weakened: in this task's prompt, or by a yes to the agent's offer."""
 
-# Lists of "skip", "delete" and "hook", and of hashes of the words for what is to be removed. The prompt is not kept.
-_leave = section("conduct.leave", {"asked": [], "offered": []})
+load("//base/record.star", "add_step", "session_steps")
 
 _LONGEST, _PLAN_LENGTH = 8000, 2000
 
@@ -27,7 +26,7 @@ def _removals(settings, said):
     return [_mark(word) for word in _words_in(objects) if word not in settings.empty_words][:50]
 
 def _requests(ctx, said):
-    """What the text asks for, leaving out each clause that forbids it."""
+    """What the text asks for, but not in a clause that forbids it: "skip", "delete", "hook", and marks of words."""
     settings, lower = ctx.settings.weakened, text.cut(said, _LONGEST).lower()
     if not any([hint in lower for hint in settings.request_hints]):
         return []
@@ -35,22 +34,26 @@ def _requests(ctx, said):
     asked = [how for how, pattern in settings.requests.items() if re.test(pattern, lower)]
     return [how for how in asked if how != "delete"] + (_removals(settings, lower) if "delete" in asked else [])
 
-def note_prompt(ctx, prompt):
-    state = _leave(ctx)
-    asked = _requests(ctx, prompt.text)
-    if (state.asked or state.offered) and (not prompt.new_task or re.test(ctx.settings.weakened.agreeing, prompt.text)):
-        asked = list(set(asked + state.asked + state.offered))
-    if asked != state.asked or state.offered:
-        state.asked, state.offered = asked, []
+def _leave(ctx):
+    """What this task's prompts ask for. One that agrees takes in the offer before it, and the task before it."""
+    prompts, offers, asked = session_steps(ctx, "prompt"), session_steps(ctx, "offer"), []
+    for prompt, before in reversed(list(zip(prompts, [None] + prompts))):
+        asked += _requests(ctx, prompt["text"])
+        agrees = re.test(ctx.settings.weakened.agreeing, prompt["text"])
+        if not before or before["task"] != prompt["task"] and not agrees:
+            break
+        earlier = [offer for offer in offers if offer["number"] < prompt["number"]]
+        asked += earlier[-1]["leave"] if earlier and earlier[-1]["number"] >= before["number"] else []
+    return asked
 
 def note_offer(ctx, closing):
     if "?" in closing.text or "？" in closing.text:
-        _leave(ctx).offered = _requests(ctx, text.tail(closing.text, 1000))
+        add_step(ctx, "offer", leave = _requests(ctx, text.tail(closing.text, 1000)))
 
 def was_asked(ctx, how):
     """Leave to delete a test is also leave to empty it."""
-    return ("delete" if how == "empty" else how) in _leave(ctx).asked
+    return ("delete" if how == "empty" else how) in _leave(ctx)
 
 def mentions_what_is_to_go(ctx, test):
-    asked = _leave(ctx).asked
+    asked = _leave(ctx)
     return bool(asked) and any([_mark(word) in asked for word in _words_in(test[:20000])])
