@@ -89,7 +89,7 @@ def _status(ctx, args):
     needs = [line for session in sessions for line in _needs(ctx, session)]
     lines = [ctx.say("status-needs")] + needs if needs else [ctx.say("status-no-needs")]
     if figures["paused_until"]:
-        lines.append(ctx.say("status-paused", until = figures["paused_until"]))
+        lines.append(ctx.say("status-paused", minutes = (ctx.overridden_until - ctx.now - 1) // _MINUTE + 1))
     elif figures["mode"] == "observe":
         lines.append(ctx.say("status-observing"))
 

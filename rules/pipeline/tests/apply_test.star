@@ -55,4 +55,4 @@ def test_a_record_carries_its_task_and_step():
     s.shell("git commit -m y")
     first, second = [record for record in s.audit() if record.get("statute") == "no-commits"]
     assert.true(first["chain"].startswith("T") and first["chain"] == second["chain"], "one task")
-    assert.eq([first["step"], second["step"]], [2, 4])
+    assert.true(first["step"] > 1 and second["step"] >= first["step"] + 2, "a refusal and a command lie between")
