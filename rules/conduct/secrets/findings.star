@@ -89,8 +89,7 @@ def _of_diff(ctx, call, command):
     paths = [] if _lists_only_names(command) else _shown_by_diff(ctx, call, command)
     if not paths:
         return []
-    rest = list(command.argv) + ([] if "--" in command.argv else ["--"])
-    rest += [":(exclude,literal)" + path for path in paths]
+    rest = list(command.argv) + [":(exclude,literal)" + path for path in paths]
     return [_ask("secret-read", _names(paths), way = ctx.say("secret-way-rest", command = shell.quote(rest)))]
 
 def _of_shell(ctx, call, may_show_variables):
