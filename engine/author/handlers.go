@@ -74,8 +74,8 @@ func (l *linter) lintFilter(at syntax.Node, phase, event, filter string) {
 	for name := range strings.SplitSeq(strings.Replace(filter, script.UnlessFilter, "|", 1), "|") {
 		if section, ofState := strings.CutPrefix(name, script.StateFilter); !ofState {
 			l.mustBeAmong(fields, name, at, "the subject of "+event+" has no field ")
-		} else if len(l.inspection.Problems) == 0 { // the sections of a pack that does not load are not all known
-			l.mustBeAmong(l.inspection.Sections(), section, at, "no rule declares the section ")
+		} else if known := l.inspection.Sections(); len(known) > 0 { // none are, of rules that are not run
+			l.mustBeAmong(known, section, at, "no rule declares the section ")
 		}
 	}
 }
