@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/focus-guard/focus-guard/internal/git"
@@ -213,38 +212,6 @@ func isBlob(v *vault, state Entry, id string) bool {
 	}
 	content, err := v.content(state.ID)
 	return err == nil && isCommittedAs(id, content)
-}
-
-// WereDirty returns those of the paths that held uncommitted work when the task first changed them.
-func (h *History) WereDirty(ctx context.Context, paths []string) (dirty []string, err error) {
-	v, commit, first := h.log.openVault(), "HEAD", map[Path]Entry{}
-	defer v.close()
-	for _, step := range slices.Backward(h.Steps) {
-		for _, change := range step.Git {
-			if change.Root == h.log.workspace && change.From != "" {
-				commit = change.From
-			}
-		}
-		for _, change := range step.Changes {
-			first[change.Path] = change.Before
-		}
-	}
-	names := slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
-		return !first[Path(name)].hasContent() || !within(name, h.log.workspace)
-	})
-	blobs := map[string]string{}
-	for some := range slices.Chunk(names, 100) {
-		args := append([]string{"--literal-pathspecs", "ls-tree", "-z", commit, "--"}, some...)
-		listed, err := git.Run(ctx, h.log.workspace, args...)
-		if err != nil {
-			return nil, err
-		}
-		for _, line := range git.Records(listed) {
-			about, name, _ := strings.Cut(line, "\t")
-			blobs[join(h.log.workspace, name)] = about[strings.LastIndexByte(about, ' ')+1:]
-		}
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return isBlob(v, first[Path(name)], blobs[name]) }), nil
 }
 
 // Places returns what exists of a relative path, seen from each folder of the

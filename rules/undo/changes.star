@@ -2,7 +2,6 @@
 
 load("//base/record.star", "task_id")
 load("//undo/policy.star", "policy")
-load("//undo/steps.star", "end_step")
 
 def task_changes(ctx, task = ""):
     """None, or struct(files, changed_at, commits, refs, uncovered, gaps, undone) for the task.
@@ -25,13 +24,3 @@ def task_changes(ctx, task = ""):
 def is_undone(ctx, task):
     found = checkpoint.changes(policy(ctx), task)
     return bool(found and found.undone)
-
-def step_changes(ctx, call):
-    """Each struct(path, how, named, ignored) that changed while a call ran. Run after "checkpoints", at its result."""
-    if ctx.mode_of("checkpoints") != "on" or not (call.mutates or call.runs or call.delegates):
-        return []
-    return [change for change in end_step(ctx, call) if not change.folder]
-
-def dirty_before(ctx, paths):
-    """Those of the paths that held uncommitted work when the task first changed them. It starts git."""
-    return checkpoint.was_dirty(policy(ctx), task_id(ctx), paths) or []

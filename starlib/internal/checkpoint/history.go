@@ -7,7 +7,6 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/focus-guard/focus-guard/internal/checkpoint"
-	"github.com/focus-guard/focus-guard/internal/git"
 	"github.com/focus-guard/focus-guard/internal/git/rewind"
 	"github.com/focus-guard/focus-guard/starlib"
 )
@@ -116,20 +115,4 @@ func changes(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		"matters":    starlark.Bool(h.Matters()),
 		"undone":     starlark.Bool(h.IsUndone),
 	}), nil
-}
-
-func wasDirty(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	var id string
-	var paths starlib.Strings
-	if err := unpack("policy", &p, "task", &id, "paths", &paths); err != nil {
-		return nil, err
-	}
-	return slowly(w, lookPatience, []any{"was_dirty", id, paths}, func(ctx context.Context) starlark.Value {
-		task, err := taskOf(w, p, id)
-		if err != nil || git.Root(w.Workspace) == "" {
-			return starlark.None
-		}
-		return pathsOrNone(task.History().WereDirty(ctx, paths))
-	})
 }

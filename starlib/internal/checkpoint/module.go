@@ -18,8 +18,6 @@
 //	changes(policy, task, count_bytes = 0)
 //	    struct(files, changed_at, commits, refs, uncovered, apart, gaps, matters, undone). Each file also
 //	    has the lines added and removed, until so many bytes have been compared.
-//	was_dirty(policy, task, paths)
-//	    Those that held uncommitted work when the task first changed them.
 //	tasks(policy), next(policy, redo = False)
 //	    The workspace's tasks, the latest first; the id of the one to undo, or "".
 //	steps(policy, task, count_bytes)
@@ -80,7 +78,6 @@ func Module() *starlarkstruct.Module {
 		"cancel":      starlib.InWorld(cancel),
 		"end":         starlib.InWorld(end),
 		"lapse":       starlib.InWorld(lapse),
-		"was_dirty":   starlib.InWorld(wasDirty),
 		"next":        starlib.InWorld(next),
 		"tasks":       starlib.InWorld(tasks),
 		"changes":     starlib.InWorld(changes),
