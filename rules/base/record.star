@@ -42,14 +42,14 @@ def task_id(ctx):
     """Names the task in the audit log, in its checkpoints, and to the person."""
     return _head(ctx).task or _first_id(ctx)
 
-def earlier_tasks(ctx):
-    """The ids of the session's tasks before this one, the latest first."""
-    return _tasks_of_0_2(ctx) if _is_task_of_0_2(ctx) else list(_head(ctx).earlier)
+def session_tasks(ctx):
+    """The ids of the running task and of the earlier ones, the latest first."""
+    return [task_id(ctx)] + (_tasks_of_0_2(ctx) if _is_task_of_0_2(ctx) else list(_head(ctx).earlier))
 
 def start_task(ctx):
     head, ended = _head(ctx), task_id(ctx)
     head.inherits = head.inherits or _is_task_of_0_2(ctx)
-    head.earlier = ([ended] + earlier_tasks(ctx))[:_TASKS_KEPT]
+    head.earlier = session_tasks(ctx)[:_TASKS_KEPT]
     head.task, head.first = text.hash(ended, str(ctx.now))[:_ID_LENGTH], ctx.step + 1
 
 def add_step(ctx, kind, key = "", **facts):

@@ -1,5 +1,6 @@
 """The deletes and discards that lose nothing of the person's, as far as the guard has seen for itself."""
 
+load("//base/record.star", "session_tasks")
 load("//shell/paths.star", "is_temporary")
 load("//undo/policy.star", "policy")
 load(
@@ -14,7 +15,6 @@ load(
     "git_operands",
 )
 load("//undo/targets.star", "commands_of", "is_hidden", "moves_of")
-load("//undo/task.star", "session_tasks")
 
 _is_in_temporary_repository = lazy("//gate/temporary.star", "is_in_temporary_repository")
 _branch_basis = lazy("//undo/worktrees.star", "branch_basis")

@@ -1,8 +1,8 @@
 """What a request for a delete or a discard says would go."""
 
+load("//base/record.star", "session_tasks")
 load("//undo/policy.star", "policy")
 load("//undo/risks.star", "commands_behind", "git_folder", "lost_paths")
-load("//undo/task.star", "session_tasks")
 load("//undo/words.star", "count_words", "left_words", "name_words", "short_list", "size_words")
 
 def loss_of_paths(ctx, paths):

@@ -1,9 +1,9 @@
 """Asks before a call destroys a secret, or what could not be saved first."""
 
+load("//base/record.star", "session_tasks")
 load("//undo/policy.star", "policy")
 load("//undo/steps.star", "begin_step")
 load("//undo/targets.star", "commands_of", "destroying", "found_for", "has_wildcard", "is_file", "targets_of")
-load("//undo/task.star", "session_tasks")
 
 _judge_command = lazy("//gate/risks.star", "judge_command")
 _loss_of_paths = lazy("//undo/loss.star", "loss_of_paths")

@@ -1,13 +1,12 @@
 """Removing a worktree or a branch that the session made, and that holds no work."""
 
-load("//base/record.star", "session_steps")
+load("//base/record.star", "session_steps", "session_tasks")
 load("//gate/temporary.star", "is_in_temporary_repository")
 load("//shell/analyse.star", "walk")
 load("//undo/expendable.star", "is_made_again", "is_missing")
 load("//undo/policy.star", "policy")
 load("//undo/risks.star", "git_folder")
 load("//undo/targets.star", "all_paths_for", "commands_of")
-load("//undo/task.star", "session_tasks")
 
 _KEPT_REFS = ["refs/tags/*", "refs/remotes/*"]
 

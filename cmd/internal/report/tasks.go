@@ -167,3 +167,12 @@ func (t *task) Marks() []*trail.Event {
 func (t *task) Delegation(e *trail.Event) string {
 	return strings.TrimPrefix(strings.TrimPrefix(e.Chain, t.ID), "/")
 }
+
+// undo is a task that a person took back.
+type undo struct {
+	Event  *trail.Event
+	Source *source
+}
+
+// Start is when they did.
+func (u undo) Start() time.Time { return u.Event.Time }

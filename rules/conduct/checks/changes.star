@@ -1,6 +1,6 @@
 """Which writes can change what a check would say."""
 
-load("//conduct/checks/record.star", "add_change", "forget_change")
+load("//base/record.star", "add_step")
 
 _edit_pairs = lazy("//conduct/edits.star", "edit_pairs")
 _code_lines = lazy("//conduct/edits.star", "code_lines")
@@ -28,6 +28,6 @@ def note_write(ctx, call, write):
     if write.how == "meta" or not is_source(ctx, write.path):
         return
     if write.how == "delete":
-        forget_change(ctx, write.path)  # Mostly a scratch file that is cleared away.
+        add_step(ctx, "write", key = write.path, path = write.path, changed = None)  # Mostly a scratch file.
     elif not (write.how == "edit" and _only_comments(ctx, call, write)):
-        add_change(ctx, write.path)
+        add_step(ctx, "write", key = write.path, path = write.path, changed = ctx.step + 1)

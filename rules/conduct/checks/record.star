@@ -58,12 +58,6 @@ def complained_of(ctx, name):
     """Whether the last failing run of tests named this."""
     return _complaints(ctx).contains(name)
 
-def add_change(ctx, path):
-    add_step(ctx, "write", key = path, path = path, changed = ctx.step + 1)
-
-def forget_change(ctx, path):
-    add_step(ctx, "write", key = path, path = path, changed = None)
-
 def set_failed_hook(ctx, command):
     if failed_hook(ctx) != command:
         add_step(ctx, "hook", key = "last", failed = command)

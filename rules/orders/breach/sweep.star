@@ -1,7 +1,7 @@
 """Tells the person's uncommitted changes from the agent's, among the files of a commit."""
 
 load("//base/history.star", "refused_bases")
-load("//base/record.star", "session_steps")
+load("//base/record.star", "session_steps", "session_tasks")
 load("//conduct/secrets/writing.star", "is_being_ignored")
 load("//orders/breach/checkouts.star", "is_merging")
 load("//orders/breach/commands.star", "acts", "does", "own_commands")
@@ -11,7 +11,6 @@ load("//orders/breach/places.star", "is_scratch")
 load("//orders/describe.star", "some_of")
 load("//orders/spoken.star", "task_asks")
 load("//undo/policy.star", "policy")
-load("//undo/task.star", "session_tasks")
 
 _MOST_FILES = 200
 
