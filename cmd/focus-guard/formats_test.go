@@ -75,6 +75,26 @@ func TestWhatVersion020StoredOpens(t *testing.T) {
 	holds("notes.txt", "first version\n")
 }
 
+func TestATaskThatVersion020BeganGoesOn(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the files were stored on Linux")
+	}
+	unpackStored(t)
+	then, _ := time.Parse(time.RFC3339, storedAt)
+	run := func(input string, args ...string) string {
+		command := exec.Command("focus-guard", args...)
+		command.Dir, command.Stdin = storedIn+"/ws", strings.NewReader(input)
+		clock := clockVariable + "=" + time.Until(then.Add(time.Minute)).String()
+		command.Env = append(os.Environ(), "HOME="+storedIn+"/home", clock)
+		out, _ := command.CombinedOutput()
+		return string(out)
+	}
+	run(`{"session_id":"stored","hook_event_name":"UserPromptSubmit","prompt":"y"}`, "hook", "--host", "claude")
+	if status := run("", "status"); !strings.Contains(status, "“Tidy the notes") {
+		t.Errorf("the task has lost its prompt:\n%s", status)
+	}
+}
+
 // Version 0.2.0 listed a task's changes at its closing, which an interrupted task never had.
 func TestAnInterruptedTaskOfVersion020Undoes(t *testing.T) {
 	if runtime.GOOS != "linux" {
