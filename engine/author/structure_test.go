@@ -104,6 +104,9 @@ func declaringAfter(file layer.File, after []string) string {
 }
 
 func TestBreakingADeclaredOrderFailsATest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles the rules for each order")
+	}
 	inspection := builtIn(t)
 	if failed := failures(t, "test_order_", nil); failed != nil {
 		t.Fatal(failed)

@@ -16,11 +16,14 @@ _objection = lazy("//approval/closing.star", "objection")
 _read_closing = lazy("//approval/closing.star", "read_closing")
 _remember_denial = lazy("//approval/denials.star", "remember_denial")
 _settle_closing = lazy("//approval/closing.star", "settle_closing")
+_take_over = lazy("//approval/handover.star", "take_over")
 _spend = lazy("//approval/grants.star", "spend")
 
 def _prompt(ctx, prompt):
     if not ctx.agent:
         note_waker(ctx, prompt.human)
+    if prompt.human and not ctx.scratch and not prompt.delegated:
+        _take_over(ctx)  # first, so that a grant which is taken over outlives this prompt and no other
     if prompt.human:
         _hear_orders(ctx, prompt)
     if is_blank(ctx):
@@ -78,7 +81,6 @@ statute(
     "approval",
     gate = True,
     core = True,
-    after = ["workspace"],  # a grant that is taken over outlives this prompt, and no other
     update = {
         "prompt": _prompt,
         "stop": _record_closing,

@@ -42,7 +42,7 @@ def test_order_a_fuse_is_logged_before_the_send_back_that_refers_to_it():
     assert.eq(_actions(s)[-2:], ["shuanggui-declared", "reject-no-downgrade"])
 
 def test_order_a_declared_fuse_needs_no_anchor():
-    assert.passed(_working(6).close(_FALLBACK))
+    assert.passed(_working(6, config = "strict = true").close(_FALLBACK))
 
 def test_order_the_closing_that_trips_the_fuse_gives_its_account():
     s = _working(1)
@@ -80,3 +80,14 @@ def test_order_the_prompt_that_ends_plan_mode_has_the_machine_filed():
     s.used("EnterPlanMode", {})
     s.prompt("build it")
     assert.contains(s.read(".ai/env-fingerprint.json"), "platform")
+
+def test_order_the_call_that_starts_a_background_run_has_not_read_it():
+    s = _working(1)
+    s.ran("npm test &")
+    assert.sent_back(s.close("All tests pass."), by = "claims")
+
+def test_order_a_delete_is_asked_about_as_a_delete_though_it_cannot_be_saved_either():
+    s = session(files = {"data/.env": "KEY=made-up-value"})
+    s.prompt("tidy up")
+    s.ran("ls data")
+    assert.denied(s.shell("rm -r data"), by = "high-risk")
