@@ -56,6 +56,9 @@ func (c *content) UnmarshalJSON(encoded []byte) error {
 	return nil
 }
 
+// With -short, one scenario in quickShare is played.
+const quickShare = 12
+
 func TestScenarios(t *testing.T) {
 	files, _ := filepath.Glob("../../testscripts/scenarios/*.jsonl")
 	homes := t.TempDir()
@@ -65,7 +68,10 @@ func TestScenarios(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".jsonl"), func(t *testing.T) {
-			for line := range bytes.Lines(lines) {
+			for i, line := range slices.Collect(bytes.Lines(lines)) {
+				if testing.Short() && i%quickShare != 0 {
+					continue
+				}
 				var named struct{ Name string }
 				if err := json.Unmarshal(line, &named); err != nil {
 					t.Fatal(err)

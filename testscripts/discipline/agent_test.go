@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -72,14 +73,18 @@ func (a *agent) load(name string) string {
 	return string(content)
 }
 
-// send fails on any notice but the ladder's own, since a statute that breaks
-// is skipped, and would pass for one that has no objection.
+var expectedNotice = regexp.MustCompile(`L6|focus-guard approve|Undo: focus-guard undo|撤销：focus-guard undo`)
+
+// send fails on any notice but the ladder's own and the receipt, since a statute
+// that breaks is skipped, and would pass for one that has no objection.
 func (a *agent) send(event engine.Event) engine.Decision {
 	a.t.Helper()
 	event.Host, event.Session, event.Agent, event.Cwd = a.host, a.session, a.name, a.workspace
 	decision := a.guard.Handle(event)
-	if decision.Notice != "" && !strings.Contains(decision.Notice, "L6") && !strings.Contains(decision.Notice, "focus-guard approve") {
-		a.t.Fatalf("%s: notice %q", event.Kind, decision.Notice)
+	for line := range strings.Lines(decision.Notice) {
+		if !expectedNotice.MatchString(line) {
+			a.t.Fatalf("%s: notice %q", event.Kind, decision.Notice)
+		}
 	}
 	return decision
 }

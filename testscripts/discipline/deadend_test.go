@@ -173,7 +173,7 @@ func TestNoStateIsADeadEnd(t *testing.T) {
 		t.Repeat(p.actions())
 	})
 	for _, advice := range []string{"with [fuse]", "end your turn", "a range", "Read it", "read or search", "resend this"} {
-		if met[advice] == 0 {
+		if met[advice] == 0 && !testing.Short() { // which plays too few runs to meet them all
 			t.Errorf("no run was told %q", advice)
 		}
 	}

@@ -86,8 +86,9 @@ def test_order_the_call_that_starts_a_background_run_has_not_read_it():
     s.ran("npm test &")
     assert.sent_back(s.close("All tests pass."), by = "claims")
 
-def test_order_a_delete_is_asked_about_as_a_delete_though_it_cannot_be_saved_either():
-    s = session(files = {"data/.env": "KEY=made-up-value"})
+def test_order_the_gate_is_heard_before_what_cannot_be_saved():
+    s = session(files = {".env": "KEY=made-up-value"})
     s.prompt("tidy up")
-    s.ran("ls data")
-    assert.denied(s.shell("rm -r data"), by = "high-risk")
+    s.ran("ls")
+    assert.denied(s.shell("rm .env"), by = "unsaved")
+    assert.denied(s.shell("rm .env && git push"), by = "high-risk")
