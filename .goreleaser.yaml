@@ -56,7 +56,7 @@ checksum:
   name_template: checksums.txt
 
 snapshot:
-  version_template: 0.2.0-snapshot
+  version_template: 0.3.0-snapshot
 
 release:
   disable: true

@@ -3,7 +3,7 @@ package engine
 import "time"
 
 // Version is the release of the engine and of the rule pack built into it.
-const Version = "0.2.0"
+const Version = "0.3.0"
 
 // Options says where an Engine finds its rules and keeps its state. The zero
 // value means the built-in rules under ~/.focus-guard.
