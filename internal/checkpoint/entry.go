@@ -50,6 +50,8 @@ const (
 	ByOthers Reason = "by-others"
 	// Unsure is for what a background job, a call without a result or a test run may have changed.
 	Unsure Reason = "unsure"
+	// Revived is for a version that appeared while a program ran, and that a later step threw away.
+	Revived Reason = "revived"
 	// Since is for what was changed again afterwards, and Overlap for when that was in the same lines.
 	Since   Reason = "since"
 	Overlap Reason = "overlap"

@@ -179,6 +179,7 @@ func (h *History) Uncovered() (all []Left) {
 func (h *History) Matters() bool {
 	return slices.ContainsFunc(h.Changes(), func(c Change) bool { return c.Before.Unsaved != Regenerable }) ||
 		slices.ContainsFunc(h.Steps, func(s Step) bool { return len(s.Git) > 0 }) ||
+		len(h.log.thrownAway(h.own())) > 0 ||
 		slices.ContainsFunc(h.passedOver(h.own()), func(kept Kept) bool { return kept.isOfOldFile }) ||
 		slices.ContainsFunc(h.log.changes, func(c *heard) bool { return c.why == Unsure && !c.isLate && !c.isNoise() })
 }
@@ -250,7 +251,9 @@ func (r Reader) text(e Entry) ([]byte, bool) {
 	return content, err == nil && isText(content)
 }
 
-func isText(content []byte) bool { return bytes.IndexByte(content, 0) < 0 && utf8.Valid(content) }
+func isText(content []byte) bool { return !isBinary(content) && utf8.Valid(content) }
+
+func isBinary(content []byte) bool { return bytes.IndexByte(content, 0) >= 0 }
 
 // Hunks returns a unified diff without its heading.
 func Hunks(before, after []byte) []byte {

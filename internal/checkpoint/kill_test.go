@@ -53,6 +53,9 @@ func manyFiles(version string) files {
 }
 
 func TestAKilledCheckpointLosesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it writes some thousand files")
+	}
 	s := newSite(t, manyFiles("first"))
 	killed := 0
 	for _, stage := range []string{"packs", "packs/1", "objects/0", "objects/40", "catalog/0", "catalog/40"} {
@@ -75,6 +78,9 @@ func TestAKilledCheckpointLosesNothing(t *testing.T) {
 }
 
 func TestAKilledUndoLosesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it writes some thousand files")
+	}
 	killed := 0
 	stages := []string{"d1/f060", "../guard", "new/d3/f150", "d0", "d4/f220"}
 	if onWindows {

@@ -35,7 +35,8 @@ type step struct {
 type heard struct {
 	Change
 	// place is its index in the log.
-	place int
+	place   int
+	hearers []hearer
 	// step is the task's step that made it, or with why set one that may have.
 	step    *step
 	why     Reason
@@ -99,7 +100,7 @@ func (t *Task) read() *log {
 	claimed, output := map[claim]bool{}, pathSet{}
 	for _, line := range readLines[news](t.file("changes")) {
 		for _, change := range line.Changes {
-			c := &heard{Change: change, place: len(l.changes), why: ByOthers}
+			c := &heard{Change: change, place: len(l.changes), hearers: line.Hearers, why: ByOthers}
 			l.attribute(c, line.Hearers, func(s *step) bool {
 				isFirst := !claimed[claim{s, c.Path}]
 				claimed[claim{s, c.Path}] = true
@@ -218,13 +219,17 @@ func (l *log) rival(id string) *log {
 	return l.rivals[id]
 }
 
+func fitsAny(globs []string, name string) bool {
+	name = strings.ToLower(path.Base(name))
+	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
+}
+
 // weigh doubts a change that a test or a build has no cause to make: the person
 // may well have saved the file while they waited for it.
 func (c *heard) weigh(output pathSet, globs []string) {
 	name := string(c.Path)
 	isNew := c.Before.Kind == Absent
-	fits := func(glob string) bool { return doublestar.MatchUnvalidated(glob, strings.ToLower(path.Base(name))) }
-	isOutput := c.Ignored || output.hold(name) || isNew && (c.step.Reach == Any || slices.ContainsFunc(globs, fits))
+	isOutput := c.Ignored || output.hold(name) || isNew && (c.step.Reach == Any || fitsAny(globs, name))
 	isExpected := c.isNamed || isOutput || c.step.Reach == Any || c.After.Kind != File && !isNew
 	if c.step.Reach == Test && !isExpected {
 		c.why = Unsure

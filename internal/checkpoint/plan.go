@@ -53,8 +53,8 @@ type Edit struct {
 // Key tells an edit from any that does something else.
 func (e Edit) Key() string { return keyOf(e.Path + "\x00" + e.Now.ID + e.Back.ID + e.To) }
 
-// Kept is a version of a file that the plan passes over: it appeared while a
-// program ran, so it may be the person's, and a later step threw it away.
+// Kept is a version of a file that the plan passes over: it appeared while a program
+// ran, and a later step threw it away. It looks like that program's work, but may be the person's.
 type Kept struct {
 	Path Path
 	// Step is the step after which the file was so.
@@ -83,6 +83,8 @@ type Plan struct {
 	// tried holds what an earlier try was to leave at each path, and triedChanges what it was to take back.
 	tried        map[Path]Entry
 	triedChanges map[int]bool
+	// revived are the paths that go back only as far as a version which may be the person's.
+	revived map[Path]Reason
 }
 
 // Plan changes nothing. The caller must close it.
@@ -168,6 +170,7 @@ func (p *Plan) chooseUndo(h *History, what Selection) (changes []*heard, git []r
 			}
 		}
 	}
+	changes = p.withoutThrownAway(changes)
 	if len(paths) > 0 {
 		return changes, git, nil
 	}
@@ -235,6 +238,11 @@ func (p *Plan) listApart(h *History, what Selection) {
 	for _, left := range p.Left {
 		isListed[left.Path] = true
 	}
+	for _, left := range leftOf(p.revived) {
+		if !isListed[left.Path] {
+			p.Left = append(p.Left, left)
+		}
+	}
 	for _, edit := range p.Edits {
 		isListed[Path(edit.Path)] = true
 	}
@@ -247,7 +255,7 @@ func (p *Plan) listApart(h *History, what Selection) {
 
 // Texts returns what an edit replaces and what it puts back. It is not ok if either is no text.
 func (p *Plan) Texts(edit Edit) (now, back []byte, ok bool) {
-	back, ok = edit.merged, true
+	back, ok = edit.merged, isText(edit.merged)
 	if !edit.Merged {
 		back, ok = Reader{p.vault}.text(edit.Back)
 	}

@@ -42,10 +42,8 @@ type playedCall struct {
 	task   *playedTask
 	result func()
 	// saw is the files before it, but for those that it was told are not saved.
-	saw     files
-	wrote   []string
-	began   int64
-	movedTo []string
+	saw   files
+	wrote []string
 	// isLost says that no result will come, isJob that one has, and isAlone that nothing else may claim its work.
 	isLost, isJob, isAlone bool
 }
@@ -71,11 +69,6 @@ func (s *storyteller) Fatalf(format string, args ...any) { s.play.Fatalf(format,
 func (p *play) say(kind string, words ...any) {
 	p.counts[kind]++
 	p.story = append(p.story, strings.ReplaceAll(fmt.Sprint(kind, " ", words), p.workspace+"/", ""))
-}
-
-func (p *play) fileClock() int64 {
-	p.write(files{"../clock": "tick"})
-	return lstat(p.at("../clock")).Changed
 }
 
 func pick[T any](p *play, from []T) T { return from[p.IntN(len(from))] }
@@ -154,7 +147,6 @@ func (p *play) begin() {
 		p.StoreBytes = 0
 	}
 	var gaps []Left
-	c.began = p.fileClock()
 	c.result, gaps = c.task.start(c.Call)
 	p.StoreBytes, c.saw = room, p.files()
 	p.say("call", c.task.ID, p.calls, c.Paths, c.Reach, "deletes", c.Deletes, "job", c.LeavesJob, "lost", c.isLost, gaps)
@@ -187,20 +179,6 @@ func (p *play) act(c *playedCall) {
 			p.owed = append(p.owed, debt{c.task, name, content})
 		}
 		delete(c.saw, name)
-	}
-	// A move cannot be followed if the file is made anew meanwhile, or another session rewrites its
-	// old place. It then looks like a step's own work, which an undo removes, keeping a copy.
-	isContested := slices.ContainsFunc(p.open, func(other *playedCall) bool {
-		return other.task != c.task && slices.Contains(other.Paths, p.at(touched[0]))
-	})
-	last := touched[len(touched)-1]
-	if len(touched) > 1 {
-		c.movedTo = append(c.movedTo, last)
-	}
-	if slices.Contains(c.movedTo, last) && (isContested || born(p.at(last)) >= p.open[0].began) {
-		for moved := range strings.Lines(before[touched[0]]) {
-			delete(p.persons, moved)
-		}
 	}
 	if len(p.open) == 1 && c.isAlone && !c.isJob {
 		p.mix(touched, c.task)

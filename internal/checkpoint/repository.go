@@ -13,6 +13,7 @@ func (p *Plan) planWithGit(changes []*heard, work []rewind.Change, what Selectio
 	if len(work) == 0 {
 		return p.planFiles(changes)
 	}
+	p.restoreDropped(work)
 	if p.Git, err = rewind.Plan(p.ctx, work, nil); err != nil {
 		return err
 	}

@@ -109,11 +109,11 @@ func (c *heard) isOnlyCopy() bool {
 
 // merge takes out of edit.Back the lines that lead from before to after.
 func (p *Plan) merge(edit *Edit, after, before Entry) (Reason, error) {
-	base, okBase := Reader{p.vault}.text(after)
-	theirs, okTheirs := Reader{p.vault}.text(before)
+	base, errBase := p.vault.content(after.ID)
+	theirs, errTheirs := p.vault.content(before.ID)
 	ours, err := edit.merged, error(nil)
 	switch {
-	case !okBase || !okTheirs || edit.Back.ID == "" || !git.Installed():
+	case errBase != nil || errTheirs != nil || edit.Back.ID == "" || !git.Installed():
 		return Since, nil
 	case edit.Merged:
 	case edit.Back.ID == edit.Now.ID:
@@ -121,7 +121,7 @@ func (p *Plan) merge(edit *Edit, after, before Entry) (Reason, error) {
 	default:
 		ours, err = p.vault.content(edit.Back.ID)
 	}
-	if err != nil || !isText(ours) {
+	if err != nil || slices.ContainsFunc([][]byte{base, ours, theirs}, isBinary) {
 		return Since, nil
 	}
 	merged, isClean, err := git.Merge(p.ctx, base, ours, theirs)

@@ -159,6 +159,9 @@ func (p *play) run() {
 func TestTwoSessionsAndAPersonLoseNothing(t *testing.T) {
 	needGit(t)
 	counts, dir := map[string]int{}, t.TempDir()
+	if testing.Short() {
+		*sequences = min(*sequences, 15)
+	}
 	for seed := *firstSeed; seed < *firstSeed+uint64(*sequences); seed++ {
 		p := &play{Rand: rand.New(rand.NewPCG(seed, 0)), counts: counts}
 		p.story = []string{fmt.Sprint("-first ", seed)}

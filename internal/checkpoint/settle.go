@@ -22,12 +22,14 @@ func (p *Plan) spareMoved(wishes []wish, changes map[Path][]*heard) {
 			here := byPath[c.Path]
 			movesBack := here.Back.Kind == Absent && here.Now.sameFile(source.Back)
 			hasNoCopy := source.Back.hasContent() && source.Back.ID == "" && !p.log.isKept(source.Back) && !movesBack
-			return source.why != "" || hasNoCopy || !slices.ContainsFunc(changes[from], func(d *heard) bool { return d.step == c.step })
+			isTakenBack := slices.ContainsFunc(changes[from], func(d *heard) bool { return d.step == c.step })
+			return source.why != "" || hasNoCopy || !isTakenBack
 		}
 		return p.present(string(from)).ID != c.After.ID
 	}
 	for isSettled := false; !isSettled; {
 		isSettled = true
+		p.traceRewritten(byPath, changes)
 		for name, w := range byPath {
 			if w.why != OnlyCopy && len(w.takes) > 0 && slices.ContainsFunc(changes[name], isStranded) {
 				w.Edit, w.why, isSettled = Edit{Path: w.Path, Now: w.Now, Back: w.Now}, OnlyCopy, false
@@ -59,7 +61,8 @@ func pairMoves(wishes []wish) []wish {
 	for _, w := range wishes {
 		from, found := gone[identityOf(w.Now)]
 		// A new folder may have been given a deleted one's inode.
-		if found && w.Back.Kind == Absent && (w.Now.Kind != Folder || born(w.Path) != 0 && born(w.Path) <= from.Back.Changed) {
+		if found && w.Back.Kind == Absent &&
+			(w.Now.Kind != Folder || born(w.Path) != 0 && born(w.Path) <= from.Back.Changed) {
 			w.Now.ID, w.Now.Unsaved = "", from.Back.Unsaved
 			moves = append(moves, wish{Edit: Edit{Path: w.Path, Now: w.Now, To: from.Path}})
 			delete(gone, identityOf(w.Now))

@@ -43,6 +43,10 @@ type Call struct {
 	Destroys, Unlinks []string
 	// Deletes says that it does nothing to its paths but delete them, and LeavesJob that it runs on after its result.
 	Deletes, LeavesJob bool
+	// Program is its command and scripts, if it runs or waits for something whose changes cannot be foreseen.
+	Program string
+	// SparesGit says that it cannot run git, so that what moves there meanwhile is someone else's doing.
+	SparesGit bool
 }
 
 // state is how an open step stands.
@@ -139,7 +143,9 @@ func (t *Task) Begin(ctx context.Context, info Info, call Call) (begun Begun, er
 	step.Trees, step.Points = s.pathsOf(slices.Concat(call.Paths, call.Guessed)), foldersToMake(step.Named)
 	line := &beginning{Title: call.Title, Reach: call.Reach, Deletes: call.Deletes, IsBroad: len(step.Roots) > 0}
 	line.note(call, s.vault)
-	step.Git = t.markRepositories(ctx, step.Roots)
+	if !call.SparesGit {
+		step.Git = t.markRepositories(ctx, step.Roots)
+	}
 	if err := s.run(step.scope); err != nil {
 		return begun, err
 	}
@@ -233,6 +239,7 @@ func (s *Store) End(ctx context.Context, session, id, key string, within time.Du
 	if err := scan.run(step.scope); err != nil {
 		return nil, err
 	}
+	s.saveDropped(ctx, line.Git)
 	s.unlinkSurvivors(step, scan.listeners)
 	line.Until, line.Gaps = scan.until, append(line.Gaps, blindSpots(scan, scan.gaps())...)
 	// What there was no time to see shows in a later scan, when it can only be listed apart.

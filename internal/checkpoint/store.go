@@ -54,6 +54,8 @@ type Policy struct {
 
 	// These are lower-case globs. TestOutput names what a test run or a build makes.
 	SecretNames, HarmlessNames, TestOutput []string
+	// HandFiles is the most files that a person is taken to save while one program runs.
+	HandFiles int
 }
 
 // Store holds one workspace's tasks.

@@ -98,6 +98,8 @@ type beginning struct {
 	Moves  map[Path]Path   `json:"moves,omitempty"`
 	Writes map[Path]string `json:"writes,omitempty"`
 	Gaps   []Left          `json:"gaps,omitempty"`
+	// Program is the ID of the call's Program.
+	Program string `json:"program,omitempty"`
 }
 
 func (b *beginning) note(call Call, v *vault) {
@@ -106,6 +108,9 @@ func (b *beginning) note(call Call, v *vault) {
 		if lstat(from).Kind != Absent { // Else the call makes it first, as in `sort a > b && mv b a`.
 			b.Moves[Path(to)] = Path(from)
 		}
+	}
+	if call.Program != "" {
+		b.Program, _ = v.saveBytes([]byte(call.Program)) // The scan reports a vault that fails.
 	}
 	for name, text := range call.Writes {
 		if id, err := v.saveBytes([]byte(longestLine(text))); err == nil {

@@ -212,6 +212,11 @@ func (t *Task) eachContent(saved func(id string), unsaved func(Entry)) {
 			for _, id := range line.Begin.Writes {
 				saved(id)
 			}
+			saved(line.Begin.Program)
+		case line.End != nil:
+			for _, change := range line.End.Git {
+				saved(change.Pack)
+			}
 		case line.Undo != nil:
 			each(line.Undo.Edits)
 		case line.Redo != nil:

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -10,6 +11,9 @@ import (
 // Merge applies to ours the change that leads from base to theirs, line by line.
 // It is not ok if the two changes overlap, or if any of the three is no text.
 func Merge(ctx context.Context, base, ours, theirs []byte) (merged []byte, ok bool, err error) {
+	if ending := endingOf(ours); ending != "" && endingOf(base) != "" && endingOf(base) != ending {
+		base, theirs = withEnding(base, ending), withEnding(theirs, ending) // An editor has converted every line.
+	}
 	dir, err := os.MkdirTemp("", "fg-merge-")
 	if err != nil {
 		return nil, false, err
@@ -25,4 +29,19 @@ func Merge(ctx context.Context, base, ours, theirs []byte) (merged []byte, ok bo
 		return nil, false, nil
 	}
 	return []byte(printed), err == nil, err
+}
+
+// endingOf returns the ending that all lines have, or "".
+func endingOf(text []byte) string {
+	switch lines, crlf := bytes.Count(text, []byte("\n")), bytes.Count(text, []byte("\r\n")); {
+	case lines > 0 && crlf == lines:
+		return "\r\n"
+	case lines > 0 && crlf == 0:
+		return "\n"
+	}
+	return ""
+}
+
+func withEnding(text []byte, ending string) []byte {
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\n"), []byte(ending))
 }

@@ -26,5 +26,10 @@ def limits(ctx):
     }
 
 def policy(ctx):
-    secret, output = _secret_name_globs(ctx), ctx.settings.undo.test_output
-    return limits(ctx) | {"secret_names": secret.names, "harmless_names": secret.harmless, "test_output": output}
+    secret = _secret_name_globs(ctx)
+    return limits(ctx) | {
+        "secret_names": secret.names,
+        "harmless_names": secret.harmless,
+        "test_output": ctx.settings.undo.test_output,
+        "hand_files": ctx.settings.undo.hand_files,
+    }

@@ -1,6 +1,15 @@
 """Describes a call to the checkpoint module: where it works, what it names, and what it destroys."""
 
-load("//undo/targets.star", "commands_of", "destroying", "guess_paths", "is_hidden", "is_scratch", "moves_of", "targets_of")
+load(
+    "//undo/targets.star",
+    "commands_of",
+    "destroying",
+    "guess_paths",
+    "is_hidden",
+    "is_scratch",
+    "moves_of",
+    "targets_of",
+)
 
 _tell_once = lazy("//base/notices.star", "tell_once")
 _redact = lazy("//base/redact.star", "redact")
@@ -13,6 +22,8 @@ _lost_paths = lazy("//undo/risks.star", "lost_paths")
 _git_folder = lazy("//undo/risks.star", "git_folder")
 _gap_words = lazy("//undo/words.star", "gap_words")
 _left_words = lazy("//undo/words.star", "left_words")
+
+_MOST_SCRIPTS, _SCRIPT_BYTES = 4, 1 << 16
 
 def _roots(ctx, call):
     """The workspace, and the other checkouts that the call runs in."""
@@ -39,11 +50,30 @@ def _check_kinds(ctx, command):
 
 def _reach(ctx, call):
     """A call that only tests or builds has no cause to edit the sources, so the person may have."""
-    working = [c for c in call.commands if c.activity == "runs" or c.activity == "mutates" and not c.writes]
-    kinds = [_check_kinds(ctx, command) for command in working]
+    kinds = [_check_kinds(ctx, command) for command in call.commands if _is_opaque(command)]
     if not kinds or [] in kinds:
         return "any"
     return "test" if all(["test" in some for some in kinds]) else "build"
+
+def _is_opaque(command):
+    """Whether the rules cannot tell all that a command changes."""
+    return command.activity == "runs" or command.activity == "mutates" and not command.writes
+
+def _program(call):
+    """The command and its scripts, if the person may save a file while it runs or waits."""
+    running = [c for c in call.commands if _is_opaque(c) and c.name != "git" or c.spec.get("waits")]
+    if not running:
+        return ""
+    paths = [shell.join(c.cwd, word) for c in running[:_MOST_SCRIPTS] for word in c.argv[:3]]
+    scripts = [files.read(path, _SCRIPT_BYTES) or "" for path in set(paths) if shell.known(path)]
+    return "\n".join([call.command] + scripts)
+
+def _spares_git(call, reach):
+    """Whether a commit that is made meanwhile must be someone else's."""
+    commands = commands_of(call)
+    if not call.shell or any([c.name == "git" for c in commands]) or ".git" in call.command:
+        return False
+    return reach != "any" or not any([_is_opaque(command) for command in commands])
 
 def _data_files(ctx, command):
     """A database that a program is given, with its journals."""
@@ -112,6 +142,7 @@ def broad_call(ctx, call):
         found["title"] = call.tool if call.delegated else _redact(call.target)
     if call.shell or not call.writes:
         found |= {"roots": _roots(ctx, call), "reach": _reach(ctx, call), "leaves_job": _leaves_a_job(call)}
+        found |= {"program": _program(call), "spares_git": _spares_git(call, found["reach"])}
     found["deletes"] = bool(call.writes) and all([write.how == "delete" for write in call.writes])
     return found
 

@@ -36,6 +36,8 @@ type Change struct {
 	Moves []Move `json:"moves,omitempty"`
 	// Stashes is the order of the stash before it, the newest first, if it changed the stash.
 	Stashes []string `json:"stashes,omitempty"`
+	// Pack is the caller's name for its copy of what Dropped returned.
+	Pack string `json:"pack,omitempty"`
 }
 
 // Move is one value before and after a step. "" is its absence.

@@ -25,7 +25,7 @@ func (p *policy) Unpack(value starlark.Value) error {
 		"regenerable", (*starlib.Strings)(&p.Regenerable), "regenerable_files", &p.RegenerableFiles,
 		"skip", (*starlib.Strings)(&p.Skip),
 		"test_output?", (*starlib.Strings)(&p.TestOutput), "secret_names?", (*starlib.Strings)(&p.SecretNames),
-		"harmless_names?", (*starlib.Strings)(&p.HarmlessNames),
+		"harmless_names?", (*starlib.Strings)(&p.HarmlessNames), "hand_files?", &p.HandFiles,
 	)
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func (c *call) Unpack(value starlark.Value) error {
 		"id", &c.ID, "key", &c.Key, "title", &c.Title, "paths", (*starlib.Strings)(&c.Paths),
 		"reach?", (*string)(&c.Reach), "roots?", (*starlib.Strings)(&c.Roots),
 		"guessed?", (*starlib.Strings)(&c.Guessed), "unlinks?", (*starlib.Strings)(&c.Unlinks),
-		"destroys?", (*starlib.Strings)(&c.Destroys),
+		"destroys?", (*starlib.Strings)(&c.Destroys), "program?", &c.Program, "spares_git?", &c.SparesGit,
 		"moves?", (*texts)(&c.Moves), "writes?", (*texts)(&c.Writes), "deletes?", &c.Deletes, "leaves_job?", &c.LeavesJob,
 	)
 }
