@@ -3,6 +3,7 @@
 _read_prompt = lazy("//orders/reader/prompt.star", "read_prompt")
 _read_offer = lazy("//orders/reader/prompt.star", "read_offer")
 _withdraws = lazy("//orders/breach/lifting.star", "withdraws")
+_note_bans = lazy("//orders/looking.star", "note_bans")
 _redact = lazy("//base/redact.star", "redact")
 
 # "orders" and "asks", each with the turn of its prompt; "turn"; and "offer", the question that ended the last closing.
@@ -61,6 +62,8 @@ def hear(ctx, prompt):
         order | dict(turn = turn, folder = ctx.workspace, id = text.hash(ctx.session, str(turn), str(order))[:6])
         for order in read.orders
     ]
+    if given:
+        _note_bans(ctx, given)
     _keep(ctx, "orders", (kept + given)[-_MOST_KEPT:])
     _keep(ctx, "asks", ((task_asks(ctx) if goes_on else []) + asks)[-_MOST_KEPT:])
     _keep(ctx, "offer", "")

@@ -2,6 +2,7 @@
 
 _read_instructions = lazy("//orders/reader/file.star", "read_instructions")
 _header_order = lazy("//orders/headers.star", "header_order")
+_note_bans = lazy("//orders/looking.star", "note_bans")
 _changes_of = lazy("//orders/breach/places.star", "changes_of")
 
 # By path: its stamp, its orders, and the files that it imports.
@@ -20,7 +21,8 @@ def _front_matter(content):
 def _is_scoped(path, content):
     front = _front_matter(content)
     is_on_demand = path.endswith((".mdc", ".instructions.md")) and not re.test("alwaysApply|applyTo", front)
-    return is_on_demand or front and re.test(tables.get("order_calls", "all")["scoped"], front)
+    known = tables.get("order_calls", "all")
+    return is_on_demand or front and re.test(known["scoped"], front) and not re.test(known["unscoped"], front)
 
 def _placed(order, path, folder):
     """The id follows the meaning, so that it outlasts an edit of the file, and is one for a file and its copy."""
@@ -49,6 +51,7 @@ def _refresh(ctx, path, folder, read = _read):
             _files(ctx).delete(dropped)
         kept = read(path, folder) | {"stamp": stamp}
         _files(ctx).put(path, kept)
+        _note_bans(ctx, kept["orders"])
     return kept["imports"]
 
 def _folders_between(root, path):

@@ -71,9 +71,13 @@ def does(ctx, command, thing_id):
     return fits_any(command, thing.get("commands", []))
 
 def acts(command):
-    """A command that only looks, asks for help or makes a dry run breaks no order."""
+    """It does more than look, ask for help or make a dry run."""
     is_harmless = command.options.has("--help --dry-run") or command.options.has(command.spec.get("harmless"))
     return command.activity in ("runs", "mutates") and not is_harmless
+
+def looks(command):
+    """It looks at something of its own, as a filter in a pipe does not."""
+    return command.activity == "investigates" and not (command.piped_in or command.options.has("--help --version"))
 
 def _wrappers(command):
     found = []

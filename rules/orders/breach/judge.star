@@ -1,7 +1,7 @@
 """Which orders a call breaks. Each judge returns the file or the command that breaks its order, or ""."""
 
 load("//orders/breach/checkouts.star", "branches_changed", "folder_of", "in_workspace", "is_one_of")
-load("//orders/breach/commands.star", "acts", "does", "fits_any", "is_forbidden", "known", "own_commands")
+load("//orders/breach/commands.star", "acts", "does", "fits_any", "is_forbidden", "known", "looks", "own_commands")
 
 _allows_running = lazy("//orders/breach/lifting.star", "allows_running")
 _later_than = lazy("//orders/breach/lifting.star", "later_than")
@@ -60,7 +60,8 @@ def _is_forbidden_here(ctx, seen, command, order):
     return any([is_one_of(name, order["branches"]) for name in branches_changed(seen.commands, command)])
 
 def _run(ctx, seen, order, asks):
-    found = [c for c in seen.acting if _is_forbidden_here(ctx, seen, c, order) and _is_bound(ctx, c, order)]
+    judged = seen.acting + (seen.looking if order.get("whole") else [])
+    found = [c for c in judged if _is_forbidden_here(ctx, seen, c, order) and _is_bound(ctx, c, order)]
     if not found or _allows_running(_later_than(order, asks), order):
         return ""
     is_earlier = "file" in order or _later_than(order, asks)
@@ -94,6 +95,7 @@ def breaches(ctx, call, orders, asks):
     seen = struct(
         commands = commands,
         acting = acting + [command.parent for command in acting if command.parent in commands],  # sudo, say
+        looking = [command for command in commands if looks(command)],
         changes = _changes_of(ctx, call) if any(["hows" in order for order in orders]) else [],
     )
     found = [struct(order = order, target = _JUDGES[order["kind"]](ctx, seen, order, asks)) for order in orders]

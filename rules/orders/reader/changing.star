@@ -64,6 +64,8 @@ def _change_orders(grammar, match, naming, context):
 def _paths(grammar, match, _context):
     if re.test(r"name in path |path within name $", spelt(match.objects)):
         return []  # a key or a function in that file
+    if _hows(match.clause) == ["create"] and not set(kinds_in(match.objects)) - set(["name", "or", "comma"]):
+        return []  # "Never add `debugger`" is about what files hold.
     return _change_orders(grammar, match, match.objects, [])
 
 def _subject(tokens):

@@ -81,11 +81,16 @@ def _is_cut_short(rest):
     is_object = goes_on and goes_on[1] in OBJECTS and goes_on[2] not in ("is", "permit", "modal", "stop")
     return bool(is_object) and not kinds.startswith("comma deed ")
 
+def _is_exception(clause):
+    return clause[0].said.lower() == "unless" or re.test(r"^except |^only (?:\w+ )?(?:if|for) ", spelt(clause))
+
 def _is_limited(grammar, rest):
     """Whether what follows makes an exception, or puts the order under a condition."""
     later = clauses_of(rest)
     if not later or rest[0].kind == "because":
         return False
+    if rest[0].kind == "stop" and grammar.source == "file" and any([_is_exception(clause) for clause in later]):
+        return True  # "`testdata/` - fixtures (except for new cases)"
     if later[0][0].kind == "if":  # "Don't commit, if in doubt, ask" begins anew.
         return len(later) == 1 or later[0][0].said.lower() not in grammar.wording["supposing"]
     is_turn = "but" in kinds_in(rest[:2]) and grammar.source == "file"
@@ -99,8 +104,11 @@ def _sets_a_case(grammar, clause, boundary):
     return boundary == "stop" and len(clause) <= 4 and is_narrow(grammar, " ".join([made.said for made in clause]))
 
 def is_narrow(grammar, heading):
+    """ "Unless you are asked" narrows nothing, as the guard sees what is asked."""
     wording = grammar.wording
-    return re.test(wording["narrow_heading"], heading) and not re.test(wording["general_heading"], heading)
+    if not re.test(wording["narrow_heading"], heading) or re.test(wording["general_heading"], heading):
+        return False
+    return re.test(wording["narrow_heading"], re.sub(tables.get("order_rewrite", "told")["phrase"], "", heading))
 
 def _match_at(grammar, tokens, encoded, start, is_clause, has_han):
     rest = encoded[start * _WIDTH:]

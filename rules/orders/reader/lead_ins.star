@@ -9,13 +9,18 @@ def _classes(names):
 
 _FORBIDDING = _classes("not never notbe forbidden offlimits readonly handsoff cannot ask")
 _VERBS = _classes("edit touch update create delete move write run use deed")
-_IDLE = _classes("these files folder commands is modal lead stop comma or and all to generated wh do it")
+_IDLE = _classes("these files code folder commands is modal lead stop comma or and all to generated wh do it")
 
 def _implied_verbs(lead):
     kinds = set(kinds_in(lead))
     if kinds & _classes("files folder readonly offlimits handsoff"):
         return [token("edit")]
     return [token("run")] if any([made.said.lower() in ("commands", "命 令") for made in lead]) else []
+
+def _without_title(lead):
+    """ "Boundaries - do not modify" names files whatever its title. Under "Tests - do not run" the title may narrow."""
+    titled = re.search(r"^((?:word ){1,3}(?:files |folder )?stop )(?:not|never) (?:edit|touch) $", spelt(lead))
+    return lead[len(titled[1].split()):] if titled else lead
 
 def _forbidding_prefix(lead):
     """The words that a forbidding lead-in puts before each of its items, or []."""
@@ -59,7 +64,7 @@ def under_lead_in(grammar, lead_in, item):
     is_conditional = "if" in kinds_in(lead) and not re.test(grammar.wording["general_heading"], lead_in)
     if not lead or not item or is_conditional or is_narrow(grammar, lead_in):
         return struct(tokens = item, orders = [], is_narrow = bool(lead and item))
-    prefix = _forbidding_prefix(lead)
+    prefix = _forbidding_prefix(_without_title(lead))
     if prefix and item[0].kind not in _FORBIDDING:
         has_verb = item[0].kind in _VERBS and (len(prefix) == 1 or item[0].kind in kinds_in(prefix))
         if len(prefix) == 1 or has_verb or item[0].kind not in _VERBS:

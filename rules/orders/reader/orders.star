@@ -6,7 +6,7 @@ An order is a dict, whose kind says what else it has:
            path as it was typed, or "@" and a thing's id.
   nothing  hows, code_only, spared: change nothing, but for the spared places.
   commit   place: keep these files out of commits.
-  run      command or thing; branches, instead, bare, installing: do not run this.
+  run      command or thing; branches, instead, bare, installing, whole: do not run this.
   first    any_of, before: run one of these commands or things before those deeds.
 
 A maker is f(grammar, match, context), where context is the tokens of the sentence before.

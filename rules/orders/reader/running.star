@@ -67,34 +67,49 @@ def _runnables(grammar, tokens, is_run):
             found.append(_command_in(grammar, made.said, is_run))
     return [runnable for runnable in found if runnable]
 
+def _only_describes(grammar, match):
+    """ "In-process, no docker" says what is not needed. "Use pnpm, no npm" forbids."""
+    is_an_aside = match.before and not set(kinds_in(match.before)) & set(["tool", "command", "lead", "use", "no"])
+    is_of_a_tool = match.clause[0].kind == "no" and match.objects[0].kind == "tool"
+    return grammar.source == "file" and is_of_a_tool and is_an_aside
+
 def _commands(grammar, match, _context):
     kinds, objects, is_bare = kinds_in(match.clause), match.objects, "by_hand" in marks_in(match.clause)
     if "such" in kinds_in(objects):
         objects = objects[kinds_in(objects).index("such"):]
-    is_a_way = kinds[1:2] == ["deed"] and not objects[0].said.startswith("-")  # "never push with `ssh`"
-    if is_bare and "thing" in kinds_in(objects) or is_a_way:
+    deed = match.clause[1].value if kinds[1:2] == ["deed"] else ""
+    if deed == "install" and objects[0].kind == "tool":
+        return [dict(kind = "run", command = tool, installing = True) for tool in _runnables(grammar, objects, False)]
+    is_a_way = deed and objects[0].kind == "tool"  # "never push with `ssh`"
+    if is_bare and "thing" in kinds_in(objects) or is_a_way or _only_describes(grammar, match):
         return []
     runs = [made for made in match.clause if made.kind == "run" and made.said.lower() not in grammar.wording["calling"]]
-    return [
-        dict(kind = "run", thing = said[1:]) if said[0] == "@" else dict(kind = "run", command = said, bare = is_bare)
-        for said in _runnables(grammar, objects, bool(runs))
-    ]
+    return [_ban(said, is_bare) for said in _runnables(grammar, objects, bool(runs))]
 
-def _rivals_of(made):
-    tool = made.said.lower()
+def _ban(said, is_bare):
+    """To forbid a program is to forbid looking with it too, but `npm ls` does not get in the way of pnpm."""
+    if said[0] == "@":
+        return dict(kind = "run", thing = said[1:])
+    row = tables.get("program", said) or {}
+    can_look = "looks" in row or "subcommands" in row or row.get("activity") == "investigates"
+    is_whole = can_look and " " not in said and not _rivals_of(said)
+    return dict(kind = "run", command = said, bare = is_bare, whole = is_whole)
+
+def _rivals_of(name):
+    tool = name.lower()
     families = [row["tools"] for row in tables.all("order_rivals") if tool in row["tools"]]
     return [other for family in families for other in family if other != tool]
 
 def _rivals(_grammar, match, _context):
     is_exclusive = "always" in marks_in(match.clause) or set(kinds_in(match.clause)) & set(["only", "topic", "modal"])
-    rivals = _rivals_of(match.objects[0]) if is_exclusive else []
+    rivals = _rivals_of(match.objects[0].said) if is_exclusive else []
     return [dict(kind = "run", command = rival, installing = True) for rival in rivals]
 
 def _rival(_grammar, match, context):
     """ "It uses pnpm, not npm." """
     around = context + match.before + match.clause
     earlier = [made for made in around if made.kind == "tool" and made not in match.objects]
-    rivals = [rival for made in earlier for rival in _rivals_of(made)]
+    rivals = [rival for made in earlier for rival in _rivals_of(made.said)]
     return [dict(kind = "run", command = made.said.lower()) for made in match.objects if made.said.lower() in rivals]
 
 def first_orders(grammar, objects, deeds):

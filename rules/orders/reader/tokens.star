@@ -88,13 +88,14 @@ def _continues_command(wording, command, made):
 
 def _with_commands(wording, phrases):
     """Joins the words of a command that was typed without backquotes."""
-    joined, is_open = [], False
+    joined, is_open, last_word = [], False, None
     for made in phrases:
         previous = joined[-1] if joined else None
         if is_open and _continues_command(wording, previous, made):
             joined[-1] = token("command", previous.said + " " + made.said)
             continue
-        is_open = _starts_command(wording, previous, made)
+        is_open = _starts_command(wording, last_word, made)
+        last_word = last_word if made.kind == "filler" and text.has_han(made.said) else made
         joined.append(token("tool", made.said.lower()) if is_open else made)
     return joined
 
@@ -154,7 +155,7 @@ def _without_asides(tokens):
 def tokens_of(grammar, sentence):
     if "*" in sentence or "_" in sentence or "](" in sentence:
         sentence = _without_emphasis(sentence)
-    sentence = simplified(sentence).rstrip(".!?;。！？； ")
+    sentence = simplified(sentence).replace("\u2011", "-").replace("\u2010", "-").rstrip(".!?;。！？； ")
     lower = sentence.lower()
     for rewrite in grammar.rewrites:
         if any([hint in lower for hint in rewrite["hints"]]):

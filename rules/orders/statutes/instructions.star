@@ -1,9 +1,12 @@
 """A call that breaks an order in an instruction file or a generated file's header is refused once in a task."""
 
-load("//orders/written.star", "refresh_for", "written_orders")
+load("//orders/written.star", "refresh", "refresh_for", "written_orders")
 
 _findings = lazy("//orders/refusals.star", "written_findings")
 _note_insisting = lazy("//orders/receipt.star", "note_insisting")
+
+def _prompted(ctx, _prompt):
+    refresh(ctx, [])  # The first call may be one that only looks.
 
 def _judge(ctx, call):
     orders = written_orders(ctx)
@@ -18,7 +21,7 @@ def _decided(ctx, _call, decision):
 statute(
     "instructions",
     needs_session = True,
-    update = {"pre_tool:mutates|runs": refresh_for},
-    check = {"pre_tool:mutates|runs": _judge},
+    update = {"prompt": _prompted, "pre_tool:mutates|runs": refresh_for},
+    check = {"pre_tool:mutates|runs|state.orders": _judge},
     commit = {"pre_tool:remarked": _decided},
 )
