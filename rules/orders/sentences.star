@@ -36,11 +36,12 @@ def numbered_lines(whole):
     if len(lines) <= _MOST_LINES:
         return list(enumerate(lines, 1))
     shapes, kept, seen, follows_cue = without_digits(whole).split("\n"), [], set(), False
+    cues = tables.get("order_prose", "all")["strong_cues"]  # The pattern is slow, so it sees only lines with one.
     for start in range(0, len(lines), _CHUNK):
         fresh = [shape for shape in set(shapes[start:start + _CHUNK]) if shape not in seen]
         seen.update(fresh)
         chunk = lines[start:start + _CHUNK]
-        has_cue = fresh and may_forbid("\n".join(fresh))
+        has_cue = may_forbid("\n".join([shape for shape in fresh if shape and text.first_of(shape, cues)]))
         if has_cue or follows_cue or start == 0 or start + 2 * _CHUNK >= len(lines):
             kept += enumerate(chunk, start + 1)
         elif "".join(chunk).count("```") and len([line for line in chunk if is_fence(line.strip())]) % 2:
