@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // withoutThrownAway keeps the versions that thrownAway finds. A second undo that names one takes it too.
@@ -19,22 +20,23 @@ func (p *Plan) withoutThrownAway(changes []*heard) []*heard {
 }
 
 // thrownAway finds, for each path, the last version that the person may have
-// saved while a program ran, and that a later step deleted or discarded.
+// saved while a program ran, and that a later step deleted, discarded or overwrote.
 func (l *log) thrownAway(changes []*heard) map[Path]*heard {
-	first, last, isMoved := map[Path]Entry{}, map[Path]*heard{}, map[Path]bool{}
+	first, last, movedBy := map[Path]Entry{}, map[Path]*heard{}, map[Path]*step{}
 	for _, c := range changes {
-		isMoved[c.source()] = true
+		movedBy[c.source()] = c.step
 	}
 	versions, byHand := map[Path]*heard{}, l.mayBeByHand()
 	for _, c := range changes {
 		if _, isKnown := first[c.Path]; !isKnown {
 			first[c.Path] = c.Before
 		}
-		isGone := c.After.Kind == Absent && !isMoved[c.Path] || c.After.Kind == File && c.After.sameContent(first[c.Path])
-		if byHand[c] {
+		isGone := c.After.Kind == Absent || c.step.Replaces || c.After.sameContent(first[c.Path])
+		if last[c.Path] != nil && isGone && movedBy[c.Path] != c.step && (c.isNamed || c.step.Deletes) {
+			versions[c.Path] = last[c.Path]
+		}
+		if byHand[c] || last[c.source()] != nil {
 			last[c.Path] = c
-		} else if saved := last[c.Path]; saved != nil && isGone && (c.isNamed || c.step.Deletes) {
-			versions[c.Path] = saved
 		}
 	}
 	return versions
@@ -47,20 +49,21 @@ func (l *log) mayBeByHand() map[*heard]bool {
 		step *step
 		// folder is the outermost one that the step made, or "".
 		folder string
+		isNew  bool
 	}
 	isMade, groups := map[place]bool{}, map[place][]*heard{}
 	for _, c := range l.changes {
 		if c.why == "" && c.Before.Kind == Absent && c.After.Kind == Folder {
-			isMade[place{c.step, string(c.Path)}] = true
+			isMade[place{c.step, string(c.Path), true}] = true
 		}
 	}
 	for _, c := range l.changes {
-		if c.why != "" || c.step.Program == "" || c.isNamed || c.Ignored || c.From != "" ||
+		if c.why != "" || c.step.Program == "" || c.isNamed || c.From != "" || l.looksLikeOutput(c) ||
 			c.After.Kind != File || c.After.ID == "" || c.After.sameContent(c.Before) {
 			continue
 		}
-		at := place{step: c.step}
-		for dir := parent(string(c.Path)); isMade[place{c.step, dir}]; dir = parent(dir) {
+		at := place{step: c.step, isNew: c.Before.Kind == Absent}
+		for dir := parent(string(c.Path)); isMade[place{c.step, dir, true}]; dir = parent(dir) {
 			at.folder = dir
 		}
 		groups[at] = append(groups[at], c)
@@ -69,18 +72,31 @@ func (l *log) mayBeByHand() map[*heard]bool {
 	defer v.close()
 	for at, group := range groups {
 		program, _ := v.content(at.step.Program)
-		isProgramsOwn := func(name string) bool { return fitsAny(l.TestOutput, name) || mentions(program, path.Base(name)) }
-		if len(group) > l.HandFiles || at.folder != "" && isProgramsOwn(at.folder) {
+		isItsFolder := at.folder != "" && (fitsAny(l.TestOutput, at.folder) || mentions(program, at.folder))
+		if len(group) > l.HandFiles || isItsFolder {
 			continue
 		}
 		for _, c := range group {
-			found[c] = !isProgramsOwn(string(c.Path))
+			found[c] = !mentions(program, string(c.Path))
 		}
 	}
 	return found
 }
 
+func (l *log) looksLikeOutput(c *heard) bool {
+	name, isNew := string(c.Path), c.Before.Kind == Absent
+	switch {
+	case l.HasSecretName(name):
+		return false
+	case isNew || !c.Ignored:
+		return isNew && (c.Ignored || fitsAny(l.TestOutput, name))
+	}
+	rest, _ := below(name, l.workspace)
+	return slices.ContainsFunc(strings.Split(rest, "/"), func(part string) bool { return fitsAny(l.TestOutput, part) })
+}
+
 func mentions(text []byte, name string) bool {
+	name = path.Base(name)
 	isFound, _ := regexp.Match(`(^|[^\w.-])`+regexp.QuoteMeta(name)+`($|[^\w.-])`, text) // Invalid UTF-8 is not found.
 	return isFound
 }

@@ -43,7 +43,7 @@ type Call struct {
 	Destroys, Unlinks []string
 	// Deletes says that it does nothing to its paths but delete them, and LeavesJob that it runs on after its result.
 	Deletes, LeavesJob bool
-	// Program is its command and scripts, if it runs or waits for something whose changes cannot be foreseen.
+	// Program is its command and scripts, or its arguments. It is "" for one that is known to change files unnamed.
 	Program string
 	// SparesGit says that it cannot run git, so that what moves there meanwhile is someone else's doing.
 	SparesGit bool
@@ -142,6 +142,7 @@ func (t *Task) Begin(ctx context.Context, info Info, call Call) (begun Begun, er
 	step.Named, step.Roots = s.pathsOf(call.Paths), s.pathsOf(call.Roots)
 	step.Trees, step.Points = s.pathsOf(slices.Concat(call.Paths, call.Guessed)), foldersToMake(step.Named)
 	line := &beginning{Title: call.Title, Reach: call.Reach, Deletes: call.Deletes, IsBroad: len(step.Roots) > 0}
+	line.Replaces = line.IsBroad && len(call.Destroys) > 0
 	line.note(call, s.vault)
 	if !call.SparesGit {
 		step.Git = t.markRepositories(ctx, step.Roots)

@@ -94,6 +94,8 @@ type beginning struct {
 	From    int64 `json:"from"`
 	IsBroad bool  `json:"broad,omitempty"`
 	Deletes bool  `json:"deletes,omitempty"`
+	// Replaces says that it is broad, and does away with the content of some path that it names.
+	Replaces bool `json:"replaces,omitempty"`
 	// Moves maps destinations to sources, and Writes a path to the ID of a text that it will hold.
 	Moves  map[Path]Path   `json:"moves,omitempty"`
 	Writes map[Path]string `json:"writes,omitempty"`

@@ -24,6 +24,7 @@ _gap_words = lazy("//undo/words.star", "gap_words")
 _left_words = lazy("//undo/words.star", "left_words")
 
 _MOST_SCRIPTS, _SCRIPT_BYTES = 4, 1 << 16
+_GIT_SPARING_FILES = ("add", "branch", "clone", "commit", "fetch", "gc", "push", "remote", "tag")
 
 def _roots(ctx, call):
     """The workspace, and the other checkouts that the call runs in."""
@@ -59,11 +60,19 @@ def _is_opaque(command):
     """Whether the rules cannot tell all that a command changes."""
     return command.activity == "runs" or command.activity == "mutates" and not command.writes
 
-def _program(call):
-    """The command and its scripts, if the person may save a file while it runs or waits."""
-    running = [c for c in call.commands if _is_opaque(c) and c.name != "git" or c.spec.get("waits")]
-    if not running:
+def _changes_unnamed_files(ctx, command):
+    if command.name == "git":
+        return command.activity == "mutates" and command.subcommand not in _GIT_SPARING_FILES
+    unpacks = command.activity == "mutates" and shell.like(ctx.settings.undo.unpackers, command.name)
+    return unpacks or command.name == "patch"
+
+def _program(ctx, call):
+    """The text in which to look for the names of the files that change. The person may have saved the others."""
+    if call.delegates or call.delegated or any([_changes_unnamed_files(ctx, command) for command in call.commands]):
         return ""
+    if not call.shell:
+        return text.cut(str(call.args), _SCRIPT_BYTES)
+    running = [command for command in call.commands if _is_opaque(command)]
     paths = [shell.join(c.cwd, word) for c in running[:_MOST_SCRIPTS] for word in c.argv[:3]]
     scripts = [files.read(path, _SCRIPT_BYTES) or "" for path in set(paths) if shell.known(path)]
     return "\n".join([call.command] + scripts)
@@ -142,7 +151,7 @@ def broad_call(ctx, call):
         found["title"] = call.tool if call.delegated else _redact(call.target)
     if call.shell or not call.writes:
         found |= {"roots": _roots(ctx, call), "reach": _reach(ctx, call), "leaves_job": _leaves_a_job(call)}
-        found |= {"program": _program(call), "spares_git": _spares_git(call, found["reach"])}
+        found |= {"program": _program(ctx, call), "spares_git": _spares_git(call, found["reach"])}
     found["deletes"] = bool(call.writes) and all([write.how == "delete" for write in call.writes])
     return found
 
