@@ -166,7 +166,7 @@ func TestASlowCheckpointHoldsUpNoOtherAgent(t *testing.T) {
 	defer os.WriteFile(released, nil, 0o644)
 	p.hook(p.prompt("s", "build it"))
 
-	first := p.command(p.shell("s", "make"), fg, "hook")
+	first := p.command(p.shell("s", "python3 job.py"), fg, "hook")
 	first.Env = append(first.Env, "PATH="+filepath.Dir(slow)+":"+os.Getenv("PATH"))
 	done := make(chan outcome, 1)
 	go func() { done <- run(first) }()
