@@ -130,7 +130,7 @@ func (s *step) foretold(c Change, v *vault) bool {
 
 // The strengths of a step's claim on a change.
 const (
-	noClaim = iota
+	_ = iota // no claim
 	// Anything might have made it while a job ran, a call waited for permission, or one never reported back.
 	mayHave
 	duringATest
