@@ -20,6 +20,9 @@ import (
 //go:embed story.toml
 var storyText string
 
+// endings must leave nothing behind either: an interrupt, a closed terminal, a reader that has had enough.
+var endings = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE}
+
 type story struct {
 	Words                  map[string]words
 	Committed, Uncommitted map[string]string
@@ -58,10 +61,13 @@ func Commands(*app.App) []*cobra.Command {
 				languages := slices.Sorted(maps.Keys(told.Words))
 				return fmt.Errorf("--lang is %q; want %s", language, strings.Join(languages, " or "))
 			}
-			// An interrupt, or a reader that has had enough, must leave nothing behind either.
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+			ctx, stop := signal.NotifyContext(cmd.Context(), endings...)
 			defer stop()
-			return play(ctx, told, language, cmd.OutOrStdout())
+			err := play(ctx, told, language, cmd.OutOrStdout())
+			if err != nil && ctx.Err() != nil {
+				return app.Exit(1) // whoever ended it needs no message
+			}
+			return err
 		},
 	}
 	command.Flags().StringVar(&language, "lang", "en", "tell it in this `LANGUAGE`: en or zh")

@@ -34,7 +34,7 @@ func play(ctx context.Context, told story, language string, out io.Writer) error
 	if err := stage.layOut(told.Committed, told.Uncommitted); err != nil {
 		return err
 	}
-	p := &player{stage: stage, transcript: transcript{out}, words: told.Words[language], language: language}
+	p := &player{stage: stage, transcript: newTranscript(out), words: told.Words[language], language: language}
 	for _, step := range told.Step {
 		if err := p.play(step); err != nil {
 			return err
@@ -62,9 +62,7 @@ func (p *player) play(s step) error {
 		return p.close(filledIn(p.refusal, s.Request[p.language]), false)
 	case s.Types != nil:
 		fmt.Fprintln(p.out, "\n$ focus-guard", strings.Join(s.Types, " "))
-		said, err := p.guard("", s.Types...)
-		fmt.Fprint(p.out, said)
-		return err
+		return p.guard("", p.out, s.Types...)
 	}
 	return p.call(s)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,40 +51,42 @@ func (s *stage) layOut(committed, uncommitted map[string]string) error {
 	}
 	for _, args := range [][]string{{"init", "-q"}, {"add", "-A"}, {"commit", "-q", "-m", "Start"}} {
 		identity := []string{"-c", "user.name=demo", "-c", "user.email=demo@example.com"}
-		if _, err := s.run(git.Command(s.ctx, s.path(""), append(identity, args...)...)); err != nil {
+		if err := s.run(git.Command(s.ctx, s.path(""), append(identity, args...)...)); err != nil {
 			return fmt.Errorf("the demo needs git: %w", err)
 		}
 	}
 	return s.write(uncommitted)
 }
 
-func (s *stage) run(cmd *exec.Cmd) (string, error) {
+func (s *stage) run(cmd *exec.Cmd) error {
 	var errs strings.Builder
 	cmd.Dir, cmd.Stderr = s.path(""), &errs
 	cmd.Env = []string{"HOME=" + s.root, "USERPROFILE=" + s.root, "GIT_CONFIG_NOSYSTEM=1"}
 	for _, name := range []string{"PATH", "PATHEXT", "SYSTEMROOT", "TZ"} {
 		cmd.Env = append(cmd.Env, name+"="+os.Getenv(name))
 	}
-	out, err := cmd.Output()
-	if err != nil {
+	err := cmd.Run()
+	if err != nil && errs.Len() > 0 {
 		err = fmt.Errorf("%w: %s", err, strings.TrimSpace(errs.String()))
 	}
-	return string(out), err
+	return err
 }
 
 // guard starts this program again, as a host or a person would.
-func (s *stage) guard(input string, args ...string) (string, error) {
+func (s *stage) guard(input string, out io.Writer, args ...string) error {
 	self, err := os.Executable()
 	if err != nil {
-		return "", err
+		return err
 	}
 	cmd := exec.CommandContext(s.ctx, self, args...)
-	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdin, cmd.Stdout = strings.NewReader(input), out
 	return s.run(cmd)
 }
 
-func (s *stage) hook(e event) (answer string, err error) {
+func (s *stage) hook(e event) (string, error) {
 	e["session_id"], e["cwd"] = "demo", s.path("")
 	payload, _ := json.Marshal(e) // only strings and flags
-	return s.guard(string(payload), "hook", "--host", "claude", "--json")
+	var answer strings.Builder
+	err := s.guard(string(payload), &answer, "hook", "--host", "claude", "--json")
+	return answer.String(), err
 }
