@@ -10,6 +10,8 @@ def _start(ctx, start):
     swept = ctx.sweep_sessions(ctx.settings.hygiene.stale_days * _DAY)
     if swept:
         ctx.audit("stale-cleaned", evidence = str(swept))
+    if ctx.settings.mode == "lite":
+        return None  # Old prompts go in every mode; the rest is discipline.
     _check_version(ctx)
     name = ctx.settings.hygiene.handoff
     if files.stat(files.resolve(name, ctx.workspace)):
@@ -38,4 +40,4 @@ def _residue(ctx, _):
     if standing:
         ctx.audit("residue-check", evidence = " ".join(["violations=%d" % standing["violations"]] + left))
 
-statute("hygiene", update = {"session_start": _start, "prompt:new_task": _residue})
+statute("hygiene", lite = True, update = {"session_start": _start, "prompt:new_task": _residue})
