@@ -31,7 +31,7 @@ def _worth_reading(items, text_of):
 
 def numbered_lines(whole):
     """Each line with its number. Of a huge text, only the ends, and the stretches around a likely order or a fence."""
-    whole = whole.removeprefix("\ufeff").replace("\r\n", "\n")
+    whole = whole.removeprefix("\ufeff").replace("\r\n", "\n").replace("\u00a0", " ")
     lines = whole.split("\n")
     if len(lines) <= _MOST_LINES:
         return list(enumerate(lines, 1))

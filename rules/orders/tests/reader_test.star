@@ -26,6 +26,7 @@ _PROMPTS = {
     "不要往 main 推送": "No push on main",
     "Before you commit, run the linter.": "Run lint before a commit",
     "Rules:\n- no commits\n- keep it short": "No commit",
+    "Rules:\n-\u00a0Never\u00a0run\u00a0`git\u00a0stash`.": "No `git stash`",
     "Do not:\n- push\n- edit `a.lock`": "No push; Do not change `a.lock`",
     "The tests are right, so don't change them.": "Do not change tests",
     "Tell me how you'd fix it, but don't actually do it.": _NOTHING,
