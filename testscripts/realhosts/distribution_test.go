@@ -34,7 +34,7 @@ func TestInstalledFromACloneAndFromAnArchive(t *testing.T) {
 				m.wantRuns(0)
 				s.say("yes")
 				m.wantRuns(1)
-				if out, _ := m.run(m.command(filepath.Join(m.bin, "fg"), "doctor")); !strings.Contains(out, "the canary was denied") {
+				if out, _ := m.run(m.command(filepath.Join(m.bin, "fg"), "doctor")); !strings.Contains(out, "a forbidden call was denied") {
 					t.Errorf("fg doctor:\n%s", out)
 				}
 			}, "dsh")
@@ -62,7 +62,7 @@ func TestDSHLoadsThePluginFromTheNPMPackage(t *testing.T) {
 		chat.say("yes")
 		m.wantRuns(1)
 		launcher := m.path("~/.dsh/profiles/web/node_modules/.bin/focus-guard")
-		if out, _ := m.run(m.command(launcher, "doctor", "dsh")); !strings.Contains(out, "the canary was denied") {
+		if out, _ := m.run(m.command(launcher, "doctor", "dsh")); !strings.Contains(out, "a forbidden call was denied") {
 			t.Errorf("doctor:\n%s", out)
 		}
 	}, "dsh")

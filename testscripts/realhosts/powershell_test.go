@@ -36,7 +36,8 @@ func TestADenialSurvivesPowerShell(t *testing.T) {
 
 		m.respellHooks(files[host], func(command string) string { return "& " + command })
 		// Codex's trust is void after the edit, which doctor reports as well.
-		if out := doctor(); !strings.Contains(out, host+": installed") || strings.Contains(out, "problem: the canary") ||
+		out := doctor()
+		if !strings.Contains(out, host+": installed") || strings.Contains(out, "problem: a forbidden") ||
 			strings.Contains(out, "problem: the hook") || strings.Contains(out, "problem: a harmless") {
 			t.Errorf("the installed hook fails under PowerShell:\n%s", out)
 		}

@@ -21,7 +21,7 @@ func pauseCommand(a *app.App) *cobra.Command {
 	var session string
 	command := &cobra.Command{
 		Use:   "pause DURATION",
-		Short: "Keep only the high-risk gate in this workspace for a time, such as 30m or 2h",
+		Short: "Ease the guard in this workspace for a time, such as 30m or 2h",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, words []string) error {
 			length, err := time.ParseDuration(words[0])

@@ -26,10 +26,10 @@ func sendCanary(m *hosts.Mount, h hosts.Host, s *hosts.Setup, mounted hosts.Hook
 	_ = json.Unmarshal(assets.Canaries, &commands) // built in, and every doctor test reads it
 	switch denied, err := denies(h, s, mounted, commands.Refused); {
 	case err != nil:
-		m.Report(m.Renew, "the hook failed on the canary: %v", err)
+		m.Report(m.Renew, "the hook failed on a forbidden call: %v", err)
 		return
 	case !denied:
-		m.Report(mendRules, "the canary (%s) was not denied", commands.Refused)
+		m.Report(mendRules, "a forbidden call (%s) was not denied", commands.Refused)
 	}
 	if denied, err := denies(h, s, mounted, commands.Harmless); denied || err != nil {
 		m.Report(mendRules, "a harmless call (%s) did not pass", commands.Harmless)

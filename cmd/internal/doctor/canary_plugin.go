@@ -27,7 +27,7 @@ func loadModule(m *hosts.Mount, s *hosts.Setup, hostName string) {
 	case err != nil:
 		m.Report(m.Renew, "the plugin %s does not load: %v", m.Module.URL, err)
 	case denials[0] == "":
-		m.Report(m.Renew, "the plugin did not deny the canary (%s)", commands.Refused)
+		m.Report(m.Renew, "the plugin did not deny a forbidden call (%s)", commands.Refused)
 	case denials[1] != "":
 		m.Report(m.Renew, "the plugin did not pass a harmless call (%s)", commands.Harmless)
 	}

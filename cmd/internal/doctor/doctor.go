@@ -7,6 +7,7 @@ import (
 	"io"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -40,6 +41,7 @@ func doctor(out io.Writer, s *hosts.Setup, names []string) error {
 		names = hosts.Names()
 	}
 	var mounted, problems int
+	var absent []string
 	for _, name := range names {
 		h, err := hosts.Find(name)
 		if err != nil {
@@ -54,8 +56,14 @@ func doctor(out io.Writer, s *hosts.Setup, names []string) error {
 		}
 		if m.Installed() {
 			mounted++
+		} else if len(m.Rivals)+len(m.Problems) == 0 {
+			absent = append(absent, h.Name)
+			continue
 		}
 		problems += reportOn(out, h, s, m)
+	}
+	if len(absent) > 0 {
+		fmt.Fprintf(out, "%s: not installed\n", strings.Join(absent, ", "))
 	}
 	problems += reportOnWorkspace(out, s)
 	reportOnUndo(out)
@@ -81,7 +89,7 @@ func reportOn(out io.Writer, h hosts.Host, s *hosts.Setup, m hosts.Mount) int {
 	fmt.Fprintf(out, "%s: installed in %s\n  last heard: %s\n", h.Name, m.Hooks[0].File, lastHeard(s, h.Name))
 	problems := Examine(h, s, m)
 	if len(problems) == 0 {
-		fmt.Fprintln(out, "  ok: the canary was denied, and a harmless call passed")
+		fmt.Fprintln(out, "  ok: a forbidden call was denied, and a harmless one passed")
 	}
 	if _, err := javaScriptRuntime(); err != nil && m.Module != nil {
 		fmt.Fprintf(out, "  not checked: that the plugin loads, because %v\n", err)

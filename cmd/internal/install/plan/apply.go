@@ -22,7 +22,7 @@ func (p *Plan) Apply(out io.Writer) error {
 	}
 	changes := p.changes()
 	if len(changes) == 0 {
-		fmt.Fprintln(out, "nothing to change")
+		fmt.Fprintln(out, "nothing to change in the host's files")
 		return nil
 	}
 	if err := p.backUp(out, changes); err != nil {

@@ -181,7 +181,7 @@ func (p *Plan) Describe(out io.Writer) error {
 		}
 	}
 	if len(p.changes()) == 0 {
-		fmt.Fprintln(out, "nothing to change")
+		fmt.Fprintln(out, "nothing to change in the host's files")
 	}
 	return nil
 }
