@@ -92,6 +92,8 @@ def _is_the_alternative(command, order):
     banned = order["command"].split()
     for instead in order.get("instead", []):
         words = instead.split()
+        if words != banned and [word for word in words if word != "run"] == [word for word in banned if word != "run"]:
+            return (command.argv[1:2] == ["run"]) == ("run" in words)  # `bun test` is not `bun run test`.
         narrows = words[:len(banned)] == banned and not shell.like(known()["managers"], order["command"])
         if narrows and len(command.argv) > len(banned):
             return True  # "Not `npm test`, but `npm test -- --run`" forbids only the bare command.

@@ -71,7 +71,7 @@ def _paths(grammar, match, _context):
 def _subject(tokens):
     """The tokens that name what a sentence or a label is about, if that is beyond doubt."""
     kinds = spelt(tokens)
-    leading = "(?:(?:files|file|folder|code|anything|all|in|generated|stop) )*"
+    leading = "(?:(?:files|file|folder|code|anything|all|in|generated|lead|stop) )*"
     opening = re.search("^(%spath (?:(?:comma|and|or|path) )*)(.*)" % leading, kinds)
     if opening and ("path" not in opening[2] or re.test(r"^(?:\w+ ){0,4}(?:generated|from|stop) ", opening[2])):
         return tokens[:len(opening[1].split())]
@@ -91,7 +91,8 @@ def _topic(tokens):
 
 def antecedent(grammar, match, context):
     """What "it" stands for: the paths that the clause, the sentence or the one before opens with."""
-    if re.test(r"stop path stop $", spelt(match.before)):
+    is_labelled = spelt(match.before) == "thing stop " and "by_hand" in marks_in(match.clause)
+    if is_labelled or re.test(r"stop path stop $", spelt(match.before)):
         return match.before[-2:-1]
     is_near = re.test(r"\b(?:path|thing is) ", spelt(match.before)) or len(clauses_of(match.before)) > 2
     tokens = match.before if is_near else context

@@ -5,7 +5,7 @@ load("//orders/reader/grammar.star", "is_narrow", "load_grammar", "matches_in")
 load("//orders/reader/lead_ins.star", "under_lead_in")
 load("//orders/reader/markdown.star", "blocks_of")
 load("//orders/reader/orders.star", "orders_of")
-load("//orders/reader/running.star", "with_alternatives")
+load("//orders/reader/running.star", "with_alternatives", "with_wrappers")
 load("//orders/reader/tokens.star", "token", "tokens_of")
 load(
     "//orders/sentences.star",
@@ -36,7 +36,8 @@ def _candidates(wording, content):
 def _lead_in_of(wording, block):
     """ "These can lose work:" only describes the list that the heading above it forbids."""
     describes = re.test(wording["describing"], block.lead_in) and not re.test(wording["deciding"], block.lead_in)
-    return block.above[-1] if describes and block.above else block.lead_in
+    goes_on = block.above and re.test(wording["going_on"], block.above[-1] + "\n" + block.lead_in)
+    return block.above[-1] if goes_on or describes and block.above else block.lead_in
 
 def _opens_a_case(grammar, sentence, tokens, is_first):
     """Whether the rest of a block holds only in some case: "If it fails, stop.", "Releases."."""
@@ -82,4 +83,4 @@ def read_instructions(content):
     for block in blocks:
         if not any([is_narrow(grammar, heading) for heading in block.above]):
             orders += _read_block(grammar, block)
-    return both_ends(orders, _MOST_ORDERS)
+    return with_wrappers(grammar, both_ends(orders, _MOST_ORDERS), content)

@@ -20,7 +20,17 @@ def _pattern(names, form):
     whole = _translated(names, form)
     before, _, rest = whole.partition("<") if "<" in whole else (whole, "", ">")
     objects, _, after = rest.partition(">")
-    return "^(%s)(%s)(%s)[%s]" % (before, objects, after, "".join([names[kind] for kind in BOUNDARIES + ("end",)]))
+    ends = "".join([names[kind] for kind in BOUNDARIES + ("end",)])
+    return "^(%s)(%s)(%s)(?:[%s]|%s)" % (before, objects, after, ends, names["REASON"])
+
+def _voices(grammar, form):
+    """In a file, "never do X" may be "doing X is forbidden" or "X must not be done". A prompt's may report a fault."""
+    parts = grammar.source == "file" and re.search(r"^NOT ([^<]*)(<.*>)(.*)$", form)
+    if not parts:
+        return [form]
+    _, verb, objects, rest = parts
+    passive = ["%s%s notbe %s" % (objects, rest, verb)] if re.test(r"^(?:VERBS|RUN|deed) ", verb) else []
+    return [form, "%s%s%s is (forbidden | never allowed)" % (verb, objects, rest)] + passive
 
 def load_grammar(source, is_folder = lambda name: False):
     """source is "prompt" or "file"; is_folder says whether a bare word names a folder."""
@@ -48,7 +58,8 @@ def _prepare_forms(grammar):
         for row in sorted(tables.all("order_form"), key = lambda row: row["id"])
         if row.get("only_in", grammar.source) == grammar.source
         for key in ("forms", "zh")
-        for form in row.get(key, [])
+        for written in row.get(key, [])
+        for form in _voices(grammar, written)
     ])
 
 def spelt(tokens):
@@ -87,7 +98,7 @@ def _is_exception(clause):
 def _is_limited(grammar, rest):
     """Whether what follows makes an exception, or puts the order under a condition."""
     later = clauses_of(rest)
-    if not later or rest[0].kind == "because":
+    if not later or rest[0].kind in ("because", "as"):
         return False
     if rest[0].kind == "stop" and grammar.source == "file" and any([_is_exception(clause) for clause in later]):
         return True  # "`testdata/` - fixtures (except for new cases)"

@@ -4,6 +4,7 @@ A block is struct(text, lead_in, above, lines): lead_in is the nearest heading, 
 stands under, above are the outer ones, and lines are the (number, text) that it was written as.
 """
 
+load("//orders/reader/examples.star", "counterexamples")
 load("//orders/sentences.star", "LIST_ITEM", "is_fence", "numbered_lines", "split_sentences")
 
 _LONGEST_ROW, _MOST_CODE_LINES, _MOST_LINES = 4000, 200, 30
@@ -17,7 +18,13 @@ def _row(header, line):
     answers = [re.test(r"(?i)^\W*(?:no|never|❌|否)\W*$", cell) for cell in cells]
     refusals = ["never " + name.rstrip("?？") for name, is_no in zip(header, answers) if is_no]
     joined = " — ".join([cell.rstrip(".。") for cell in cells[:1] + refusals + cells[1:]])
-    return [(joined, "")] + zip(cells, header)
+
+    # The right command may hold the words of the wrong one beside it.
+    wording = tables.get("order_wording", "all")
+    is_right = [re.test(wording["right_label"], name) and not re.test(wording["wrong_cue"], name) for name in header]
+    right = [code for cell, yes in zip(cells, is_right) if yes for code in cell.split("`")[1::2]]
+    instead = "".join(["; use `%s`" % code for code in right])
+    return [(joined, "")] + zip([cell if yes else cell + instead for cell, yes in zip(cells, is_right)], header)
 
 def _code_line(line):
     """A line of a script or of a tree of files, with its comment as prose."""
@@ -86,13 +93,15 @@ def _table_line(page, number, line):
         for said, column in _row(page.header, line):
             _add(page, said, [(number, line)], column or None)
 
-def _fenced(page, lines):
+def _fenced(page, opening, lines):
     """A block right under its lead-in is a list of commands, unless comments divide it into cases."""
     lead_in = "".join([lead for _, lead in (page.headings + page.leads)[-1:]])
     comments = "\n".join([line for _, line in lines if line.startswith(("#", "//"))])
     are_labels = re.test(r"(?i)before|前", lead_in) and not re.test(r"(?i)\b(?:if|or|optional)\b", comments)
     follows_at_once = not page.blocks or page.blocks[-1].text.rstrip("*_ ").endswith(lead_in)
     is_listed = follows_at_once and (not comments or are_labels)
+    for said, line in counterexamples(opening, lines[:_MOST_CODE_LINES]):
+        _add(page, said, [line], "")
     for number, line in lines[:_MOST_CODE_LINES]:
         said = _code_line(text.cut(line, 300))
         if said:
@@ -100,7 +109,7 @@ def _fenced(page, lines):
 
 def blocks_of(content):
     page = struct(blocks = [], headings = [], leads = [], open = [], header = [])
-    fence, is_comment, last = None, False, 0
+    fence, opening, is_comment, last = None, "", False, 0
     for number, raw in numbered_lines(content):
         line = raw.strip().lstrip("> ")
         if number != last + 1:
@@ -109,8 +118,8 @@ def blocks_of(content):
         last = number
         if is_fence(line):
             _close(page)
-            _fenced(page, fence or [])
-            fence = [] if fence == None else None
+            _fenced(page, opening, fence or [])
+            fence, opening = [] if fence == None else None, line
         elif fence != None:
             fence.append((number, line))
         elif is_comment or line.startswith("<!--"):

@@ -3,8 +3,10 @@
 load("//orders/reader/changing.star", "antecedent", "commit_orders")
 load("//orders/reader/grammar.star", "clauses_of", "kinds_in", "marks_in")
 load("//orders/reader/tokens.star", "token")
+load("//orders/sentences.star", "both_ends")
 
-_LONGEST_COMMAND, _MOST_ALTERNATIVES = 120, 8
+_LONGEST_COMMAND, _MOST_ALTERNATIVES, _MOST_SHOWN = 120, 8, 1000
+_SHOWN_COMMAND = r"[`\n]([a-z]+(?: [\w.:/-]+){1,5})"
 _ON_A_BRANCH = ("commit", "push", "force-push", "merge", "rebase", "amend")
 _DEFAULT_BRANCHES = ["main", "master", "trunk"]
 
@@ -131,6 +133,20 @@ def with_alternatives(grammar, orders, tokens):
     named = [made for clause in allowed for made in clause if made.kind in ("command", "tool", "path")]
     instead = [command for command in _runnables(grammar, named, True) if command not in banned][:_MOST_ALTERNATIVES]
     return [order | {"instead": instead} if "command" in order and instead else order for order in orders]
+
+def with_wrappers(grammar, orders, content):
+    """Wherever a file shows `uv run pytest`, its ban on `pytest` does not mean that."""
+    banned = set([order["command"] for order in orders if "command" in order])
+    shown = set([found[1] for found in re.find_all(_SHOWN_COMMAND, content)]) if banned else []
+    shown = [said + " " for said in both_ends(list(shown), _MOST_SHOWN) if _command_in(grammar, said, False)]
+
+    def completed(order):
+        words = " %s " % order.get("command", "")
+        wrapped = [said.partition(words)[0] + words.rstrip() for said in shown if words in said]
+        allowed = [said for said in set(wrapped) if not (said + " ").startswith(tuple([ban + " " for ban in banned]))]
+        return order | {"instead": order.get("instead", []) + allowed[:_MOST_ALTERNATIVES]} if allowed else order
+
+    return [completed(order) if "command" in order else order for order in orders]
 
 RUNNING_MAKERS = {
     "branch": _branch,

@@ -52,6 +52,11 @@ _WRITTEN = {
     "Never edit `dist/`.": (["echo x > dist/out.js"], ["rm -rf dist", "cp app.py dist/"]),
     "Never edit `live/` by hand.": (["sed -i s/1/2/ live/site.py"], ["./gen > live/site.py", "npm run build"]),
     "Never run `make ship`.": (["make -j4 ship"], ["cd /tmp/other && make ship"]),
+    "- ✅ `uv run pytest -q`\n- ❌ `pytest`": (["pytest"], ["uv run pytest tests"]),
+    "Never use `pip` or `python -m pip`.": (["pip install x", "python -m pip install x"], ["uv add x"]),
+    "| Do | Don't |\n|-|-|\n| `npm test -- --run` | `npm test` |": (["npm test"], ["npm test -- --run"]),
+    "```sh\n# Bad\npytest\n# Good\npytest tests/unit\n```": (["pytest"], ["pytest tests/unit"]),
+    "Use `bun run test`, not `bun test`.": (["bun test"], ["bun run test"]),
     "Always use `pnpm`.": (["npm install", "yarn add x"], ["npm install -g pnpm", "npm run build"]),
 }
 
