@@ -80,12 +80,19 @@ func (s *scan) isGitsOwn(name string) bool {
 // traceMoves finds where each file that is new at its path came from.
 func traceMoves(changes []*sighted) {
 	byInode, byID := map[uint64]*sighted{}, map[string]*sighted{}
+	// Windows gives no inode, so a file with no copy is known there by its size and time.
+	idOf := func(e Entry) string {
+		if e.ID == "" && e.Inode == 0 && e.hasContent() {
+			return fmt.Sprint(e.Size, e.Modified)
+		}
+		return e.ID
+	}
 	for _, c := range changes {
 		if c.Before.Kind != Absent && (c.After.Kind == Absent || c.After.Inode != c.Before.Inode) {
 			byInode[c.Before.Inode] = c
 		}
 		if c.After.Kind == Absent && c.Before.Size > 0 {
-			byID[c.Before.ID] = c
+			byID[idOf(c.Before)] = c
 		}
 	}
 	for _, c := range changes {
@@ -97,7 +104,7 @@ func traceMoves(changes []*sighted) {
 		if old := byInode[c.After.Inode]; old != nil && c.After.Inode != 0 && old.Before.Kind == c.After.Kind &&
 			(c.Born != 0 && c.Born <= old.Before.Changed || c.After.hasContent() && old.Before.sameFile(c.After)) {
 			c.From, c.Born = old.Path, 0
-		} else if old := byID[c.After.ID]; old != nil && c.After.ID != "" {
+		} else if old := byID[idOf(c.After)]; old != nil && idOf(c.After) != "" {
 			c.From, c.Born = old.Path, 0
 		}
 	}
