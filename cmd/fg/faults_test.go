@@ -138,7 +138,7 @@ func TestStrangeSessionIDs(t *testing.T) {
 		p.expect(p.hook(p.shell(id+"x", "git push")), denied)
 		p.expect(p.hook(p.shell(id, "git push")), passed)
 	}
-	for dir, want := range map[string]int{p.root: 2, p.home: 1, filepath.Join(p.home, ".focus-guard", "state"): 3} {
+	for dir, want := range map[string]int{p.root: 2, p.home: 1, filepath.Join(p.home, ".focus-guard", "state"): 4} {
 		if entries, _ := os.ReadDir(dir); len(entries) != want {
 			t.Errorf("%s holds %v", dir, entries)
 		}

@@ -18,7 +18,7 @@ type release struct{ version, storedAt string }
 
 var (
 	version020 = release{"0.2.0", "2026-12-26T11:12:52Z"}
-	version030 = release{"0.3.0", "2026-12-31T07:46:05Z"}
+	version030 = release{"0.3.0", "2026-12-31T08:03:26Z"}
 )
 
 // stored is a release's home and workspace, unpacked.

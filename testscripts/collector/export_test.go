@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -62,7 +63,8 @@ func TestItResumesAcrossRotationsAndAnEndpointThatWasDown(t *testing.T) {
 
 func TestFollowWaitsForTheLogAndForTheEndpoint(t *testing.T) {
 	eachProtocol(t, func(t *testing.T, r *rig) {
-		follower := r.command("export", "otlp", "--follow", r.log("api"))
+		must(t, os.MkdirAll(filepath.Join(r.team, "api"), 0o755))
+		follower := r.command("export", "otlp", "--follow", "api")
 		warnings, err := follower.StderrPipe()
 		must(t, err)
 		must(t, follower.Start())
