@@ -2,7 +2,7 @@
 
 QUOTATION = "‹›"
 
-_CHUNK = 40  # lines
+_CHUNK, _MOST_CHUNKS = 40, 140  # A chunk is so many lines.
 _MOST_LINES, _MOST_SENTENCES, _LONGEST_SENTENCE, _ENDS = 2000, 200, 700, 30
 
 LIST_ITEM = r"^(?:[-*+•]|\d{1,3}[.)、])\s+(?:\[[ xX]\]\s+)?"
@@ -11,6 +11,14 @@ _QUOTED = r'''`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|‘[^’
 def both_ends(items, most):
     """Where there are too many, those at either end: that is where people put what they mean."""
     return items if len(items) <= most else items[:most // 2] + items[-(most // 2):]
+
+def likeliest(items, most, text_of):
+    """Where there are too many, those that hold an order in its plainest shape, and then both ends."""
+    if len(items) <= most:
+        return items
+    plain = tables.get("order_prose", "all")["plain_order"]
+    kept = both_ends([index for index, item in enumerate(items) if re.test(plain, text_of(item).lower())], most // 2)
+    return [items[index] for index in sorted(set(kept + both_ends(list(range(len(items))), most - len(kept))))]
 
 def without_digits(said):
     for digit in "0123456789".elems():
@@ -27,7 +35,19 @@ def _worth_reading(items, text_of):
     if len(items) <= _MOST_SENTENCES:
         return items
     middle = [item for item in items[_ENDS:-_ENDS] if may_forbid(text_of(item))]
-    return both_ends(items[:_ENDS] + middle + items[-_ENDS:], _MOST_SENTENCES)
+    return likeliest(items[:_ENDS] + middle + items[-_ENDS:], _MOST_SENTENCES, text_of)
+
+def _likely_chunks(shapes):
+    """The starts of the stretches that may hold an order which no earlier one does."""
+    found, seen = [], set()
+    cues = tables.get("order_prose", "all")["strong_cues"]  # The pattern is slow, so it sees only lines with one.
+    for start in range(0, len(shapes), _CHUNK):
+        fresh = [shape for shape in set(shapes[start:start + _CHUNK]) if shape not in seen]
+        seen.update(fresh)
+        cued = "\n".join([shape for shape in fresh if shape and text.first_of(shape, cues)])
+        if may_forbid(cued):
+            found.append((start, cued))
+    return set([start for start, _ in likeliest(found, _MOST_CHUNKS, lambda pair: pair[1])])
 
 def numbered_lines(whole):
     """Each line with its number. Of a huge text, only the ends, and the stretches around a likely order or a fence."""
@@ -35,19 +55,14 @@ def numbered_lines(whole):
     lines = whole.split("\n")
     if len(lines) <= _MOST_LINES:
         return list(enumerate(lines, 1))
-    shapes, kept, seen, follows_cue = without_digits(whole).split("\n"), [], set(), False
-    cues = tables.get("order_prose", "all")["strong_cues"]  # The pattern is slow, so it sees only lines with one.
+    starts, kept = _likely_chunks(without_digits(whole).split("\n")), []
     for start in range(0, len(lines), _CHUNK):
-        fresh = [shape for shape in set(shapes[start:start + _CHUNK]) if shape not in seen]
-        seen.update(fresh)
         chunk = lines[start:start + _CHUNK]
-        has_cue = may_forbid("\n".join([shape for shape in fresh if shape and text.first_of(shape, cues)]))
-        if has_cue or follows_cue or start == 0 or start + 2 * _CHUNK >= len(lines):
+        if start in starts or start - _CHUNK in starts or start == 0 or start + 2 * _CHUNK >= len(lines):
             kept += enumerate(chunk, start + 1)
         elif "".join(chunk).count("```") and len([line for line in chunk if is_fence(line.strip())]) % 2:
             kept.append((start + 1, "```"))
-        follows_cue = has_cue
-    return both_ends(kept, 4 * _MOST_LINES)
+    return kept
 
 def is_fence(line):
     return line.startswith(("```", "~~~")) and line.count("```") < 2

@@ -11,6 +11,7 @@ load(
     "//orders/sentences.star",
     "both_ends",
     "is_question",
+    "likeliest",
     "may_forbid",
     "split_sentences",
     "trimmed",
@@ -31,7 +32,7 @@ def _candidates(wording, content):
     if len(blocks) > _MOST_BLOCKS:
         shapes = {without_digits(block.lead_in + block.text): block for block in reversed(blocks)}
         blocks = [block for block in reversed(shapes.values()) if may_forbid(block.lead_in + " " + block.text)]
-    return both_ends(blocks, _MOST_BLOCKS)
+    return likeliest(blocks, _MOST_BLOCKS, lambda block: block.text)
 
 def _lead_in_of(wording, block):
     """ "These can lose work:" only describes the list that the heading above it forbids."""
@@ -58,7 +59,8 @@ def _read_block(grammar, block):
     orders, context, everything = [], [], []
     sentences = split_sentences(without_quotations(trimmed(block.text)))
     if len(sentences) > _MOST_SENTENCES:
-        sentences = both_ends([s for s in sentences if text.first_of(s, grammar.wording["cues"])], _MOST_SENTENCES)
+        cued = [sentence for sentence in sentences if text.first_of(sentence, grammar.wording["cues"])]
+        sentences = likeliest(cued, _MOST_SENTENCES, str)
     for index, sentence in enumerate(sentences):
         tokens = tokens_of(grammar, sentence)
         is_item = index == 0 or re.test(r"` \d\.$", sentences[index - 1])  # of a list on one line

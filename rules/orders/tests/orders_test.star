@@ -108,3 +108,11 @@ def test_a_huge_file_keeps_its_order():
     s = _working("Fix it.", files = {"AGENTS.md": filler + "- Never run `make deploy`.\n" + filler})
     assert.passed(s.shell("make docs"))
     assert.denied(s.shell("make deploy"), says = "AGENTS.md:10001")
+
+def test_an_order_among_thousands_of_its_like():
+    letters = "abcdefghijklmnopqrstuvw".elems()
+    rules = ["Never use `%s` in views." % (a + b + c) for a in letters for b in letters for c in letters]
+    half = len(rules) // 2
+    words = "\n".join(["- " + rule for rule in rules[:half] + ["Never run `make deploy`."] + rules[half:]])
+    assert.denied(_working(words).shell("make deploy"), by = "orders")
+    assert.denied(_working("Fix it.", files = {"AGENTS.md": words}).shell("make deploy"), by = "instructions")
