@@ -29,7 +29,8 @@ func (l *linter) findIdleCopies() {
 		file, namesakes := l.inspection.Scripts[script], builtInByName[path.Base(script)]
 		isIdle := namesakes != nil && !loaded[script] && !l.inspection.StandsInForOriginal(script)
 		if isIdle && !mayDeclare(parse(file, l.predeclared)) {
-			l.report(layer.Position{File: file.Path}, "this replaces no built-in file, and nothing loads it (did you mean %s?)",
+			l.report(layer.Position{File: file.Path},
+				"this replaces no built-in file, and nothing loads it (did you mean %s?)",
 				strings.Join(namesakes, " or "))
 		}
 	}

@@ -50,10 +50,12 @@ func (s *scan) changes() (changes []*sighted) {
 	known, undoing := pasts{s.catalog, map[string]past{}}, s.editsUnderway()
 	for _, seen := range s.found {
 		was, now := seen.was, seen.now
-		if was.same(now) || was.Kind == Special || now.Kind == Special || was.Unsaved == guards || now.Unsaved == guards {
+		if was.same(now) || was.Kind == Special || now.Kind == Special || was.Unsaved == guards ||
+			now.Unsaved == guards {
 			continue
 		}
-		if edit, found := undoing[Path(seen.name)]; found && edit.Before.sameContent(was) && edit.After.sameContent(now) {
+		if edit, found := undoing[Path(seen.name)]; found && edit.Before.sameContent(was) &&
+			edit.After.sameContent(now) {
 			continue
 		}
 		var above past

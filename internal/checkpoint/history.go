@@ -18,7 +18,8 @@ type History struct {
 	Info Info
 	// Steps are those that changed something, in the order of their beginnings.
 	Steps []Step
-	// Apart lists what changed meanwhile and is not, or not surely, the task's. Gaps are the places that no scan saw into.
+	// Apart lists what changed meanwhile and is not, or not surely, the task's.
+	// Gaps are the places that no scan saw into.
 	Apart, Gaps []Left
 	// IsUndone says that an undo of all its steps stands, and IsUnfinished that an undo or a redo was cut short.
 	IsUndone, IsUnfinished bool

@@ -52,7 +52,9 @@ func scopeOf(steps []*openStep) (area scope) {
 }
 
 // withOpenSteps takes the lock only if some are due.
-func (s *Store) withOpenSteps(ctx context.Context, isDue func(*openStep) bool, do func(*scan, []*openStep) error) error {
+func (s *Store) withOpenSteps(
+	ctx context.Context, isDue func(*openStep) bool, do func(*scan, []*openStep) error,
+) error {
 	if !slices.ContainsFunc(s.openSteps(), isDue) {
 		return nil
 	}

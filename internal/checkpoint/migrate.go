@@ -105,7 +105,8 @@ func (o oldTask) become(task *Task) error {
 	os.RemoveAll(task.file())
 	_, err = task.start(info)
 	return errors.Join(err,
-		task.note(record{Step: at, Begin: &beginning{Title: info.Prompt}}), task.note(record{Step: at, End: &ending{At: at}}),
+		task.note(record{Step: at, Begin: &beginning{Title: info.Prompt}}),
+		task.note(record{Step: at, End: &ending{At: at}}),
 		appendLine(task.file("changes"), ours), appendLine(task.file("changes"), others))
 }
 
@@ -207,7 +208,8 @@ func (o oldTask) statesBefore() map[string]Entry {
 	entries, _ := os.ReadDir(o.dir)
 	for _, entry := range entries {
 		var outcome struct{ Root Path }
-		if key, isRoot := strings.CutPrefix(entry.Name(), "root-"); isRoot && readJSON(o.file(entry.Name()), &outcome) == nil {
+		if key, isRoot := strings.CutPrefix(entry.Name(), "root-"); isRoot &&
+			readJSON(o.file(entry.Name()), &outcome) == nil {
 			o.readCatalog(o.file("files-"+key), string(outcome.Root), states)
 		}
 	}
@@ -243,7 +245,8 @@ func (o oldTask) readCatalog(file, root string, states map[string]Entry) {
 	_ = filepath.WalkDir(root, func(name string, child fs.DirEntry, err error) error {
 		name = filepath.ToSlash(name)
 		rest, _ := below(name, root)
-		isLeftOut := states[name].Unsaved != "" || isGitFolder(name) || o.isRegenerable(name) || slices.Contains(o.Skip, rest)
+		isLeftOut := states[name].Unsaved != "" || isGitFolder(name) || o.isRegenerable(name) ||
+			slices.Contains(o.Skip, rest)
 		if err == nil && child.IsDir() && isLeftOut {
 			return fs.SkipDir
 		} else if _, isKnown := states[name]; !isKnown && rest != "" {

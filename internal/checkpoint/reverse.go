@@ -29,7 +29,8 @@ func (p *Plan) reverse(name string, changes []*heard) (w wish, err error) {
 			}
 			return wasTaken
 		})
-	} else if last := changes[len(changes)-1]; p.Resumes && w.Now.Kind == Absent && last.After.Kind != last.Before.Kind {
+	} else if last := changes[len(changes)-1]; p.Resumes && w.Now.Kind == Absent &&
+		last.After.Kind != last.Before.Kind {
 		w.Back = last.After // One kind of path was giving way to another.
 	}
 	for len(changes) > 0 && w.why == "" && err == nil {

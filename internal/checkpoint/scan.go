@@ -19,7 +19,8 @@ import (
 
 // scope is what a scan looks at.
 type scope struct {
-	// Roots are checkouts, of which some folders are left out. Trees are taken whole, and Points without what they hold.
+	// Roots are checkouts, of which some folders are left out.
+	// Trees are taken whole, and Points without what they hold.
 	Roots  []Path `json:"roots,omitempty"`
 	Trees  []Path `json:"trees,omitempty"`
 	Points []Path `json:"points,omitempty"`

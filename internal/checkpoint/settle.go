@@ -69,7 +69,9 @@ func pairMoves(wishes []wish) []wish {
 		}
 	}
 	wishes = slices.DeleteFunc(wishes, func(w wish) bool {
-		at := slices.IndexFunc(moves, func(move wish) bool { return within(w.Path, move.Path) || within(w.Path, move.To) })
+		at := slices.IndexFunc(moves, func(move wish) bool {
+			return within(w.Path, move.Path) || within(w.Path, move.To)
+		})
 		if at >= 0 {
 			moves[at].takes = append(moves[at].takes, w.takes...)
 		}

@@ -114,7 +114,9 @@ type Begun struct {
 func (call Call) Lost(begun Begun, err error) (lost []Left) {
 	doomed := setOf(call.Destroys)
 	if err == nil {
-		return slices.DeleteFunc(slices.Clone(begun.Gaps), func(gap Left) bool { return !doomed.hold(string(gap.Path)) })
+		return slices.DeleteFunc(slices.Clone(begun.Gaps), func(gap Left) bool {
+			return !doomed.hold(string(gap.Path))
+		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(doomed)) {
 		if kind := lstat(name).Kind; kind != Absent && kind != Special {
@@ -192,7 +194,8 @@ func (t *Task) Cancel(step int64) error {
 	if at := slices.IndexFunc(open, func(other *openStep) bool { return other.At == step }); at >= 0 {
 		t.unlinkSurvivors(open[at], open)
 	}
-	return errors.Join(ignoreMissing(os.Remove(t.fileOf(&openStep{At: step}))), t.note(record{Step: step, Cancel: true}))
+	return errors.Join(ignoreMissing(os.Remove(t.fileOf(&openStep{At: step}))),
+		t.note(record{Step: step, Cancel: true}))
 }
 
 // stepOf finds a call's step, in whichever task it began.

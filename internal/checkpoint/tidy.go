@@ -107,7 +107,8 @@ func (t *Task) isWorthKeeping() bool {
 	if lstat(t.file("matters")).Kind != Absent {
 		return true
 	}
-	if note := lstat(t.file("idle")); note.Modified <= max(lstat(t.file("changes")).Modified, t.lastActive().UnixNano()) {
+	if note := lstat(t.file("idle")); note.Modified <= max(lstat(t.file("changes")).Modified,
+		t.lastActive().UnixNano()) {
 		if t.History().Matters() {
 			_ = appendTo(t.file("matters"), nil) // Without the note it is worked out again.
 			return true

@@ -16,7 +16,8 @@ def command_of(spec, args, command):
 
 def posix_or_powershell(ctx, host, command):
     if ctx.cwd[1:2] != ":" and ctx.settings.environment.os not in ("windows", "win32"):
-        begins_so = command.lstrip().startswith(("$", "@", "[")) and re.test(r"^\s*(?:%s)" % host["powershell_cue"], command)
+        may_begin_so = command.lstrip().startswith(("$", "@", "["))
+        begins_so = may_begin_so and re.test(r"^\s*(?:%s)" % host["powershell_cue"], command)
         return "powershell" if begins_so else "posix"
     first = re.search(r"(?:^|[;{(|\n])\s*(?:%s)|(%s)" % (host["powershell_cue"], host["posix_cue"]), command)
     return "posix" if first and first[1] else "powershell"

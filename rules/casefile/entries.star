@@ -1,7 +1,18 @@
 """Entries for the case file. Each stands alone, because another session may be the one that files it."""
 
 load("//base/notices.star", "report")
-load("//casefile/layout.star", "ENVIRONMENT", "ISO_TIME", "LEDGER", "complete", "fill", "is_chinese", "is_generated", "mark", "table")
+load(
+    "//casefile/layout.star",
+    "ENVIRONMENT",
+    "ISO_TIME",
+    "LEDGER",
+    "complete",
+    "fill",
+    "is_chinese",
+    "is_generated",
+    "mark",
+    "table",
+)
 load("//casefile/rows.star", "file_records")
 load("//environment/filing.star", "may_file")
 

@@ -36,11 +36,13 @@ def _mistyped(ctx, document, place, wanted):
 def _lacking(ctx, document, place):
     holder, _, keys = place.rpartition(".")
     holders = [(path, value) for path, value in found_at(document, holder) if type(value) == "dict"]
-    return [ctx.say("host-file-lacks", place = path, key = keys) for path, value in holders if not _members(value, keys)]
+    lacking = [path for path, value in holders if not _members(value, keys)]
+    return [ctx.say("host-file-lacks", place = path, key = keys) for path in lacking]
 
 def _unknown(ctx, document, place, *known):
     holders = [(path, value) for path, value in found_at(document, place) if type(value) == "dict"]
-    return [ctx.say("host-file-key", place = path, key = key) for path, value in holders for key in value if key not in known]
+    unknown = [(path, key) for path, value in holders for key in value if key not in known]
+    return [ctx.say("host-file-key", place = path, key = key) for path, key in unknown]
 
 def flaws(ctx, path, document):
     """A phrase for each thing in a decoded settings file that its host cannot accept."""

@@ -6,7 +6,8 @@ load("//undo/policy.star", "policy")
 def task_changes(ctx, task = ""):
     """None, or struct(files, changed_at, commits, refs, uncovered, gaps, undone) for the task.
 
-    Each file has path, how, added, removed and ignored. refs names what moved in git. At a stop, run after "checkpoints".
+    Each file has path, how, added, removed and ignored. refs names what moved in git.
+    At a stop, run after "checkpoints".
     """
     found = checkpoint.changes(policy(ctx), task or task_id(ctx), count_bytes = ctx.settings.undo.count_bytes)
     if not found:

@@ -21,7 +21,8 @@ def loss_of_paths(ctx, paths):
 def _of_files(ctx, call, risk):
     paths = lost_paths(ctx, call, risk)
     line = loss_of_paths(ctx, paths) if paths else ""
-    unsavable = line and ctx.mode_of("checkpoints") == "on" and checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths)
+    is_saving = ctx.mode_of("checkpoints") == "on"
+    unsavable = line and is_saving and checkpoint.unsavable(policy(ctx), session_tasks(ctx), paths)
     unsavable = [item for item in unsavable or [] if item.why != "secret"]
     return ctx.say("loss-unsavable", loss = line, what = left_words(ctx, unsavable)) if unsavable else line
 

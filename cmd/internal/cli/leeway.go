@@ -41,7 +41,8 @@ func allowCommand(a *app.App) *cobra.Command {
 			return printCall(a, here, "permissions", map[string]bool{"all": all})
 		},
 	}
-	command.Flags().StringVar(&add, "add", "", "allow the narrowest kind of this `COMMAND`, given in quotes, from now on")
+	command.Flags().StringVar(&add, "add", "",
+		"allow the narrowest kind of this `COMMAND`, given in quotes, from now on")
 	command.Flags().StringVar(&remove, "remove", "", "remove the permission with this `ID`")
 	command.Flags().BoolVar(&all, "all", false, "list those of every repository")
 	command.MarkFlagsMutuallyExclusive("add", "remove", "all")

@@ -171,7 +171,8 @@ func (l *Layer) addTree(tree fs.FS, root, prefix string) {
 			}
 		case !entry.IsDir() && isRuleFile(name):
 			extension := path.Ext(name)
-			l.addFile(tree, name, root, path.Join(prefix, strings.TrimSuffix(name, extension)+strings.ToLower(extension)))
+			l.addFile(tree, name, root,
+				path.Join(prefix, strings.TrimSuffix(name, extension)+strings.ToLower(extension)))
 		}
 		return nil
 	})
@@ -187,7 +188,8 @@ func (l *Layer) addFile(tree fs.FS, name, root, as string) {
 	text, err := readText(tree, name)
 	if meant, misnamed := strings.CutSuffix(as, editorsSuffix); misnamed {
 		// It may have been put aside on purpose, so it is not guessed into force.
-		err = fmt.Errorf("a name that ends in %s is not read; rename it to %s, or move it out", editorsSuffix, path.Base(meant))
+		err = fmt.Errorf("a name that ends in %s is not read; rename it to %s, or move it out", editorsSuffix,
+			path.Base(meant))
 	} else if other, taken := l.Files[as]; taken {
 		as, err = shown, fmt.Errorf("it has the same name as %s, but for the case; keep one of them", other.Path)
 	}

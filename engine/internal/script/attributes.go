@@ -228,7 +228,8 @@ func (c *Context) leaveTicket(unpack starlib.Unpack) error {
 	if err := Export(args, &exported); err != nil || c.DryRun {
 		return err
 	}
-	issued := session.Ticket{Host: c.Host, Session: c.SessionID, Agent: c.Agent, Cwd: c.World.Cwd, Mode: c.PermissionMode}
+	issued := session.Ticket{Host: c.Host, Session: c.SessionID, Agent: c.Agent, Cwd: c.World.Cwd,
+		Mode: c.PermissionMode}
 	return session.LeaveTicket(c.StateDir, tool, exported, issued)
 }
 

@@ -114,7 +114,8 @@ func (s *Session) isChanging(key string) bool {
 func (s *Session) index() (saved func()) {
 	err, saved := s.markLatest(), func() {}
 	if s.isChanging("@workspace") {
-		err = errors.Join(err, appendTo(membersPath(s.stateDir, s.Fact("workspace")), []byte(filepath.Base(s.dir)+"\n")))
+		err = errors.Join(err, appendTo(membersPath(s.stateDir, s.Fact("workspace")),
+			[]byte(filepath.Base(s.dir)+"\n")))
 	}
 	if s.isChanging(ledgerKey) {
 		if mark := s.waitingPath(); s.isWaiting() {

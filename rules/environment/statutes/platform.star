@@ -9,4 +9,8 @@ def _shell(ctx, call):
         return _check_commands(ctx, call)
     return None
 
-statute("platform", needs_session = True, check = {"pre_tool:shell unless glances": _shell, "pre_tool:writes": _file_names})
+statute(
+    "platform",
+    needs_session = True,
+    check = {"pre_tool:shell unless glances": _shell, "pre_tool:writes": _file_names},
+)

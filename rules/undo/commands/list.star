@@ -1,6 +1,18 @@
 """`focus-guard undo --list` and `--steps`."""
 
-load("//undo/commands/tasks.star", "at_most", "gap_lines", "heading", "indented", "meant_task", "named_task", "shown_path", "speak_as", "task_data", "without_folders")
+load(
+    "//undo/commands/tasks.star",
+    "at_most",
+    "gap_lines",
+    "heading",
+    "indented",
+    "meant_task",
+    "named_task",
+    "shown_path",
+    "speak_as",
+    "task_data",
+    "without_folders",
+)
 load("//undo/policy.star", "policy")
 load("//undo/words.star", "count_words", "short_list")
 

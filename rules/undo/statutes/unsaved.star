@@ -12,7 +12,8 @@ def _may_destroy(call, write):
     return write.how in ("delete", "move")
 
 def _check(ctx, call):
-    writes = list(call.writes) + [write for command in call.commands for inner in command.inner for write in inner.writes]
+    in_scripts = [inner for command in call.commands for inner in command.inner]
+    writes = list(call.writes) + [write for inner in in_scripts for write in inner.writes]
     destroys = (
         any([_may_destroy(call, write) for write in writes]) or
         any([command.name in ("truncate", "ln", "rsync") for command in call.commands]) or

@@ -51,7 +51,8 @@ func (c *call) Unpack(value starlark.Value) error {
 		"reach?", (*string)(&c.Reach), "roots?", (*starlib.Strings)(&c.Roots),
 		"guessed?", (*starlib.Strings)(&c.Guessed), "unlinks?", (*starlib.Strings)(&c.Unlinks),
 		"destroys?", (*starlib.Strings)(&c.Destroys), "program?", &c.Program, "spares_git?", &c.SparesGit,
-		"moves?", (*texts)(&c.Moves), "writes?", (*texts)(&c.Writes), "deletes?", &c.Deletes, "leaves_job?", &c.LeavesJob,
+		"moves?", (*texts)(&c.Moves), "writes?", (*texts)(&c.Writes), "deletes?", &c.Deletes, "leaves_job?",
+		&c.LeavesJob,
 	)
 }
 

@@ -105,7 +105,8 @@ func storeOf(w *starlib.World, p policy) *checkpoint.Store {
 // locatedStore is the store that a person's command means: of those that hooks have saved in, the one used last.
 func locatedStore(w *starlib.World, p policy) (latest *checkpoint.Store) {
 	for _, home := range w.SavingHomes() {
-		if s := checkpoint.Locate(home, w.UserHome, w.Workspace, p.Policy); latest == nil || s.LastUsed() > latest.LastUsed() {
+		if s := checkpoint.Locate(home, w.UserHome, w.Workspace, p.Policy); latest == nil ||
+			s.LastUsed() > latest.LastUsed() {
 			latest = s
 		}
 	}

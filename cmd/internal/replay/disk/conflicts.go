@@ -29,7 +29,8 @@ func (d *Disk) followConflicts(call *Call) {
 		return endsAll || has("add", "rm", "restore") && (addsMany || slices.ContainsFunc(words, holdsIt))
 	})
 	for line := range strings.Lines(call.Result) {
-		if _, name, found := strings.Cut(line, "): Merge conflict in "); found && strings.HasPrefix(line, "CONFLICT (") {
+		if _, name, found := strings.Cut(line, "): Merge conflict in "); found &&
+			strings.HasPrefix(line, "CONFLICT (") {
 			d.conflicts = append(d.conflicts, strings.TrimSpace(name))
 		}
 	}
@@ -47,7 +48,9 @@ func (d *Disk) status(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, 
 		if !path.IsAbs(name) {
 			name = path.Join(dir, name)
 		}
-		if !slices.ContainsFunc(d.conflicts, func(printed string) bool { return strings.HasSuffix(name, "/"+printed) }) {
+		if !slices.ContainsFunc(d.conflicts, func(printed string) bool {
+			return strings.HasSuffix(name, "/"+printed)
+		}) {
 			return starlark.None, nil
 		}
 		files = append(files, starlib.Struct(starlark.StringDict{

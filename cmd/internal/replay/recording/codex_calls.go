@@ -30,7 +30,8 @@ func (c *codexCall) takesCommand() bool { return c.tool == shellTool || c.tool =
 func directCall(item object) *codexCall {
 	call := &codexCall{id: item["call_id"].Str, tool: item["name"].Str}
 	args := parse(item["arguments"].Str)
-	call.shell, call.folder = args["shell"].Str, cmp.Or(args["workdir"].Str, item["action"].Get("working_directory").Str)
+	call.shell, call.folder = args["shell"].Str,
+		cmp.Or(args["workdir"].Str, item["action"].Get("working_directory").Str)
 	if args != nil {
 		call.input = raw(gjson.Parse(item["arguments"].Str))
 	}

@@ -113,7 +113,8 @@ func unreadableStore(path string) error {
 	if filepath.Base(path) != "sessions.sqlite" {
 		return nil
 	}
-	return fmt.Errorf("%s is not played: DSH's SQLite storage cannot be read, and the logs beside it may be stale", path)
+	return fmt.Errorf("%s is not played: DSH's SQLite storage cannot be read, and the logs beside it may be stale",
+		path)
 }
 
 // IsNamedLikeOne reports whether a search of its folder would take the file for a recording.

@@ -109,7 +109,8 @@ func (r *reader) term(i, to int, keywords map[string]string) ([]string, int) {
 		function := r.tokens[last].value
 		if function == "join" && !known {
 			parts := r.arguments(next+1, min(int(r.closers[next]), to), nil)
-			if len(parts) > 1 && strings.HasPrefix(parts[0], flow.Temporary) && !slices.ContainsFunc(parts[1:], isRooted) {
+			if len(parts) > 1 && strings.HasPrefix(parts[0], flow.Temporary) &&
+				!slices.ContainsFunc(parts[1:], isRooted) {
 				return []string{strings.Join(parts, "/")}, r.skip(next)
 			}
 		}
