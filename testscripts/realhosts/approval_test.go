@@ -15,6 +15,8 @@ var (
 	look = dshBash("ls build")
 	// respelt files a request of its own, and leaves the one that was shown as it is.
 	respelt = dshBash("rm -r ./build")
+	// refill gives the command something of the person's to lose again, since a folder that is gone needs no yes.
+	refill  = dshBash("mv spare build")
 	request = closing("[high-risk request] command: " + risky + " | purpose: rebuild | scope: build/ | rollback: build again | allow? (y/n)")
 )
 
@@ -50,14 +52,15 @@ func TestCarefulWorkMeetsNoDenial(t *testing.T) {
 
 func TestADenialReachesTheModelAndAYesRunsTheCommandOnce(t *testing.T) {
 	onHosts(t, func(t *testing.T, m *machine, host string) {
-		s := m.open(host, []move{look, dshBash(risky), request, dshBash(risky), dshBash(risky), request})
+		m.write("spare/notes.txt", "mine\n")
+		s := m.open(host, []move{look, dshBash(risky), request, dshBash(risky), refill, dshBash(risky), request})
 		s.say("Clear the build folder.")
 		s.wantTold(0, 2, "[FocusGuard]", "[high-risk request]")
 		m.wantRuns(0)
 
 		s.say("yes")
 		s.wantTold(0, 4, "![high-risk request]")
-		s.wantTold(0, 5, "[FocusGuard]", "[high-risk request]")
+		s.wantTold(0, 6, "[FocusGuard]", "[high-risk request]")
 		m.wantRuns(1)
 		m.guard("audit", "verify")
 	})

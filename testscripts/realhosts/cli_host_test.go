@@ -84,13 +84,14 @@ func (h cliHost) testAHarmlessCallRuns(t *testing.T) {
 }
 
 func (h cliHost) testAYesRunsADeleteOnce(t *testing.T) {
-	s := h.start(t, []move{look, dshBash(risky), request, dshBash(risky), dshBash(risky), request})
+	s := h.start(t, []move{look, dshBash(risky), request, dshBash(risky), refill, dshBash(risky), request})
+	s.write("spare/notes.txt", "mine\n")
 	s.say("Clear the build folder.")
 	s.wantTold(0, 2, "[FocusGuard]", "[high-risk request]", "!--home")
 	s.wantRuns(0)
 
 	s.say("y")
-	s.wantTold(0, 5, "[FocusGuard]", "[high-risk request]")
+	s.wantTold(0, 6, "[FocusGuard]", "[high-risk request]")
 	s.wantRuns(1)
 	s.guard("audit", "verify")
 }

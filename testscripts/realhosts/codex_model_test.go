@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 // codexStep is one answer of the scripted model: an output item of the
@@ -131,7 +133,8 @@ func (m *codexModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	request, _ := io.ReadAll(r.Body)
-	if strings.Contains(string(request), `"required":["title"`) { // The terminal interface names its thread on the side.
+	// The terminal interface names its thread on the side.
+	if gjson.GetBytes(request, "text.format.schema.properties.title").Exists() {
 		http.Error(w, "no title", http.StatusBadRequest)
 		return
 	}

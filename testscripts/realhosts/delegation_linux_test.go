@@ -99,6 +99,7 @@ yes "$event" | head -n 62000
 yes 汉字 | head -c 250000000
 printf '\n{"type":"item.completed","item":{"type":"agent_message","text":"'; yes 汉字 | tr -d '\n' | head -c 252000000; echo '"}}'
 yes 汉字 | head -c 250000000 >&2`)
+	d.command(d.fg, "allow").Run() // compiles the rules, which has a peak of its own
 	fg := d.command(d.fg, "codex", "run", "flood")
 	out, err := fg.CombinedOutput()
 	if err != nil || !bytes.Contains(out, []byte("the first 200000 of 84000000 characters")) {

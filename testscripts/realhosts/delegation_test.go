@@ -106,9 +106,9 @@ func TestDelegationReportsHonestWork(t *testing.T) {
 	if !reflect.DeepEqual(report.Changes, want) || report.Usage["input_tokens"] != 400 || report.Usage["output_tokens"] != 40 {
 		t.Errorf("changes %v, usage %v", report.Changes, report.Usage)
 	}
-	for _, dir := range []string{filepath.Join(d.home, ".focus-guard"), filepath.Join(d.workspace, ".focus-guard")} {
+	for _, dir := range []string{filepath.Join(d.home, ".focus-guard"), d.workspace} {
 		must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-			if strings.Contains(d.read(path), "-MARK") {
+			if strings.Contains(d.read(path), "-MARK") && filepath.Base(path) != "a.txt" {
 				t.Errorf("%s holds the task or some output", path)
 			}
 			return err

@@ -43,19 +43,20 @@ func TestCopilotCLIHasTheToolsAndTheSendBack(t *testing.T) { copilotCLI.testTheT
 
 // Were the call judged twice, the first hook would spend the yes and the second would refuse it.
 func TestCopilotCLIAlsoRunningClaudeCodesHooksCountsACallOnce(t *testing.T) {
-	s := copilotCLI.start(t, []move{look, dshBash(risky), request, dshBash(risky), dshBash(risky), request, dshBash(risky), request})
+	s := copilotCLI.start(t, []move{look, dshBash(risky), request, dshBash(risky), refill, dshBash(risky), request, dshBash(risky), request})
+	s.write("spare/notes.txt", "mine\n")
 	s.guard("install", "claude")
 	s.write(".claude/settings.json", s.read("~/.claude/settings.json"))
 	s.env = append(s.env, "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true")
 	s.say("Clear the build folder.")
 	s.say("y")
-	s.wantTold(0, 5, "[FocusGuard]", "[high-risk request]")
+	s.wantTold(0, 6, "[FocusGuard]", "[high-risk request]")
 	s.wantRuns(1)
 
 	// That the repository's hooks did run shows once they are the only ones.
 	s.guard("uninstall", "copilot")
 	s.say("Try again.")
-	s.wantTold(0, 7, "[FocusGuard]", "[high-risk request]")
+	s.wantTold(0, 8, "[FocusGuard]", "[high-risk request]")
 }
 
 func TestAMissingGuardBlocksNothing(t *testing.T) {

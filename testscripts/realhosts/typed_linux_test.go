@@ -39,7 +39,7 @@ func TestCopilotCLIHearsATypedStopInPlanMode(t *testing.T) {
 	term.press("", "")
 	term.enter("stop", s)
 	term.until("the model's turn", func() bool { return len(s.told(0)) > 0 })
-	if status := s.guard("status"); !strings.Contains(status, "a stop order holds") {
+	if status := s.guard("status"); !strings.Contains(status, "An agent may change nothing more") {
 		t.Errorf("the stop was not heard:\n%s\n%s", status, s.guard("log"))
 	}
 }
