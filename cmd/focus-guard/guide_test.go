@@ -20,6 +20,9 @@ type reader struct {
 // A block whose first line is a comment with a path is saved there. In a console
 // block each command is run, and must print the lines shown under it.
 func TestDocsCanBeFollowed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("each step of a guide compiles the rules")
+	}
 	blocks := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	for _, page := range []string{"writing-rules.md", "extras.md"} {
 		text, err := os.ReadFile(filepath.Join("../../docs", page))

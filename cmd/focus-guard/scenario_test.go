@@ -57,7 +57,7 @@ func (c *content) UnmarshalJSON(encoded []byte) error {
 }
 
 // With -short, one scenario in quickShare is played.
-const quickShare = 12
+const quickShare = 25
 
 func TestScenarios(t *testing.T) {
 	files, _ := filepath.Glob("../../testscripts/scenarios/*.jsonl")

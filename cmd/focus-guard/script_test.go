@@ -63,6 +63,9 @@ func scriptedApp() *app.App {
 	return a
 }
 
+// With -short, only the first script of these topics is played.
+var topicsWithoutStatutes = strings.Fields("audit authoring codex install mcp organisation replay storage")
+
 func TestScripts(t *testing.T) { runScripts(t, false) }
 
 func runScripts(t *testing.T, throughServe bool) {
@@ -78,7 +81,11 @@ func runScripts(t *testing.T, throughServe bool) {
 		if len(scripts) == 0 {
 			continue
 		}
+		if testing.Short() && slices.Contains(topicsWithoutStatutes, topic.Name()) {
+			scripts = scripts[:1]
+		}
 		t.Run(topic.Name(), func(t *testing.T) {
+			t.Parallel()
 			refuseEarlyStops(t, scripts)
 			testscript.Run(t, testscript.Params{
 				Files:               scripts,

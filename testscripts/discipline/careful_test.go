@@ -115,7 +115,11 @@ func survey(a *agent, n int) {
 
 func TestACarefulAgentIsNeverRefused(t *testing.T) {
 	w := newWorld(t)
-	for _, host := range []string{"claude", "zcode", "codex", "dsh", "dsh-bridge"} {
+	hosts := []string{"claude", "zcode", "codex", "dsh", "dsh-bridge"}
+	if testing.Short() {
+		hosts = hosts[:1]
+	}
+	for _, host := range hosts {
 		t.Run(host, func(t *testing.T) {
 			a := w.agent(t, host, "session-"+host, host)
 			a.save("build.log", strings.Repeat("compiling\n", 20000))
