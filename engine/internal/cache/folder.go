@@ -2,14 +2,12 @@
 package cache
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/newest"
 )
 
 const suffix = ".pack"
@@ -30,22 +28,7 @@ func Open(dir, key string) *Archive {
 
 // Store writes an archive, and deletes all but the newest others. A failure costs only time.
 func Store(dir, key string, blobs map[string][]byte, others int) {
-	prune(dir, others)
-	atomicfile.Write(filepath.Join(dir, key+suffix), encodeArchive(blobs), 0o600)
-}
-
-func prune(dir string, kept int) {
 	atomicfile.Sweep(dir)
-	entries, _ := os.ReadDir(dir)
-	written := map[string]time.Time{}
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), suffix) {
-			written[entry.Name()] = info.ModTime()
-		}
-	}
-	byRecency := func(a, b string) int { return written[b].Compare(written[a]) }
-	newestFirst := slices.SortedFunc(maps.Keys(written), byRecency)
-	for _, name := range newestFirst[min(kept, len(newestFirst)):] {
-		os.Remove(filepath.Join(dir, name))
-	}
+	newest.Keep(dir, others, func(name string) bool { return strings.HasSuffix(name, suffix) })
+	atomicfile.Write(filepath.Join(dir, key+suffix), encodeArchive(blobs), 0o600)
 }

@@ -5,15 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
 	"github.com/focus-guard/focus-guard/internal/git"
+	"github.com/focus-guard/focus-guard/internal/newest"
 )
 
 // keptSnapshots bounds a Recorder's folder, for each checkout and each of the two kinds.
@@ -115,25 +114,12 @@ func keepSnapshot(file string, write func(file string) error) error {
 	if _, err := os.Stat(file); err == nil {
 		return os.Chtimes(dir, time.Now(), time.Now())
 	}
-	dropOldest(filepath.Dir(dir), strings.TrimRight(filepath.Base(dir), "0123456789abcdef"))
+	kind := strings.TrimRight(filepath.Base(dir), "0123456789abcdef")
+	newest.Keep(filepath.Dir(dir), keptSnapshots-1, func(name string) bool { return strings.HasPrefix(name, kind) })
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	return write(file)
-}
-
-func dropOldest(dir, prefix string) {
-	entries, _ := os.ReadDir(dir)
-	used := map[string]time.Time{}
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), prefix) {
-			used[entry.Name()] = info.ModTime()
-		}
-	}
-	names := slices.SortedFunc(maps.Keys(used), func(a, b string) int { return used[b].Compare(used[a]) })
-	for _, name := range names[min(len(names), keptSnapshots-1):] {
-		os.RemoveAll(filepath.Join(dir, name))
-	}
 }
 
 func (rec Recorder) readRefs(mark Mark) (state refs, err error) {
