@@ -3,6 +3,8 @@ package starlib
 import (
 	"os"
 	"path/filepath"
+
+	"github.com/focus-guard/focus-guard/internal/atomicfile"
 )
 
 // SavingHome returns the folder under which old contents are saved. That is the guard's home, unless
@@ -11,9 +13,9 @@ func (w *World) SavingHome() string {
 	if w.StateDir == "" || w.GuardHome == "" || filepath.Dir(w.StateDir) == filepath.Clean(w.GuardHome) {
 		return w.GuardHome
 	}
-	probe, err := os.CreateTemp(w.GuardHome, ".fg-*.tmp")
+	probe, err := os.CreateTemp(w.GuardHome, atomicfile.TempPattern)
 	if err != nil && os.MkdirAll(w.GuardHome, 0o700) == nil {
-		probe, err = os.CreateTemp(w.GuardHome, ".fg-*.tmp")
+		probe, err = os.CreateTemp(w.GuardHome, atomicfile.TempPattern)
 	}
 	if err != nil {
 		return w.StateDir

@@ -262,9 +262,9 @@ func Hunks(before, after []byte) []byte {
 	return hunks
 }
 
-// Lines counts the lines that a change adds and removes.
-func Lines(before, after []byte) (added, removed int) {
-	for line := range bytes.Lines(Hunks(before, after)) {
+// Lines counts the lines that hunks add and remove.
+func Lines(hunks []byte) (added, removed int) {
+	for line := range bytes.Lines(hunks) {
 		if line[0] == '+' {
 			added++
 		} else if line[0] == '-' {

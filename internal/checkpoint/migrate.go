@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,8 +56,8 @@ func (s *Store) Migrate() {
 func (s *Store) firstStates(ids []string) map[string]Entry {
 	states := map[string]Entry{}
 	for _, task := range s.Tasks() {
-		for _, c := range slices.Backward(task.read().changes) {
-			if slices.Contains(ids, task.ID) {
+		if slices.Contains(ids, task.ID) {
+			for _, c := range slices.Backward(task.read().changes) {
 				states[string(c.Path)] = c.Before
 			}
 		}
@@ -119,20 +118,17 @@ func (o oldTask) carried(name string, e Entry, isNeeded bool) Entry {
 	if id == "" {
 		return e
 	}
-	fromGit := func(command *exec.Cmd) ([]byte, error) {
-		content, err := git.Output(o.ctx, command)
-		return []byte(content), err
-	}
 	for _, source := range []func() ([]byte, error){
 		func() ([]byte, error) { return os.ReadFile(o.file("copies", id)) },
 		func() ([]byte, error) { return contentOf(name, lstat(name)) },
 		func() ([]byte, error) {
-			return fromGit(git.Private(o.ctx, filepath.Join(o.store, "git"), "cat-file", "blob", id))
+			content, err := git.Output(o.ctx, git.Private(o.ctx, filepath.Join(o.store, "git"), "cat-file", "blob", id))
+			return []byte(content), err
 		},
 		func() ([]byte, error) { return o.fromLaterTask(id) },
 		func() ([]byte, error) { return o.vault.content(o.seenSince()[name].ID) },
 		// A secret had no copy, but the person's repository may hold it.
-		func() ([]byte, error) { return fromGit(git.Command(o.ctx, o.workspace, "cat-file", "blob", id)) },
+		func() ([]byte, error) { return git.Blob(o.ctx, o.workspace, id) },
 	} {
 		if content, err := source(); err == nil && git.IsBlob(id, content) {
 			if e.ID, err = o.vault.saveBytes(content); err == nil {

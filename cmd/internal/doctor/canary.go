@@ -21,9 +21,13 @@ import (
 
 const mendRules = "see `focus-guard config` and `focus-guard rules check`: the mode may be observe, or a rule changed"
 
-func sendCanary(m *hosts.Mount, h hosts.Host, s *hosts.Setup, mounted hosts.Hook) {
-	var commands struct{ Refused, Harmless string }
+func canaries() (commands struct{ Refused, Harmless string }) {
 	_ = json.Unmarshal(assets.Canaries, &commands) // built in, and every doctor test reads it
+	return commands
+}
+
+func sendCanary(m *hosts.Mount, h hosts.Host, s *hosts.Setup, mounted hosts.Hook) {
+	commands := canaries()
 	switch denied, err := denies(h, s, mounted, commands.Refused); {
 	case err != nil:
 		m.Report(m.Renew, "the hook failed on a forbidden call: %v", err)

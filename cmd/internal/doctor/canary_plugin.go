@@ -19,8 +19,7 @@ var errNoRuntime = errors.New("neither node nor bun is on PATH")
 
 // loadModule sends the canaries through the plugin itself: a host that cannot load it goes on unguarded.
 func loadModule(m *hosts.Mount, s *hosts.Setup, hostName string) {
-	var commands struct{ Refused, Harmless string }
-	_ = json.Unmarshal(assets.Canaries, &commands) // built in, and every doctor test reads it
+	commands := canaries()
 	switch denials, err := tryModule(m.Module, s, hostName, commands.Refused, commands.Harmless); {
 	case errors.Is(err, errNoRuntime):
 		// Doctor says so, but it is no problem: a host may bring its own.

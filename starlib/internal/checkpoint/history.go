@@ -52,7 +52,7 @@ func (c *counter) files(changes []checkpoint.Change) *starlark.List {
 			if size := changes[0].Before.Size + changes[0].After.Size; size <= c.room && !whole.Ignored {
 				c.room -= size
 				if before, after, isText := c.Texts(changes[0]); isText {
-					more, fewer := checkpoint.Lines(before, after)
+					more, fewer := checkpoint.Lines(checkpoint.Hunks(before, after))
 					added, removed = added+more, removed+fewer
 				}
 			}

@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"bytes"
 	"context"
 	"errors"
 
@@ -143,8 +142,8 @@ func plan(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		room -= size
 		if now, back, isText := p.Texts(edit); isText {
 			hunks := checkpoint.Hunks(now, back)
-			fields["added"] = starlark.MakeInt(bytes.Count(hunks, []byte("\n+")))
-			fields["removed"] = starlark.MakeInt(bytes.Count(hunks, []byte("\n-")))
+			added, removed := checkpoint.Lines(hunks)
+			fields["added"], fields["removed"] = starlark.MakeInt(added), starlark.MakeInt(removed)
 			if withDiffs {
 				fields["diff"] = starlark.String(hunks)
 			}

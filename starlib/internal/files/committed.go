@@ -28,11 +28,11 @@ func textIn(source string, w *starlib.World, unpack starlib.Unpack) (starlark.Va
 	return w.Unlocked("text "+source+" "+path, func() (starlark.Value, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 		defer cancel()
-		blob, err := git.Run(ctx, filepath.Dir(path), "cat-file", "blob", source+":./"+filepath.Base(path))
+		blob, err := git.Blob(ctx, filepath.Dir(path), source+":./"+filepath.Base(path))
 		if err != nil {
 			return starlark.None, nil
 		}
-		text, err := plaintext.Decode([]byte(blob))
+		text, err := plaintext.Decode(blob)
 		if err != nil {
 			return starlark.None, nil
 		}
