@@ -61,8 +61,6 @@ func Private(ctx context.Context, gitDir string, args ...string) *exec.Cmd {
 	command := start(ctx, gitDir, args)
 	command.Env = append(command.Env,
 		"GIT_DIR="+gitDir, "HOME="+gitDir, "XDG_CONFIG_HOME="+gitDir, "GIT_CONFIG_NOSYSTEM=1",
-		// Without this glibc hands zlib's buffers back to the system after every object.
-		"MALLOC_TRIM_THRESHOLD_=67108864",
 	)
 	return command
 }
@@ -83,11 +81,11 @@ func start(ctx context.Context, dir string, args []string, kept ...string) *exec
 // Output runs a command of this package, and returns what it printed.
 func Output(ctx context.Context, command *exec.Cmd) (string, error) {
 	printed, err := command.Output()
-	return string(printed), Explain(ctx, command, err)
+	return string(printed), explain(ctx, command, err)
 }
 
-// Explain turns how a command of this package ended into an *Error, or into ctx's error.
-func Explain(ctx context.Context, command *exec.Cmd, err error) error {
+// explain turns how a command of this package ended into an *Error, or into ctx's error.
+func explain(ctx context.Context, command *exec.Cmd, err error) error {
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}
