@@ -48,7 +48,7 @@ func TestCodexShowsTheReceipt(t *testing.T) {
 	trusted := fmt.Sprintf("\n[projects.%q]\ntrust_level = \"trusted\"\n", m.workspace)
 	const noOffer = "\n[notice.model_migrations]\n\"gpt-5.5\" = \"gpt-6-sol\"\n"
 	m.write("~/.codex/config.toml", m.read("~/.codex/config.toml")+trusted+noOffer)
-	s.wantTheReceipt(m.command(codexProgram(), "--no-alt-screen", "-s", "workspace-write", "-a", "never"), "state=idle")
+	s.wantTheReceipt(m.command(codexProgram(), "--no-alt-screen", "-s", "workspace-write", "-a", "never"), "? for shortcuts")
 }
 
 func TestCopilotCLIShowsTheReceipt(t *testing.T) {

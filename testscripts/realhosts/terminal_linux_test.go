@@ -4,14 +4,15 @@ package realhosts
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 
+	"github.com/charmbracelet/x/vt"
 	"golang.org/x/sys/unix"
 )
 
@@ -20,9 +21,11 @@ type terminal struct {
 	*machine
 	keys *os.File
 
-	mu    sync.Mutex
-	drawn []byte
+	mu     sync.Mutex
+	screen *vt.Emulator
 }
+
+const columns, rows = 160, 50
 
 // inTerminal starts a command in a pseudo-terminal. It ends with the test.
 func (m *machine) inTerminal(cmd *exec.Cmd) *terminal {
@@ -30,7 +33,7 @@ func (m *machine) inTerminal(cmd *exec.Cmd) *terminal {
 	outer, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)
 	must(m.t, err)
 	must(m.t, unix.IoctlSetPointerInt(int(outer.Fd()), unix.TIOCSPTLCK, 0))
-	must(m.t, unix.IoctlSetWinsize(int(outer.Fd()), unix.TIOCSWINSZ, &unix.Winsize{Row: 50, Col: 160}))
+	must(m.t, unix.IoctlSetWinsize(int(outer.Fd()), unix.TIOCSWINSZ, &unix.Winsize{Row: rows, Col: columns}))
 	number, err := unix.IoctlGetInt(int(outer.Fd()), unix.TIOCGPTN)
 	must(m.t, err)
 	inner, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
@@ -45,7 +48,8 @@ func (m *machine) inTerminal(cmd *exec.Cmd) *terminal {
 		cmd.Wait()
 		outer.Close()
 	})
-	term := &terminal{machine: m, keys: outer}
+	term := &terminal{machine: m, keys: outer, screen: vt.NewEmulator(columns, rows)}
+	go io.Copy(io.Discard, term.screen) // It stalls until its answers to a program's queries are read.
 	go outer.WriteTo(term)
 	return term
 }
@@ -53,36 +57,27 @@ func (m *machine) inTerminal(cmd *exec.Cmd) *terminal {
 func (term *terminal) Write(drawn []byte) (int, error) {
 	term.mu.Lock()
 	defer term.mu.Unlock()
-	term.drawn = append(term.drawn, drawn...)
-	return len(drawn), nil
+	return term.screen.Write(drawn)
 }
 
-// A program may move the cursor where another would print a space.
-var layout = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\s`)
-
-// await waits until text has been drawn since the last wait.
+// await waits until the screen shows text, however it is spaced and wrapped.
 func (term *terminal) await(text string) {
 	term.t.Helper()
-	term.until("the text "+text, func() bool {
-		shown := strings.Contains(layout.ReplaceAllString(string(term.drawn), ""), layout.ReplaceAllString(text, ""))
-		if shown {
-			term.drawn = nil
-		}
-		return shown
-	})
+	unspaced := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	term.until("the text "+text, func() bool { return strings.Contains(unspaced(term.screen.String()), unspaced(text)) })
 }
 
 func (term *terminal) until(what string, holds func() bool) {
 	term.t.Helper()
 	for start := time.Now(); ; time.Sleep(100 * time.Millisecond) {
 		term.mu.Lock()
-		done, screen := holds(), layout.ReplaceAllString(string(term.drawn), " ")
+		done, screen := holds(), term.screen.String()
 		term.mu.Unlock()
 		if done {
 			return
 		}
 		if time.Since(start) > patience/4 {
-			term.t.Fatalf("waited in vain for %s:\n%s", what, strings.Join(strings.Fields(screen), " "))
+			term.t.Fatalf("waited in vain for %s:\n%s", what, strings.TrimSpace(screen))
 		}
 	}
 }
