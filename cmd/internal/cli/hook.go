@@ -58,14 +58,16 @@ func runHook(a *app.App, flags hookFlags) error {
 // readPayload returns as soon as it has one JSON value, because a host may leave
 // stdin open. What is wrong with the bytes is for the codec to say.
 func readPayload(stdin io.Reader) ([]byte, error) {
-	var payload bytes.Buffer
-	source := io.TeeReader(io.LimitReader(stdin, maxPayload+1), &payload)
+	source := io.LimitReader(plaintext.NewReader(stdin), maxPayload+1)
+	decoder := json.NewDecoder(source)
 	var value json.RawMessage
-	if json.NewDecoder(plaintext.NewReader(source)).Decode(&value) == nil {
-		return payload.Bytes(), nil
+	if decoder.Decode(&value) == nil {
+		after, err := io.ReadAll(decoder.Buffered())
+		return append(value, after...), err
 	}
 	// A host may take a broken pipe for a failed hook, so the rest is read too.
-	if _, err := io.Copy(io.Discard, source); err != nil {
+	var payload bytes.Buffer
+	if _, err := io.Copy(&payload, io.MultiReader(decoder.Buffered(), source)); err != nil {
 		return nil, err
 	}
 	if payload.Len() > maxPayload && host.MayBeCall(payload.Bytes()) {
