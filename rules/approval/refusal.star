@@ -33,7 +33,7 @@ def _dialog_reaches_a_person(ctx):
     host = tables.get("host", ctx.host) or {}
     return ctx.settings.approval == "ask" and ctx.permission_mode in host.get("asks_in_modes", ())
 
-def refuse_unapproved(ctx, call, refusals, winner, reason):
+def refuse_unapproved(ctx, call, refusals, reason):
     """The fields of a decision whose winner is an approval."""
     request = new_request(ctx, call, refusals)
     bar = barring(ctx, request["actions"])

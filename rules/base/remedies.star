@@ -2,7 +2,7 @@
 
 load("//base/task.star", "is_evidence")
 
-INVESTIGATION, SEARCH, CLOSING = "investigation", "search", "closing"
+INVESTIGATION, SEARCH = "investigation", "search"
 
 _MOST_READS = 200
 

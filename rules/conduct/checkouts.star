@@ -1,18 +1,7 @@
 """Tells a linked worktree from its main checkout, by the files that git keeps for them."""
 
 load("//base/repository.star", "git_folder", "shared_git_folder")
-
-_DEEPEST = 64
-
-def _root_of(path):
-    """The checkout that holds path, or None."""
-    for _ in range(_DEEPEST):
-        if not path:
-            break
-        if files.stat(path + "/.git"):
-            return path
-        path = path.rpartition("/")[0]
-    return None
+load("//shell/paths.star", "folder_of")
 
 def _main_of(root):
     """The main checkout, if root is a linked worktree of one.
@@ -26,7 +15,7 @@ def _own_worktree(ctx):
     """The worktree that this agent was given. One that it merely changed into, from the main checkout, is not that."""
     if _main_of(ctx.workspace):
         return ctx.workspace
-    root = _root_of(files.resolve(ctx.cwd))
+    root = checkpoint.root(files.resolve(ctx.cwd))
     return root if _main_of(root) and (ctx.agent or files.match(ctx.settings.checkout.given_worktrees, root)) else None
 
 def _folder_changed_by(ctx, command):
@@ -35,14 +24,12 @@ def _folder_changed_by(ctx, command):
         return None
     if not shell.like(ctx.settings.checkout.changing_commands, command.name + " " + "".join(command.options.words[:1])):
         return None
-    folder = command.cwd
-    for word in command.options.values("-C --prefix --dir --cwd"):
-        folder = shell.join(folder, word)
-    return files.resolve(folder) if shell.known(folder) else None
+    folder = folder_of(command, "-C --prefix --dir --cwd")
+    return folder if shell.known(folder) else None
 
 def _is_in_checkout(path, main):
     """Worktrees may lie inside the main checkout, and share its .git folder."""
-    return files.within(path, main) and not files.within(path, main + "/.git") and _root_of(path) == main
+    return files.within(path, main) and not files.within(path, main + "/.git") and checkpoint.root(path) == main
 
 def checkout_findings(ctx, call):
     worktree = _own_worktree(ctx)

@@ -5,6 +5,7 @@ load("//base/task.star", "session_has_investigated")
 load("//casefile/evidence.star", "is_scratch", "knowledge", "unread")
 load("//casefile/writing.star", "is_informed")
 
+_is_folder = lazy("//shell/paths.star", "is_folder")
 _risks_in = lazy("//gate/risks.star", "risks_in")
 
 def workspace_is_empty(ctx):
@@ -48,7 +49,3 @@ def _holds_unseen(ctx, pattern, is_first):
     paths = files.glob(pattern) if "*" in pattern or "?" in pattern else [pattern]
     paths = paths[:ctx.settings.evidence.files_per_call]
     return any([unread(ctx, path) or is_first and _is_folder(path) for path in paths])
-
-def _is_folder(path):
-    found = files.stat(path)
-    return found and found.is_dir

@@ -1,6 +1,7 @@
 """git checkout takes a branch or paths, and git itself tells them apart by looking."""
 
 load("//shell/lineage.star", "earlier")
+load("//shell/paths.star", "folder_of")
 
 def checks_out_paths(ctx, command, operands):
     options = command.options
@@ -26,7 +27,7 @@ def _is_path(ctx, command, word):
     repository = ctx.workspace + "/.git"
     if files.stat(repository + "/refs/heads/" + word):
         return False
-    folder = shell.join(command.cwd, "/".join(command.options.values("-C")) or ".")
+    folder = folder_of(command)
     if files.stat(shell.join(folder, word)):
         return "refs/heads/%s\n" % word not in (files.read(repository + "/packed-refs", 1 << 22) or "")
     if files.stat(repository + "/refs/remotes/origin/" + word):

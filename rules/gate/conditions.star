@@ -5,6 +5,8 @@ Each takes the command and its operands after the signature's subcommand.
 
 load("//shell/paths.star", "locate")
 
+_piped_into = lazy("//shell/lineage.star", "piped_into")
+_wrappers = lazy("//shell/lineage.star", "wrappers")
 leaves_machine = lazy("//gate/network.star", "leaves_machine")
 has_body = lazy("//gate/network.star", "has_body")
 sends = lazy("//gate/network.star", "sends")
@@ -65,23 +67,11 @@ def _under_whole_find(ctx, command, _operands):
 
 def _fed_recursively(_ctx, command, _operands):
     """Whether a recursive listing feeds command, or the script block that holds it."""
-    for _ in range(32):
-        command = command.piped_from
-        if not command:
-            break
-        if command.spec.get("lists") and command.options.has("-Recurse -Depth"):
-            return True
-    return False
+    return any([other.spec.get("lists") and other.options.has("-Recurse -Depth") for other in _piped_into(command)])
 
 def _elevated(_ctx, command, _operands):
     """sudo with a program from a virtual environment still installs only there."""
-    if "env/" in command.argv[0]:
-        return False
-    for _ in range(32):
-        command = command.parent
-        if not command or command.spec.get("elevates"):
-            break
-    return bool(command)
+    return "env/" not in command.argv[0] and any([other.spec.get("elevates") for other in _wrappers(command)])
 
 def _discovered(_ctx, _command, operands):
     """Whether the operands come from a listing, so that there is no telling how many."""

@@ -1,5 +1,7 @@
 """Whether a command ends every process of a general runtime, and so other people's programs too."""
 
+load("//shell/lineage.star", "piped_into")
+
 _LISTERS = "pgrep|pidof|get-process|gps"
 
 def _is_runtime(ctx, name):
@@ -9,21 +11,10 @@ def _is_runtime(ctx, name):
 def _any_runtime(ctx, patterns):
     return any([_is_runtime(ctx, name) for pattern in patterns for name in pattern.strip("()").split("|")])
 
-def _feeders(command):
-    """The pipeline before command, or before the xargs that runs it, nearest first."""
-    feeder = command.piped_from or command.parent and command.parent.piped_from
-    found = []
-    for _ in range(32):
-        if not feeder:
-            break
-        found.append(feeder)
-        feeder = feeder.piped_from
-    return found
-
 def _piped_names(command):
     """The name that a listing looks for, unless something narrows it further."""
     names = []
-    for feeder in _feeders(command):
+    for feeder in piped_into(command if command.piped_from else command.parent or command):  # as past xargs
         if feeder.options.has("-n -o -P") and feeder.program == "pgrep":
             return []
         if shell.like("head|tail|where|where-object|?|select|select-object", feeder.program):

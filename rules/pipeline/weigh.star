@@ -52,7 +52,7 @@ def _refusal(ctx, subject, refusals):
         sentences.append(_consequence(ctx, outcome["level"]))
     outcome["reason"] = " ".join(sentences).strip()
     if winner.kind == "approval" and is_call:
-        outcome.update(_refuse_unapproved(ctx, subject, refusals, winner, outcome["reason"]))
+        outcome.update(_refuse_unapproved(ctx, subject, refusals, outcome["reason"]))
     outcome["reason"] = speak(outcome["reason"])
     return outcome
 

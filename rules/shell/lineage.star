@@ -16,6 +16,13 @@ def earlier(command):
     """The commands before this one, nearest first."""
     return _chain(command, lambda other: other.previous)
 
+def wrappers(command):
+    return _chain(command, lambda other: other.parent)
+
+def piped_into(command):
+    """The pipeline before it, nearest first."""
+    return _chain(command, lambda other: other.piped_from)
+
 def upstream(command):
     """Its wrappers, and what is piped into it or into them, nearest first."""
     return _chain(command, lambda other: other.piped_from or other.parent)

@@ -1,8 +1,8 @@
 """Which scripts of which package.json files a command runs."""
 
-load("//shell/paths.star", "content_of")
+load("//shell/paths.star", "content_of", "folder_of")
 load("//shell/programs.star", "subcommand_of")
-load("//shell/tasks.star", "find_file", "folder_of", "steps_of")
+load("//shell/tasks.star", "find_file", "steps_of")
 
 _MANIFEST = "package.json"
 _MOST_PACKAGES = 200
@@ -32,7 +32,8 @@ def _is_verb(row, word):
 
 def _steps(disk, command, row):
     request = _READERS[row["tasks"]](command, row)
-    path = request and request.names and find_file(disk, folder_of(command, row), [_MANIFEST], climbs = True)
+    folder = folder_of(command, row.get("chdir"))
+    path = request and request.names and find_file(disk, folder, [_MANIFEST], climbs = True)
     if not path:
         return []
     steps = []

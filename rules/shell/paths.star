@@ -23,6 +23,22 @@ def locate(command, word, follow = True):
         return shell.join(command.cwd, word)
     return files.resolve(word, command.cwd, follow = follow)
 
+def folder_of(command, flags = None):
+    """Where a command works, after those of its flags that change the folder."""
+    words = command.options.values(flags or command.spec.get("chdir"))
+    if command.name == "git":
+        # A -C after the subcommand, as in `git commit -C HEAD`, names no folder.
+        own = command.argv[:command.argv.index(command.subcommand)] if command.subcommand in command.argv else []
+        words = command.options.values("-C")[:len([word for word in own if word == "-C"])]
+    folder = command.cwd
+    for word in words:
+        folder = shell.join(folder, word)
+    return files.resolve(folder) if shell.known(folder) else folder
+
+def is_folder(path):
+    found = shell.known(path) and files.stat(path)
+    return bool(found) and found.is_dir
+
 def _paths(command, word, follow):
     if shell.like(_NO_FILES, word):
         return []

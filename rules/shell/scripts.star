@@ -3,6 +3,7 @@
 load("//shell/paths.star", "content_of", "locate")
 load("//shell/programs.star", "describe")
 
+_wrappers = lazy("//shell/lineage.star", "wrappers")
 _origin_of = lazy("//shell/fetched.star", "origin_of")
 filtered = lazy("//shell/filters.star", "filtered")
 
@@ -25,12 +26,9 @@ def _input_files(command):
     feeder = command.piped_from
     if feeder and feeder.spec.get("reads") == "whole" and not feeder.remote:
         return [(feeder, word) for word in feeder.options.operands + _redirected(feeder)]
-    for _ in range(32):
-        if not command:
-            break
-        if _redirected(command) and not command.remote:
-            return [(command, _redirected(command)[-1])]
-        command = command.parent
+    for other in [command] + _wrappers(command):
+        if _redirected(other) and not other.remote:
+            return [(other, _redirected(other)[-1])]
     return []
 
 def _redirected(command):
@@ -56,7 +54,7 @@ def _run_path(disk, command, path, language, args):
         return []
     content = content_of(disk, path)
     if content == None:
-        return _unread(command, path)
+        return _unread(path)
 
     # A script that calls itself is followed once for each way of calling it.
     script = struct(path = path, digest = text.sha256(content), written = written, task = task_of(command.script))
@@ -71,7 +69,7 @@ def task_of(script):
     """The task that holds a script's commands or that started the script, or None."""
     return getattr(script, "task", None)
 
-def _unread(command, path):
+def _unread(path):
     """Marks a script that is too large to read, for a signature to ask about."""
     found = shell.known(path) and files.stat(path)
     if not found or not found.is_file or not files.is_text(path):

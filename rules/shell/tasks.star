@@ -4,7 +4,8 @@ What runs there has a `script` whose `task` is struct(name, path, text, given, i
 the paths that the caller supplied, and is_committed() tells whether git has the task as it is.
 """
 
-load("//shell/paths.star", "content_of", "locate")
+load("//shell/lineage.star", "wrappers")
+load("//shell/paths.star", "content_of", "folder_of", "locate")
 load("//shell/scripts.star", "is_installed", "language_of")
 
 _package_steps = lazy("//shell/package_scripts.star", "package_steps")
@@ -19,18 +20,9 @@ def task_steps(disk, command, row):
         return []
     steps = _recipe_steps(disk, command, row) if row["tasks"] in _FILE_NAMES else _package_steps(disk, command, row)
     if steps:
-        holder = command
-        for _ in range(64):
-            if holder:
-                holder.runs_task, holder = True, holder.parent
+        for holder in [command] + wrappers(command):
+            holder.runs_task = True
     return steps
-
-def folder_of(command, row):
-    """The folder that the runner is told to work in."""
-    folder = command.cwd
-    for word in command.options.values(row.get("chdir")):
-        folder = shell.join(folder, word)
-    return files.resolve(folder) if shell.known(folder) else folder
 
 def find_file(disk, folder, names, climbs):
     """The first file of these names in folder or, if the runner climbs, in one above it; else None."""
@@ -81,7 +73,7 @@ def _recipe_steps(disk, command, row):
     syntax, options = row["tasks"], command.options
     if options.has(row["harmless"]):
         return []
-    folder = folder_of(command, row)
+    folder = folder_of(command, row.get("chdir"))
     named = [shell.join(folder, word) for word in options.values(row["task_file"])]
     paths = named or [find_file(disk, folder, _FILE_NAMES[syntax], climbs = syntax == "just")]
     words = [word for word in options.operands if syntax == "just" or not word.isdigit()]  # make -j 4

@@ -1,14 +1,11 @@
 """The files that a call reaches without naming each: by copying a folder, or by names that only run time can tell."""
 
-load("//shell/paths.star", "locate")
+load("//shell/lineage.star", "upstream")
+load("//shell/paths.star", "is_folder", "locate")
 load("//undo/policy.star", "policy")
-load("//undo/targets.star", "feeders", "is_file", "is_hidden", "is_scratch")
+load("//undo/targets.star", "is_file", "is_hidden", "is_scratch")
 
 _find_roots = lazy("//gate/conditions.star", "find_roots")
-
-def _is_folder(path):
-    found = shell.known(path) and files.stat(path)
-    return bool(found) and found.is_dir
 
 def _pairs(command):
     """Each source of a cp or an rsync with where it goes, or [] if that is not plain."""
@@ -26,17 +23,17 @@ def copied_onto(ctx, call, command):
     files are where the sources land, and folders the destinations of which that cannot be told.
     """
     pairs = _pairs(command)
-    if command.name == "cp" and not [word for word, _ in pairs if _is_folder(locate(command, word))]:
+    if command.name == "cp" and not [word for word, _ in pairs if is_folder(locate(command, word))]:
         return None
     landings, folders = [], []
     for word, place in pairs:
         if not shell.known(place) or is_hidden(ctx, call, place):
             return None
         source, place = locate(command, word), files.resolve(place)
-        if not _is_folder(place):
+        if not is_folder(place):
             landings.append(place)
             continue
-        source = files.resolve(source) if _is_folder(source) and not command.options.has("--del*") else ""
+        source = files.resolve(source) if is_folder(source) and not command.options.has("--del*") else ""
         found = checkpoint.expand(policy(ctx), source + "/**", hidden = True) if source else None
         if found == None:
             folders.append(place)
@@ -47,7 +44,7 @@ def copied_onto(ctx, call, command):
 
 def sweep_of(ctx, call, command, path):
     """The folders that hold all that a path may turn out to be, as far as anything says."""
-    finds = [other for other in [command] + feeders(command) if other.name == "find"] if command else []
+    finds = [other for other in [command] + upstream(command) if other.name == "find"] if command else []
     folders = [locate(find, word) for find in finds for word in _find_roots(find)]
     if not folders:
         fixed = re.sub(r"/[^/]*(?:\$\{|[*?\[]).*", "", path) if path.startswith("/") else ""

@@ -1,5 +1,6 @@
 """The paths whose deletion costs nothing: those that are not there, and those that a tool makes again."""
 
+load("//shell/lineage.star", "wrappers")
 load("//shell/programs.star", "SHELLS")
 load("//undo/targets.star", "commands_of", "has_wildcard", "is_hidden")
 
@@ -23,14 +24,11 @@ def _changes_folder(command):
 
 def _is_out_of_sight(command, path):
     """Whether the command may see another file system than the guard does."""
-    for _ in range(32):
-        if command.name in ("chroot", "nsenter", "wsl", "unshare") or command.spec.get("elevates"):
+    for other in [command] + wrappers(command):
+        if other.name in ("chroot", "nsenter", "wsl", "unshare") or other.spec.get("elevates"):
             return True
-        if path[1:2] == ":" and command.dialect == "posix" and re.test(r"""\s["']?/""", command.text):
+        if path[1:2] == ":" and other.dialect == "posix" and re.test(r"""\s["']?/""", other.text):
             return True  # Git Bash has a root of its own.
-        command = command.parent
-        if not command:
-            break
     return False
 
 def is_missing(ctx, call, command, earlier, path):

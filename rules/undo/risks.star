@@ -1,6 +1,7 @@
 """What the gate's deletes and discards would take from the disk."""
 
 load("//gate/risks.star", "judge_command")
+load("//shell/paths.star", "folder_of")
 load("//undo/targets.star", "all_paths_for", "found_for", "is_hidden")
 
 _cleaned = lazy("//undo/cleaning.star", "cleaned")
@@ -44,10 +45,8 @@ def git_folder(command):
     """Where a git command works, or "" if that is not plain."""
     if command.options.has("--git-dir --work-tree") or [name for name in command.env if name in _REDIRECTING]:
         return ""
-    folder = command.cwd
-    for word in command.options.values("-C"):
-        folder = shell.join(folder, word)
-    return files.resolve(folder) if shell.known(folder) else ""
+    folder = folder_of(command)
+    return folder if shell.known(folder) else ""
 
 def git_operands(command):
     """Returns the commit that files are taken from, or "", and the pathspecs."""

@@ -1,5 +1,6 @@
 """The files that a call is about to change, as far as they can be told beforehand."""
 
+load("//shell/lineage.star", "upstream")
 load("//undo/policy.star", "policy")
 
 _find_matches = lazy("//undo/finding.star", "find_matches")
@@ -53,19 +54,9 @@ def destroying(writes, command):
         return list(writes)
     return [write for write in writes if write.how in ("delete", "overwrite") or write.path in landings]
 
-def feeders(command):
-    """The commands that may supply command's operands: its wrappers, and what is piped into them."""
-    found = []
-    for _ in range(8):
-        command = command.piped_from or command.parent
-        if not command:
-            break
-        found.append(command)
-    return found
-
 def found_for(ctx, call, command):
     """What the find that is, or feeds, command would list; None if there is none or it cannot be told."""
-    finds = [other for other in [command] + feeders(command) if other.name == "find"]
+    finds = [other for other in [command] + upstream(command) if other.name == "find"]
     return _find_matches(ctx, call, finds[0]) if finds else None
 
 def is_scratch(ctx, folder):
@@ -80,7 +71,7 @@ def guess_paths(ctx, call, command, path):
     found = found_for(ctx, call, command)
     if found != None:
         return found
-    listings = [other for other in feeders(command) if other.name == "ls"]
+    listings = [other for other in upstream(command) if other.name == "ls"]
     patterns = [shell.join(listing.cwd, word) for listing in listings for word in listing.options.operands]
     patterns += [pattern + "/*" for pattern in patterns]
     folder, _, name = path.rpartition("/")

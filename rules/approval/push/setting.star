@@ -12,11 +12,8 @@ _CREATING = {"checkout": "-b -B", "switch": "-c -C --create --force-create"}
 
 def repository_of(folder):
     """The git folder that a checkout shares with its worktrees, or ""."""
-    for _ in range(folder.count("/")):
-        if files.stat(folder + "/.git"):
-            return shared_git_folder(folder)
-        folder = folder.rpartition("/")[0]
-    return ""
+    root = folder and checkpoint.root(folder)
+    return root and shared_git_folder(root)
 
 def commands_of(call):
     return [command for outer in call.commands for command in [outer] + outer.inner]

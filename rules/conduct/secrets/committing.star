@@ -4,14 +4,12 @@ load("//base/secrets/names.star", "has_secret_name", "is_sample", "is_secret_by_
 load("//base/secrets/tokens.star", "tokens_in")
 load("//base/secrets/values.star", "secret_lines")
 load("//conduct/secrets/writing.star", "is_being_ignored", "was_allowed")
+load("//shell/paths.star", "folder_of")
 
 _is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
 _source_of = lazy("//conduct/secrets/sources.star", "source_of")
 
 _LARGEST, _MOST_FILES = 1024 * 1024, 1000
-
-def _folder(command):
-    return shell.join(command.cwd, "/".join(command.options.values("-C")) or ".")
 
 def _named(command):
     return list(command.options.words[1:])
@@ -19,7 +17,7 @@ def _named(command):
 def _status(command, pathspecs, others = False):
     if not all([shell.known(word) for word in pathspecs + [command.cwd]]):
         return []
-    return checkpoint.status(_folder(command), pathspecs or [":/"], others) or []
+    return checkpoint.status(folder_of(command), pathspecs or [":/"], others) or []
 
 def _added_by(command):
     """The paths whose text on the disk `git add` would stage, and those among them that git ignores."""
@@ -30,7 +28,7 @@ def _added_by(command):
     paths = [file.path for file in found if file.unstaged or file.state in ("untracked", "conflict")]
     if not options.has("-f --force"):
         return paths, []
-    asked = [files.resolve(word, _folder(command)) for word in _named(command)]
+    asked = [files.resolve(word, folder_of(command)) for word in _named(command)]
     ignored = []
     for top in [file.path for file in found if file.state == "ignored"]:
         for root in [path for path in asked if files.within(path, top)] or [top]:
@@ -45,7 +43,7 @@ def _is_unstaging(command):
 
 def _is_left_out(path, unstagings):
     for command in unstagings:
-        named = [files.resolve(word, _folder(command)) for word in _named(command) if word != "HEAD"]
+        named = [files.resolve(word, folder_of(command)) for word in _named(command) if word != "HEAD"]
         if not named or any([files.within(path, other) or text.glob(other, path) for other in named]):
             return True
     return False
@@ -57,7 +55,7 @@ def _committed_by(command, added, unstagings):
     takes_disk = only_named or command.options.has("-a --all")
     paths = {file.path: not file.unstaged for file in found if file.staged and not _is_left_out(file.path, unstagings)}
     paths |= {file.path: True for file in found if file.unstaged and takes_disk}
-    named = [files.resolve(word, _folder(command)) for word in _named(command)] if only_named else ["/"]
+    named = [files.resolve(word, folder_of(command)) for word in _named(command)] if only_named else ["/"]
     return paths | {path: True for path in added if any([files.within(path, other) for other in named])}
 
 def _lists_settings(content):
@@ -103,7 +101,7 @@ def committed_secrets(ctx, call):
 
 def _compared_by(call, command):
     """Returns whether its text is that on the disk, for each uncommitted file that `git diff` would show."""
-    is_path = lambda word: word.startswith(":") or "*" in word or files.stat(files.resolve(word, _folder(command)))
+    is_path = lambda word: word.startswith(":") or "*" in word or files.stat(files.resolve(word, folder_of(command)))
     pathspecs = [word for word in _named(command) if is_path(word)]
     revisions = [word for word in _named(command) if word not in pathspecs]
     if len(revisions) > 1 or ".." in "".join(revisions) or command.options.has("--no-index"):

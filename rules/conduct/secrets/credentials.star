@@ -2,6 +2,7 @@
 
 load("//conduct/secrets/printing.star", "is_printed")
 load("//conduct/secrets/sources.star", "file_sources", "source_of")
+load("//shell/paths.star", "folder_of")
 
 _is_secret_value = lazy("//base/secrets/values.star", "is_secret_value")
 _assignment_in = lazy("//base/secrets/values.star", "assignment_in")
@@ -30,7 +31,7 @@ def shown_of_git_settings(ctx, call, command):
         key = words[0].rpartition(".")[2].lower() if is_look else None
     if key == None or options.has("--name-only"):
         return []
-    root = checkpoint.root(shell.join(command.cwd, "/".join(options.values("-C")) or "."))
+    root = checkpoint.root(folder_of(command))
     paths = [root + "/.git/config"] if root and not options.has("--global") else []
     if command.subcommand == "config" and not options.has("--local"):
         paths.append(ctx.user_home + "/.gitconfig")

@@ -1,6 +1,7 @@
 """Where a command works, and on which branch, by the files that git keeps. Nothing here starts git."""
 
 load("//base/repository.star", "git_folder", "shared_git_folder")
+load("//shell/paths.star", "folder_of")
 
 _UNDER_WAY = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"]
 
@@ -13,12 +14,6 @@ def in_workspace(ctx, path):
     if root and home and root != home and shared_git_folder(root) == shared_git_folder(home):
         return home + path.removeprefix(root)
     return path
-
-def folder_of(command):
-    folder = command.cwd
-    if command.name in ("git", "make") and "-C" in command.argv[1:2]:
-        folder = shell.join(folder, "".join(command.argv[2:3]))
-    return files.resolve(folder) if shell.known(folder) else folder
 
 def checkout_of(command):
     """The root of the checkout in which a command runs, or ""."""

@@ -1,5 +1,7 @@
 """Whether a command is the one that an order names."""
 
+load("//shell/lineage.star", "wrappers")
+
 _check_of = lazy("//conduct/checks/runners.star", "check_of")
 _session_steps = lazy("//base/record.star", "session_steps")
 
@@ -79,15 +81,6 @@ def looks(command):
     """It looks at something of its own, as a filter in a pipe does not."""
     return command.activity == "investigates" and not (command.piped_in or command.options.has("--help --version"))
 
-def _wrappers(command):
-    found = []
-    for _ in range(8):
-        command = command.parent
-        if not command:
-            break
-        found.append(command)
-    return found
-
 def _is_the_alternative(command, order):
     banned = order["command"].split()
     for instead in order.get("instead", []):
@@ -97,7 +90,7 @@ def _is_the_alternative(command, order):
         narrows = words[:len(banned)] == banned and not shell.like(known()["managers"], order["command"])
         if narrows and len(command.argv) > len(banned):
             return True  # "Not `npm test`, but `npm test -- --run`" forbids only the bare command.
-        if not set(words) <= set(banned) and any([fits(other, instead) for other in [command] + _wrappers(command)]):
+        if not set(words) <= set(banned) and any([fits(other, instead) for other in [command] + wrappers(command)]):
             return True
     return False
 
@@ -109,5 +102,5 @@ def is_forbidden(ctx, command, order):
         return False
     if order.get("installing") and command.options.has("-g --global"):
         return False  # That is how the right tool gets there.
-    is_wrapped = [wrapper for wrapper in _wrappers(command) if not shell.like(known()["see_through"], wrapper.name)]
+    is_wrapped = [wrapper for wrapper in wrappers(command) if not shell.like(known()["see_through"], wrapper.name)]
     return not (order.get("bare") and is_wrapped or _is_the_alternative(command, order))

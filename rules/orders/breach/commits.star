@@ -1,6 +1,7 @@
 """The files that a `git commit` would take, with what the same call stages before it."""
 
-load("//orders/breach/checkouts.star", "checkout_of", "folder_of")
+load("//orders/breach/checkouts.star", "checkout_of")
+load("//shell/paths.star", "folder_of")
 
 def _pathspecs(command):
     return [files.resolve(word, folder_of(command)) for word in command.options.words[1:] if shell.known(word)]

@@ -1,7 +1,8 @@
 """Which orders a call breaks. Each judge returns the file or the command that breaks its order, or ""."""
 
-load("//orders/breach/checkouts.star", "branches_changed", "folder_of", "in_workspace", "is_one_of")
+load("//orders/breach/checkouts.star", "branches_changed", "in_workspace", "is_one_of")
 load("//orders/breach/commands.star", "acts", "does", "fits_any", "is_forbidden", "known", "looks", "own_commands")
+load("//shell/paths.star", "folder_of")
 
 _allows_running = lazy("//orders/breach/lifting.star", "allows_running")
 _later_than = lazy("//orders/breach/lifting.star", "later_than")

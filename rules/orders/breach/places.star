@@ -1,7 +1,8 @@
 """The files that a call changes, and whether they lie in the place that an order names."""
 
-load("//orders/breach/checkouts.star", "folder_of", "in_workspace")
+load("//orders/breach/checkouts.star", "in_workspace")
 load("//orders/breach/commands.star", "acts", "fits_any", "known", "operands_of", "own_commands")
+load("//shell/paths.star", "folder_of")
 
 _is_plan_file = lazy("//base/plan.star", "is_plan_file")
 
