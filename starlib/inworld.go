@@ -9,8 +9,11 @@ import (
 // Unpack reads a builtin's arguments, given as for starlark.UnpackArgs.
 type Unpack func(pairs ...any) error
 
-// InWorld makes a builtin of a function that needs the calling thread's World.
-func InWorld(function func(*World, Unpack) (starlark.Value, error)) Func {
+// WorldFunc is a function that needs the calling thread's World.
+type WorldFunc = func(*World, Unpack) (starlark.Value, error)
+
+// InWorld makes a builtin of it.
+func InWorld(function WorldFunc) Func {
 	return func(
 		thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
 	) (starlark.Value, error) {

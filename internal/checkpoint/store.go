@@ -78,7 +78,7 @@ func Open(guardHome, userHome, workspace string, policy Policy) *Store {
 		guardHome: guardHome,
 		userHome:  userHome,
 		secrets: sync.OnceValue(func() *secret.Detector {
-			return secret.New(policy.SecretNames, policy.HarmlessNames, nil)
+			return secret.New(policy.SecretNames, policy.HarmlessNames)
 		}),
 	}
 }

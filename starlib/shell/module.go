@@ -61,53 +61,26 @@ import (
 // Module returns the module.
 func Module() *starlarkstruct.Module {
 	return starlib.NewModule("shell", map[string]starlib.Func{
-		"walk": walk, "runs": runs, "options": parseOptions, "readings": readings, "plan": plan, "manifest": manifest,
-		"program": program, "known": known, "like": like,
-		"join": join, "quote": quote, "split": split, "decode": decode,
+		"walk": walk, "runs": runs, "options": parseOptions, "readings": readings, "plan": plan,
+		"manifest": starlib.Unary(manifest), "program": starlib.Unary(program), "known": starlib.Unary(known),
+		"like": starlib.Binary(like), "join": starlib.Binary(join), "quote": starlib.Unary(quote),
+		"split": starlib.Unary(split), "decode": starlib.Binary(decode),
 	})
 }
 
-func program(
-	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-) (starlark.Value, error) {
-	var word string
-	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &word)
-	return starlark.String(programName(word)), err
-}
+func program(word string) starlark.Value { return starlark.String(programName(word)) }
 
-func known(
-	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-) (starlark.Value, error) {
-	var word string
-	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &word)
-	return starlark.Bool(flow.Known(word)), err
-}
+func known(word string) starlark.Value { return starlark.Bool(flow.Known(word)) }
 
-func like(
-	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-) (starlark.Value, error) {
-	var patterns, words starlib.Strings
-	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &patterns, &words)
+func like(patterns, words starlib.Strings) starlark.Value {
 	return starlark.Bool(slices.ContainsFunc(words, func(word string) bool {
 		return slices.ContainsFunc(patterns, func(pattern string) bool { return options.Like(pattern, word) })
-	})), err
+	}))
 }
 
-func join(
-	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-) (starlark.Value, error) {
-	var dir, path string
-	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &dir, &path)
-	return starlark.String(flow.Join(dir, path)), err
-}
+func join(dir, path string) starlark.Value { return starlark.String(flow.Join(dir, path)) }
 
-func quote(
-	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-) (starlark.Value, error) {
-	var words starlib.Strings
-	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &words)
-	return starlark.String(quoteWords(words)), err
-}
+func quote(words starlib.Strings) starlark.Value { return starlark.String(quoteWords(words)) }
 
 func quoteWords(words []string) string {
 	quoted := slices.Clone(words)
@@ -119,27 +92,15 @@ func quoteWords(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-func split(
-	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-) (starlark.Value, error) {
-	var text string
-	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &text)
-	return starlib.List(posix.Words(text)), err
-}
+func split(text string) starlark.Value { return starlib.List(posix.Words(text)) }
 
-func decode(
-	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-) (starlark.Value, error) {
-	var text, encoding string
-	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &text, &encoding); err != nil {
-		return nil, err
-	}
+func decode(text, encoding string) starlark.Value {
 	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=\n "))
 	if err == nil && encoding == "utf-16" {
 		data, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)
 	}
 	if err != nil {
-		return starlark.None, nil
+		return starlark.None
 	}
-	return starlark.String(data), nil
+	return starlark.String(data)
 }

@@ -82,10 +82,8 @@ func (s *step) export(scope *flow.Scope, parent *flow.Command) {
 		}
 	}
 	if s.env != nil {
-		for name, value := range s.env.Entries() {
-			n, _ := starlark.AsString(name)
-			v, _ := starlark.AsString(value)
-			scope.Set(n, v)
+		for name, value := range stringsOf(s.env) {
+			scope.Set(name, value)
 		}
 	}
 }

@@ -58,16 +58,10 @@ func stringsOf(dict *starlark.Dict) map[string]string {
 }
 
 // manifest uses encoding/json because Starlark's decoder has no limit on depth.
-func manifest(
-	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-) (starlark.Value, error) {
-	var text string
-	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &text); err != nil {
-		return nil, err
-	}
+func manifest(text string) starlark.Value {
 	var fields map[string]any
 	if json.Unmarshal([]byte(text), &fields) != nil {
-		return starlark.None, nil
+		return starlark.None
 	}
 	name, _ := fields["name"].(string)
 	table, _ := fields["scripts"].(map[string]any)
@@ -79,7 +73,7 @@ func manifest(
 	}
 	return starlib.Struct(starlark.StringDict{
 		"name": starlark.String(name), "scripts": scripts, "workspaces": starlib.List(workspaces(fields["workspaces"])),
-	}), nil
+	})
 }
 
 // workspaces reads a list of patterns, which may stand under the key "packages".

@@ -65,8 +65,8 @@ const (
 func Module() *starlarkstruct.Module {
 	return starlib.NewModule("casefile", map[string]starlib.Func{
 		"read":   starlib.InWorld(read),
-		"edit":   starlib.InWorld(edit),
-		"update": starlib.InWorld(update),
+		"edit":   starlib.InWorld(starlib.Takes2(edit, "entry", "file")),
+		"update": starlib.InWorld(starlib.Takes2(update, "name", "change")),
 	})
 }
 
@@ -82,12 +82,7 @@ func read(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	return starlark.Tuple{documentValue(doc), starlark.None}, unpack()
 }
 
-func edit(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var entry string
-	var file starlark.Callable
-	if err := unpack("entry", &entry, "file", &file); err != nil {
-		return nil, err
-	}
+func edit(w *starlib.World, entry string, file starlark.Callable) (starlark.Value, error) {
 	return attempt(w, "casefile.edit "+entry, func() error {
 		pending, err := openQueue(w.Storage())
 		if err == nil {
@@ -111,12 +106,7 @@ func edit(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	})
 }
 
-func update(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	var change starlark.Callable
-	if err := unpack("name", &name, "change", &change); err != nil {
-		return nil, err
-	}
+func update(w *starlib.World, name string, change starlark.Callable) (starlark.Value, error) {
 	if !filepath.IsLocal(name) || strings.HasPrefix(name, ".") || strings.ContainsAny(name, "/\\ \r\n") {
 		return nil, fmt.Errorf("casefile.update: %q is not a plain file name", name)
 	}

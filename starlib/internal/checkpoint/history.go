@@ -76,13 +76,7 @@ func foundTask(w *starlib.World, p policy, id string) *checkpoint.Task {
 	return nil
 }
 
-func changes(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	var id string
-	var room int64
-	if err := unpack("policy", &p, "task", &id, "count_bytes?", &room); err != nil {
-		return nil, err
-	}
+func changes(w *starlib.World, p policy, id string, room int64) (starlark.Value, error) {
 	task := foundTask(w, p, id)
 	if task == nil {
 		return starlark.None, nil

@@ -19,24 +19,14 @@ import (
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
-func survey(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	var ids, paths starlib.Strings
-	if err := unpack("policy", &p, "tasks", &ids, "paths", &paths); err != nil {
-		return nil, err
-	}
+func survey(w *starlib.World, p policy, ids, paths starlib.Strings) (starlark.Value, error) {
 	return slowly(w, lookPatience, []any{"survey", ids, paths}, func(ctx context.Context) starlark.Value {
 		found, own := storeOf(w, p).Session(ids).Survey(ctx, paths)
 		return starlib.Struct(starlark.StringDict{"found": starlark.MakeInt(found), "own": starlark.Bool(own)})
 	})
 }
 
-func unsavable(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	var ids, paths starlib.Strings
-	if err := unpack("policy", &p, "tasks", &ids, "paths", &paths); err != nil {
-		return nil, err
-	}
+func unsavable(w *starlib.World, p policy, ids, paths starlib.Strings) (starlark.Value, error) {
 	return slowly(w, lookPatience, []any{"unsavable", ids, paths}, func(ctx context.Context) starlark.Value {
 		items := storeOf(w, p).Session(ids).Unsavable(ctx, paths)
 		return listOf(items, func(item checkpoint.Unsavable) starlark.StringDict {
@@ -47,13 +37,7 @@ func unsavable(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) 
 	})
 }
 
-func status(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var dir string
-	var pathspecs starlib.Strings
-	var others bool
-	if err := unpack("dir", &dir, "pathspecs", &pathspecs, "others?", &others); err != nil {
-		return nil, err
-	}
+func status(w *starlib.World, dir string, pathspecs starlib.Strings, others bool) (starlark.Value, error) {
 	if git.Root(dir) == "" {
 		return starlark.None, nil
 	}
@@ -76,13 +60,7 @@ func status(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	})
 }
 
-func onlyEdited(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	var ids starlib.Strings
-	var file starlark.HasAttrs
-	if err := unpack("policy", &p, "tasks", &ids, "file", &file); err != nil {
-		return nil, err
-	}
+func onlyEdited(w *starlib.World, p policy, ids starlib.Strings, file starlark.HasAttrs) (starlark.Value, error) {
 	field := func(name string) string {
 		value, _ := file.Attr(name)
 		text, _ := starlark.AsString(value)
@@ -94,12 +72,7 @@ func onlyEdited(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error)
 	})
 }
 
-func measure(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	var paths starlib.Strings
-	if err := unpack("policy", &p, "paths", &paths); err != nil {
-		return nil, err
-	}
+func measure(w *starlib.World, p policy, paths starlib.Strings) (starlark.Value, error) {
 	return slowly(w, lookPatience, []any{"measure", paths}, func(ctx context.Context) starlark.Value {
 		loss := git.Measure(ctx, paths, p.MaxFiles)
 		refusal := ""
@@ -116,11 +89,7 @@ func measure(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	})
 }
 
-func onlyOn(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var dir, branch string
-	if err := unpack("dir", &dir, "branch", &branch); err != nil {
-		return nil, err
-	}
+func onlyOn(w *starlib.World, dir, branch string) (starlark.Value, error) {
 	return slowly(w, lookPatience, []any{"only_on", dir, branch}, func(ctx context.Context) starlark.Value {
 		if count, err := git.OnlyOn(ctx, dir, branch); err == nil {
 			return starlark.MakeInt(count)
@@ -129,11 +98,7 @@ func onlyOn(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	})
 }
 
-func stashes(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var dir string
-	if err := unpack("dir", &dir); err != nil {
-		return nil, err
-	}
+func stashes(w *starlib.World, dir string) (starlark.Value, error) {
 	return slowly(w, lookPatience, []any{"stashes", dir}, func(ctx context.Context) starlark.Value {
 		found, err := git.Stashes(ctx, dir)
 		if err != nil {
@@ -154,13 +119,7 @@ func pathsOrNone(paths []string, err error) starlark.Value {
 	return starlib.List(paths)
 }
 
-func expand(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	var pattern string
-	var hidden bool
-	if err := unpack("policy", &p, "pattern", &pattern, "hidden?", &hidden); err != nil {
-		return nil, err
-	}
+func expand(w *starlib.World, p policy, pattern string, hidden bool) (starlark.Value, error) {
 	return slowly(w, lookPatience, []any{"expand", pattern, hidden}, func(ctx context.Context) starlark.Value {
 		return pathsOrNone(matches(ctx, pattern, hidden, p.CallFiles))
 	})
@@ -213,30 +172,17 @@ func (t timedFS) ReadDir(name string) ([]fs.DirEntry, error) {
 	return os.ReadDir(path.Join(t.base, name))
 }
 
-func places(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	var relative string
-	if err := unpack("policy", &p, "relative", &relative); err != nil {
-		return nil, err
-	}
+func places(w *starlib.World, p policy, relative string) (starlark.Value, error) {
 	return slowly(w, lookPatience, []any{"places", relative}, func(ctx context.Context) starlark.Value {
 		return pathsOrNone(storeOf(w, p).Places(ctx, relative))
 	})
 }
 
-func root(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	if err := unpack("path", &name); err != nil {
-		return nil, err
-	}
+func root(_ *starlib.World, name string) (starlark.Value, error) {
 	return starlark.String(git.Root(name)), nil
 }
 
-func isIgnored(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	if err := unpack("path", &name); err != nil {
-		return nil, err
-	}
+func isIgnored(w *starlib.World, name string) (starlark.Value, error) {
 	// A nested repository has rules of its own, beside those that ignore it as a whole.
 	roots := slices.Compact([]string{filepath.ToSlash(w.Workspace), git.Root(name)})
 	return starlark.Bool(slices.ContainsFunc(roots, func(root string) bool {

@@ -67,11 +67,7 @@ func tidyFor(ctx context.Context, task *checkpoint.Task) {
 	_ = task.Tidy(ctx)
 }
 
-func cancel(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var id string
-	if err := unpack("task", &id); err != nil {
-		return nil, err
-	}
+func cancel(w *starlib.World, id string) (starlark.Value, error) {
 	// This only recalls what begin returned, if it was called in this event.
 	begun, _ := slowly(w, 0, []any{"begin"}, func(context.Context) starlark.Value { return starlark.None })
 	fields, wasBegun := begun.(starlark.HasAttrs)

@@ -28,11 +28,7 @@ func currentStore(w *starlib.World, p policy) (*checkpoint.Store, error) {
 	return store, err
 }
 
-func tasks(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	if err := unpack("policy", &p); err != nil {
-		return nil, err
-	}
+func tasks(w *starlib.World, p policy) (starlark.Value, error) {
 	store, err := currentStore(w, p)
 	if err != nil {
 		return nil, err
@@ -55,12 +51,7 @@ func tasks(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	return starlark.NewList(values), nil
 }
 
-func next(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var p policy
-	var redo bool
-	if err := unpack("policy", &p, "redo?", &redo); err != nil {
-		return nil, err
-	}
+func next(w *starlib.World, p policy, redo bool) (starlark.Value, error) {
 	store, err := currentStore(w, p)
 	if err != nil {
 		return nil, err

@@ -31,10 +31,10 @@ import (
 // Module returns the module.
 func Module() *starlarkstruct.Module {
 	module := starlib.NewModule("env", map[string]starlib.Func{
-		"get":          starlib.InWorld(get),
+		"get":          starlib.InWorld(starlib.Takes1(get, "name")),
 		"names":        starlib.InWorld(names),
-		"which":        starlib.InWorld(which),
-		"ignores_case": starlib.InWorld(ignoresCase),
+		"which":        starlib.InWorld(starlib.Takes1(which, "name")),
+		"ignores_case": starlib.InWorld(starlib.Takes1(ignoresCase, "dir")),
 		"code_page": starlib.InWorld(func(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 			return starlark.MakeInt(codePage()), unpack()
 		}),
@@ -43,11 +43,7 @@ func Module() *starlarkstruct.Module {
 	return module
 }
 
-func get(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	if err := unpack("name", &name); err != nil {
-		return nil, err
-	}
+func get(w *starlib.World, name string) (starlark.Value, error) {
 	return starlark.String(w.Getenv(name)), nil
 }
 
@@ -63,11 +59,7 @@ func names(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 }
 
 // which is not exec.LookPath, because PATH is the world's and not the process's.
-func which(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	if err := unpack("name", &name); err != nil {
-		return nil, err
-	}
+func which(w *starlib.World, name string) (starlark.Value, error) {
 	endings := []string{""}
 	if runtime.GOOS == "windows" {
 		endings = []string{".exe", ".com", ".cmd", ".bat"}
@@ -88,11 +80,7 @@ func which(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 }
 
 // ignoresCase writes nothing: it asks for an existing name in the other case.
-func ignoresCase(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var dir string
-	if err := unpack("dir", &dir); err != nil {
-		return nil, err
-	}
+func ignoresCase(_ *starlib.World, dir string) (starlark.Value, error) {
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		name := filepath.Base(dir)
 		other := strings.ToUpper(name)

@@ -105,13 +105,7 @@ func listCopies(storage string) (root string, copies []backupCopy, abandoned []s
 
 func newestFirst(a, b backupCopy) int { return cmp.Compare(b.micros, a.micros) }
 
-func backup(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var paths starlib.Strings
-	var keep int
-	var isSealed bool
-	if err := unpack("paths", &paths, "keep", &keep, "sealed?", &isSealed); err != nil {
-		return nil, err
-	}
+func backup(w *starlib.World, paths starlib.Strings, keep int, isSealed bool) (starlark.Value, error) {
 	return w.AttemptUnlocked("backup "+strings.Join(paths, "\x00"), func() error {
 		if isSealed {
 			return backUpSealed(w, paths, keep)

@@ -7,35 +7,20 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/focus-guard/focus-guard/internal/git"
-	"github.com/focus-guard/focus-guard/internal/plaintext"
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
-func committedText(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	return textIn("HEAD", w, unpack)
+func committedText(w *starlib.World, path string) (starlark.Value, error) {
+	return textIn(w, "HEAD", path)
 }
 
-func stagedText(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	return textIn(":0", w, unpack)
-}
+func stagedText(w *starlib.World, path string) (starlark.Value, error) { return textIn(w, ":0", path) }
 
 // textIn gives a file's text in a commit, or in a stage of the index.
-func textIn(source string, w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var path string
-	if err := unpack("path", &path); err != nil {
-		return nil, err
-	}
+func textIn(w *starlib.World, source, path string) (starlark.Value, error) {
 	return w.Unlocked("text "+source+" "+path, func() (starlark.Value, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 		defer cancel()
-		blob, err := git.Blob(ctx, filepath.Dir(path), source+":./"+filepath.Base(path))
-		if err != nil {
-			return starlark.None, nil
-		}
-		text, err := plaintext.Decode(blob)
-		if err != nil {
-			return starlark.None, nil
-		}
-		return starlark.String(text), nil
+		return textOrNone(git.Blob(ctx, filepath.Dir(path), source+":./"+filepath.Base(path))), nil
 	})
 }

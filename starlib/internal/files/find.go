@@ -15,12 +15,7 @@ import (
 const maxFindEntries = 5000
 
 // find goes breadth first, so that the bound cuts off only the deepest folders.
-func find(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var root string
-	var names, skip starlib.Strings
-	if err := unpack("dir", &root, "names", &names, "skip?", &skip); err != nil {
-		return nil, err
-	}
+func find(_ *starlib.World, root string, names, skip starlib.Strings) (starlark.Value, error) {
 	var found []string
 	tree := &boundedFS{base: root, left: maxFindEntries}
 	for queue := []string{"."}; len(queue) > 0 && len(found) < maxGlobMatches; queue = queue[1:] {

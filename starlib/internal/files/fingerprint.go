@@ -29,12 +29,7 @@ const sniffBytes = 8000
 // the files that remain are known by their size and time alone.
 const hashingTime = 2 * time.Second * pace.Slowdown
 
-func fingerprint(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	var shaLimit, hashLimit int64
-	if err := unpack("path", &name, "sha_limit", &shaLimit, "hash_limit", &hashLimit); err != nil {
-		return nil, err
-	}
+func fingerprint(w *starlib.World, name string, shaLimit, hashLimit int64) (starlark.Value, error) {
 	file, info, err := regularfile.Open(name)
 	if err != nil {
 		return starlark.None, nil
@@ -87,11 +82,7 @@ func sum(h hash.Hash, file io.Reader, size int64) (string, error) {
 	return hex.EncodeToString(h.Sum(nil)), err
 }
 
-func isText(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	if err := unpack("path", &name); err != nil {
-		return nil, err
-	}
+func isText(_ *starlib.World, name string) (starlark.Value, error) {
 	head, err := regularfile.Head(name, sniffBytes)
 	if err != nil {
 		return starlark.False, nil
@@ -100,12 +91,7 @@ func isText(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	return starlark.Bool(err == nil && !strings.Contains(text, "\x00")), nil
 }
 
-func countLines(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	var limit int64
-	if err := unpack("path", &name, "limit", &limit); err != nil {
-		return nil, err
-	}
+func countLines(_ *starlib.World, name string, limit int64) (starlark.Value, error) {
 	data, err := regularfile.Read(name, limit)
 	if err != nil {
 		return starlark.None, nil
@@ -117,11 +103,7 @@ func countLines(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error)
 	return starlark.MakeInt(count), nil
 }
 
-func caseTwin(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	if err := unpack("path", &name); err != nil {
-		return nil, err
-	}
+func caseTwin(_ *starlib.World, name string) (starlark.Value, error) {
 	dir, base := path.Split(name)
 	entries, _ := (&boundedFS{base: dir, left: maxGlobEntries}).ReadDir(".")
 	var twin starlark.Value = starlark.None
@@ -139,11 +121,7 @@ func clock(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	return starlark.MakeInt64(stampClock().UnixMilli()), unpack()
 }
 
-func born(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	if err := unpack("path", &name); err != nil {
-		return nil, err
-	}
+func born(_ *starlib.World, name string) (starlark.Value, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return starlark.None, nil

@@ -14,9 +14,7 @@ func TestHashingUnlocksTheSessionAndEndsWhenItsTimeIsUp(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
 	os.WriteFile(path, []byte("text"), 0o600)
 	method := func(slow *starlib.SlowWork) starlark.Value {
-		found, err := fingerprint(&starlib.World{Slow: slow}, func(pairs ...any) error {
-			return starlark.UnpackArgs("", starlark.Tuple{starlark.String(path), starlark.MakeInt(9), starlark.MakeInt(9)}, nil, pairs...)
-		})
+		found, err := fingerprint(&starlib.World{Slow: slow}, path, 9, 9)
 		if err != nil {
 			t.Fatal(err)
 		}

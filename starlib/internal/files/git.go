@@ -15,11 +15,7 @@ import (
 
 const gitPatience = 1500 * time.Millisecond
 
-func trackedUnchanged(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var path string
-	if err := unpack("path", &path); err != nil {
-		return nil, err
-	}
+func trackedUnchanged(w *starlib.World, path string) (starlark.Value, error) {
 	isClean := func() (starlark.Value, error) { return starlark.Bool(gitState(path) == "clean"), nil }
 	return w.Unlocked("tracked "+path, isClean)
 }

@@ -20,11 +20,7 @@ const (
 	maxGlobBraces  = 4
 )
 
-func glob(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var pattern string
-	if err := unpack("pattern", &pattern); err != nil {
-		return nil, err
-	}
+func glob(_ *starlib.World, pattern string) (starlark.Value, error) {
 	var matches []string
 	if strings.Count(pattern, "{") > maxGlobBraces {
 		return starlib.List(matches), nil

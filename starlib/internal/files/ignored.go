@@ -11,11 +11,7 @@ import (
 	"github.com/focus-guard/focus-guard/starlib"
 )
 
-func ignored(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var path string
-	if err := unpack("path", &path); err != nil {
-		return nil, err
-	}
+func ignored(w *starlib.World, path string) (starlark.Value, error) {
 	return w.Unlocked("ignored "+path, func() (starlark.Value, error) { return askIfIgnored(path), nil })
 }
 

@@ -82,39 +82,35 @@ import (
 func Module() *starlarkstruct.Module {
 	return starlib.NewModule("files", map[string]starlib.Func{
 		"resolve":           starlib.InWorld(resolveBuiltin),
-		"stat":              starlib.InWorld(stat),
-		"is_missing":        starlib.InWorld(isMissing),
-		"read":              starlib.InWorld(read),
-		"head":              starlib.InWorld(head),
+		"stat":              starlib.InWorld(starlib.Takes1(stat, "path")),
+		"is_missing":        starlib.InWorld(starlib.Takes1(isMissing, "path")),
+		"read":              starlib.InWorld(starlib.Takes2(read, "path", "limit")),
+		"head":              starlib.InWorld(starlib.Takes2(head, "path", "limit")),
 		"within":            withinBuiltin,
-		"relative":          starlib.InWorld(relativeBuiltin),
+		"relative":          starlib.InWorld(starlib.Takes1(relativeBuiltin, "path")),
 		"match":             match,
-		"glob":              starlib.InWorld(glob),
-		"find":              starlib.InWorld(find),
-		"ignored":           starlib.InWorld(ignored),
-		"tracked_unchanged": starlib.InWorld(trackedUnchanged),
-		"committed_text":    starlib.InWorld(committedText),
-		"staged_text":       starlib.InWorld(stagedText),
-		"git_refs":          starlib.InWorld(gitRefs),
-		"git_settings":      starlib.InWorld(gitSettings),
+		"glob":              starlib.InWorld(starlib.Takes1(glob, "pattern")),
+		"find":              starlib.InWorld(starlib.Takes3(find, "dir", "names", "skip?")),
+		"ignored":           starlib.InWorld(starlib.Takes1(ignored, "path")),
+		"tracked_unchanged": starlib.InWorld(starlib.Takes1(trackedUnchanged, "path")),
+		"committed_text":    starlib.InWorld(starlib.Takes1(committedText, "path")),
+		"staged_text":       starlib.InWorld(starlib.Takes1(stagedText, "path")),
+		"git_refs":          starlib.InWorld(starlib.Takes1(gitRefs, "dir")),
+		"git_settings":      starlib.InWorld(starlib.Takes2(gitSettings, "dir", "pattern")),
 		"git_commits":       starlib.InWorld(gitCommits),
-		"is_text":           starlib.InWorld(isText),
-		"count_lines":       starlib.InWorld(countLines),
-		"case_twin":         starlib.InWorld(caseTwin),
-		"fingerprint":       starlib.InWorld(fingerprint),
+		"is_text":           starlib.InWorld(starlib.Takes1(isText, "path")),
+		"count_lines":       starlib.InWorld(starlib.Takes2(countLines, "path", "limit")),
+		"case_twin":         starlib.InWorld(starlib.Takes1(caseTwin, "path")),
+		"fingerprint":       starlib.InWorld(starlib.Takes3(fingerprint, "path", "sha_limit", "hash_limit")),
 		"clock":             starlib.InWorld(clock),
-		"born":              starlib.InWorld(born),
-		"backup":            starlib.InWorld(backup),
+		"born":              starlib.InWorld(starlib.Takes1(born, "path")),
+		"backup":            starlib.InWorld(starlib.Takes3(backup, "paths", "keep", "sealed?")),
 		"backups":           starlib.InWorld(backups),
-		"restore":           starlib.InWorld(restore),
+		"restore":           starlib.InWorld(starlib.Takes1(restore, "id")),
 	})
 }
 
-func stat(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var path string
-	if err := unpack("path", &path); err != nil {
-		return nil, err
-	}
+func stat(_ *starlib.World, path string) (starlark.Value, error) {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return starlark.None, nil
@@ -134,38 +130,25 @@ func stat(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	}), nil
 }
 
-func isMissing(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var path string
-	if err := unpack("path", &path); err != nil {
-		return nil, err
-	}
+func isMissing(_ *starlib.World, path string) (starlark.Value, error) {
 	_, err := os.Lstat(path)
 	return starlark.Bool(os.IsNotExist(err)), nil
 }
 
-func read(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	return textFrom(regularfile.Read, unpack)
+func read(_ *starlib.World, path string, limit int64) (starlark.Value, error) {
+	return textOrNone(regularfile.Read(path, limit)), nil
 }
 
-func head(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	return textFrom(regularfile.Head, unpack)
+func head(_ *starlib.World, path string, limit int64) (starlark.Value, error) {
+	return textOrNone(regularfile.Head(path, limit)), nil
 }
 
-func textFrom(bytesOf func(path string, limit int64) ([]byte, error), unpack starlib.Unpack) (starlark.Value, error) {
-	var path string
-	var limit int64
-	if err := unpack("path", &path, "limit", &limit); err != nil {
-		return nil, err
-	}
-	data, err := bytesOf(path, limit)
-	if err != nil {
-		return starlark.None, nil
-	}
+func textOrNone(data []byte, readErr error) starlark.Value {
 	text, err := plaintext.Decode(data)
-	if err != nil {
-		return starlark.None, nil
+	if readErr != nil || err != nil {
+		return starlark.None
 	}
-	return starlark.String(text), nil
+	return starlark.String(text)
 }
 
 func match(

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"os"
 	"path"
 	"path/filepath"
@@ -145,7 +146,7 @@ func followLinks(rest string, follow bool) string {
 		case "", ".":
 			continue
 		case "..":
-			done = done[:max(0, lastSlash(done))]
+			done = done[:max(0, bytes.LastIndexByte(done, '/'))]
 			if len(done) <= missingAt {
 				missingAt = -1
 			}
@@ -171,14 +172,6 @@ func followLinks(rest string, follow bool) string {
 	return string(done)
 }
 
-func lastSlash(name []byte) int {
-	i := len(name) - 1
-	for i >= 0 && name[i] != '/' {
-		i--
-	}
-	return i
-}
-
 func linkTarget(name string) (target string, exists bool) {
 	// Links such as /dev/stdout would describe this process, not the agent's.
 	if name == "/dev" || name == "/proc" {
@@ -202,11 +195,7 @@ func withinBuiltin(
 	return starlark.Bool(inside), nil
 }
 
-func relativeBuiltin(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	if err := unpack("path", &name); err != nil {
-		return nil, err
-	}
+func relativeBuiltin(w *starlib.World, name string) (starlark.Value, error) {
 	if rest, inside := below(name, w.Workspace); inside {
 		name = rest
 	}

@@ -28,11 +28,7 @@ func askGit(w *starlib.World, dir string, args []string, read func(string) starl
 	})
 }
 
-func gitRefs(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var dir string
-	if err := unpack("dir", &dir); err != nil {
-		return nil, err
-	}
+func gitRefs(w *starlib.World, dir string) (starlark.Value, error) {
 	const format = "--format=%(refname):%(HEAD):%(objecttype):%(symref)" // no ref's name holds a colon
 	args := []string{"for-each-ref", format, "refs/heads", "refs/tags", "refs/remotes"}
 	return askGit(w, dir, args, func(output string) starlark.Value {
@@ -50,11 +46,7 @@ func gitRefs(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	})
 }
 
-func gitSettings(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var dir, pattern string
-	if err := unpack("dir", &dir, "pattern", &pattern); err != nil {
-		return nil, err
-	}
+func gitSettings(w *starlib.World, dir, pattern string) (starlark.Value, error) {
 	return askGit(w, dir, []string{"config", "-z", "--get-regexp", "--", pattern}, func(output string) starlark.Value {
 		var settings []starlark.Value
 		for _, entry := range git.Records(output) {

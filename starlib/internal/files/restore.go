@@ -46,11 +46,7 @@ func (c backupCopy) read(root string) ([]byte, fs.FileInfo, error) {
 	return data, info, err
 }
 
-func restore(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var id string
-	if err := unpack("id", &id); err != nil {
-		return nil, err
-	}
+func restore(w *starlib.World, id string) (starlark.Value, error) {
 	return w.Attempt(func() error {
 		root, copies := allCopies(w)
 		at := slices.IndexFunc(copies, func(c backupCopy) bool { return c.id() == id })

@@ -38,9 +38,9 @@ func Module() *starlarkstruct.Module {
 		"find_all":  compiled.matcher(findAll),
 		"split":     compiled.matcher(split),
 		"sub":       compiled.sub,
-		"escape":    escape,
-		"any_shape": anyShape,
-		"valid":     compiled.valid,
+		"escape":    starlib.Unary(escape),
+		"any_shape": compiled.anyShape,
+		"valid":     starlib.Unary(compiled.valid),
 	})
 }
 
@@ -56,7 +56,7 @@ type patterns struct {
 	bySource memo.Map[string, *regexp.Regexp]
 }
 
-func (p *patterns) compile(b *starlark.Builtin, source string) (*regexp.Regexp, error) {
+func (p *patterns) compile(source string) (*regexp.Regexp, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if known, ok := p.bySource.Get(source); ok {
@@ -65,7 +65,7 @@ func (p *patterns) compile(b *starlark.Builtin, source string) (*regexp.Regexp, 
 	source = strings.Clone(source) // it may be a slice of a huge command
 	pattern, err := regexp.Compile(source)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", b.Name(), err)
+		return nil, err
 	}
 	p.bySource.Put(source, pattern, overheadBytes+len(source))
 	return pattern, nil
@@ -79,9 +79,9 @@ func (p *patterns) matcher(apply func(*regexp.Regexp, string) starlark.Value) st
 		if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &source, &text); err != nil {
 			return nil, err
 		}
-		pattern, err := p.compile(b, source)
+		pattern, err := p.compile(source)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", b.Name(), err)
 		}
 		return apply(pattern, text), nil
 	}
@@ -117,33 +117,19 @@ func (p *patterns) sub(
 	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 3, &source, &replacement, &text); err != nil {
 		return nil, err
 	}
-	pattern, err := p.compile(b, source)
+	pattern, err := p.compile(source)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", b.Name(), err)
 	}
 	return starlark.String(pattern.ReplaceAllString(text, replacement)), nil
 }
 
-func (p *patterns) valid(
-	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-) (starlark.Value, error) {
-	var source string
-	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &source); err != nil {
-		return nil, err
-	}
-	_, err := p.compile(b, source)
-	return starlark.Bool(err == nil), nil
+func (p *patterns) valid(source string) starlark.Value {
+	_, err := p.compile(source)
+	return starlark.Bool(err == nil)
 }
 
-func escape(
-	_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-) (starlark.Value, error) {
-	var text string
-	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &text); err != nil {
-		return nil, err
-	}
-	return starlark.String(regexp.QuoteMeta(text)), nil
-}
+func escape(text string) starlark.Value { return starlark.String(regexp.QuoteMeta(text)) }
 
 func tuple(groups []string) starlark.Tuple {
 	values := make(starlark.Tuple, len(groups))

@@ -42,46 +42,21 @@ import (
 // Module returns the module text.
 func Module() *starlarkstruct.Module {
 	return starlib.NewModule("text", map[string]starlib.Func{
-		"length":     unary(length),
-		"cut":        binary(cut),
-		"tail":       binary(tail),
-		"one_line":   unary(oneLine),
-		"inert":      unary(func(s string) starlark.Value { return starlark.String(plaintext.Inert(s)) }),
-		"has_han":    unary(hasHan),
-		"first_of":   binary(firstOf),
+		"length":     starlib.Unary(length),
+		"cut":        starlib.Binary(cut),
+		"tail":       starlib.Binary(tail),
+		"one_line":   starlib.Unary(oneLine),
+		"inert":      starlib.Unary(func(s string) starlark.Value { return starlark.String(plaintext.Inert(s)) }),
+		"has_han":    starlib.Unary(hasHan),
+		"first_of":   starlib.Binary(firstOf),
 		"places":     places,
-		"glob":       binary(glob),
+		"glob":       starlib.Binary(glob),
 		"hash":       digest(func() hash.Hash { return xxhash.New() }),
 		"sha256":     digest(sha256.New),
-		"base36":     unary(base36),
-		"iso_time":   unary(isoTime),
-		"local_time": unary(localTime),
+		"base36":     starlib.Unary(base36),
+		"iso_time":   starlib.Unary(isoTime),
+		"local_time": starlib.Unary(localTime),
 	})
-}
-
-func unary[A any](apply func(A) starlark.Value) starlib.Func {
-	return func(
-		_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-	) (starlark.Value, error) {
-		var first A
-		if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &first); err != nil {
-			return nil, err
-		}
-		return apply(first), nil
-	}
-}
-
-func binary[A, B any](apply func(A, B) starlark.Value) starlib.Func {
-	return func(
-		_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-	) (starlark.Value, error) {
-		var first A
-		var second B
-		if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &first, &second); err != nil {
-			return nil, err
-		}
-		return apply(first, second), nil
-	}
 }
 
 func length(s string) starlark.Value { return starlark.MakeInt(utf8.RuneCountInString(s)) }

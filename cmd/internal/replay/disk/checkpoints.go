@@ -13,11 +13,7 @@ import (
 
 // These answer as if every checkpoint had been taken, and had saved everything.
 
-func (d *Disk) survey(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var paths starlib.Strings
-	if err := unpack("policy", new(starlark.Value), "tasks", new(starlark.Value), "paths", &paths); err != nil {
-		return nil, err
-	}
+func (d *Disk) survey(_ *starlib.World, _, _ starlark.Value, paths starlib.Strings) (starlark.Value, error) {
 	found, own := 0, true
 	for _, name := range paths {
 		tree := d.tree(name)
@@ -28,11 +24,7 @@ func (d *Disk) survey(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, 
 }
 
 // expand does not know what a wildcard matches, except in a folder that the session made.
-func (d *Disk) expand(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var pattern string
-	if err := unpack("policy", new(starlark.Value), "pattern", &pattern, "hidden?", new(bool)); err != nil {
-		return nil, err
-	}
+func (d *Disk) expand(_ *starlib.World, _ starlark.Value, pattern string, _ bool) (starlark.Value, error) {
 	base, _ := doublestar.SplitPattern(pattern)
 	if folder := d.files[base]; d.files[pattern] != nil {
 		return starlib.List([]string{pattern}), nil
@@ -42,16 +34,8 @@ func (d *Disk) expand(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, 
 	return starlib.List(d.matches(pattern)), nil
 }
 
-func (d *Disk) places(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var relative string
-	if err := unpack("policy", new(starlark.Value), "relative", &relative); err != nil {
-		return nil, err
-	}
+func (d *Disk) places(w *starlib.World, _ starlark.Value, relative string) (starlark.Value, error) {
 	return starlib.List(slices.DeleteFunc(d.tree(w.Workspace), func(name string) bool {
 		return !strings.HasSuffix(name, path.Join("/", relative))
 	})), nil
-}
-
-func nothingUnsavable(*starlib.World, starlib.Unpack) (starlark.Value, error) {
-	return starlib.List(nil), nil
 }

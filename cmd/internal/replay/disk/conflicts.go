@@ -37,12 +37,7 @@ func (d *Disk) followConflicts(call *Call) {
 }
 
 // status knows only of files that are named one by one and are all in conflict.
-func (d *Disk) status(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var dir string
-	var pathspecs starlib.Strings
-	if err := unpack("dir", &dir, "pathspecs", &pathspecs, "others?", new(bool)); err != nil {
-		return nil, err
-	}
+func (d *Disk) status(_ *starlib.World, dir string, pathspecs starlib.Strings, _ bool) (starlark.Value, error) {
 	var files []starlark.Value
 	for _, name := range pathspecs {
 		if !path.IsAbs(name) {

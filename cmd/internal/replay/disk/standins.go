@@ -16,19 +16,19 @@ import (
 func (d *Disk) StandIns() starlib.StandIns {
 	return starlib.StandIns{
 		"files.stat":           d.about(stat),
-		"files.read":           d.read,
+		"files.read":           starlib.Takes2(d.read, "path", "limit"),
 		"files.is_text":        d.about(isText),
 		"files.count_lines":    d.about(countLines, "limit"),
 		"files.fingerprint":    d.about(fingerprint, "sha_limit", "hash_limit"),
 		"files.born":           d.about(born),
-		"files.glob":           d.glob,
-		"files.find":           d.find,
+		"files.glob":           starlib.Takes1(d.glob, "pattern"),
+		"files.find":           starlib.Takes3(d.find, "dir", "names", "skip?"),
 		"files.clock":          clock,
-		"checkpoint.status":    d.status,
-		"checkpoint.survey":    d.survey,
-		"checkpoint.unsavable": nothingUnsavable,
-		"checkpoint.expand":    d.expand,
-		"checkpoint.places":    d.places,
+		"checkpoint.status":    starlib.Takes3(d.status, "dir", "pathspecs", "others?"),
+		"checkpoint.survey":    starlib.Takes3(d.survey, "policy", "tasks", "paths"),
+		"checkpoint.unsavable": always(starlark.Tuple{}),
+		"checkpoint.expand":    starlib.Takes3(d.expand, "policy", "pattern", "hidden?"),
+		"checkpoint.places":    starlib.Takes2(d.places, "policy", "relative"),
 
 		// A recording does not show these. One that is not listed, as those that write or ask git, answers None.
 		"checkpoint.root":         always(starlark.String("")),
@@ -47,14 +47,12 @@ func (d *Disk) StandIns() starlib.StandIns {
 	}
 }
 
-type builtin = func(*starlib.World, starlib.Unpack) (starlark.Value, error)
-
-func always(value starlark.Value) builtin {
+func always(value starlark.Value) starlib.WorldFunc {
 	return func(*starlib.World, starlib.Unpack) (starlark.Value, error) { return value, nil }
 }
 
 // about makes a builtin that answers None for a missing file, and disregards the named further arguments.
-func (d *Disk) about(answer func(*file) starlark.Value, disregarded ...string) builtin {
+func (d *Disk) about(answer func(*file) starlark.Value, disregarded ...string) starlib.WorldFunc {
 	return func(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 		var name string
 		pairs := []any{"path", &name}
@@ -107,23 +105,14 @@ func fingerprint(f *file) starlark.Value {
 	})
 }
 
-func (d *Disk) read(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var name string
-	var limit int
-	if err := unpack("path", &name, "limit", &limit); err != nil {
-		return nil, err
-	}
+func (d *Disk) read(_ *starlib.World, name string, limit int) (starlark.Value, error) {
 	if f := d.files[path.Clean(name)]; f != nil && !f.isDir && len(f.text) <= limit {
 		return starlark.String(f.text), nil
 	}
 	return starlark.None, nil
 }
 
-func (d *Disk) glob(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var pattern string
-	if err := unpack("pattern", &pattern); err != nil {
-		return nil, err
-	}
+func (d *Disk) glob(_ *starlib.World, pattern string) (starlark.Value, error) {
 	return starlib.List(d.matches(pattern)), nil
 }
 
@@ -133,12 +122,7 @@ func (d *Disk) matches(pattern string) []string {
 	return slices.DeleteFunc(d.tree(base), isOther)
 }
 
-func (d *Disk) find(_ *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
-	var root string
-	var names, skip starlib.Strings
-	if err := unpack("dir", &root, "names", &names, "skip?", &skip); err != nil {
-		return nil, err
-	}
+func (d *Disk) find(_ *starlib.World, root string, names, skip starlib.Strings) (starlark.Value, error) {
 	var found []string
 	for _, name := range d.tree(root) {
 		folders := strings.Split(path.Dir(name[len(root):]), "/")

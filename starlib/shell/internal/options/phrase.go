@@ -1,6 +1,10 @@
 package options
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/focus-guard/focus-guard/internal/wildcard"
+)
 
 // After returns the operands that follow phrase, if they begin with it. Words
 // of the phrase ignore case and may hold * and | ("delete-*|purge"). A leading
@@ -40,7 +44,7 @@ func cutPhrase(operands []string, phrase string) ([]string, bool) {
 func Like(pattern, word string) bool {
 	word = strings.ToLower(word)
 	for glob := range strings.SplitSeq(pattern, "|") {
-		if mayMatch(glob, word) && matches(strings.ToLower(glob), word) {
+		if mayMatch(glob, word) && wildcard.Match(strings.ToLower(glob), word) {
 			return true
 		}
 	}
@@ -55,22 +59,4 @@ func mayMatch(glob, word string) bool {
 		}
 	}
 	return true
-}
-
-func matches(glob, word string) bool {
-	prefix, glob, starred := strings.Cut(glob, "*")
-	word, ok := strings.CutPrefix(word, prefix)
-	if !ok || !starred {
-		return ok && word == ""
-	}
-	for {
-		middle, rest, more := strings.Cut(glob, "*")
-		if !more {
-			return strings.HasSuffix(word, middle)
-		}
-		if _, word, ok = strings.Cut(word, middle); !ok {
-			return false
-		}
-		glob = rest
-	}
 }
