@@ -64,10 +64,11 @@ func TestThePluginWorksOnTheStandInForNewerDSH(t *testing.T) {
 	}
 }
 
-func TestTheStandInFailsThePluginOfTheFirstRelease(t *testing.T) {
+func TestTheStandInFailsABrokenPlugin(t *testing.T) {
 	p := installPlugin(t)
-	old, _ := filepath.Abs("testdata/plugins/dsh-plugin-0.1.0.mjs")
-	failed, report := p.failures("dsh.test.mjs", "PLUGIN="+(&url.URL{Scheme: "file", Path: old}).String())
+	path, _ := filepath.Abs("testdata/plugins/broken-plugin.mjs")
+	broken := url.URL{Scheme: "file", Path: path}
+	failed, report := p.failures("dsh.test.mjs", "PLUGIN="+broken.String(), "WHOLE_PLUGIN="+p.url)
 	for _, fault := range []string{
 		"the standing text", "a typed yes", "sent back", "the dialog", "a relative path", "an activation",
 	} {
