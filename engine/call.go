@@ -24,7 +24,8 @@ type Caller struct {
 	// Session is "" for a command that belongs to none; its state is not kept.
 	Session string
 	Agent   string
-	Cwd     string
+	// Cwd is "" for the session's workspace or, without one, the current folder.
+	Cwd string
 	// PermissionMode is the host's, where a hook saw it.
 	PermissionMode string
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
+	"github.com/focus-guard/focus-guard/internal/git"
 )
 
 // Engine decides events. It is safe for concurrent use, and sees an edit of
@@ -90,22 +91,5 @@ func Workspace(cwd string) string {
 	if resolved, err := filepath.EvalSymlinks(cwd); err == nil {
 		cwd = resolved
 	}
-	for dir := cwd; ; dir = filepath.Dir(dir) {
-		if isCheckout(dir) {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return cwd
-		}
-	}
-}
-
-// isCheckout is not fooled by the empty .git folders that Codex's sandbox leaves,
-// in /tmp too. A linked worktree's .git is a file.
-func isCheckout(dir string) bool {
-	info, err := os.Stat(filepath.Join(dir, ".git"))
-	if err == nil && info.IsDir() {
-		_, err = os.Lstat(filepath.Join(dir, ".git", "HEAD"))
-	}
-	return err == nil
+	return cmp.Or(filepath.FromSlash(git.Root(cwd)), cwd)
 }

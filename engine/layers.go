@@ -2,12 +2,12 @@ package engine
 
 import (
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // layers returns the layers in force in a workspace, lowest first.
@@ -28,13 +28,8 @@ func (e *Engine) untrusted(workspace string, layers []layer.Layer) (own layer.La
 		onlyInherits := layers[at].Inherited && own.Empty()
 		return own, !onlyInherits && own.Digest() != layers[at].Digest()
 	}
-	return own, !own.Empty() && e.options.Home != "" && !sameFile(layer.WorkspaceDir(workspace), e.options.Home)
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+	home := e.options.Home
+	return own, !own.Empty() && home != "" && !regularfile.Same(layer.WorkspaceDir(workspace), home)
 }
 
 // source describes the pack of layers. A dry run reads the cache but leaves it as it is.

@@ -65,18 +65,9 @@ func (p *Replay) Redact(records []audit.Record) []audit.Record {
 func (p *Replay) Call(caller Caller, command string, args map[string]any, result any) error {
 	r := p.begin(caller.event())
 	defer r.close()
-	ctx, err := r.newContext(p.layers)
+	_, value, err := r.call(command, args, nil)
 	if err != nil {
 		return err
-	}
-	function, err := ctx.Runtime.Command(command)
-	if err != nil {
-		return err
-	}
-	job := script.Job{MayChange: true, Deadline: time.Now().Add(ruleTime)}
-	value, err := ctx.Run(job, function, ctx, script.Import(args))
-	if err != nil {
-		return commandError(err)
 	}
 	return script.Export(value, result)
 }

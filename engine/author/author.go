@@ -18,6 +18,7 @@ import (
 	"github.com/focus-guard/focus-guard/engine/internal/layer"
 	"github.com/focus-guard/focus-guard/engine/internal/pack"
 	"github.com/focus-guard/focus-guard/engine/internal/script"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // Rules is the layers in force in one workspace.
@@ -56,9 +57,7 @@ func (r *Rules) places() layer.Places {
 }
 
 func (r *Rules) workspaceIsHome() bool {
-	dir, dirErr := os.Stat(layer.WorkspaceDir(r.workspace))
-	home, homeErr := os.Stat(r.options.Home)
-	return dirErr == nil && homeErr == nil && os.SameFile(dir, home)
+	return regularfile.Same(layer.WorkspaceDir(r.workspace), r.options.Home)
 }
 
 // Untrusted returns the folder of the workspace's layer if what it holds is not

@@ -33,6 +33,14 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	return err
 }
 
+// WriteInFolder is Write that first makes the folders above path, as private ones.
+func WriteInFolder(path string, data []byte, perm fs.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return Write(path, data, perm)
+}
+
 // IsAbandoned reports whether path is a temporary file whose writer was killed.
 func IsAbandoned(path string) bool {
 	if temporary, _ := filepath.Match(TempPattern, filepath.Base(path)); !temporary {

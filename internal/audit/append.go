@@ -12,6 +12,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/internal/filelock"
 	"github.com/focus-guard/focus-guard/internal/gitignore"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // rotateAt is the size that the live log does not outgrow.
@@ -47,10 +48,11 @@ func AppendWitnessed(workspace, witness string, records ...Record) error {
 
 func appendBodies(log, witness string, bodies [][]byte, limit int64) error {
 	dir, lock := filepath.Dir(log), log+".lock"
-	if err := ensureFolder(dir); err != nil {
+	if err := regularfile.MakeDir(filepath.Dir(dir), filepath.Base(dir), 0o755); err != nil {
 		return err
 	}
-	if err := errors.Join(plainFile(lock), plainFile(log), plainFile(headPath(log))); err != nil {
+	err := errors.Join(regularfile.Check(lock), regularfile.Check(log), regularfile.Check(headPath(log)))
+	if err != nil {
 		return err
 	}
 	release, err := filelock.Acquire(lock)
@@ -60,7 +62,7 @@ func appendBodies(log, witness string, bodies [][]byte, limit int64) error {
 	defer release()
 	// Git itself disregards a .gitignore that is a link, and no record is
 	// worth losing over one that cannot be written.
-	if plainFile(filepath.Join(dir, ".gitignore")) == nil {
+	if regularfile.Check(filepath.Join(dir, ".gitignore")) == nil {
 		_ = gitignore.Ensure(dir, "/"+filepath.Base(log)+"*")
 	}
 	return appendLocked(log, witness, bodies, limit)
@@ -79,14 +81,14 @@ func appendLocked(log, witness string, bodies [][]byte, limit int64) error {
 	if end.torn && !rotated {
 		lines = append([]byte("\n"), lines...)
 	}
-	if err := write(log, os.O_APPEND, lines); err != nil {
+	if err := regularfile.Append(log, lines); err != nil {
 		return err
 	}
 	head := fmt.Appendf(nil, headFormat, formatVersion, end.last.n, end.last.hash[:])
 	if witness != "" {
-		_ = write(witness, 0, head) // a sandbox may forbid it, and one that lags accuses nobody
+		_ = regularfile.Overwrite(witness, head) // a sandbox may forbid it, and one that lags accuses nobody
 	}
-	return write(headPath(log), 0, head)
+	return regularfile.Overwrite(headPath(log), head)
 }
 
 // rotate may fail, as on Windows while a viewer has the log open. The log then
@@ -178,32 +180,4 @@ func searchLast(log string) (last link, err error) {
 		}
 	}
 	return link{hash: digestOf(earlier.Sum(nil))}, nil
-}
-
-func write(path string, flags int, data []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK|flags, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Close())
-}
-
-// ensureFolder and plainFile refuse links and pipes, which a cloned repository
-// could use to aim the log at another file or to hang the hook.
-func ensureFolder(dir string) error {
-	if err := os.Mkdir(dir, 0o755); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	if info, err := os.Lstat(dir); err != nil || info.IsDir() {
-		return err
-	}
-	return fmt.Errorf("%s is a link or a file, not a folder", dir)
-}
-
-func plainFile(path string) error {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file", path)
-	}
-	return nil
 }

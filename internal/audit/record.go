@@ -6,13 +6,14 @@ package audit
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 const (
@@ -78,7 +79,7 @@ func (r Record) body() []byte {
 	field("action", r.Action)
 	field("trigger", r.Trigger)
 	field("level", r.Level)
-	field("evidence", cut(r.Evidence, maxEvidence))
+	field("evidence", plaintext.Cut(r.Evidence, maxEvidence))
 	field("pardon", r.Pardon)
 	for _, name := range slices.Sorted(maps.Keys(r.Details)) {
 		if reserved(name) {
@@ -95,12 +96,10 @@ func (r Record) body() []byte {
 func encode(value any) []byte {
 	text, isText := value.(string)
 	if isText {
-		value = cut(text, maxField)
+		value = plaintext.Cut(text, maxField)
 	}
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	if err := plaintext.PrintJSON(&out, value); err != nil {
 		return encode(fmt.Sprint(value))
 	}
 	if !isText && out.Len() > maxField {
@@ -112,18 +111,6 @@ func encode(value any) []byte {
 func orNull(s string) any {
 	if s == "" {
 		return nil
-	}
-	return s
-}
-
-// cut shortens s to limit characters, the last of them an ellipsis.
-func cut(s string, limit int) string {
-	count, last := 0, 0
-	for offset := range s {
-		if count == limit {
-			return s[:last] + "…"
-		}
-		count, last = count+1, offset
 	}
 	return s
 }

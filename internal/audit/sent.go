@@ -44,7 +44,7 @@ func markPath(log string) string { return log + ".sent" }
 
 // MarkSent saves the mark beside the log. From then on Prune spares what follows it.
 func MarkSent(log string, mark Mark) error {
-	if err := plainFile(markPath(log)); err != nil {
+	if err := regularfile.Check(markPath(log)); err != nil {
 		return err
 	}
 	return atomicfile.Write(markPath(log), fmt.Appendf(nil, markFormat, formatVersion, mark.number, mark.line), 0o600)

@@ -15,6 +15,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/focus-guard/focus-guard/internal/git"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // oldFormat is that of 0.2.0, which kept one list of changes for each task, and contents in a git directory.
@@ -48,7 +49,7 @@ func (s *Store) Migrate() {
 			continue
 		}
 		if (oldTask{s, context.Background(), old, dir, s.openVault(), seenSince}).become(task) == nil {
-			_ = appendTo(filepath.Join(dir, "migrated"), nil) // Without the note it is done again.
+			_ = regularfile.Append(filepath.Join(dir, "migrated"), nil) // Without the note it is done again.
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 const (
@@ -117,7 +119,7 @@ func (p *packs) append(id, sealed []byte) {
 
 func (p *packs) write() {
 	if len(p.buffer) > 0 && p.failure == nil {
-		p.failure = appendTo(p.file(p.end.pack), p.buffer)
+		p.failure = regularfile.Append(p.file(p.end.pack), p.buffer)
 	}
 	p.buffer = p.buffer[:0]
 }

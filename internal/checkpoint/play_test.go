@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 var playNames = []string{"a", "b", "src/c", "src/d", "data/rows", ".env"}
@@ -216,8 +218,8 @@ func (p *play) killScan() {
 	s.catalog.dir = p.at(".gitignore/nowhere")
 	s.run(scopeOf(s.listeners))
 	torn := pick(p, []string{"packs/1", "catalog/" + fmt.Sprint(p.IntN(shardCount)), "objects/" + fmt.Sprint(p.IntN(shardCount))})
-	appendTo(p.path(torn), []byte("\x00\x00\x01\x00torn"))
-	appendTo(pick(p, p.played).file(pick(p, []string{"changes", "steps"})), []byte("\n{\"hear"))
+	regularfile.Append(p.path(torn), []byte("\x00\x00\x01\x00torn"))
+	regularfile.Append(pick(p, p.played).file(pick(p, []string{"changes", "steps"})), []byte("\n{\"hear"))
 }
 
 func (p *play) person() {

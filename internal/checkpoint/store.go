@@ -19,6 +19,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
 	"github.com/focus-guard/focus-guard/internal/gitignore"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 	"github.com/focus-guard/focus-guard/internal/secret"
 )
 
@@ -181,22 +182,13 @@ func readJSON(name string, value any) error {
 	return err
 }
 
-func appendTo(name string, data []byte) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Close())
-}
-
 // appendLine starts on a new line, so that a line torn by a kill spoils no other.
 func appendLine(name string, value any) error {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	return appendTo(name, append([]byte("\n"), data...))
+	return regularfile.Append(name, append([]byte("\n"), data...))
 }
 
 func ignoreMissing(err error) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 const (
@@ -178,7 +179,7 @@ func (t *table) flush() (err error) {
 
 func (s *shard) write(name string) error {
 	if !s.isTorn && s.stored <= len(s.rows)*5/4+32 {
-		return appendTo(name, batchOf(s.pending))
+		return regularfile.Append(name, batchOf(s.pending))
 	}
 	var rows []byte
 	for key, r := range s.index() {

@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // collectAfter is how many tasks may be dropped before their contents are.
@@ -110,10 +111,10 @@ func (t *Task) isWorthKeeping() bool {
 	if note := lstat(t.file("idle")); note.Modified <= max(lstat(t.file("changes")).Modified,
 		t.lastActive().UnixNano()) {
 		if t.History().Matters() {
-			_ = appendTo(t.file("matters"), nil) // Without the note it is worked out again.
+			_ = regularfile.Append(t.file("matters"), nil) // Without the note it is worked out again.
 			return true
 		}
-		_ = appendTo(t.file("idle"), []byte("\n"))
+		_ = regularfile.Append(t.file("idle"), []byte("\n"))
 	}
 	return false
 }

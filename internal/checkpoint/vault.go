@@ -21,6 +21,7 @@ import (
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
 	"github.com/focus-guard/focus-guard/internal/filelock"
 	"github.com/focus-guard/focus-guard/internal/gitignore"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 const (
@@ -103,7 +104,7 @@ func (s *Store) forgetIfUnopenable() error {
 		os.RemoveAll(s.path("objects"))
 	}
 	err := errors.Join(os.RemoveAll(s.path("catalog")), os.MkdirAll(s.path("packs"), 0o700))
-	return errors.Join(err, appendTo(stamp(), nil))
+	return errors.Join(err, regularfile.Append(stamp(), nil))
 }
 
 func (k *keys) idOf(content []byte) []byte {

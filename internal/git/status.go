@@ -30,7 +30,8 @@ type File struct {
 	Unstaged bool
 }
 
-// Root returns the checkout that holds path, which need not exist, or "".
+// Root returns the checkout that holds path, which need not exist, or "". It is not fooled by
+// the empty .git folders that Codex's sandbox leaves, in /tmp too. A linked worktree's .git is a file.
 func Root(path string) string {
 	for dir := filepath.Clean(path); ; dir = filepath.Dir(dir) {
 		info, err := os.Stat(filepath.Join(dir, ".git"))

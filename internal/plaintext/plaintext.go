@@ -1,4 +1,4 @@
-// Package plaintext turns the bytes of a file that a person saved into text.
+// Package plaintext turns the bytes of a file that a person saved into text, and makes text fit to print.
 package plaintext
 
 import (

@@ -1,5 +1,5 @@
-// Package regularfile reads files whose names come from an agent or a
-// repository, and which may therefore be pipes, devices or enormous.
+// Package regularfile reads and writes files whose names come from an agent or a
+// repository, and which may therefore be pipes, devices, links or enormous.
 package regularfile
 
 import (
@@ -8,6 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 	"syscall"
 )
 
@@ -50,6 +52,53 @@ func Head(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+// Append adds data to a private file, which it makes if need be.
+func Append(path string, data []byte) error { return write(path, os.O_APPEND, data) }
+
+// Overwrite is for a few bytes of a fixed width, which one write replaces.
+func Overwrite(path string, data []byte) error { return write(path, 0, data) }
+
+func write(path string, flags int, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK|flags, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}
+
+// Check fails if something other than a regular file is at path. A cloned
+// repository could use a link to aim a write at another file, or a pipe to hang the hook.
+func Check(path string) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return notRegular(path)
+	}
+	return nil
+}
+
+// MakeDir creates the slash-separated folder below root, through no link.
+func MakeDir(root, relative string, perm fs.FileMode) error {
+	for part := range strings.SplitSeq(relative, "/") {
+		root = filepath.Join(root, part)
+		if err := os.Mkdir(root, perm); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		if info, err := os.Lstat(root); err != nil {
+			return err
+		} else if !info.IsDir() {
+			return fmt.Errorf("%s is a link or a file, not a folder", root)
+		}
+	}
+	return nil
+}
+
+// Same reports whether two paths lead to one file or folder.
+func Same(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 func notRegular(path string) error { return fmt.Errorf("%s is not a regular file", path) }

@@ -69,15 +69,6 @@ func (a *App) callerHere() (engine.Caller, error) {
 	return engine.Caller{}, err
 }
 
-// CallHere runs a command of the rules that belongs to the workspace and to no session.
-func (a *App) CallHere(name string, args, result any) error {
-	cwd, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	return a.Engine().Call(engine.Caller{Cwd: cwd}, name, args, result)
-}
-
 // CallerOf returns the caller for a person's command on a session.
 func CallerOf(session engine.SessionInfo) engine.Caller {
 	return engine.Caller{Host: session.Host, Session: session.ID, Cwd: session.Workspace}

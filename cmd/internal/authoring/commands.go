@@ -3,7 +3,6 @@
 package authoring
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/engine/author"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 // Commands returns this package's part of the command line.
@@ -38,13 +38,7 @@ func open(a *app.App, dirs []string) (*author.Rules, error) {
 	return rules, nil
 }
 
-func asJSON(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.Encode(value)
-	return strings.TrimSuffix(out.String(), "\n")
-}
+func asJSON(value any) string { return strings.TrimSuffix(string(plaintext.JSON(value)), "\n") }
 
 // printable keeps a repository's text from steering the terminal.
 func printable(text string) string {

@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 func evalCommand(a *app.App) *cobra.Command {
@@ -112,12 +112,6 @@ func blockOrAllow(decision engine.Decision) string {
 	return block
 }
 
-func printJSON(out io.Writer, value any) {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.Encode(value)
-}
-
 func score(out io.Writer, corpora []corpus, j *judge, asJSON bool) (err error) {
 	for _, corpus := range corpora {
 		// Counts by expectation, then by decision.
@@ -127,7 +121,7 @@ func score(out io.Writer, corpora []corpus, j *judge, asJSON bool) (err error) {
 			counts[c.Expect][v.Decision]++
 			switch {
 			case asJSON:
-				printJSON(out, v)
+				plaintext.PrintJSON(out, v)
 			case c.Expect == block && v.Decision == allow:
 				fmt.Fprintf(out, "%s:%d: missed: %.200q\n", corpus.name, c.line, v.Command)
 			case c.Expect == allow && v.Decision == block:
@@ -175,7 +169,7 @@ func compare(out io.Writer, corpora []corpus, current, edited *judge, asJSON boo
 			now.Was = was.Decision
 			switch place := fmt.Sprintf("%s:%d", corpus.name, c.line); {
 			case asJSON:
-				printJSON(out, now)
+				plaintext.PrintJSON(out, now)
 			case now.Decision == block:
 				fmt.Fprintf(out, "%s: newly blocked (%s): %.200q\n", place, now.cause(), now.Command)
 			default:

@@ -135,7 +135,7 @@ func printExplanation(explanation engine.Explanation, asJSON bool) error {
 	}
 	decision := explanation.Decision
 	if asJSON {
-		printJSON(os.Stdout, struct {
+		plaintext.PrintJSON(os.Stdout, struct {
 			Verdict string `json:"decision"`
 			engine.Decision
 			reasoning

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,7 @@ func allowCommand(a *app.App) *cobra.Command {
 		Short: "List this repository's standing permissions, or add or remove one",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			here := callerHere()
+			var here engine.Caller
 			if command.Flags().Changed("add") {
 				return printCall(a, here, "add-permission", map[string]string{"command": add})
 			}
@@ -47,10 +46,4 @@ func allowCommand(a *app.App) *cobra.Command {
 	command.Flags().BoolVar(&all, "all", false, "list those of every repository")
 	command.MarkFlagsMutuallyExclusive("add", "remove", "all")
 	return command
-}
-
-// callerHere belongs to no session.
-func callerHere() engine.Caller {
-	cwd, _ := os.Getwd()
-	return engine.Caller{Cwd: cwd}
 }

@@ -32,7 +32,7 @@ func pauseCommand(a *app.App) *cobra.Command {
 			if session != "" {
 				return printCallOn(a, session, "pause", args)
 			}
-			if err := printCall(a, callerHere(), "pause", args); err != nil {
+			if err := printCall(a, engine.Caller{}, "pause", args); err != nil {
 				return err
 			}
 			_, err = callRunningSessions(a, "follow-pause")
@@ -57,7 +57,7 @@ func resumeCommand(a *app.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printCall(a, callerHere(), "resume", map[string]bool{"sessions_paused": anyPaused})
+			return printCall(a, engine.Caller{}, "resume", map[string]bool{"sessions_paused": anyPaused})
 		},
 	}
 	command.Flags().StringVar(&session, "session", "", oneSessionUsage)

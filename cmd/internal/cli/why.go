@@ -9,6 +9,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
+	"github.com/focus-guard/focus-guard/engine"
 	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
@@ -25,7 +26,7 @@ func whyCommand(a *app.App) *cobra.Command {
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
-			caller := callerHere()
+			var caller engine.Caller
 			if len(refusal) > 0 {
 				if session := a.Engine().Session(refusal[0]["session"]); session.Workspace != "" {
 					caller.Host, caller.Session = session.Host, session.ID

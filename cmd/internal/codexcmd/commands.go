@@ -113,9 +113,7 @@ func runAndPrint(cmd *cobra.Command, a *app.App, request map[string]any, given r
 	said := run(ctx, a, caller, request, progress, to)
 
 	if given.json {
-		encoder := json.NewEncoder(cmd.OutOrStdout())
-		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(said.Fields)
+		err = plaintext.PrintJSON(cmd.OutOrStdout(), said.Fields)
 	} else {
 		err = errors.Join(show(cmd.OutOrStdout(), said.Answer), show(cmd.ErrOrStderr(), said.Text))
 	}

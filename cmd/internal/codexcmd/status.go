@@ -49,7 +49,7 @@ func lastRunFile(guard *engine.Engine) string {
 func rememberRun(guard *engine.Engine, run lastRun) {
 	run.Version, run.At = lastRunVersion, time.Now().UTC().Format(time.RFC3339)
 	if encoded, err := json.Marshal(run); err == nil && guard.Home() != "" {
-		_ = writePrivate(lastRunFile(guard), encoded)
+		_ = atomicfile.WriteInFolder(lastRunFile(guard), encoded, 0o600)
 	}
 }
 
@@ -60,11 +60,4 @@ func recallRun(guard *engine.Engine) *lastRun {
 		return nil
 	}
 	return &run
-}
-
-func writePrivate(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, content, 0o600)
 }

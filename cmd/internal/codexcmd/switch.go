@@ -7,6 +7,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/atomicfile"
 	"github.com/focus-guard/focus-guard/internal/filelock"
 )
 
@@ -27,7 +28,7 @@ func Switch(a *app.App, caller engine.Caller, tool string, args map[string]any) 
 	if err := guard.Call(caller, tool, args, &change); err != nil {
 		return "", err
 	}
-	if err := writePrivate(change.Path, []byte(change.Content)); err != nil {
+	if err := atomicfile.WriteInFolder(change.Path, []byte(change.Content), 0o600); err != nil {
 		return "", fmt.Errorf("cannot save the switch: %w", err)
 	}
 	return change.Text, nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 const copilot = "copilot"
@@ -181,7 +182,7 @@ func (copilotCodec) encode(event engine.Event, decision engine.Decision, form de
 	if decision.Action != engine.Pass || decision.Notice == "" {
 		return copilotAnswer(event, decision, form)
 	}
-	progress := marshal(map[string]string{"type": "progress", "message": clip(decision.Notice)})
+	progress := plaintext.JSON(map[string]string{"type": "progress", "message": clip(decision.Notice)})
 	decision.Notice = ""
 	return Answer{Stdout: append(progress, copilotAnswer(event, decision, form).Stdout...)}
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/events.txt")
@@ -53,7 +54,7 @@ func setFields(value reflect.Value) (out string) {
 		case v.Kind() == reflect.Bool:
 			out += " " + field.Name
 		default:
-			out += " " + field.Name + "=" + strings.TrimSpace(string(marshal(v.Interface())))
+			out += " " + field.Name + "=" + strings.TrimSpace(string(plaintext.JSON(v.Interface())))
 		}
 	}
 	return out

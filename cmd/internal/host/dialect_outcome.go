@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 // readOutcome fills in how a call ended, as far as the shared keys let on.
@@ -44,7 +45,7 @@ func responseText(response any) string {
 			return text
 		}
 	}
-	return strings.TrimSpace(string(marshal(response)))
+	return strings.TrimSpace(string(plaintext.JSON(response)))
 }
 
 func structuredText(response object) (string, bool) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 // replyDialect says how a host's reading of Claude Code's answers differs.
@@ -112,5 +113,5 @@ func (r reply) bytes() []byte {
 	if r == (reply{}) {
 		return nil
 	}
-	return marshal(r)
+	return plaintext.JSON(r)
 }

@@ -1,9 +1,7 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -53,15 +51,6 @@ func encode(event engine.Event, decision engine.Decision, form denialForm) Answe
 	decision.Reason = cmp.Or(strings.TrimSpace(decision.Reason), "[FocusGuard] refused")
 	c, _ := codecNamed(event.Host) // a host with no codec gets the most widely read answer
 	return c.encode(event, decision, form)
-}
-
-// marshal writes one line, leaving < and & readable.
-func marshal(value any) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // strings and decoded JSON always encode
-	return out.Bytes()
 }
 
 func lines(texts ...string) string {

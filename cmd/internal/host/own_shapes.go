@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 // This file serves the hosts whose payloads and answers are not in Claude Code's shapes.
@@ -14,7 +15,7 @@ import (
 // The moment, which both are told, sets it apart from an earlier call with the same arguments.
 func derivedID(tool engine.Tool, moment any) string {
 	hash := fnv.New64a()
-	hash.Write(marshal([]any{moment, tool.Args}))
+	hash.Write(plaintext.JSON([]any{moment, tool.Args}))
 	return strconv.FormatUint(hash.Sum64(), 16)
 }
 
@@ -45,13 +46,13 @@ func wordsForModel(decision engine.Decision) string {
 // denial always prints the host's JSON, since some hosts lose a reason that is on stderr alone.
 func denial(reply any, reason string, form denialForm) Answer {
 	if form == byJSON {
-		return Answer{Stdout: marshal(reply)}
+		return Answer{Stdout: plaintext.JSON(reply)}
 	}
-	return Answer{Stdout: marshal(reply), Stderr: []byte(reason + "\n"), Status: denied}
+	return Answer{Stdout: plaintext.JSON(reply), Stderr: []byte(reason + "\n"), Status: denied}
 }
 
 func unlessEmpty(reply any) Answer {
-	if printed := marshal(reply); string(printed) != "{}\n" {
+	if printed := plaintext.JSON(reply); string(printed) != "{}\n" {
 		return Answer{Stdout: printed}
 	}
 	return Answer{}

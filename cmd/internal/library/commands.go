@@ -13,6 +13,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
+	"github.com/focus-guard/focus-guard/engine"
 )
 
 // Commands returns this package's part of the command line.
@@ -28,7 +29,7 @@ func Built(a *app.App) string { return existing(a, blocksDir)[0] }
 // existing returns the folders of that name in the guard's storage and in the
 // workspace, which differ under storage = "home". If neither exists it names the first.
 func existing(a *app.App, name string) (found []string) {
-	roots := slices.Compact([]string{a.Engine().Storage(trail.Workspace()), trail.Workspace()})
+	roots := slices.Compact([]string{a.Engine().Storage(engine.Workspace(".")), engine.Workspace(".")})
 	for _, root := range roots {
 		if _, err := os.Stat(filepath.Join(root, name)); err == nil {
 			found = append(found, filepath.Join(root, name))
@@ -52,7 +53,7 @@ func buildCommand(a *app.App) *cobra.Command {
 				sources = existing(a, notesDir)
 			}
 			if out == "" {
-				out = filepath.Join(a.Engine().Storage(trail.Workspace()), blocksDir)
+				out = filepath.Join(a.Engine().Storage(engine.Workspace(".")), blocksDir)
 			}
 			passages, err := readSources(sources, tag, out)
 			if err != nil {

@@ -50,7 +50,7 @@ func notesIn(folder, out string) (notes []string, err error) {
 	if info, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder; put Markdown notes there, or name their folder with --src", folder)
 	}
-	if sameFolder(folder, out) {
+	if regularfile.Same(folder, out) {
 		return nil, fmt.Errorf("%s cannot be both --src and --out", folder)
 	}
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -60,7 +60,7 @@ func notesIn(folder, out string) (notes []string, err error) {
 		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
 		isNote := strings.EqualFold(path.Ext(name), ".md") && !strings.EqualFold(entry.Name(), "README.md")
 		switch {
-		case entry.IsDir() && (hidden || sameFolder(filepath.Join(folder, name), out)):
+		case entry.IsDir() && (hidden || regularfile.Same(filepath.Join(folder, name), out)):
 			return fs.SkipDir
 		case !entry.IsDir() && !hidden && isNote:
 			notes = append(notes, name)
@@ -68,15 +68,6 @@ func notesIn(folder, out string) (notes []string, err error) {
 		return nil
 	})
 	return notes, err
-}
-
-func sameFolder(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB)
-	}
-	return false
 }
 
 func readText(file string) (string, error) {

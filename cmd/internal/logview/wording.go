@@ -8,6 +8,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
+	"github.com/focus-guard/focus-guard/engine"
 )
 
 // wording says how events are named: for a person in plain words, and for a
@@ -19,7 +20,7 @@ func wordingFor(a *app.App, plain bool) wording {
 	var spoken struct{ Setting, Heard string }
 	if plain {
 		caller, _ := a.Caller("")
-		caller.Cwd = trail.Workspace()
+		caller.Cwd = engine.Workspace(".")
 		a.Engine().Call(caller, "language", nil, &spoken) // A log stays readable without the rules.
 	}
 	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,7 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/replay/recording"
 	"github.com/focus-guard/focus-guard/cmd/internal/report"
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 const (
@@ -96,7 +96,7 @@ func (r *run) loadRules(options engine.Options, named bool) (err error) {
 
 // newPlayer refuses rules that do not load: totals for other rules than those asked for would mislead.
 func (r *run) newPlayer(options engine.Options, named bool) (*player, error) {
-	p, here := &player{engine: engine.New(options), reports: r.output != ""}, trail.Workspace()
+	p, here := &player{engine: engine.New(options), reports: r.output != ""}, engine.Workspace(".")
 	if err := p.engine.Load(here); err != nil {
 		return nil, err
 	}
@@ -162,17 +162,11 @@ func (r *run) list(found intervention) error {
 	case !r.notes && (found.Action == note || found.Was == note):
 	case r.asJSON:
 		r.progress.Clear()
-		return printJSON(r.out, found)
+		return plaintext.PrintJSON(r.out, found)
 	default:
 		r.summary.add(found)
 	}
 	return nil
-}
-
-func printJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }
 
 func (r *run) finish() error {
@@ -187,7 +181,7 @@ func (r *run) finish() error {
 		}
 	}
 	if r.asJSON {
-		return printJSON(r.out, r.totals)
+		return plaintext.PrintJSON(r.out, r.totals)
 	}
 	r.summary.print(r.out)
 	r.totals.printPlayed(r.out, r.counts.FirstUnread)
@@ -206,7 +200,7 @@ func (r *run) finish() error {
 // noSession keeps a file that was not understood from looking like a quiet session.
 func (r *run) noSession() error {
 	if r.asJSON {
-		printJSON(r.out, r.totals)
+		plaintext.PrintJSON(r.out, r.totals)
 	}
 	if first := r.counts.FirstSkipped; first.Line > 0 {
 		const formats = "a transcript, a rollout, a DSH log or a file of payloads"

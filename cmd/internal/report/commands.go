@@ -53,7 +53,7 @@ func (o *options) run(cmd *cobra.Command, a *app.App, logs []trail.Log) error {
 	p := NewPage(int(min(o.tasks, math.MaxInt)))
 	var failures []error
 	for _, log := range logs {
-		if err := p.read(reader, log); err != nil {
+		if err := p.read(reader, log, a.Engine().Witness(log.Path)); err != nil {
 			failures = append(failures, err)
 		}
 	}
@@ -75,7 +75,7 @@ func (o *options) run(cmd *cobra.Command, a *app.App, logs []trail.Log) error {
 	return errors.Join(failures...)
 }
 
-func (p *Page) read(reader *trail.Reader, log trail.Log) error {
+func (p *Page) read(reader *trail.Reader, log trail.Log, witness string) error {
 	from := &source{Name: log.Name}
 	p.Sources = append(p.Sources, from)
 	err := reader.Read(log, func(_ audit.Entry, e *trail.Event) error {
@@ -83,7 +83,7 @@ func (p *Page) read(reader *trail.Reader, log trail.Log) error {
 		return nil
 	})
 	if err == nil {
-		from.Verdict, err = audit.Verify(log.Path, audit.VerifyOptions{})
+		from.Verdict, err = audit.Verify(log.Path, audit.VerifyOptions{Witness: witness})
 	}
 	if err != nil {
 		from.Problem = err.Error()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/atomicfile"
 )
 
 // script is the session that rules/pipeline/commands/bench.star describes.
@@ -134,11 +135,7 @@ func writeFiles(dir string, files map[string]string) error {
 		if !filepath.IsLocal(name) {
 			return fmt.Errorf("the session's file %q is outside its workspace", name)
 		}
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		if err := atomicfile.WriteInFolder(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
+	"github.com/focus-guard/focus-guard/engine"
 )
 
 // Commands returns this package's part of the command line.
@@ -74,7 +75,7 @@ func restoreCommand(a *app.App) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			var result answer
 			request := map[string]any{"name": strings.Join(args, ""), "force": force}
-			if err := a.CallHere("restore", request, &result); err != nil {
+			if err := a.Engine().Call(engine.Caller{}, "restore", request, &result); err != nil {
 				return err
 			}
 			return result.print(command, asJSON)
@@ -93,7 +94,7 @@ func envCommand(a *app.App) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			var result answer
-			if err := a.CallHere("env", map[string]any{"prefer": prefer}, &result); err != nil {
+			if err := a.Engine().Call(engine.Caller{}, "env", map[string]any{"prefer": prefer}, &result); err != nil {
 				return err
 			}
 			return result.print(command, false)

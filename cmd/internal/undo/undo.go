@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -126,13 +125,9 @@ func (r *run) readOperands(args []string) error {
 }
 
 func (r *run) call(name string, args any) (result answer, err error) {
-	cwd, err := os.Getwd()
-	if err != nil {
-		return result, err
-	}
 	line := trail.NewProgress(r.command.ErrOrStderr())
 	defer line.Clear()
-	err = r.Engine().CallWatched(engine.Caller{Cwd: cwd}, name, args, &result, func(done, total int) {
+	err = r.Engine().CallWatched(engine.Caller{}, name, args, &result, func(done, total int) {
 		line.Update(func() string { return fmt.Sprintf("%s: %d of %d files", r.command.Name(), done, total) })
 	})
 	return result, err

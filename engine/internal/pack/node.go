@@ -1,8 +1,6 @@
 package pack
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"iter"
 	"maps"
@@ -14,6 +12,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/focus-guard/focus-guard/engine/internal/layer"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 // node is a TOML value that remembers where it was written, through any number
@@ -197,10 +196,4 @@ func (d document) lineOf(primitive toml.Primitive) int {
 }
 
 // encode leaves <, > and & alone, so that strings decode on the fast path.
-func encode(value any) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.Encode(value)
-	return out.Bytes()
-}
+func encode(value any) []byte { return plaintext.JSON(value) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/internal/filelock"
 	"github.com/focus-guard/focus-guard/internal/gitignore"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // The index spares a person's commands the reading of every session. It says
@@ -75,15 +76,7 @@ func keepingIndex(stateDir string, change func() error) error {
 	return err
 }
 
-// overwrite is for a few bytes of a fixed width, which one write replaces.
-func overwrite(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return errors.Join(err, file.Close())
-}
+func overwrite(path, text string) error { return regularfile.Overwrite(path, []byte(text)) }
 
 func latestPath(stateDir, workspace string) string {
 	return filepath.Join(stateDir, latestDir, hashed(workspace))
@@ -114,7 +107,7 @@ func (s *Session) isChanging(key string) bool {
 func (s *Session) index() (saved func()) {
 	err, saved := s.markLatest(), func() {}
 	if s.isChanging("@workspace") {
-		err = errors.Join(err, appendTo(membersPath(s.stateDir, s.Fact("workspace")),
+		err = errors.Join(err, regularfile.Append(membersPath(s.stateDir, s.Fact("workspace")),
 			[]byte(filepath.Base(s.dir)+"\n")))
 	}
 	if s.isChanging(ledgerKey) {
@@ -209,11 +202,6 @@ func Waiting(stateDir, workspace string) (waiting []Saved, err error) {
 				waiting = append(waiting, s)
 			}
 		}
-	}
-	// A hook of 0.1.0 that is still installed marks nothing.
-	latest, found, _ := Latest(stateDir, workspace)
-	if found && latest.isWaiting() && !slices.ContainsFunc(waiting, func(s Saved) bool { return s.dir == latest.dir }) {
-		waiting = append(waiting, latest)
 	}
 	sortNewestFirst(waiting)
 	return waiting, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // A key file is a header, then one line for each change:
@@ -142,7 +143,7 @@ func lastOfEach(changes []Entry) (kept []Entry) {
 // only the newest limit entries, or all of them if limit is 0.
 func (f *keyFile) save(path string, changes []Entry, limit int) error {
 	if added := format(lastOfEach(changes)); len(added) <= f.room {
-		return appendTo(path, added)
+		return regularfile.Append(path, added)
 	}
 	live := f.entries(changes)
 	if limit > 0 && len(live) > limit {
@@ -157,13 +158,4 @@ func format(entries []Entry) (lines []byte) {
 		lines = appendLine(lines, entry)
 	}
 	return lines
-}
-
-func appendTo(path string, data []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Close())
 }

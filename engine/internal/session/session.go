@@ -19,6 +19,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/focus-guard/focus-guard/internal/filelock"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 const (
@@ -304,7 +305,7 @@ func (s *Session) saveFile(last change) error {
 	case putEntry:
 		return s.file(last.file).save(path, changes, last.limit)
 	case appendText:
-		return appendTo(path, []byte(joinValues(changes)))
+		return regularfile.Append(path, []byte(joinValues(changes)))
 	}
 	return nil
 }

@@ -49,11 +49,8 @@ func LeaveTicket(stateDir, tool string, args map[string]any, ticket Ticket) erro
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(ticketsDir(stateDir), 0o700); err != nil {
-		return err
-	}
 	name := fmt.Sprintf("%s%d-%d", ticketPrefix(tool, args), time.Now().UnixNano(), os.Getpid())
-	return atomicfile.Write(filepath.Join(ticketsDir(stateDir), name), encoded, 0o600)
+	return atomicfile.WriteInFolder(filepath.Join(ticketsDir(stateDir), name), encoded, 0o600)
 }
 
 // ClaimTicket takes the newest ticket for a call: an older one may be that of a

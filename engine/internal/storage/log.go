@@ -12,6 +12,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/internal/audit"
 	"github.com/focus-guard/focus-guard/internal/filelock"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 const (
@@ -44,8 +45,8 @@ func logFiles(root string) (names []string) {
 
 func lockLog(root string) (release func(), err error) {
 	lock := filepath.Join(root, logDir, lockName)
-	if exists(lock) && !isPlainBelow(root, logDir+"/"+lockName) {
-		return nil, fmt.Errorf("%s is not a regular file", lock)
+	if err := regularfile.Check(lock); err != nil {
+		return nil, err
 	}
 	return filelock.Acquire(lock)
 }

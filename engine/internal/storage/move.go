@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -35,10 +34,10 @@ func ignoreIn(root string, names []string) error {
 }
 
 func ignoreBelow(root, dir string, patterns ...string) error {
-	if err := makeBelow(root, dir, 0o755); err != nil {
+	if err := regularfile.MakeDir(root, dir, 0o755); err != nil {
 		return err
 	}
-	if file := path.Join(dir, ignoreFile); exists(filepath.Join(root, file)) && !isPlainBelow(root, file) {
+	if regularfile.Check(filepath.Join(root, dir, ignoreFile)) != nil {
 		return nil // git disregards a link
 	}
 	return gitignore.Ensure(filepath.Join(root, dir), patterns...)
@@ -73,7 +72,8 @@ func moveTree(from, to, name string) error {
 		return moveKeepingBoth(from, to, name)
 	}
 	entries, err := os.ReadDir(source)
-	err = errors.Join(err, makeBelow(to, path.Dir(name), 0o755), makeBelow(to, name, info.Mode().Perm()))
+	err = errors.Join(err, regularfile.MakeDir(to, path.Dir(name), 0o755),
+		regularfile.MakeDir(to, name, info.Mode().Perm()))
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func moveTree(from, to, name string) error {
 // moveKeepingBoth never replaces a file: one that differs arrives as NAME.kept-N.
 func moveKeepingBoth(from, to, name string) error {
 	source, target := filepath.Join(from, name), filepath.Join(to, name)
-	if err := makeBelow(to, path.Dir(name), 0o755); err != nil {
+	if err := regularfile.MakeDir(to, path.Dir(name), 0o755); err != nil {
 		return err
 	}
 	for n := 1; exists(target); n++ {
@@ -138,17 +138,4 @@ func isPlainBelow(root, name string) bool {
 		}
 	}
 	return true
-}
-
-func makeBelow(root, name string, perm fs.FileMode) error {
-	for part := range strings.SplitSeq(path.Clean(name), "/") {
-		root = filepath.Join(root, part)
-		if err := os.Mkdir(root, perm); err != nil && !errors.Is(err, fs.ErrExist) {
-			return err
-		}
-		if info, err := os.Lstat(root); err != nil || !info.IsDir() {
-			return fmt.Errorf("%s is a link or a file, not a folder", root)
-		}
-	}
-	return nil
 }

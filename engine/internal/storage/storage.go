@@ -156,10 +156,7 @@ func (p Places) prepareHome(withStandIn bool) error {
 	if err := gitignore.Private(filepath.Dir(dir)); err != nil || !withStandIn {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	return atomicfile.Write(filepath.Join(dir, ownerFile), []byte(p.Workspace), 0o600)
+	return atomicfile.WriteInFolder(filepath.Join(dir, ownerFile), []byte(p.Workspace), 0o600)
 }
 
 // whileLocked lets one process at a time move files to or from the stand-ins of a home.

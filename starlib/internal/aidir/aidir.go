@@ -4,8 +4,7 @@
 package aidir
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,11 +23,9 @@ const lockName = ".lock"
 
 // Prepare creates the folder, and has git ignore the names that the caller generates in it.
 func Prepare(workspace string, generated ...string) (dir string, err error) {
-	if dir, err = MakeDir(workspace, Name); err != nil {
-		return "", err
-	}
+	dir = filepath.Join(workspace, Name)
 	ignore := filepath.Join(dir, ".gitignore")
-	if err := CheckPlain(ignore); err != nil {
+	if err := cmp.Or(regularfile.MakeDir(workspace, Name, 0o755), regularfile.Check(ignore)); err != nil {
 		return "", err
 	}
 	patterns := []string{"/" + lockName, ".fg-*.tmp"}
@@ -51,35 +48,10 @@ func Prepare(workspace string, generated ...string) (dir string, err error) {
 // Lock takes the lock of a prepared folder.
 func Lock(dir string) (release func(), err error) {
 	path := filepath.Join(dir, lockName)
-	if err := CheckPlain(path); err != nil {
+	if err := regularfile.Check(path); err != nil {
 		return nil, err
 	}
 	return filelock.Acquire(path)
-}
-
-// MakeDir creates the slash-separated folder below root, through no link.
-func MakeDir(root, relative string) (string, error) {
-	dir := root
-	for part := range strings.SplitSeq(relative, "/") {
-		dir = filepath.Join(dir, part)
-		if err := os.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
-			return "", err
-		}
-		if info, err := os.Lstat(dir); err != nil {
-			return "", err
-		} else if !info.IsDir() {
-			return "", fmt.Errorf("%s is a link or a file, not a folder", dir)
-		}
-	}
-	return dir, nil
-}
-
-// CheckPlain fails if something other than a regular file is at path.
-func CheckPlain(path string) error {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is a link or a special file, not a regular file", path)
-	}
-	return nil
 }
 
 // ModeOf returns the permissions that a replacement of path should keep.

@@ -173,7 +173,7 @@ func rewrite(path string, change func([]byte) ([]byte, error)) error {
 
 // load returns nil for a missing file.
 func load(path string) ([]byte, error) {
-	if err := aidir.CheckPlain(path); err != nil {
+	if err := regularfile.Check(path); err != nil {
 		return nil, err
 	}
 	data, err := regularfile.Read(path, maxBytes)

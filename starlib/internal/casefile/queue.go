@@ -31,7 +31,7 @@ type queue struct{ dir string }
 func openQueue(workspace string) (queue, error) {
 	dir, err := aidir.Prepare(workspace, fileName, queueDir+"/")
 	if err == nil {
-		dir, err = aidir.MakeDir(dir, queueDir)
+		dir, err = filepath.Join(dir, queueDir), regularfile.MakeDir(dir, queueDir, 0o755)
 	}
 	return queue{dir}, err
 }
@@ -56,7 +56,7 @@ func (q queue) waiting() (paths []string) {
 // again after unlocking, for the sake of those who found the lock taken.
 func (q queue) drain(file func(entries []string) error) error {
 	path := filepath.Join(q.dir, "lock")
-	if err := aidir.CheckPlain(path); err != nil {
+	if err := regularfile.Check(path); err != nil {
 		return err
 	}
 	for end := time.Now().Add(drainTime); len(q.waiting()) > 0 && time.Now().Before(end); {

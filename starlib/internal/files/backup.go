@@ -144,11 +144,10 @@ func backup(w *starlib.World, paths starlib.Strings, keep int, isSealed bool) (s
 // makePrivate closes the folder of copies to other users: an original may have
 // been private only by way of its own folder.
 func makePrivate(aiDir string) error {
-	root, err := aidir.MakeDir(aiDir, backupDir)
-	if err != nil {
+	if err := regularfile.MakeDir(aiDir, backupDir, 0o700); err != nil {
 		return err
 	}
-	return os.Chmod(root, 0o700)
+	return os.Chmod(filepath.Join(aiDir, backupDir), 0o700)
 }
 
 func describeCopy(name, workspace string, micros uint64) (made backupCopy, data []byte, info fs.FileInfo, err error) {
@@ -203,16 +202,8 @@ func readWhole(name string) ([]byte, fs.FileInfo, error) {
 
 // plainPlace makes the folders for a slash-separated name below root, through no link.
 func plainPlace(root, name string, folders fs.FileMode) (string, error) {
-	dir := root
-	for part := range strings.SplitSeq(path.Dir(name), "/") {
-		os.Mkdir(filepath.Join(dir, part), folders) // MakeDir says what is wrong, if anything is.
-		var err error
-		if dir, err = aidir.MakeDir(dir, part); err != nil {
-			return "", err
-		}
-	}
-	target := filepath.Join(dir, path.Base(name))
-	return target, aidir.CheckPlain(target)
+	target := filepath.Join(root, name)
+	return target, cmp.Or(regularfile.MakeDir(root, path.Dir(name), folders), regularfile.Check(target))
 }
 
 func prune(root string, copies []backupCopy) error {

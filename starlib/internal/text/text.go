@@ -65,14 +65,7 @@ func cut(s string, limit int) starlark.Value {
 	if limit <= 0 {
 		return starlark.String("")
 	}
-	count, previous := 0, 0
-	for offset := range s {
-		if count == limit {
-			return starlark.String(s[:previous] + "…")
-		}
-		count, previous = count+1, offset
-	}
-	return starlark.String(s)
+	return starlark.String(plaintext.Cut(s, limit))
 }
 
 func tail(s string, count int) starlark.Value {

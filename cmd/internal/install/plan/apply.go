@@ -88,10 +88,7 @@ func (p *Plan) commit(c *change) error {
 		mode = info.Mode().Perm()
 	}
 	p.made.add(target)
-	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
-		return err
-	}
-	return atomicfile.Write(target, []byte(c.bom+c.new), mode)
+	return atomicfile.WriteInFolder(target, []byte(c.bom+c.new), mode)
 }
 
 func isTaken(path string) bool {

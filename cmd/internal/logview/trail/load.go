@@ -12,20 +12,11 @@ import (
 	"github.com/focus-guard/focus-guard/internal/audit"
 )
 
-// Workspace returns the workspace that holds the current folder.
-func Workspace() string {
-	cwd, err := os.Getwd()
-	if err != nil {
-		return "."
-	}
-	return engine.Workspace(cwd)
-}
-
 // LogPath returns the log that a command's arguments name: a file, a folder of
 // a workspace, or with no argument the current workspace.
 func LogPath(e *engine.Engine, args []string) string {
 	if len(args) == 0 {
-		return e.AuditLog(Workspace())
+		return e.AuditLog(engine.Workspace("."))
 	}
 	if info, err := os.Stat(args[0]); err != nil || !info.IsDir() {
 		return args[0]

@@ -25,7 +25,7 @@ const searchDepth = 5
 // is as for LogPath, or a folder that holds workspaces or copies of their logs.
 func Logs(e *engine.Engine, args []string) (logs []Log) {
 	if len(args) == 0 {
-		return []Log{{Workspace(), LogPath(e, nil)}}
+		return []Log{{engine.Workspace("."), LogPath(e, nil)}}
 	}
 	seen := map[string]bool{}
 	for _, arg := range args {

@@ -23,7 +23,7 @@ type Meanings map[string]*Meaning
 // LoadMeanings asks the rules. A log stays readable when they cannot answer.
 func LoadMeanings(a *app.App, warnings io.Writer) Meanings {
 	var rows []*Meaning
-	err := a.Engine().Call(engine.Caller{Cwd: Workspace()}, "actions", struct{}{}, &rows)
+	err := a.Engine().Call(engine.Caller{Cwd: engine.Workspace(".")}, "actions", struct{}{}, &rows)
 	if err != nil && !a.NoBuiltin {
 		fmt.Fprintln(warnings, "focus-guard: actions are shown by name only:", err)
 	}
