@@ -113,11 +113,13 @@ func (p *Plan) settle(wishes []wish) {
 
 func (p *Plan) obstacle(edit Edit, going map[string]bool) Reason {
 	repository := gitFolderOf(edit.Path)
+	// Hooks and info are what people write there. A stale lock or ref would harm a repository that lives on.
+	isGitsState := repository != "" && !within(edit.Path, repository+"/hooks") && !within(edit.Path, repository+"/info")
 	switch {
 	case edit.To != "" || edit.Now.sameContent(edit.Back):
 	case repository == edit.Path && edit.removesFolder():
 		return Repository
-	case repository != "" && edit.Now.Kind == Absent && p.disk.at(repository).Kind != Absent && !p.Resumes:
+	case isGitsState && edit.Now.Kind == Absent && p.disk.at(repository).Kind != Absent && !p.Resumes:
 		return Since
 	case edit.Now.Unsaved != "":
 		return edit.Now.Unsaved // The undo could not be undone.
