@@ -53,6 +53,9 @@ def _spares(disk, command, destination):
 
 def _in_place(disk, command, words):
     if not command.options.has(command.spec["in_place"]):
+        # Its script may write files, as sed's w and awk's > do.
+        if "writing_cue" in command.spec and re.test(command.spec["writing_cue"], "\n".join(command.argv[1:])):
+            command.activity = "runs"
         return False
 
     # BSD sed takes the backup suffix as a word of its own, which shifts the rest.
@@ -112,6 +115,12 @@ def _first(disk, command, words):
     for word in words[:1]:
         write(disk, command, word, command.spec["writes"], (words + [None])[1])
     return True
+
+def _second(disk, command, words):
+    """uniq FROM TO."""
+    for word in words[1:2]:
+        write(disk, command, word, "overwrite")
+    return len(words) > 1
 
 def _last(disk, command, words):
     """git clone URL FOLDER."""
@@ -189,6 +198,7 @@ _EFFECTS = {
     "open": _open,
     "patch": _patch,
     "path": _path,
+    "second": _second,
     "setting": _setting,
     "tee": _tee,
     "temporary": _temporary,
