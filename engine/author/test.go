@@ -10,9 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
-	"go.starlark.net/syntax"
 
 	"github.com/focus-guard/focus-guard/engine"
 	"github.com/focus-guard/focus-guard/engine/internal/layer"
@@ -106,24 +104,16 @@ func (b *bench) describe(err error) string {
 }
 
 func compileTest(file layer.File, names starlark.StringDict) (*starlark.Program, []layer.Problem) {
-	at := func(position syntax.Position) layer.Position {
-		return layer.Position{File: file.Path, Line: int(position.Line)}
-	}
 	_, program, err := starlark.SourceProgramOptions(pack.Dialect, file.Path, file.Text, names.Has)
-	var problems []layer.Problem
-	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
-		for _, each := range list {
-			problems = append(problems, layer.Problem{Position: at(each.Pos), Message: each.Msg})
-		}
-	} else if err != nil {
-		syntaxErr, _ := errors.AsType[syntax.Error](err)
-		problems = append(problems, layer.Problem{Position: at(syntaxErr.Pos), Message: syntaxErr.Msg})
-	} else if program.NumLoads() > 0 {
-		_, position := program.Load(0)
-		noLoading := "a test plays events, and cannot load a rule file"
-		problems = append(problems, layer.Problem{Position: at(position), Message: noLoading})
+	if err != nil {
+		return nil, pack.ScriptProblems(file, err)
 	}
-	return program, problems
+	if program.NumLoads() > 0 {
+		_, position := program.Load(0)
+		at := layer.Position{File: file.Path, Line: int(position.Line)}
+		return nil, []layer.Problem{{Position: at, Message: "a test plays events, and cannot load a rule file"}}
+	}
+	return program, nil
 }
 
 func newTestThread() *starlark.Thread {

@@ -1,10 +1,8 @@
 package checkpoint
 
 import (
-	"bytes"
 	"slices"
 
-	"github.com/focus-guard/focus-guard/internal/git"
 	"github.com/focus-guard/focus-guard/internal/git/rewind"
 )
 
@@ -53,16 +51,10 @@ func (p *Plan) withoutCheckouts(changes []*heard) ([]*heard, []Left) {
 }
 
 func (p *Plan) isBlob(e Entry, id string) bool {
-	if id == "" || !e.hasContent() {
-		return id == "" && !e.hasContent()
+	if !e.hasContent() {
+		return id == ""
 	}
-	content, err := p.vault.content(e.ID)
-	return err == nil && isCommittedAs(id, content)
-}
-
-// isCommittedAs allows for git's conversion of line endings.
-func isCommittedAs(id string, content []byte) bool {
-	return git.IsBlob(id, content) || git.IsBlob(id, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
+	return id != "" && isBlob(p.vault, e, id)
 }
 
 func busy(workspace string, work []rewind.Change) error {

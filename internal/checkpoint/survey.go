@@ -211,7 +211,8 @@ func isBlob(v *vault, state Entry, id string) bool {
 		return len(bytes.Trim([]byte(id), "0")) == 0
 	}
 	content, err := v.content(state.ID)
-	return err == nil && isCommittedAs(id, content)
+	withLF := func() []byte { return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")) }
+	return err == nil && (git.IsBlob(id, content) || git.IsBlob(id, withLF()))
 }
 
 // Places returns what exists of a relative path, seen from each folder of the

@@ -149,7 +149,7 @@ func show(to io.Writer, text string) error {
 		return nil
 	}
 	if trail.IsTerminal(to) {
-		text = printable(text)
+		text = plaintext.Inert(text)
 	}
 	_, err := fmt.Fprintln(to, strings.TrimSuffix(text, "\n"))
 	return err

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/focus-guard/focus-guard/internal/codex"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 const (
@@ -52,7 +52,7 @@ func (r *reporter) relay(listener func(string)) {
 func (r *reporter) step(step codex.Step) {
 	line := step.Kind
 	if text := fmt.Sprintf("%.*s", progressChars, step.Text); text != "" {
-		line += ": " + printable(strings.Join(strings.Fields(text), " "))
+		line += ": " + plaintext.Inert(strings.Join(strings.Fields(text), " "))
 	}
 	select {
 	case r.lines <- line:
@@ -66,14 +66,4 @@ func (r *reporter) stop() {
 	case <-r.done:
 	case <-time.After(time.Second):
 	}
-}
-
-// printable keeps a model's text from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 
 	"github.com/focus-guard/focus-guard/engine"
-	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 // replyDialect says how a host's reading of Claude Code's answers differs.
@@ -64,7 +63,7 @@ func (d replyDialect) encode(event engine.Event, decision engine.Decision, form 
 	default:
 		return d.deny(lines(decision.Reason, decision.Context), decision.Notice, form)
 	}
-	return Answer{Stdout: answer.bytes()}
+	return unlessEmpty(answer)
 }
 
 func (d replyDialect) deny(reason, notice string, form denialForm) Answer {
@@ -76,9 +75,9 @@ func (d replyDialect) deny(reason, notice string, form denialForm) Answer {
 	}
 	if form == byJSON {
 		answer.Specific = d.permission("deny", reason)
-		return Answer{Stdout: answer.bytes()}
+		return unlessEmpty(answer)
 	}
-	return Answer{Stdout: answer.bytes(), Stderr: []byte(reason + "\n"), Status: denied}
+	return Answer{Stdout: unlessEmpty(answer).Stdout, Stderr: []byte(reason + "\n"), Status: denied}
 }
 
 func (d replyDialect) permission(verdict, reason string) *specific {
@@ -108,10 +107,3 @@ func (d replyDialect) eventName(event engine.Event) string {
 }
 
 func (d replyDialect) beforeCall() string { return cmp.Or(d.callEvent, "PreToolUse") }
-
-func (r reply) bytes() []byte {
-	if r == (reply{}) {
-		return nil
-	}
-	return plaintext.JSON(r)
-}

@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"io"
 	"iter"
-	"os"
 	"slices"
+
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // transcriptTail is how much of a transcript's end is searched for a closing, in bytes.
@@ -23,11 +24,7 @@ func newestEntries(path string) iter.Seq[object] {
 }
 
 func readTail(path string) []byte {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() { // opening a pipe would wait for ever
-		return nil
-	}
-	file, err := os.Open(path)
+	file, info, err := regularfile.Open(path)
 	if err != nil {
 		return nil
 	}

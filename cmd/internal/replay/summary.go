@@ -11,6 +11,7 @@ import (
 	"github.com/focus-guard/focus-guard/cmd/internal/logview/trail"
 	"github.com/focus-guard/focus-guard/cmd/internal/replay/recording"
 	"github.com/focus-guard/focus-guard/engine"
+	"github.com/focus-guard/focus-guard/internal/plaintext"
 )
 
 // totals is the last line of --json.
@@ -73,11 +74,7 @@ func (s *summary) add(found intervention) {
 }
 
 func shortened(text string) string {
-	letters := []rune(strings.Join(strings.Fields(text), " "))
-	if len(letters) > exampleLength {
-		letters = append(letters[:exampleLength-1], '…')
-	}
-	return trail.Printable(string(letters))
+	return trail.Printable(plaintext.Cut(strings.Join(strings.Fields(text), " "), exampleLength))
 }
 
 func what(found intervention) string {

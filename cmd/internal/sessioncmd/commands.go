@@ -43,11 +43,7 @@ func resetCommand(a *app.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var result answer
-			if err := a.Engine().Call(caller, "reset", nil, &result); err != nil {
-				return err
-			}
-			return result.print(command, asJSON)
+			return printAnswer(a, command, caller, "reset", nil, asJSON)
 		},
 	}
 	command.Flags().StringVar(&id, "session", "", app.SessionUsage)
@@ -73,12 +69,8 @@ func restoreCommand(a *app.App) *cobra.Command {
 		Short: "List the workspace's backups, or put back a file's newest or the one with that id",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			var result answer
 			request := map[string]any{"name": strings.Join(args, ""), "force": force}
-			if err := a.Engine().Call(engine.Caller{}, "restore", request, &result); err != nil {
-				return err
-			}
-			return result.print(command, asJSON)
+			return printAnswer(a, command, engine.Caller{}, "restore", request, asJSON)
 		},
 	}
 	command.Flags().BoolVar(&force, "force", false, "overwrite a file that cannot be backed up first")
@@ -93,18 +85,19 @@ func envCommand(a *app.App) *cobra.Command {
 		Short: "Probe this machine and save .ai/env-fingerprint.json",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			var result answer
-			if err := a.Engine().Call(engine.Caller{}, "env", map[string]any{"prefer": prefer}, &result); err != nil {
-				return err
-			}
-			return result.print(command, false)
+			return printAnswer(a, command, engine.Caller{}, "env", map[string]any{"prefer": prefer}, false)
 		},
 	}
 	command.Flags().BoolVar(&prefer, "prefer", false, "make agents use the installed substitutes, such as rg for grep")
 	return command
 }
 
-func (result answer) print(command *cobra.Command, asJSON bool) error {
+// printAnswer calls a rule and prints what it returns.
+func printAnswer(a *app.App, command *cobra.Command, caller engine.Caller, rule string, args any, asJSON bool) error {
+	var result answer
+	if err := a.Engine().Call(caller, rule, args, &result); err != nil {
+		return err
+	}
 	out := command.OutOrStdout()
 	if asJSON {
 		return json.NewEncoder(out).Encode(result.Data)

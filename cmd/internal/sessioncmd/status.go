@@ -26,12 +26,8 @@ func statusCommand(a *app.App) *cobra.Command {
 			if id == "" {
 				others, err = a.Engine().AskOthers(caller, "brief")
 			}
-			var result answer
 			request := map[string]any{"others": others, "all": all || id != ""}
-			if callErr := a.Engine().Call(caller, "status", request, &result); callErr != nil {
-				return callErr
-			}
-			return errors.Join(result.print(command, asJSON), err)
+			return errors.Join(printAnswer(a, command, caller, "status", request, asJSON), err)
 		},
 	}
 	command.Flags().StringVar(&id, "session", "", "show only the session `ID`, in full; either end of the id will do")

@@ -169,7 +169,9 @@ func (c *compilation) compileScripts() {
 	for name, file := range c.scripts {
 		script := c.prepared.script(file, predeclared)
 		if script.err != nil {
-			c.addScriptError(file, script.err)
+			for _, problem := range ScriptProblems(file, script.err) {
+				c.found.add(problem.Position, "%s", c.withSuggestion(problem.Message))
+			}
 			continue
 		}
 		for _, load := range script.loads {
@@ -181,16 +183,19 @@ func (c *compilation) compileScripts() {
 	}
 }
 
-func (c *compilation) addScriptError(file layer.File, err error) {
+// ScriptProblems gives the lines of an error from compiling file.
+func ScriptProblems(file layer.File, err error) []layer.Problem {
+	var found problems
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
 		for _, each := range list {
-			c.found.add(layer.Position{File: file.Path, Line: int(each.Pos.Line)}, "%s", c.withSuggestion(each.Msg))
+			found.add(layer.Position{File: file.Path, Line: int(each.Pos.Line)}, "%s", each.Msg)
 		}
 	} else if syntaxErr, ok := errors.AsType[syntax.Error](err); ok {
-		c.found.add(layer.Position{File: file.Path, Line: int(syntaxErr.Pos.Line)}, "%s", syntaxErr.Msg)
+		found.add(layer.Position{File: file.Path, Line: int(syntaxErr.Pos.Line)}, "%s", syntaxErr.Msg)
 	} else {
-		c.found.add(layer.Position{File: file.Path}, "%v", err)
+		found.add(layer.Position{File: file.Path}, "%v", err)
 	}
+	return found
 }
 
 // withSuggestion adds what the resolver cannot: it knows only a file's own names.

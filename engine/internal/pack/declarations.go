@@ -26,12 +26,6 @@ type Declarations struct {
 	Problems                    []layer.Problem
 }
 
-// Links is what a file's loading must know of the other layers. It is empty for most packs.
-type Links struct {
-	// Apart lists the names of each file's state that a lower layer has taken too.
-	Apart map[string][]string
-}
-
 func (c *compilation) compileDeclarations() {
 	declared := c.language.Declare(&Pack{blobs: c.blobs}, slices.Sorted(maps.Keys(c.scripts)))
 	if c.found = append(c.found, declared.Problems...); len(c.found) > 0 {
@@ -51,9 +45,8 @@ func (c *compilation) compileDeclarations() {
 		c.blobs[blob] = fmt.Appendf(c.blobs[blob], "%s\t%s\n", extension.Name, extension.Script)
 		c.extensions[extension.Kind] = append(c.extensions[extension.Kind], extension.Name)
 	}
-	links := Links{Apart: c.stateApart(declared.State)}
-	if len(links.Apart) > 0 {
-		c.blobs[linksBlob] = encode(links)
+	if apart := c.stateApart(declared.State); len(apart) > 0 {
+		c.blobs[apartBlob] = encode(apart)
 	}
 }
 
@@ -109,22 +102,12 @@ func (c *compilation) stateApart(state []Declared) map[string][]string {
 	return apart
 }
 
-// overlaidScripts returns the scripts that the layers above the foundation gave.
-func (c *compilation) overlaidScripts() (scripts []string) {
-	for script, height := range c.height {
-		if height > 0 {
-			scripts = append(scripts, script)
-		}
+// StateApart lists the names of each file's state that a lower layer has taken too. Most packs have none.
+func (p *Pack) StateApart() (apart map[string][]string) {
+	if encoded := p.blob(apartBlob); encoded != nil {
+		json.Unmarshal(encoded, &apart)
 	}
-	return scripts
-}
-
-// Links returns what ties the files of one layer to those of another.
-func (p *Pack) Links() (links Links) {
-	if encoded := p.blob(linksBlob); encoded != nil {
-		json.Unmarshal(encoded, &links)
-	}
-	return links
+	return apart
 }
 
 // CommandScript returns the rule file that declares a command, or "".

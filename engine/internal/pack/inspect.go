@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/focus-guard/focus-guard/engine/internal/layer"
-	"github.com/focus-guard/focus-guard/engine/internal/lock"
 )
 
 // Inspection is merged layers as their author sees them: each thing with the
@@ -15,9 +14,6 @@ type Inspection struct {
 	Statutes []Statute
 	// Scripts maps names under rules/ to the files in force.
 	Scripts map[string]layer.File
-	// Locks and Overruled are empty where there is no organisation's layer.
-	Locks     lock.Locks
-	Overruled []layer.Problem
 
 	merged *compilation
 }
@@ -32,11 +28,7 @@ type Entry struct {
 // Inspect merges layers and writes no cache.
 func Inspect(layers []layer.Layer, language Language) *Inspection {
 	c := compile(layers, language, newPrepared())
-	inspection := &Inspection{Problems: c.found.sorted(), Statutes: c.statutes, Scripts: c.scripts, merged: c}
-	if c.authority != nil {
-		inspection.Locks, inspection.Overruled = c.authority.locks, c.authority.overruled.sorted()
-	}
-	return inspection
+	return &Inspection{Problems: c.found.sorted(), Statutes: c.statutes, Scripts: c.scripts, merged: c}
 }
 
 // Sorted orders problems by file and line, and drops repeats.

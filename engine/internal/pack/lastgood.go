@@ -3,6 +3,7 @@ package pack
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -48,9 +49,7 @@ func (s Source) keepLastGood(before goodFiles, rejections []Rejection) bool {
 			continue
 		}
 		now[l.Name] = map[string]layer.File{}
-		for name, file := range l.Files {
-			now[l.Name][name] = file
-		}
+		maps.Copy(now[l.Name], l.Files)
 	}
 	for _, rejection := range rejections {
 		delete(now[rejection.Layer], rejection.File)

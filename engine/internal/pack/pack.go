@@ -27,7 +27,7 @@ const (
 	statuteBlob    = "statute:"
 	commandBlob    = "command:"
 	extensionsBlob = "extensions:"
-	linksBlob      = "links"
+	apartBlob      = "apart"
 	settingsBlob   = "settings:"
 	profilesBlob   = "profiles"
 	messageBlob    = "message:"

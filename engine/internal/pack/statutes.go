@@ -3,6 +3,7 @@ package pack
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -69,9 +70,10 @@ func (c *compilation) checkPredecessors(declared []Statute) {
 	for _, s := range declared {
 		names = append(names, s.Name)
 	}
+	isOverlaid := slices.ContainsFunc(slices.Collect(maps.Values(c.height)), func(h int) bool { return h > 0 })
 	for _, s := range declared {
 		// A built-in statute may follow one that a higher layer has taken away.
-		mayLack := c.height[s.Script] == 0 && len(c.overlaidScripts()) > 0
+		mayLack := c.height[s.Script] == 0 && isOverlaid
 		for _, name := range s.After {
 			if !slices.Contains(names, name) && !mayLack {
 				c.found.add(s.Source, "after names the unknown statute %s%s", name, spelling.Suggest(name, names))

@@ -35,7 +35,7 @@ type Runtime struct {
 	// declaring is set while a pack is compiled, when positions are worth finding.
 	declaring bool
 	declared  declarations
-	links     pack.Links
+	apart     map[string][]string
 	locks     lock.Locks
 	handlers  map[string][]pack.Registered
 	// decoded memoises frozen settings and table rows.
@@ -70,7 +70,7 @@ func New(p *pack.Pack) *Runtime {
 		misses:   memo.Map[dataKey, struct{}]{Limit: missBytes},
 	}
 	if p != nil {
-		r.links, r.locks = p.Links(), p.Locks()
+		r.apart, r.locks = p.StateApart(), p.Locks()
 	}
 	r.predeclared = libraries()
 	r.predeclared["json"] = json.Module

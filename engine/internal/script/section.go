@@ -30,7 +30,7 @@ func (r *Runtime) newStateName(thread *starlark.Thread, b *starlark.Builtin, nam
 		r.declared.State = append(r.declared.State, claimed)
 	}
 	stored := name
-	if slices.Contains(r.links.Apart[claimed.Script], b.Name()+" "+name) {
+	if slices.Contains(r.apart[claimed.Script], b.Name()+" "+name) {
 		stored += "@" + strings.ReplaceAll(claimed.Script, "/", ":")
 	}
 	shared := r.locks.Shared(claimed.Script, name)
