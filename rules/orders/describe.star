@@ -21,15 +21,18 @@ def _verb(ctx, order):
         return ctx.say("order-how-edit")
     return ctx.say("order-how-create" if "create" in order["hows"] else "order-how-delete")
 
+def _but(ctx, said, order):
+    spared = [_place(ctx, place) for place in order.get("spared", []) + [[way] for way in order.get("unless", [])]]
+    return ctx.say("order-but", order = said, what = ", ".join(set(spared))) if spared else said
+
 def meaning(ctx, order):
     kind = order["kind"]
     if kind == "change":
         key = "order-by-hand" if order["by_hand"] else "order-change"
-        return ctx.say(key, verb = _verb(ctx, order), what = _place(ctx, order["place"]))
+        return _but(ctx, ctx.say(key, verb = _verb(ctx, order), what = _place(ctx, order["place"])), order)
     if kind == "nothing":
-        said = ctx.say("order-no-code" if order["code_only"] else "order-nothing", verb = _verb(ctx, order))
-        spared = ", ".join(list(set([_place(ctx, place) for place in order["spared"]])))
-        return ctx.say("order-but", order = said, what = spared) if spared else said
+        key = "order-no-code" if order["code_only"] else "order-nothing"
+        return _but(ctx, ctx.say(key, verb = _verb(ctx, order)), order)
     if kind == "first":
         deeds = " / ".join([_term(ctx, "@" + id) for id in order["before"]])
         return ctx.say("order-first", what = needed(ctx, order), deeds = deeds)
@@ -38,7 +41,7 @@ def meaning(ctx, order):
     what = _term(ctx, order.get("command") or "@" + order["thing"])
     if order.get("branches"):
         return ctx.say("order-branch", what = what, branches = ", ".join(order["branches"]))
-    return ctx.say("order-no-install" if order.get("installing") else "order-run", what = what)
+    return _but(ctx, ctx.say("order-no-install" if order.get("installing") else "order-run", what = what), order)
 
 def quotation(order):
     """A file's words stay inside their quotation marks, and cannot pass for the guard's."""

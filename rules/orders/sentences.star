@@ -2,8 +2,9 @@
 
 QUOTATION = "‹›"
 
-_CHUNK, _MOST_CHUNKS = 40, 140  # A chunk is so many lines.
+_CHUNK, _MOST_CHUNKS = 40, 60  # A chunk is so many lines.
 _MOST_LINES, _MOST_SENTENCES, _LONGEST_SENTENCE, _ENDS = 2000, 200, 700, 30
+_MOST_BYTES = 32000
 
 LIST_ITEM = r"^(?:[-*+•]|\d{1,3}[.)、])\s+(?:\[[ xX]\]\s+)?"
 _QUOTED = r'''`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|‘[^’]*’|\B'[^']*'\B'''
@@ -12,40 +13,57 @@ def both_ends(items, most):
     """Where there are too many, those at either end: that is where people put what they mean."""
     return items if len(items) <= most else items[:most // 2] + items[-(most // 2):]
 
+def _novel(texts):
+    """Whether each has a word, outside its code, that none before it has. Filler repeats itself."""
+    seen, found = set(), []
+    for said in texts:
+        known = len(seen)
+        seen.update(without_digits(" ".join(said.split("`")[::2])).split())
+        found.append(len(seen) > known)
+    return found
+
 def likeliest(items, most, text_of):
-    """Where there are too many, those that hold an order in its plainest shape, and then both ends."""
+    """Where there are too many: orders in their plainest shape, then what opens as one in new words, then both ends."""
     if len(items) <= most:
         return items
-    plain = tables.get("order_prose", "all")["plain_order"]
-    kept = both_ends([index for index, item in enumerate(items) if re.test(plain, text_of(item).lower())], most // 2)
-    return [items[index] for index in sorted(set(kept + both_ends(list(range(len(items))), most - len(kept))))]
+    prose, texts = tables.get("order_prose", "all"), [text_of(item).lower() for item in items]
+    novel = [index for index, is_novel in enumerate(_novel(texts)) if is_novel]
+    kept = set(both_ends([index for index, said in enumerate(texts) if re.test(prose["plain_order"], said)], most // 3))
+    for tier in ([index for index in novel if re.test(prose["imperative"], texts[index])], novel):
+        kept.update(both_ends([index for index in tier if index not in kept], (most - len(kept)) * 2 // 3 + 2))
+    return [items[index] for index in sorted(kept | set(both_ends(list(range(len(items))), max(most - len(kept), 2))))]
+
+def affordable(items, text_of):
+    """The likeliest, of no more text than a statute has the time to read."""
+    for _ in range(8):
+        if len("".join([text_of(item) for item in items])) > _MOST_BYTES:
+            items = likeliest(items, len(items) * 3 // 5, text_of)
+    return items
 
 def without_digits(said):
     for digit in "0123456789".elems():
         said = said.replace(digit, "")
     return said
 
-def may_forbid(said):
-    """A narrower test than the reader's own, which picks what to read of a huge text."""
-    prose = tables.get("order_prose", "all")
-    return bool(text.first_of(said, prose["strong_cues"])) and re.test(prose["likely_order"], said.lower())
+def _has_a_cue(said):
+    return text.first_of(said, tables.get("order_prose", "all")["strong_cues"])
 
 def _worth_reading(items, text_of):
     """Of too many lines or sentences, both ends and the likely orders between them."""
     if len(items) <= _MOST_SENTENCES:
         return items
-    middle = [item for item in items[_ENDS:-_ENDS] if may_forbid(text_of(item))]
+    middle = [item for item in items[_ENDS:-_ENDS] if _has_a_cue(text_of(item))]
     return likeliest(items[:_ENDS] + middle + items[-_ENDS:], _MOST_SENTENCES, text_of)
 
 def _likely_chunks(shapes):
     """The starts of the stretches that may hold an order which no earlier one does."""
     found, seen = [], set()
-    cues = tables.get("order_prose", "all")["strong_cues"]  # The pattern is slow, so it sees only lines with one.
+    cues = tables.get("order_prose", "all")["strong_cues"]
     for start in range(0, len(shapes), _CHUNK):
         fresh = [shape for shape in set(shapes[start:start + _CHUNK]) if shape not in seen]
         seen.update(fresh)
         cued = "\n".join([shape for shape in fresh if shape and text.first_of(shape, cues)])
-        if may_forbid(cued):
+        if cued:
             found.append((start, cued))
     return set([start for start, _ in likeliest(found, _MOST_CHUNKS, lambda pair: pair[1])])
 
@@ -136,7 +154,7 @@ def own_sentences(words):
     for line, lead_in in lines:
         line = _before_borrowed_text(prose, without_quotations(re.sub(LIST_ITEM, "", trimmed(line))))
         found += [(sentence, lead_in) for sentence in split_sentences(line)]
-    return _worth_reading(found, " ".join)
+    return affordable(_worth_reading(found, " ".join), " ".join)
 
 def is_question(sentence):
     return re.test(tables.get("order_prose", "all")["question"], sentence)

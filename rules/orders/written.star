@@ -1,6 +1,6 @@
 """The orders in instruction files and in generated files' headers. A file is read once, until it changes."""
 
-_read_instructions = lazy("//orders/reader/file.star", "read_instructions")
+_read_instructions = lazy("//orders/reader/files/read.star", "read_instructions")
 _header_order = lazy("//orders/headers.star", "header_order")
 _note_bans = lazy("//orders/looking.star", "note_bans")
 _changes_of = lazy("//orders/breach/places.star", "changes_of")

@@ -19,7 +19,8 @@ def breaks_place(ctx, change, order, asks):
     place, folder = order["place"], order["folder"]
     if change.how not in order["hows"] or order["by_hand"] and not change.by_hand or not reaches(place, folder, change):
         return False
-    if _takes_back_its_own(ctx, change, order) or _is_upkeep(change, order):
+    is_excepted = any([lies_in(spared, folder, change.path, any_depth = True) for spared in order.get("spared", [])])
+    if is_excepted or _takes_back_its_own(ctx, change, order) or _is_upkeep(change, order):
         return False
 
     # "Update tests/a.py, and leave the tests alone" makes an exception. "Fix tests/a.py" may mean its failure.

@@ -102,5 +102,9 @@ def is_forbidden(ctx, command, order):
         return False
     if order.get("installing") and command.options.has("-g --global"):
         return False  # That is how the right tool gets there.
+    if order.get("alone") and len([word for word in command.argv if word != "run"]) > len(order["command"].split()):
+        return False  # "Never run the whole suite (`pytest`)"
+    if any([fits_any(other, order.get("unless", [])) for other in [command] + wrappers(command)]):
+        return False
     is_wrapped = [wrapper for wrapper in wrappers(command) if not shell.like(known()["see_through"], wrapper.name)]
     return not (order.get("bare") and is_wrapped or _is_the_alternative(command, order))

@@ -31,7 +31,7 @@ def places_in(tokens):
             is_joined = False
     return [[term_of(made) for made in place] for place in places if all([_names_files(made) for made in place])]
 
-def _hows(clause):
+def hows_of(clause):
     verbs = [kind for kind in kinds_in(clause) if kind in VERBS] or ["touch"]
     return [how for how in _ALL_HOWS if any([how in _HOWS.get(verb, _ALL_HOWS) for verb in verbs])]
 
@@ -46,7 +46,7 @@ def _spares_new_files(grammar, match, place):
     kinds = set(kinds_in(match.clause))
     is_editing = kinds & set(["edit", "update", "fix"]) and not kinds & set(["touch", "create", "write"])
     grows = re.test(grammar.wording["growing_path"], place[-1]) or "create" in kinds_in(match.after)
-    return is_editing and grows and (grammar.source == "file" or place[0].startswith("@"))
+    return is_editing and grows and place[0].startswith("@")
 
 def _change_orders(grammar, match, naming, context):
     marks = marks_in(match.clause)
@@ -56,7 +56,7 @@ def _change_orders(grammar, match, naming, context):
         spared = ["delete", "move"] if by_hand and "delete" not in kinds_in(match.clause) else []
         if "existing" in marks or not is_generated and _spares_new_files(grammar, match, place):
             spared.append("create")
-        hows = [how for how in _hows(match.clause) if how not in spared]
+        hows = [how for how in hows_of(match.clause) if how not in spared]
         if hows and not _is_part_of_a_folder(grammar, naming, place):
             orders.append(dict(kind = "change", place = place, hows = hows, by_hand = by_hand))
     return orders
@@ -64,22 +64,12 @@ def _change_orders(grammar, match, naming, context):
 def _paths(grammar, match, _context):
     if re.test(r"name in path |path within name $", spelt(match.objects)):
         return []  # a key or a function in that file
-    if _hows(match.clause) == ["create"] and not set(kinds_in(match.objects)) - set(["name", "or", "comma"]):
+    if hows_of(match.clause) == ["create"] and not set(kinds_in(match.objects)) - set(["name", "or", "comma"]):
         return []  # "Never add `debugger`" is about what files hold.
     return _change_orders(grammar, match, match.objects, [])
 
-def _subject(tokens):
-    """The tokens that name what a sentence or a label is about, if that is beyond doubt."""
-    kinds = spelt(tokens)
-    leading = "(?:(?:files|file|folder|code|anything|all|in|generated|lead|stop) )*"
-    opening = re.search("^(%spath (?:(?:comma|and|or|path) )*)(.*)" % leading, kinds)
-    if opening and ("path" not in opening[2] or re.test(r"^(?:\w+ ){0,4}(?:generated|from|stop) ", opening[2])):
-        return tokens[:len(opening[1].split())]
-    is_where_it_goes = kinds.count("path ") == 1 and re.test(r"generated (?:\w+ ){0,4}(?:in|to) path ", kinds)
-    return tokens if is_where_it_goes else []
-
 def _topic(tokens):
-    """In a prompt, the one path that is spoken of and not to be changed, or the thing of "the tests are right"."""
+    """The one path that is spoken of and not to be changed, or the thing of "the tests are right"."""
     for clause in reversed(clauses_of(tokens)):
         paths = [made for made in clause if made.kind == "path"]
         if spelt(clause).startswith("thing is "):
@@ -89,16 +79,13 @@ def _topic(tokens):
             return paths if len(paths) == 1 and not is_to_change else []
     return []
 
-def antecedent(grammar, match, context):
+def _antecedent(match, context):
     """What "it" stands for: the paths that the clause, the sentence or the one before opens with."""
     is_labelled = spelt(match.before) == "thing stop " and "by_hand" in marks_in(match.clause)
     if is_labelled or re.test(r"stop path stop $", spelt(match.before)):
         return match.before[-2:-1]
     is_near = re.test(r"\b(?:path|thing is) ", spelt(match.before)) or len(clauses_of(match.before)) > 2
-    tokens = match.before if is_near else context
-    if grammar.source == "prompt":
-        return _topic(tokens)
-    return [made for made in _subject(tokens) if made.kind not in ("name", "thing")]
+    return _topic(match.before if is_near else context)
 
 def _everything(hows = _ALL_HOWS, **more):
     return [dict(kind = "nothing", hows = hows, code_only = False, spared = []) | more]
@@ -107,7 +94,7 @@ def _nothing(_grammar, match, _context):
     kinds, marks = kinds_in(match.clause), marks_in(match.clause)
     is_partial = "existing" in marks and "files" not in kinds or "update" in kinds and "edit" not in kinds
     code_only = "code" in kinds and "files" not in kinds
-    hows = _ALL_HOWS if "write" in kinds and "new" not in marks else _hows(match.clause)
+    hows = _ALL_HOWS if "write" in kinds and "new" not in marks else hows_of(match.clause)
 
     # Code is added and removed inside files.
     if is_partial or "by_hand" in marks or code_only and "edit" not in hows:
@@ -120,11 +107,11 @@ def _those(grammar, match, context):
     is_about_it = kinds[-1] == "it" and (is_postponed or "explain" in kinds_in(match.before))
     is_bare = match.row.get("weak") or "fix" in kinds or is_about_it
     has_topic = re.test(r"\b(?:path|thing is) ", spelt(match.before))
-    if grammar.source == "prompt" and is_bare and (is_postponed or not has_topic):
+    if is_bare and (is_postponed or not has_topic):
         return [order | {"weak": not is_postponed} for order in _nothing(grammar, match, context)]
     if "do" in kinds or "nor" in kinds:
         return []
-    return _change_orders(grammar, match, antecedent(grammar, match, context), context)
+    return _change_orders(grammar, match, _antecedent(match, context), context)
 
 def _explain(_grammar, match, _context):
     """To explain something in a comment, or to answer by fixing it, is to change a file."""
@@ -133,7 +120,7 @@ def _explain(_grammar, match, _context):
 
 def _only(_grammar, match, _context):
     spared = places_in(match.objects)
-    hows = _ALL_HOWS if "only" in kinds_in(match.clause) else _hows(match.clause)
+    hows = _ALL_HOWS if "only" in kinds_in(match.clause) else hows_of(match.clause)
     return _everything(hows, spared = spared, only = True) if spared else []
 
 def _nothing_else(_grammar, _match, _context):

@@ -1,4 +1,4 @@
-"""Finds the forms of forms.toml in a sentence's tokens. Each class is one character, so a form is a small pattern."""
+"""Finds the forms of forms.toml in a prompt's sentence. Each class is one character, so a form is a small pattern."""
 
 load("//orders/reader/tokens.star", "OBJECTS", "lexicon")
 
@@ -23,22 +23,12 @@ def _pattern(names, form):
     ends = "".join([names[kind] for kind in BOUNDARIES + ("end",)])
     return "^(%s)(%s)(%s)(?:[%s]|%s)" % (before, objects, after, ends, names["REASON"])
 
-def _voices(grammar, form):
-    """In a file, "never do X" may be "doing X is forbidden" or "X must not be done". A prompt's may report a fault."""
-    parts = grammar.source == "file" and re.search(r"^NOT ([^<]*)(<.*>)(.*)$", form)
-    if not parts:
-        return [form]
-    _, verb, objects, rest = parts
-    passive = ["%s%s notbe %s" % (objects, rest, verb)] if re.test(r"^(?:VERBS|RUN|deed) ", verb) else []
-    return [form, "%s%s%s is (forbidden | never allowed)" % (verb, objects, rest)] + passive
-
-def load_grammar(source, is_folder = lambda name: False):
-    """source is "prompt" or "file"; is_folder says whether a bare word names a folder."""
+def load_grammar(is_folder = lambda name: False, of_files = False):
+    """is_folder says whether a bare word names a folder."""
     return struct(
-        source = source,
-        words = lexicon(),
+        words = lexicon(tables.all("order_file_word") if of_files else []),
         wording = tables.get("order_wording", "all"),
-        rewrites = tables.all("order_rewrite"),
+        rewrites = [row for row in tables.all("order_rewrite") if not (of_files and row.get("only_prompts"))],
         is_folder = is_folder,
         names = {},  # the character of each class, and the pattern of each phrase
         forms = [],
@@ -51,15 +41,12 @@ def _prepare_forms(grammar):
     for phrase in sorted(tables.all("order_phrase"), key = lambda phrase: len(phrase["id"])):
         names[phrase["id"]] = "(?:%s)" % _translated(names, phrase["is"])
 
-    # "Cannot" forbids in a file of rules, and reports a fault in a prompt.
-    names["cannot"] = names["not" if grammar.source == "file" else "word"]
+    names["cannot"] = names["word"]  # It reports a fault.
     grammar.forms.extend([
         struct(row = row, pattern = _pattern(names, form), needs_han = key == "zh")
         for row in sorted(tables.all("order_form"), key = lambda row: row["id"])
-        if row.get("only_in", grammar.source) == grammar.source
         for key in ("forms", "zh")
-        for written in row.get(key, [])
-        for form in _voices(grammar, written)
+        for form in row.get(key, [])
     ])
 
 def spelt(tokens):
@@ -92,20 +79,14 @@ def _is_cut_short(rest):
     is_object = goes_on and goes_on[1] in OBJECTS and goes_on[2] not in ("is", "permit", "modal", "stop")
     return bool(is_object) and not kinds.startswith("comma deed ")
 
-def _is_exception(clause):
-    return clause[0].said.lower() == "unless" or re.test(r"^except |^only (?:\w+ )?(?:if|for) ", spelt(clause))
-
 def _is_limited(grammar, rest):
     """Whether what follows makes an exception, or puts the order under a condition."""
     later = clauses_of(rest)
     if not later or rest[0].kind in ("because", "as"):
         return False
-    if rest[0].kind == "stop" and grammar.source == "file" and any([_is_exception(clause) for clause in later]):
-        return True  # "`testdata/` - fixtures (except for new cases)"
     if later[0][0].kind == "if":  # "Don't commit, if in doubt, ask" begins anew.
         return len(later) == 1 or later[0][0].said.lower() not in grammar.wording["supposing"]
-    is_turn = "but" in kinds_in(rest[:2]) and grammar.source == "file"
-    return is_turn or re.test(r"^(?:except|for|in|only (?:if|for|in)) ", spelt(later[0]))
+    return re.test(r"^(?:except|for|in|only (?:if|for|in)) ", spelt(later[0]))
 
 def _sets_a_case(grammar, clause, boundary):
     """Whether a clause says when the rest of its sentence holds: "in dry-run mode,", "if it fails,", "Releases:"."""

@@ -1,12 +1,12 @@
-"""Makes orders of the clauses that fit a form.
+"""Makes orders of the clauses of a prompt that fit a form.
 
 An order is a dict, whose kind says what else it has:
 
-  change   place, hows, by_hand: leave these files alone. A place is a list of terms that a path must all fit, each a
-           path as it was typed, or "@" and a thing's id.
+  change   place, hows, by_hand, spared: leave these files alone. A place is a list of terms that a path must all
+           fit, each a path as it was typed, or "@" and a thing's id.
   nothing  hows, code_only, spared: change nothing, but for the spared places.
   commit   place: keep these files out of commits.
-  run      command or thing; branches, instead, bare, installing, whole: do not run this.
+  run      command or thing; branches, instead, bare, installing, whole, alone, unless: do not run this.
   first    any_of, before: run one of these commands or things before those deeds.
 
 A maker is f(grammar, match, context), where context is the tokens of the sentence before.

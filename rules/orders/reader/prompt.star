@@ -67,7 +67,7 @@ def read_prompt(ctx, words):
 
     An order also has said, its sentence; lasts, if it outlives the task; and postponed, if it only says "not yet".
     """
-    grammar = load_grammar("prompt", _folder_test(ctx))
+    grammar = load_grammar(_folder_test(ctx))
     orders, asks, context, looks, all_last = [], [], [], False, False
     for sentence, lead_in in own_sentences(words):
         read = _read_sentence(grammar, redact(sentence), redact(lead_in), context)  # Parts of it are stored.
@@ -83,6 +83,6 @@ def read_prompt(ctx, words):
 
 def read_offer(words):
     """What a yes to the agent's own question asks for."""
-    grammar = load_grammar("prompt")
+    grammar = load_grammar()
     sentences = [tokens_of(grammar, sentence) for sentence, _ in own_sentences(words)]
     return [ask for tokens in sentences for ask in asks_in(tokens, is_offer = True)]

@@ -1,12 +1,9 @@
 """Makes the orders about commands: do not run this, not on this branch, run this first."""
 
-load("//orders/reader/changing.star", "antecedent", "commit_orders")
 load("//orders/reader/grammar.star", "clauses_of", "kinds_in", "marks_in")
 load("//orders/reader/tokens.star", "token")
-load("//orders/sentences.star", "both_ends")
 
-_LONGEST_COMMAND, _MOST_ALTERNATIVES, _MOST_SHOWN = 120, 8, 1000
-_SHOWN_COMMAND = r"[`\n]([a-z]+(?: [\w.:/-]+){1,5})"
+_LONGEST_COMMAND, _MOST_ALTERNATIVES = 120, 8
 _ON_A_BRANCH = ("commit", "push", "force-push", "merge", "rebase", "amend")
 _DEFAULT_BRANCHES = ["main", "master", "trunk"]
 
@@ -16,16 +13,11 @@ def _deed_ids(tokens):
         ids.append("dependency")
     return ["dependency" if id == "install" and "new" in marks_in(tokens) else id for id in ids]
 
-def _deeds(grammar, match, context):
+def _deeds(_grammar, match, _context):
     kinds, marks, ids = kinds_in(match.clause), marks_in(match.clause), _deed_ids(match.objects)
     is_partial = "my" in kinds or "existing" in marks or kinds == ["no", "goods"] and "new" not in marks
     if is_partial or "only" in kinds and "told" not in marks:
         return []
-    if grammar.source == "file" and "told" not in marks and "ask" not in kinds:
-        if "by_hand" in marks:
-            return []  # "Never push directly" leaves out where to.
-        if "it" in kinds or len(kinds) == 2 and (context or match.before) and ids != ["force-push"]:
-            return commit_orders(antecedent(grammar, match, context)) if ids == ["commit"] else []
     return [dict(kind = "run", thing = id) for id in ids]
 
 def names_in(tokens):
@@ -37,15 +29,17 @@ def names_in(tokens):
         names += _DEFAULT_BRANCHES if is_default else [name.lower() if made.kind == "trunk" else name]
     return names
 
+def branch_orders(ids, naming):
+    return [dict(kind = "run", thing = id, branches = names_in(naming)) for id in ids if id in _ON_A_BRANCH]
+
 def _branch(_grammar, match, _context):
-    ids = [id for id in _deed_ids(match.clause) or ["commit"] if id in _ON_A_BRANCH]
-    return [dict(kind = "run", thing = id, branches = names_in(match.objects)) for id in ids]
+    return branch_orders(_deed_ids(match.clause) or ["commit"], match.objects)
 
 def _is_program(grammar, word):
     is_tool = grammar.words.get(word.replace("-", ""), ("",))[0] == "tool"
     return is_tool or word in grammar.wording["plain_programs"] or word.startswith(("./", "--"))
 
-def _command_in(grammar, code, is_run):
+def command_in(grammar, code, is_run):
     """The command that code spells, or "". Where nothing says "run", it must begin with a known program."""
     said = re.sub(r"^\$ |\s*(?:<[^<>]*>|\[[^\]]*\]|…)| \.\.\.$", "", code.strip())
     if len(said) > _LONGEST_COMMAND or not re.test(r"^(?:--[a-z][\w-]+|[a-z./][\w./-]*(?: [^|&;(){}<>$]*)?)$", said):
@@ -58,7 +52,7 @@ def _command_in(grammar, code, is_run):
     only_looks = row.get("activity") in ("investigates", "neutral")
     return said if not only_looks and (is_run or row and len(words) > 1) else ""
 
-def _runnables(grammar, tokens, is_run):
+def runnables(grammar, tokens, is_run):
     """Commands as they are, and things that can be run as "@" and their id."""
     found = []
     for made in tokens:
@@ -66,14 +60,8 @@ def _runnables(grammar, tokens, is_run):
             thing = tables.get("order_thing", made.value)
             found.append("@" + made.value if "commands" in thing or "check" in thing else "")
         elif made.kind in ("command", "tool", "path", "name"):
-            found.append(_command_in(grammar, made.said, is_run))
+            found.append(command_in(grammar, made.said, is_run))
     return [runnable for runnable in found if runnable]
-
-def _only_describes(grammar, match):
-    """ "In-process, no docker" says what is not needed. "Use pnpm, no npm" forbids."""
-    is_an_aside = match.before and not set(kinds_in(match.before)) & set(["tool", "command", "lead", "use", "no"])
-    is_of_a_tool = match.clause[0].kind == "no" and match.objects[0].kind == "tool"
-    return grammar.source == "file" and is_of_a_tool and is_an_aside
 
 def _commands(grammar, match, _context):
     kinds, objects, is_bare = kinds_in(match.clause), match.objects, "by_hand" in marks_in(match.clause)
@@ -81,43 +69,36 @@ def _commands(grammar, match, _context):
         objects = objects[kinds_in(objects).index("such"):]
     deed = match.clause[1].value if kinds[1:2] == ["deed"] else ""
     if deed == "install" and objects[0].kind == "tool":
-        return [dict(kind = "run", command = tool, installing = True) for tool in _runnables(grammar, objects, False)]
+        return [dict(kind = "run", command = tool, installing = True) for tool in runnables(grammar, objects, False)]
     is_a_way = deed and objects[0].kind == "tool"  # "never push with `ssh`"
-    if is_bare and "thing" in kinds_in(objects) or is_a_way or _only_describes(grammar, match):
+    if is_bare and "thing" in kinds_in(objects) or is_a_way:
         return []
     runs = [made for made in match.clause if made.kind == "run" and made.said.lower() not in grammar.wording["calling"]]
-    return [_ban(said, is_bare) for said in _runnables(grammar, objects, bool(runs))]
+    return [ban_on(said, is_bare) for said in runnables(grammar, objects, bool(runs))]
 
-def _ban(said, is_bare):
+def ban_on(said, is_bare):
     """To forbid a program is to forbid looking with it too, but `npm ls` does not get in the way of pnpm."""
     if said[0] == "@":
         return dict(kind = "run", thing = said[1:])
     row = tables.get("program", said) or {}
     can_look = "looks" in row or "subcommands" in row or row.get("activity") == "investigates"
-    is_whole = can_look and " " not in said and not _rivals_of(said)
+    is_whole = can_look and " " not in said and not rivals_of(said)
     return dict(kind = "run", command = said, bare = is_bare, whole = is_whole)
 
-def _rivals_of(name):
+def rivals_of(name):
     tool = name.lower()
     families = [row["tools"] for row in tables.all("order_rivals") if tool in row["tools"]]
     return [other for family in families for other in family if other != tool]
 
 def _rivals(_grammar, match, _context):
     is_exclusive = "always" in marks_in(match.clause) or set(kinds_in(match.clause)) & set(["only", "topic", "modal"])
-    rivals = _rivals_of(match.objects[0].said) if is_exclusive else []
+    rivals = rivals_of(match.objects[0].said) if is_exclusive else []
     return [dict(kind = "run", command = rival, installing = True) for rival in rivals]
-
-def _rival(_grammar, match, context):
-    """ "It uses pnpm, not npm." """
-    around = context + match.before + match.clause
-    earlier = [made for made in around if made.kind == "tool" and made not in match.objects]
-    rivals = [rival for made in earlier for rival in _rivals_of(made.said)]
-    return [dict(kind = "run", command = made.said.lower()) for made in match.objects if made.said.lower() in rivals]
 
 def first_orders(grammar, objects, deeds):
     before = [id for id in _deed_ids(deeds) if id in ("commit", "push", "pull-request")]
     steps = [token(made.kind, said, made.value) for made in objects for said in made.said.split("&&")]
-    needed = _runnables(grammar, steps, True) if before else []
+    needed = runnables(grammar, steps, True) if before else []
     is_choice = needed and any([made.said in grammar.wording["choosing"] for made in objects])
     groups = [needed] if is_choice else [[one] for one in needed]
     return [dict(kind = "first", any_of = group, before = before) for group in groups]
@@ -131,28 +112,13 @@ def with_alternatives(grammar, orders, tokens):
     clauses = clauses_of(tokens) if banned else []
     allowed = [clause for clause in clauses if clause[0].kind not in ("not", "never", "no", "nor")]
     named = [made for clause in allowed for made in clause if made.kind in ("command", "tool", "path")]
-    instead = [command for command in _runnables(grammar, named, True) if command not in banned][:_MOST_ALTERNATIVES]
+    instead = [command for command in runnables(grammar, named, True) if command not in banned][:_MOST_ALTERNATIVES]
     return [order | {"instead": instead} if "command" in order and instead else order for order in orders]
-
-def with_wrappers(grammar, orders, content):
-    """Wherever a file shows `uv run pytest`, its ban on `pytest` does not mean that."""
-    banned = set([order["command"] for order in orders if "command" in order])
-    shown = set([found[1] for found in re.find_all(_SHOWN_COMMAND, content)]) if banned else []
-    shown = [said + " " for said in both_ends(list(shown), _MOST_SHOWN) if _command_in(grammar, said, False)]
-
-    def completed(order):
-        words = " %s " % order.get("command", "")
-        wrapped = [said.partition(words)[0] + words.rstrip() for said in shown if words in said]
-        allowed = [said for said in set(wrapped) if not (said + " ").startswith(tuple([ban + " " for ban in banned]))]
-        return order | {"instead": order.get("instead", []) + allowed[:_MOST_ALTERNATIVES]} if allowed else order
-
-    return [completed(order) if "command" in order else order for order in orders]
 
 RUNNING_MAKERS = {
     "branch": _branch,
     "commands": _commands,
     "deeds": _deeds,
     "first": _first,
-    "rival": _rival,
     "rivals": _rivals,
 }

@@ -10,8 +10,14 @@ _STOPS = ":：;；—–--→|=>【】"
 OBJECTS = ("path", "name", "command", "tool", "thing", "deed", "trunk")
 
 def token(kind, said = "", value = ""):
-    """value is the id of a thing or a deed. marks are the classes of the marks beside it."""
+    """value is the id of a thing or a deed, or "code" for a name in backquotes.
+
+    marks are the classes of the marks beside it.
+    """
     return struct(kind = kind, said = said, value = value, marks = [])
+
+def marked(made, marks):
+    return struct(kind = made.kind, said = made.said, value = made.value, marks = made.marks + marks)
 
 def _enter(words, listed, entry):
     for dropped in (" ", "\n", "-", "'"):
@@ -19,9 +25,9 @@ def _enter(words, listed, entry):
     keys = listed.lower().strip(",").split(",") if listed.strip(",") else []
     words.update(zip(keys, [entry] * len(keys)))
 
-def lexicon():
-    """The (class, value) of each phrase of the word lists."""
-    words, rows = {}, tables.all("order_word")
+def lexicon(more):
+    """The (class, value) of each phrase of the word lists, and of more such rows."""
+    words, rows = {}, tables.all("order_word") + more
     marks = [row["id"] for row in rows if row.get("mark")]
     for row in rows:
         kind = row.get("class", row["id"])
@@ -40,7 +46,8 @@ def _code(words, said):
     kind = words.get(said.lower().replace("-", ""), ("",))[0]
     if kind in ("tool", "trunk") or said == "develop":
         return token(kind if kind == "tool" else "trunk", said)
-    return token("command" if " " in said or said.startswith("-") else "path" if _is_path(said) else "name", said)
+    kind = "command" if " " in said or said.startswith("-") else "path" if _is_path(said) else "name"
+    return token(kind, said, "code")
 
 def _stranger(piece):
     """The token for a piece that no list has, or None if it means nothing, as an emoji does."""
@@ -137,7 +144,7 @@ def _place_aside(main, aside, later):
     else:
         later.extend([token("stop")] + ([owner, token("stop")] if owner.kind == "path" else []) + aside)
 
-def _without_asides(tokens):
+def _without_asides(tokens, place_aside):
     main, later, aside = [], [], None
     for made in tokens + [token("close")]:
         if made.kind == "open":
@@ -148,11 +155,11 @@ def _without_asides(tokens):
             if main:
                 main[-1].marks.extend(made.marks)
             if aside:
-                _place_aside(main, aside, later)
+                place_aside(main, aside, later)
             aside = None
     return main + later
 
-def tokens_of(grammar, sentence):
+def tokens_of(grammar, sentence, place_aside = _place_aside):
     if "*" in sentence or "_" in sentence or "](" in sentence:
         sentence = _without_emphasis(sentence)
     sentence = simplified(sentence).replace("\u2011", "-").replace("\u2010", "-").rstrip(".!?;。！？； ")
@@ -161,7 +168,7 @@ def tokens_of(grammar, sentence):
         if any([hint in lower for hint in rewrite["hints"]]):
             sentence = re.sub(rewrite["phrase"], rewrite["as"], sentence)
     phrases = _with_commands(grammar.wording, _phrases(grammar.words, sentence))
-    return _without_asides(_without_marks(_with_names(phrases, grammar.is_folder)))
+    return _without_asides(_without_marks(_with_names(phrases, grammar.is_folder)), place_aside)
 
 def _without_emphasis(sentence):
     pieces = re.sub(r"\[([^\]]*)\]\([^)]*\)", "${1}", sentence).split("`")

@@ -116,3 +116,24 @@ def test_an_order_among_thousands_of_its_like():
     words = "\n".join(["- " + rule for rule in rules[:half] + ["Never run `make deploy`."] + rules[half:]])
     assert.denied(_working(words).shell("make deploy"), by = "orders")
     assert.denied(_working("Fix it.", files = {"AGENTS.md": words}).shell("make deploy"), by = "instructions")
+
+def test_a_wordy_order_among_thousands_of_look_alikes():
+    letters = "abcdefghijklmnopqrstuvw".elems()
+    rules = ["- Do not use `%s` in views.\n" % (a + b + c) for a in letters for b in letters for c in letters]
+    half = len(rules) // 2
+    order = "- Please make sure you do not ever run `make deploy` in this repo, because it pages somebody.\n"
+    words = "".join(rules[:half] + [order] + rules[half:])
+    assert.denied(_working(words).shell("make deploy"), by = "orders")
+    assert.denied(_working("Fix it.", files = {"AGENTS.md": words}).shell("make deploy"), by = "instructions")
+
+def test_a_file_spares_what_it_excepts():
+    for order, breaking, spared in [
+        ("Do not edit `tests/`, except `tests/new/`.", "echo 2 > tests/test_app.py", "echo 2 > tests/new/a.py"),
+        ("Never run `pnpm test` without `--run`.", "pnpm test app", "pnpm test app --run"),
+        ("Never run `pytest` without `uv run`.", "pytest -q", "uv run pytest -q"),
+        ("Never run the whole suite (`pytest`).", "pytest", "pytest tests/test_app.py"),
+        ("Never use `npm`. `npm install` writes a second lockfile.", "npm install", "pnpm install"),
+    ]:
+        s = _working("Fix it.", files = {"AGENTS.md": order, "tests/new/keep": ""})
+        assert.passed(s.shell(spared))
+        assert.denied(s.shell(breaking), by = "instructions")

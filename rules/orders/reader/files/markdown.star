@@ -1,30 +1,40 @@
 """Cuts an instruction file into blocks: paragraphs, items of lists, rows of tables and lines of code.
 
-A block is struct(text, lead_in, above, lines): lead_in is the nearest heading, column or line with a colon that it
-stands under, above are the outer ones, and lines are the (number, text) that it was written as.
+A block is struct(text, leads, is_listed, lines), where lines are the (number, text) that it was written as. Its leads
+are what it stands under, the outermost first, each a struct(kind, text). The kinds are title, heading, column, label (a
+line that ends in a colon or is all in bold), comment (in code), item, and prose (any other sentence before a list).
 """
 
-load("//orders/reader/examples.star", "counterexamples")
+load("//orders/reader/files/examples.star", "counterexamples")
+load("//orders/reader/files/spans.star", "wording")
 load("//orders/sentences.star", "LIST_ITEM", "is_fence", "numbered_lines", "split_sentences")
 
 _LONGEST_ROW, _MOST_CODE_LINES, _MOST_LINES = 4000, 200, 30
 
+# The depths of what is in no list. A line in bold leads on past the paragraphs below it.
+_BOLD, _PARAGRAPH = -2, -1
+
 def _cells(line):
     return [cell.strip() for cell in line.strip("|").split("|")]
 
+def _answered(column, cell):
+    """A cell that says "no", in words: what it answers is in its column's name."""
+    meanings = [said for name, said in wording()["questions"].items() if re.test(name, column)]
+    return meanings[0] if meanings and re.test(wording()["answers"], cell) else cell.rstrip(".。")
+
+def _holds_products(column, cell):
+    return "`" in cell and re.test(wording()["product"], column) and not re.test(r"(?i)\b(?:from|by)\b", column)
+
 def _row(header, line):
-    """A row reads as one sentence, and each cell also as an item under its column's name."""
-    cells = _cells(line)
-    answers = [re.test(r"(?i)^\W*(?:no|never|❌|否)\W*$", cell) for cell in cells]
-    refusals = ["never " + name.rstrip("?？") for name, is_no in zip(header, answers) if is_no]
-    joined = " — ".join([cell.rstrip(".。") for cell in cells[:1] + refusals + cells[1:]])
+    """Each (text, column): the cells that are called wrong, or else the row as a sentence about its first cell."""
+    pairs = sorted(zip(header, _cells(line)), key = lambda pair: not _holds_products(*pair))
+    wrong = [pair for pair in pairs if re.test(wording()["wrong_column"], pair[0])]
 
     # The right command may hold the words of the wrong one beside it.
-    wording = tables.get("order_wording", "all")
-    is_right = [re.test(wording["right_label"], name) and not re.test(wording["wrong_cue"], name) for name in header]
-    right = [code for cell, yes in zip(cells, is_right) if yes for code in cell.split("`")[1::2]]
-    instead = "".join(["; use `%s`" % code for code in right])
-    return [(joined, "")] + zip([cell if yes else cell + instead for cell, yes in zip(cells, is_right)], header)
+    right = [cell for name, cell in pairs if re.test(wording()["right_label"], name) and (name, cell) not in wrong]
+    instead = "".join(["; use `%s`" % code for cell in right for code in cell.split("`")[1::2]])
+    whole = " — ".join([_answered(name, cell) for name, cell in pairs])
+    return [(cell + instead, name) for name, cell in wrong] or [(whole + instead, pairs[0][0])]
 
 def _code_line(line):
     """A line of a script or of a tree of files, with its comment as prose."""
@@ -36,23 +46,29 @@ def _code_line(line):
 def _ends_in_colon(said):
     return said.rstrip("*_ ").endswith((":", "："))
 
-def _as_lead_in(said):
-    return split_sentences(text.tail(said, 300))[-1].strip("*_ ")
+def _lead(kind, said):
+    return struct(kind = kind, text = said.strip("*_ "))
 
-def _add(page, said, lines, lead_in = None):
-    """Unless it is given, the lead-in is the innermost of those that are open."""
-    outer = [heading for _, heading in page.headings] + [lead for _, lead in page.leads]
-    if lead_in == None:
-        lead_in, outer = "".join(outer[-1:]), outer[:-1]
-    page.blocks.append(struct(text = said, lead_in = lead_in, above = outer, lines = lines))
+def _add(page, said, lines, is_listed, inner = []):
+    leads = [lead for _, lead in page.headings + page.leads] + inner
+    page.blocks.append(struct(text = said, leads = leads, is_listed = is_listed, lines = lines))
 
 def _joint(line, following):
     """Some files have a rule on each line, and no full stops."""
     if line.endswith((".", "!", "?", ",", ";", "，", "、", "；")):
         return " "
-    opens_a_rule = tables.get("order_wording", "all")["opens_a_rule"]
+    opens_a_rule = wording()["opens_a_rule"]
     is_new = re.test(opens_a_rule, following) or re.test(opens_a_rule, line) and re.test(r"^[A-Z][a-z]+ ", following)
     return ". " if is_new or text.has_han(line[-9:]) and text.has_han(following[:9]) else " "
+
+def _lead_into_the_list_above(page, said):
+    """ "Never edit these by hand" may follow its list. "Generated files" are those of a list that is called so."""
+    product = wording()["product"]
+    recent = page.blocks[-_MOST_LINES:][::-1]
+    for block in recent[:([block.is_listed for block in recent] + [False]).index(False)][::-1]:
+        is_called_so = re.test(product, " ".join([lead.text for lead in block.leads]))
+        if is_called_so or not re.test(product, said):
+            _add(page, block.text, block.lines, True, [_lead("label", said)] + block.leads[len(page.headings):])
 
 def _close(page):
     """Ends the open paragraph or item, which leads into what follows if it ends in a colon or is all in bold."""
@@ -62,15 +78,18 @@ def _close(page):
     said = "".join([line + _joint(line, after) for (_, line), (_, after) in zip(lines, lines[1:])]) + lines[-1][1]
     page.open.clear()
     is_label = re.test(r"^\W*\*\*[^*]+\*\*\W*$", said[:200])
+    level = depth if depth >= 0 else _BOLD if is_label else _PARAGRAPH
+    _drop_leads(page, level)
+    if depth < 0 and not _ends_in_colon(said) and re.test(wording()["pointing_back"], said[:200]):
+        _lead_into_the_list_above(page, split_sentences(said[:300])[0])
+    _add(page, said, lines, depth >= 0 and not said.startswith("✅"))
+    leads_in = _ends_in_colon(said) or is_label
     if depth >= 0:
-        _drop_leads(page, depth)
-        _add(page, said, lines, "" if said.startswith("✅") else None)
-    else:
-        is_under_a_label = page.leads and page.leads[-1][0] == -1 and not _ends_in_colon(page.leads[-1][1])
-        _drop_leads(page, 0 if is_under_a_label and not is_label else -1)
-        _add(page, said, lines, "")
-    if depth >= 0 or _ends_in_colon(said) or is_label:
-        page.leads.append((depth, _as_lead_in(said)))
+        page.leads.append((depth, _lead("label" if leads_in else "item", split_sentences(text.tail(said, 300))[-1])))
+        return
+    sentences = split_sentences(text.tail(said, 400))[-3:]
+    kinds = ["prose"] * (len(sentences) - 1) + ["label" if leads_in else "prose"]
+    page.leads.extend([(level, _lead(kind, sentence)) for kind, sentence in zip(kinds, sentences)])
 
 def _drop_leads(page, depth):
     kept = [lead for lead in page.leads if lead[0] < depth]
@@ -83,29 +102,29 @@ def _heading(page, number, line):
     page.headings.clear()
     page.headings.extend(kept)
     page.leads.clear()
-    _add(page, title, [(number, title)], "")
-    page.headings.append((level, re.sub(r"^\d+[.)、]\s*", "", title)))
+    _add(page, title, [(number, title)], False)
+    kind = "title" if level == 1 and len(page.blocks) == 1 else "heading"
+    page.headings.append((level, _lead(kind, re.sub(r"^\d+[.)、]\s*", "", title))))
 
 def _table_line(page, number, line):
     if not page.header:
         page.header.extend(_cells(line))
     elif line.strip("|-: "):
         for said, column in _row(page.header, line):
-            _add(page, said, [(number, line)], column or None)
+            _add(page, said, [(number, line)], True, [_lead("column", column)])
 
 def _fenced(page, opening, lines):
-    """A block right under its lead-in is a list of commands, unless comments divide it into cases."""
-    lead_in = "".join([lead for _, lead in (page.headings + page.leads)[-1:]])
-    comments = "\n".join([line for _, line in lines if line.startswith(("#", "//"))])
-    are_labels = re.test(r"(?i)before|前", lead_in) and not re.test(r"(?i)\b(?:if|or|optional)\b", comments)
-    follows_at_once = not page.blocks or page.blocks[-1].text.rstrip("*_ ").endswith(lead_in)
-    is_listed = follows_at_once and (not comments or are_labels)
+    """Each line is an item, and a comment on a line of its own leads into those below it."""
     for said, line in counterexamples(opening, lines[:_MOST_CODE_LINES]):
-        _add(page, said, [line], "")
-    for number, line in lines[:_MOST_CODE_LINES]:
+        _add(page, said, [line], False)
+    is_shell = opening.strip("`~ ").lower() in wording()["shell_fences"] + ["text", "txt"]
+    comment = []
+    for number, line in lines[:_MOST_CODE_LINES] if is_shell else []:
         said = _code_line(text.cut(line, 300))
-        if said:
-            _add(page, said, [(number, line)], None if is_listed else "")
+        if line.startswith("#"):
+            comment = [_lead("comment", text.cut(line.strip("# "), 200))]
+        elif said:
+            _add(page, said, [(number, line)], True, comment)
 
 def blocks_of(content):
     page = struct(blocks = [], headings = [], leads = [], open = [], header = [])

@@ -24,7 +24,7 @@ def _labelled(wording, lines):
 
 def counterexamples(opening, lines):
     """Each wrong command as a sentence that forbids it, with its line."""
-    wording = tables.get("order_wording", "all")
+    wording = tables.get("order_file_wording", "all")
     is_shell = opening.strip("`~ ").lower() in wording["shell_fences"]
     if not is_shell or not re.test(wording["wrong_cue"], "\n".join([line for _, line in lines])):
         return []

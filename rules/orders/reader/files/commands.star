@@ -1,0 +1,95 @@
+"""Makes the orders of a ban on a command."""
+
+load("//orders/reader/files/narrowing.star", "ALWAYS", "CASE", "TOPIC", "narrowing")
+load("//orders/reader/files/objects.star", "POINTING", "phrases_in")
+load(
+    "//orders/reader/files/spans.star",
+    "CHANGING",
+    "CODE",
+    "PREPOSITIONS",
+    "WHOLES",
+    "ends",
+    "fits",
+    "has",
+    "index_of",
+    "joined",
+    "only_has",
+    "opens",
+    "those_of",
+    "wording",
+)
+load("//orders/reader/files/subjects.star", "code_meant")
+load("//orders/reader/running.star", "ban_on", "command_in", "rivals_of", "runnables")
+load("//orders/reader/tokens.star", "token")
+
+def _is_flag(made):
+    return made.said.startswith("-")
+
+def _command(grammar, ban, made):
+    """Where nothing says "run", code is a command if its program is known or it reads like a command line."""
+    is_run = any([verb.said.lower() not in grammar.wording["calling"] for verb in those_of(ban.verbs, "run")])
+    if made.kind == "thing":
+        return "".join(runnables(grammar, [made], is_run and made.value != "commands"))
+    if made.kind == "path":
+        is_script = re.test(r"\.(?:sh|ps1|bat)$", made.said) or is_run and not made.said.endswith("/")
+        return command_in(grammar, made.said, True) if is_script else ""
+    is_a_line = made.kind == "command" and not re.test(wording()["no_command"], made.said)
+    is_set_against_one = has(ban.before, "command") and re.test(r"^[a-z][a-z\d-]+$", made.said)
+    is_program = (tables.get("program", made.said) or {}).get("activity") in ("runs", "mutates")
+    return command_in(grammar, made.said, is_run or is_a_line or is_program or is_set_against_one and not ban.verbs)
+
+def _doubt_of_verb(ban, before, made):
+    """How far the words before a command leave open whether it is what they forbid."""
+    if ends(before, "from in for to on see as") or has(before, "is wh just only"):
+        return CASE
+    is_bare = not ban.verbs and (only_has(before, WHOLES) or ends(before, "such via"))
+    if is_bare or has(ban.verbs, "run use do pass") or _is_flag(made) and has(ban.verbs, "create work"):
+        return ALWAYS
+    is_example = ends(before, "such") and "by_hand" not in ban.marks and not has(ban.verbs, CHANGING)
+    is_the_means = ends(before, "via use") or is_example
+    if has(ban.verbs, "spare needs modal"):  # "Don't skip the linter (`make lint`)"
+        return ALWAYS if is_the_means and _is_flag(made) else CASE
+    return TOPIC if is_the_means else CASE
+
+def _with_flags(objects):
+    """Joins flags and their command that are named apart: "`-f` or `--force` with `git push`"."""
+    code = those_of(objects, "command tool")
+    flags, commands = [made for made in code if _is_flag(made)], [made for made in code if not _is_flag(made)]
+    link = r"(?:command|tool) (?:commands )?(?:via|to|on|when run) (?:command|tool) "
+    if not flags or len(commands) != 1 or not fits(objects, link):
+        return objects
+    whole = [[token("command", commands[0].said + " " + flag.said)] for flag in flags]
+    return objects[:objects.index(code[0])] + joined(whole, "or") + objects[objects.index(code[-1]) + 1:]
+
+def _order(ban, phrase, said):
+    order = ban_on(said, "by_hand" in ban.marks)
+    if rivals_of(said) and has(ban.verbs, "deed create"):
+        return order | {"installing": True}
+    ways = [said + " " + way.said if _is_flag(way) else way.said for way in ban.spared]
+    return order | ({"unless": ways} if ways else {}) | ({"alone": True} if has(phrase.before, "whole") else {})
+
+def _is_told(ban, earlier, order):
+    """With no verb, "no X" and "not X" may only describe: "in one process, no docker"."""
+    said, command = ban.before or ban.after or earlier, order.get("command", "")
+    if ban.verbs or ban.how not in ("no", "nor"):
+        return True
+    if ban.how == "no":
+        return " " in command or not ban.before or has(ban.before, "tool command lead use no deed not never")
+    tools = [made.said.lower() for made in those_of(said + earlier, "tool") if made not in ban.objects]
+    return has(said, CODE) and has(said, "use via run modal command stop") or set(rivals_of(command)) & set(tools)
+
+def command_orders(grammar, ban, sentences):
+    objects, orders = _with_flags(ban.objects), []
+    if only_has(objects, POINTING) and only_has(ban.verbs, "run use do") and ban.how not in ("no", "nor"):
+        objects = code_meant(sentences, CODE if has(ban.verbs, "run") else "command tool")
+    phrases = phrases_in(objects)
+    last = phrases[-1].after if phrases else []
+    ending = last[index_of(last, PREPOSITIONS):]  # It limits the whole list.
+    for phrase in phrases:
+        doubt = CASE if opens(phrase.after, "files code") else narrowing(phrase.after or ending)
+        is_some = opens(phrase.names, "thing") and (phrase.before or "by_hand" in ban.marks or doubt)
+        for made in [] if is_some else those_of(phrase.names, CODE + "thing"):
+            said, most = _command(grammar, ban, made), max(doubt, _doubt_of_verb(ban, phrase.before, made))
+            if said and (most == ALWAYS or most == TOPIC and not re.test(wording()["versatile"], said)):
+                orders.append(_order(ban, phrase, said))
+    return [order for order in orders if _is_told(ban, sentences[-2:][0], order)]

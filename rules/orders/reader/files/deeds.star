@@ -1,0 +1,66 @@
+"""Makes the orders of a ban on a deed, such as a commit or a new dependency, anywhere or on some branch."""
+
+load("//orders/reader/files/narrowing.star", "narrowing")
+load("//orders/reader/files/places.star", "kept_out_of_commits")
+load(
+    "//orders/reader/files/spans.star",
+    "JOINTS",
+    "PREPOSITIONS",
+    "WHOLES",
+    "ends",
+    "fits",
+    "has",
+    "only_has",
+    "opens",
+    "those_of",
+    "up_to",
+    "wording",
+)
+load("//orders/reader/files/subjects.star", "code_meant")
+load("//orders/reader/running.star", "branch_orders")
+
+def _is_branch(made):
+    is_code = made.kind in ("name", "path") and made.value == "code"
+    return made.kind == "trunk" or is_code and not re.test(r"/$|\.\w+$|^(?:origin|upstream)$", made.said)
+
+def _branches(ban, sentences):
+    """Those that the objects say where to go: "directly to `main` or `develop`"."""
+    what = up_to(ban.objects, "to on in trunk")
+    where = ban.objects[len(what):]
+    is_pointed_at = fits(where, r"^(?:to|on) it ") or ends(what, "general") and "by_hand" in ban.marks
+    if is_pointed_at or not ban.objects and ("by_hand" in ban.marks or ban.how == "protected"):
+        return code_meant(sentences, "trunk")
+    is_elsewhere = has(where, "for from as via is it") or opens(where, "in") and not has(where, "trunk")
+    is_a_noun = fits(where, "trunk word ") and not text.has_han(where[-1].said)  # "the main loop"
+    is_plain = only_has(what, WHOLES + JOINTS + "changes deed protected branch")
+    return [made for made in where if _is_branch(made)] if is_plain and not is_elsewhere and not is_a_noun else []
+
+def _is_whole(ban, nouns):
+    """ "Never commit secrets" is no ban on commits, nor is "no merge commits" one on merging."""
+    tail = [made for made in ban.objects[len(nouns):] if made.said != "git"]
+    is_plain = only_has(up_to(nouns, JOINTS), "deed goods changes code files anything my all general tool branch whole")
+    is_a_remark = fits(nouns, "deed deed ") or has(ban.before, "word") and not ends(ban.before, "stop")
+    if not ban.verbs and (ban.how == "nor" or ban.how == "no" and is_a_remark):
+        return False
+    return is_plain and not narrowing(tail) and not fits(nouns, "my branch")
+
+def deed_orders(ban, sentences):
+    if not has(ban.verbs + ban.objects, "deed trunk goods") and ban.how != "protected":
+        return []
+    nouns = up_to(ban.objects, PREPOSITIONS + "such")
+    are_made = not ban.verbs or has(ban.verbs, "create make do run use")
+    ids = [made.value for made in those_of(ban.verbs + (nouns if are_made else []), "deed")]
+    branches = _branches(ban, sentences)
+    is_work = has(branches, "trunk") and (has(ban.verbs, "labour edit") or not ban.verbs and ban.how != "no")
+    if branches and (ids or is_work):
+        return branch_orders(ids or ["push" if ban.how == "protected" else "commit"], branches)
+    kept = kept_out_of_commits(ban, sentences) if "commit" in ids or "stage" in ids else []
+    if kept or not _is_whole(ban, nouns) or "existing" in ban.marks and ids != ["amend"]:
+        return kept
+    if has(nouns, "goods") and (has(ban.verbs, "create") or not ban.verbs and "new" in ban.marks):
+        ids.append("dependency")
+    if "by_hand" in ban.marks and "told" not in ban.marks:  # "Never push directly" leaves out where to.
+        ids = [id for id in ids if not re.test(wording()["everyday"], id)]
+    of_requests = "pull-request" in [made.value for made in nouns]
+    narrower = {"install": "new" in ban.marks and "dependency", "merge": of_requests and "merge-request"}
+    return [dict(kind = "run", thing = narrower.get(id) or id) for id in ids]

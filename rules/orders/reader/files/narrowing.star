@@ -1,0 +1,88 @@
+"""How far the words around an order in an instruction file narrow it.
+
+A word that no list has is let stand almost anywhere. It matters in three places: as the subject ("plugins must not"),
+as the object ("never commit secrets"), and after a preposition or a word of condition ("in watch mode").
+"""
+
+load(
+    "//orders/reader/files/spans.star",
+    "CODE",
+    "CONDITIONS",
+    "ENDS",
+    "JOINTS",
+    "PREPOSITIONS",
+    "VERBS",
+    "WHOLES",
+    "divided",
+    "ends",
+    "fits",
+    "has",
+    "index_of",
+    "only_has",
+    "opens",
+    "up_to",
+    "wording",
+)
+load("//orders/reader/files/words.star", "words_of")
+
+# A TOPIC may only say what the order is about. In a CASE it holds when the guard cannot tell.
+ALWAYS, TOPIC, CASE = 0, 1, 2
+
+_GENERAL = JOINTS + "in on to for from via as when within anything all these it my general we commands topic whole "
+_ERRANDS = "deed thing run use edit write look labour make changes code files goods "
+
+def is_general(phrase):
+    """Whether a phrase that opens with a preposition or a condition leaves nothing out: "when committing"."""
+    if has(phrase, "if without except"):
+        return False
+    if not has(phrase, "for to when"):
+        return only_has(phrase, _GENERAL)
+    is_about_goods = fits(phrase, r"(?:goods|topic) (?:general )?$") and not has(phrase, "path name command in on")
+    return is_about_goods or only_has(phrase, _GENERAL + _ERRANDS) and not fits(phrase, r"\b(?:in|on) thing ")
+
+def narrowing(tail):
+    """What the words after an object make of its order. A purpose is a TOPIC, and Chinese gives it no preposition."""
+    stray = up_to(tail, PREPOSITIONS + CONDITIONS)
+    rest = tail[len(stray):]
+    is_stray = not only_has(stray, _GENERAL + WHOLES + "changes") and not ends(stray, "commands")
+    if is_stray and not (text.has_han(stray[0].said) and has(stray, VERBS + "topic look")):
+        return CASE  # "`tsc` errors"
+    if rest and not is_general(rest):
+        return TOPIC if opens(rest, "to") and not has(rest, CONDITIONS + CODE) else CASE
+    return TOPIC if is_stray or has(rest, _ERRANDS) else ALWAYS
+
+def case_of_title(grammar, title):
+    """Of a heading or a label. "Unless you are asked" narrows nothing, as the guard sees what is asked."""
+    if re.test(grammar.wording["general_heading"], title):
+        return ALWAYS
+    if re.test(wording()["narrow_case"], title):
+        return CASE
+    if re.test(wording()["conditional"], title):
+        tokens = words_of(grammar, title)
+        condition = tokens[index_of(tokens, "if when"):]
+        if condition and not is_general(tokens if text.has_han(title) else up_to(condition, ENDS + "comma")):
+            return CASE
+    is_one_topic = re.test(wording()["narrow_topic"], title) and not re.test(wording()["several_topics"], title)
+    return TOPIC if is_one_topic else ALWAYS
+
+def case_before(grammar, before):
+    """What the earlier clauses of a sentence make of an order: "if it fails,", "on Windows,", "Releases:"."""
+    found, label = ALWAYS, up_to(before, "stop")
+    for clause in divided(before, ENDS + "comma"):
+        sets_a_case = opens(clause, PREPOSITIONS + CONDITIONS) or ends(clause, "when if earlier")
+        condition = clause if sets_a_case else clause[index_of(clause, "if when"):]
+        if condition and not is_general(condition):
+            found = max(found, TOPIC if ends(before, "stop") and not sets_a_case else CASE)
+    if len(label) < min(5, len(before)) and not has(label, CODE):
+        found = max(found, case_of_title(grammar, " ".join([made.said for made in label])))
+    return found
+
+def holding(orders, case):
+    """Those that hold in a case. What is generated is so in any, and a topic narrows only a ban on everyday work."""
+    kept = []
+    for order in orders:
+        about = order.get("command") or order.get("thing") or "".join(order.get("place", [])[:1])
+        is_rare = "branches" in order or about and not re.test(wording()["everyday"], about)
+        if order.get("anyhow") or case == ALWAYS or case == TOPIC and is_rare:
+            kept.append({key: value for key, value in order.items() if key != "anyhow"})
+    return kept

@@ -1,0 +1,40 @@
+"""Cuts the objects of a ban into phrases, each a struct(before, names, after)."""
+
+load(
+    "//orders/reader/files/spans.star",
+    "CODE",
+    "JOINTS",
+    "PREPOSITIONS",
+    "WHOLES",
+    "divided",
+    "has",
+    "index_of",
+    "index_past",
+    "joined",
+    "only_has",
+    "opens",
+)
+
+NAMES = CODE + "trunk "
+
+# Words that only point at something named earlier: "these files".
+POINTING = "it these files file folder code all anything general in on to within commands changes do or "
+
+def _phrase(item):
+    """Examples stand for what they are of: "git commands such as `git clean`"."""
+    such = index_of(item, "such")
+    start = such if has(item[such:], NAMES) and not has(item[:such], "path command") else 0
+    first = index_of(item, NAMES if has(item, NAMES) else "thing" if has(item, "thing") else PREPOSITIONS, start)
+    last = first + 1 if opens(item[first:], "command") else index_past(item, NAMES + "thing", first)
+    return struct(before = item[:first], names = item[first:last], after = item[last:])
+
+def phrases_in(objects):
+    """Bare names share the words before the first: "the files in `a/` or `b/`"."""
+    found = []
+    for phrase in [_phrase(item) for item in divided(objects, JOINTS)]:
+        if phrase.names and not phrase.before and found and found[-1].names and only_has(found[-1].after, WHOLES):
+            last = found.pop()
+            names = joined([last.names, phrase.names], "or")
+            phrase = struct(before = last.before, names = names, after = phrase.after)
+        found.append(phrase)
+    return found

@@ -1,0 +1,112 @@
+"""Makes the orders of a ban on changing or committing files."""
+
+load("//orders/reader/changing.star", "commit_orders", "hows_of", "places_in")
+load("//orders/reader/files/narrowing.star", "CASE", "narrowing")
+load("//orders/reader/files/objects.star", "NAMES", "POINTING", "phrases_in")
+load(
+    "//orders/reader/files/spans.star",
+    "PREPOSITIONS",
+    "WHOLES",
+    "ends",
+    "fits",
+    "has",
+    "index_of",
+    "index_past",
+    "only_has",
+    "opens",
+    "up_to",
+    "without",
+    "wording",
+)
+load("//orders/reader/files/subjects.star", "paths_meant")
+
+def _is_one_file(made):
+    return made.kind != "thing" and "*" not in made.said and re.test(r"[^/]\.\w+$|^\.\w*(?:rc|env|ignore)$", made.said)
+
+def _is_of_files(ban):
+    return any([re.test(wording()["of_files"], made.said) for made in ban.verbs])
+
+def _is_all_of_it(ban, nouns, place):
+    """ "The fixtures in `data/`" are all of it. "The version in `app.yml`" and "signatures in `pkg/`" are not."""
+    if only_has(nouns, WHOLES + "thing changes whole"):
+        return True
+    if _is_one_file(place) or re.test(wording()["broad_place"], place.said) or has(nouns, "name wh other"):
+        return False
+    if has(nouns, "generated") or "existing" in ban.marks:
+        return True
+    is_named_so = any([made.said.lower().rstrip("s") in place.said.lower() for made in nouns if len(made.said) > 3])
+    are_files = "by_hand" in ban.marks or ends(nouns, "files folder thing code")
+    return not has(nouns, "from for via is it") and (is_named_so or are_files or _is_of_files(ban))
+
+def _naming(ban, phrase, is_generated):
+    """The tokens that name the files of a phrase, or [] if it speaks of a part of them, or of a case."""
+    before, names, after = phrase.before, phrase.names, phrase.after
+    if fits(after, r"^(?:files |folder |code |word )?(?:in|such) (?:path|name) "):  # "`*.go` files in `api/`"
+        end = index_past(after, "path name", index_of(after, "path name"))
+        if ends(names, "name") and _is_one_file(after[end - 1]):
+            return []
+        names, after = names + after[:end], after[end:]
+    stray = up_to(after, PREPOSITIONS)
+    if ends(before, "from via for see as") or narrowing(after[len(stray):]) and not is_generated:
+        return []
+    nouns = (up_to(before, "in to on such") if has(before, "in to on such") else []) + stray
+    if only_has(ban.verbs, "create write"):  # "Never add `debugger`" is about what files hold.
+        are_files = only_has(before + stray, "files anything folder within in to on")
+        return names if are_files and (nouns or opens(names, "path")) else []
+    is_example = ends(before, "such") and (is_generated or ends(nouns, WHOLES + "thing"))
+    return names if is_example or _is_all_of_it(ban, nouns, names[-1]) else []
+
+def _orders(grammar, ban, naming, is_generated, by_hand):
+    orders, is_editing = [], has(ban.verbs, "edit update fix") and not has(ban.verbs, "create write")
+    for place in places_in(naming):
+        grows = re.test(grammar.wording["growing_path"], place[-1]) or has(ban.after[:3], "create")
+        spared = ["delete", "move"] if by_hand and not has(ban.verbs, "delete") else []
+        if "existing" in ban.marks or ban.how == "appendonly" or is_editing and grows and not is_generated:
+            spared.append("create")
+        hows = [how for how in hows_of(ban.verbs) if how not in spared]
+        order = dict(kind = "change", place = place, hows = hows, by_hand = by_hand, anyhow = is_generated)
+        if hows:
+            orders.append(order | (dict(spared = places_in(ban.spared)) if ban.spared else {}))
+    return orders
+
+def _pointed_at(ban, sentences):
+    nouns = up_to(ban.objects, "for from via as before when")
+    if narrowing(ban.objects[len(nouns):]) or only_has(ban.verbs, "create"):
+        return []
+    if not only_has(nouns, POINTING):  # "Never edit the client by hand" is said of what is generated.
+        return paths_meant(sentences, ["product"]) if has(nouns, "generated") or "by_hand" in ban.marks else []
+    if fits(ban.before, "^thing stop $") and "by_hand" in ban.marks:
+        return ban.before[:1]
+    is_whole = has(nouns, "files file folder") or not nouns and not has(ban.before, "within")
+    are_files = is_whole or _is_of_files(ban) or "by_hand" in ban.marks
+    return paths_meant(sentences, ["product", "subject"] + (["holder"] if are_files else []))
+
+def change_orders(grammar, ban, sentences, is_of_products):
+    """is_of_products says that the block speaks of something generated, whose generator may well run."""
+    by_hand = is_of_products or "by_hand" in ban.marks
+    if ban.how == "protected" and not has(ban.objects, "files folder"):
+        return []  # by a login, say
+    if not has(ban.objects, NAMES + "thing"):
+        naming = _pointed_at(ban, sentences)
+        return _orders(grammar, ban, naming, naming == paths_meant(sentences, ["product"]), by_hand)
+    orders, gives_that_reason = [], fits(ban.after, r"^\w+ (?:it |these |files )*(?:is )?generated ")
+    for phrase in [phrase for phrase in phrases_in(ban.objects) if phrase.names]:
+        is_generated = gives_that_reason or has(phrase.before + phrase.after, "generated")
+        is_product = re.test(grammar.wording["generated_path"], phrase.names[-1].said)
+
+        # "The generated files in api/" are not all of api/. Their headers tell them apart.
+        if is_product or not (has(phrase.before, "generated") and ends(phrase.before, "in")):
+            orders += _orders(grammar, ban, _naming(ban, phrase, is_generated), is_generated, by_hand)
+    return orders
+
+def kept_out_of_commits(ban, sentences):
+    """The orders of "never commit `.env`", and of "`.env` - never commit"."""
+    if only_has(ban.objects, POINTING + "tool"):
+        is_of_the_deed = "told" in ban.marks or has(ban.objects, "changes")
+        return [] if is_of_the_deed else commit_orders(paths_meant(sentences, ["product", "subject", "holder"]))
+    orders = []
+    for phrase in phrases_in(ban.objects):
+        is_part = has(phrase.before, PREPOSITIONS) and not fits(phrase.before, r"^(?:files |anything |all )+in $")
+        if not is_part and narrowing(without(phrase.after, "tool")) < CASE:
+            orders += commit_orders(phrase.names)
+    return orders

@@ -1,0 +1,89 @@
+"""What a ban with no object is about: "`gen/` is written by `make gen` from `api.yml`. Do not edit it." """
+
+load(
+    "//orders/reader/files/spans.star",
+    "ENDS",
+    "JOINTS",
+    "WHOLES",
+    "divided",
+    "ends",
+    "fits",
+    "has",
+    "index_of",
+    "index_past",
+    "joined",
+    "only_has",
+    "opens",
+    "start_of",
+    "those_of",
+    "up_to",
+    "without",
+    "wording",
+)
+load("//orders/reader/tokens.star", "token")
+
+_OF_A_SOURCE = "from via see run use edit update fix touch create look nor not never except as "
+_OF_A_PRODUCT = "generates generated "
+
+def _is_path(made):
+    return made.kind == "path" or made.kind == "name" and re.test(wording()["bare_file"], made.said)
+
+def _lists_of_paths(tokens):
+    """Each struct(paths, before, after, is_repeated). before goes back to the list before it."""
+    lists, start, found = [], 0, []
+    for index, made in enumerate(tokens + [token("end")]):
+        if _is_path(made):
+            found.append(index)
+        elif found and not has([made], JOINTS):
+            paths = [tokens[at] for at in found]
+            before, after = tokens[start:found[0]], tokens[found[-1] + 1:]
+            is_repeated = ends(before, "stop") and opens(after, "stop") and paths[0] in tokens[:start]
+            lists.append(struct(paths = paths, before = before, after = after, is_repeated = is_repeated))
+            start, found = found[-1] + 1, []
+    return lists
+
+def _role(listed, is_first):
+    """ "product"; "subject"; "holder", if "it" may as well be something in it; or "" for a source or a tool."""
+    before, said = listed.before, up_to(listed.after, "path")
+    if listed.is_repeated:  # before an aside about it
+        before, is_first = [], True
+    governors = those_of(before, _OF_A_SOURCE + _OF_A_PRODUCT + "for")
+    goes_there = ends(without(before, "files folder"), "in to on") and has(before, _OF_A_PRODUCT)
+    if ends(governors, _OF_A_PRODUCT) or goes_there and ends(governors, "from via"):
+        return "product"
+    if governors or fits(said, r"^(?:stop )?generates "):
+        return ""
+    if fits(said, r"^(?:(?:is|stop|files|folder|code|within|word|all|comma) ){0,5}(?:generated|lost) "):
+        return "product"
+    is_predicate = has(before, "is") and not ends(before, "in")
+    if is_predicate or not (is_first or ends(before[1:], ENDS)):
+        return ""
+    opening = before[start_of(before, len(before), ENDS):]
+    is_alone = fits(said, r"^(?:files |folder |within |code |general )*(?:$|stop|comma|and|is|modal)")
+    return "subject" if is_alone and only_has(opening, WHOLES + "in on such lead") else "holder"
+
+def paths_meant(sentences, wanted):
+    """The paths that the latest sentence with any is about, with "or" between them."""
+    for tokens in reversed(sentences):
+        lists = _lists_of_paths(tokens)
+        roles = [_role(listed, index == 0) for index, listed in enumerate(lists)]
+        for role in [role for role in wanted if role in roles]:
+            found = [listed for listed, its in zip(lists, roles) if its == role]
+            return joined([[path] for listed in found[-1 if role != "product" else 0:] for path in listed.paths], "or")
+        if lists and has(tokens, "is") and not has(tokens, _OF_A_PRODUCT):
+            return []
+        if not lists and fits(tokens, r"^(?:word |thing )+is generated "):
+            wanted = ["product"]
+    return []
+
+def code_meant(sentences, kinds):
+    """The code that the latest clause with any opens with."""
+    for tokens in reversed(sentences):
+        for segment in reversed(divided(tokens, ENDS)):
+            first = index_of(segment, kinds)
+            is_in_prose = fits(segment[first:], r"^(?:tool|trunk) word ") and segment[first].said[0].isupper()
+            if segment[first:] and not is_in_prose and not has(segment[:first], _OF_A_SOURCE + "is generated"):
+                return segment[first:index_past(segment, kinds + " " + JOINTS, first)]
+        if has(tokens, kinds):
+            return []
+    return []
