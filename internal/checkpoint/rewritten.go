@@ -31,7 +31,8 @@ func (p *Plan) traceRewritten(wishes map[Path]*wish, changes map[Path][]*heard) 
 	}
 	for _, some := range changes {
 		for _, c := range some {
-			if c.step != nil && steps[c.step.at] && c.After.Kind == File && c.source() == "" {
+			isHeard := slices.ContainsFunc(c.hearers, func(h hearer) bool { return steps[h.Step] })
+			if c.step != nil && isHeard && c.After.Kind == File && c.source() == "" {
 				c.From = p.originOf(c, holders)
 			}
 		}
@@ -46,7 +47,10 @@ func (p *Plan) originOf(c *heard, holders map[string][]*lostText) (from Path) {
 			shared[lost]++
 		}
 	}
-	isSameStep := func(h hearer) bool { return h.Step == c.step.at }
+	// The step that has the change may only have named the file while another moved it.
+	isSameStep := func(h hearer) bool {
+		return slices.ContainsFunc(c.hearers, func(other hearer) bool { return other.Step == h.Step })
+	}
 	for lost, count := range shared {
 		if lost.lines.isMost(count) && lost.Path != c.Path && (from == "" || lost.Path < from) &&
 			slices.ContainsFunc(lost.hearers, isSameStep) && !lost.lines.isMostlyIn(p.linesOf(c.Before)) {

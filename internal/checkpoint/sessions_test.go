@@ -162,7 +162,12 @@ func TestTwoSessionsAndAPersonLoseNothing(t *testing.T) {
 	if testing.Short() {
 		*sequences = min(*sequences, 15)
 	}
+	seeds := []uint64{7967} // A job moves a file onto one that an interrupted call named.
 	for seed := *firstSeed; seed < *firstSeed+uint64(*sequences); seed++ {
+		seeds = append(seeds, seed)
+	}
+	slices.Sort(seeds)
+	for _, seed := range slices.Compact(seeds) {
 		p := &play{Rand: rand.New(rand.NewPCG(seed, 0)), counts: counts}
 		p.story = []string{fmt.Sprint("-first ", seed)}
 		p.current, p.persons = map[string]*playedTask{}, map[string]bool{}
