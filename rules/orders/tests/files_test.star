@@ -259,6 +259,15 @@ _ORDERS = {
     "same goes for `git reset --hard`, never run it": "No `git reset --hard`",
     "Don't install it using `xc snapshot` or `go install`.": "No `xc snapshot`; No `go install`",
     "Never run `git push --force` on `main`.": "No force push on main",
+    "### Forbidden Git Operations\nThese can lose work:\n- `git reset --hard`": "No `git reset --hard`",
+    "If a hook fails, never bypass it with `--no-verify`.": "No `--no-verify`",
+    "Before a PR, it is vital to check it by running `make preflight`.": "Run `make preflight` before a pull request",
+    "Code must pass `mypy` before it is committed.": "Run `mypy` before a commit",
+    "## Commit checklist\n1. Format (`make fmt`)\n2. Write a message": "Run `make fmt` before a commit",
+    "## Don't touch\n`vendor/`, `*.lock`": "Do not change `vendor/`; Do not change `*.lock`",
+    "Do not run `eslint --fix .` across the whole repository.": "No `eslint --fix .`",
+    "Existing migrations are immutable.": "Do not change migrations",
+    "完成任务后不要自动 commit": "No commit",
 }
 
 def _understood(s):

@@ -150,7 +150,8 @@ def _with_implied_verb(trigger, verbs, objects, before):
     if not objects and "by_hand" in trigger.marks:  # "Update `go.sum` with `go mod tidy`, not by hand"
         changed = before[before.index(earlier[0]) + 1:] if has(earlier, "edit update") else []
         return edit, up_to(changed, PREPOSITIONS + "comma")
-    if has(earlier, "edit update") and has(objects, "path") or has(earlier, "deed") and has(objects, "trunk"):
+    is_another_file = has(earlier, "edit update") and has(objects, "path") and not opens(objects, "in")
+    if is_another_file or has(earlier, "deed") and has(objects, "trunk"):
         return earlier, objects  # "Edit `a`, not `b`"
     are_files = not before and has(objects, "path") and only_has(objects, JOINTS + "path files folder such anything in")
     is_listed = are_files and trigger.kind != "nor" and not re.test(r"\.sh$|^\./.*[^/]$", objects[-1].said)
@@ -187,7 +188,7 @@ def _is_a_label(tokens, start, index, end):
         return False
     if is_code_list(tokens[end + 1:]):
         return not subject or only_has(rest, WHOLES + "commands branch")
-    return not subject and opens(rest or tokens[end + 1:], CODE + VERBS)
+    return not subject and opens(rest or tokens[end + 1:], CODE + VERBS) and not ends(rest, "commands")
 
 def _judged(tokens, index):
     """A verdict follows what it is about: "X must not be edited", "editing X is forbidden", "X - read-only"."""
@@ -209,7 +210,7 @@ def _judged(tokens, index):
     if trigger.kind == "forbidden" and not subject and ends(before, "stop"):
         subject = up_to(tokens, ENDS)
     rest = rest[len(verbs):] if trigger.kind != "lost" else []
-    if trigger.kind == "notbe" and not verbs or opens(rest, "word name thing commands goods"):
+    if trigger.kind == "notbe" and not verbs or opens(rest, "word name thing commands goods tool"):
         return []  # It is said of that noun: "read-only helpers".
     rest = up_to(rest, "and comma") + rest[index_of(rest, CONDITIONS, index_of(rest, "and comma")):]
     return _bans(verbs + subject + rest, trigger, before, tokens[end:])

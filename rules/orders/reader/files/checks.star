@@ -28,6 +28,8 @@ load("//orders/reader/tokens.star", "token")
 _BETWEEN = r"(?:(?:word|make|create|my|or|and|comma|changes|code|it|all|general|work|run|we|anything|is|files) ){0,4}"
 _DUE = r"\bbefore %s(?:deed %s)*deed |\b(?:deed (?:or |and |code )*)+earlier " % (_BETWEEN, _BETWEEN)
 _DEEDS = r"(?:create |make )?(?:deed (?:or |comma |code |changes |anything )*)+"
+_REPORT = r"\b(?:command|tool|thing|word) is (?:run|generated|word) "
+_WAYS = "run via such"
 _DOUBTS = NEGATIONS + "if when permit runs except nor no spare "
 
 # "Never commit without running X", "only push when X passes", "every commit must pass X".
@@ -74,7 +76,7 @@ def listed_checks(grammar, deeds, item):
     """The orders of an item under "before you commit". It may have a label, as "Lint: `make lint`" has."""
     segments = divided(item, ENDS)
     for index, segment in enumerate(segments[:2]):
-        is_other_work = opens(segment, "edit update create write delete move see it wh") and not has(segment, "run via")
+        is_other_work = opens(segment, "edit update create write delete move see it wh") and not has(segment, _WAYS)
         describes = fits(segment, r"^(?:command|tool|path) is (?:\w+ ){3}") and not has(segment, "pass")
         if is_other_work and has(segment, CODE) or describes or is_doubtful(segment):
             return []
@@ -100,7 +102,7 @@ def checks_in(grammar, tokens, earlier):
     segments = divided(said if deeds_due(said) else tokens, "stop but") + [[]]
     for index, segment in enumerate(segments[:-1]):
         deeds, following, named = deeds_due(segment), segments[index + 1], _steps(segment)
-        describes = fits(segment, r"\bis (?:run|generated|word) ") and not has(segment, "modal lead")
+        describes = fits(segment, _REPORT) and not has(segment, "modal lead")
         is_limited = opens(following, "if when only except") or is_doubtful(joined(segments[:index + 1], "stop"))
         if not deeds or describes or is_limited:
             continue

@@ -30,10 +30,12 @@ def _branches(ban, sentences):
     is_pointed_at = fits(where, r"^(?:to|on) it ") or ends(what, "general") and "by_hand" in ban.marks
     if is_pointed_at or not ban.objects and ("by_hand" in ban.marks or ban.how == "protected"):
         return code_meant(sentences, "trunk")
-    is_elsewhere = has(where, "for from as via is it") or opens(where, "in") and not has(where, "trunk")
+    is_elsewhere = has(where, "for from as via is it") or opens(where, "in") and not has(where, "branch")
     is_a_noun = fits(where, "trunk word ") and not text.has_han(where[-1].said)  # "the main loop"
     is_plain = only_has(what, WHOLES + JOINTS + "changes deed protected branch")
-    return [made for made in where if _is_branch(made)] if is_plain and not is_elsewhere and not is_a_noun else []
+    is_the_source = opens(where, "trunk") and any([made.value in ("merge", "rebase") for made in ban.verbs])
+    is_meant = is_plain and not (is_elsewhere or is_a_noun or is_the_source)
+    return [made for made in where if _is_branch(made)] if is_meant else []
 
 def _is_whole(ban, nouns):
     """ "Never commit secrets" is no ban on commits, nor is "no merge commits" one on merging."""
@@ -42,6 +44,9 @@ def _is_whole(ban, nouns):
     is_a_remark = fits(nouns, "deed deed ") or has(ban.before, "word") and not ends(ban.before, "stop")
     if not ban.verbs and (ban.how == "nor" or ban.how == "no" and is_a_remark):
         return False
+    goes_on = ban.how == "never" and fits(ban.before, r"^word (?:\w+ ){1,3}(?:comma|but|and) $")
+    if goes_on and ban.before[0].said.endswith("s"):
+        return False  # "Repositories flush, but never commit."
     return is_plain and not narrowing(tail) and not fits(nouns, "my branch")
 
 def deed_orders(ban, sentences):

@@ -82,7 +82,8 @@ def _close(page):
     _drop_leads(page, level)
     if depth < 0 and not _ends_in_colon(said) and re.test(wording()["pointing_back"], said[:200]):
         _lead_into_the_list_above(page, split_sentences(said[:300])[0])
-    _add(page, said, lines, depth >= 0 and not said.startswith("✅"))
+    is_listed = depth >= 0 or re.test(r"^(?:`[^`]+`[,、.\s]*)+$", said[:400])
+    _add(page, said, lines, is_listed and not said.startswith("✅"))
     leads_in = _ends_in_colon(said) or is_label
     if depth >= 0:
         page.leads.append((depth, _lead("label" if leads_in else "item", split_sentences(text.tail(said, 300))[-1])))

@@ -44,8 +44,8 @@ def narrowing(tail):
     """What the words after an object make of its order. A purpose is a TOPIC, and Chinese gives it no preposition."""
     stray = up_to(tail, PREPOSITIONS + CONDITIONS)
     rest = tail[len(stray):]
-    is_stray = not only_has(stray, _GENERAL + WHOLES + "changes") and not ends(stray, "commands")
-    if is_stray and not (text.has_han(stray[0].said) and has(stray, VERBS + "topic look")):
+    is_stray = not only_has(stray, _GENERAL + WHOLES + "changes")
+    if is_stray and not (ends(stray, "commands") or text.has_han(stray[0].said) and has(stray, VERBS + "topic look")):
         return CASE  # "`tsc` errors"
     if rest and not is_general(rest):
         return TOPIC if opens(rest, "to") and not has(rest, CONDITIONS + CODE) else CASE
@@ -73,6 +73,8 @@ def case_before(grammar, before):
         condition = clause if sets_a_case else clause[index_of(clause, "if when"):]
         if condition and not is_general(condition):
             found = max(found, TOPIC if ends(before, "stop") and not sets_a_case else CASE)
+    if fits(before, "^command stop ") and before[0].said.startswith("-"):
+        return CASE  # It says what a flag does.
     if len(label) < min(5, len(before)) and not has(label, CODE):
         found = max(found, case_of_title(grammar, " ".join([made.said for made in label])))
     return found
@@ -83,6 +85,7 @@ def holding(orders, case):
     for order in orders:
         about = order.get("command") or order.get("thing") or "".join(order.get("place", [])[:1])
         is_rare = "branches" in order or about and not re.test(wording()["everyday"], about)
-        if order.get("anyhow") or case == ALWAYS or case == TOPIC and is_rare:
+        is_sure = order.get("anyhow") or re.test(wording()["in_any_case"], about)
+        if is_sure or case == ALWAYS or case == TOPIC and is_rare:
             kept.append({key: value for key, value in order.items() if key != "anyhow"})
     return kept

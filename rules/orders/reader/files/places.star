@@ -18,19 +18,16 @@ load(
     "without",
     "wording",
 )
-load("//orders/reader/files/subjects.star", "paths_meant")
-
-def _is_one_file(made):
-    return made.kind != "thing" and "*" not in made.said and re.test(r"[^/]\.\w+$|^\.\w*(?:rc|env|ignore)$", made.said)
+load("//orders/reader/files/subjects.star", "is_one_file", "paths_meant")
 
 def _is_of_files(ban):
     return any([re.test(wording()["of_files"], made.said) for made in ban.verbs])
 
 def _is_all_of_it(ban, nouns, place):
     """ "The fixtures in `data/`" are all of it. "The version in `app.yml`" and "signatures in `pkg/`" are not."""
-    if only_has(nouns, WHOLES + "thing changes whole"):
+    if only_has(nouns, WHOLES + "thing changes whole") and not has(nouns, "goods"):
         return True
-    if _is_one_file(place) or re.test(wording()["broad_place"], place.said) or has(nouns, "name wh other"):
+    if is_one_file(place) or re.test(wording()["broad_place"], place.said) or has(nouns, "name wh other"):
         return False
     if has(nouns, "generated") or "existing" in ban.marks:
         return True
@@ -43,7 +40,7 @@ def _naming(ban, phrase, is_generated):
     before, names, after = phrase.before, phrase.names, phrase.after
     if fits(after, r"^(?:files |folder |code |word )?(?:in|such) (?:path|name) "):  # "`*.go` files in `api/`"
         end = index_past(after, "path name", index_of(after, "path name"))
-        if ends(names, "name") and _is_one_file(after[end - 1]):
+        if ends(names, "name") and is_one_file(after[end - 1]):
             return []
         names, after = names + after[:end], after[end:]
     stray = up_to(after, PREPOSITIONS)
@@ -88,6 +85,8 @@ def change_orders(grammar, ban, sentences, is_of_products):
         return []  # by a login, say
     if not has(ban.objects, NAMES + "thing"):
         naming = _pointed_at(ban, sentences)
+        if ban.how in ("readonly", "appendonly") and naming and is_one_file(naming[0]) and not is_of_products:
+            return []  # "`log.go` - the audit log, append-only" says what its code does.
         return _orders(grammar, ban, naming, naming == paths_meant(sentences, ["product"]), by_hand)
     orders, gives_that_reason = [], fits(ban.after, r"^\w+ (?:it |these |files )*(?:is )?generated ")
     for phrase in [phrase for phrase in phrases_in(ban.objects) if phrase.names]:

@@ -28,6 +28,9 @@ _OF_A_PRODUCT = "generates generated "
 def _is_path(made):
     return made.kind == "path" or made.kind == "name" and re.test(wording()["bare_file"], made.said)
 
+def is_one_file(made):
+    return made.kind != "thing" and "*" not in made.said and re.test(r"[^/]\.\w+$|^\.\w*(?:rc|env|ignore)$", made.said)
+
 def _lists_of_paths(tokens):
     """Each struct(paths, before, after, is_repeated). before goes back to the list before it."""
     lists, start, found = [], 0, []
@@ -49,8 +52,11 @@ def _role(listed, is_first):
         before, is_first = [], True
     governors = those_of(before, _OF_A_SOURCE + _OF_A_PRODUCT + "for")
     goes_there = ends(without(before, "files folder"), "in to on") and has(before, _OF_A_PRODUCT)
-    if ends(governors, _OF_A_PRODUCT) or goes_there and ends(governors, "from via"):
+    is_maker = ends(governors, "from via") and (governors[-1].said != "from" or not ends(before, "in"))
+    if ends(governors, _OF_A_PRODUCT) or goes_there and is_maker:
         return "product"
+    if is_one_file(listed.paths[0]) and (fits(before, "word .*in $") or fits(said, "^holds |^within word ")):
+        return ""  # "The table in `README.md` is generated."
     if governors or fits(said, r"^(?:stop )?generates "):
         return ""
     if fits(said, r"^(?:(?:is|stop|files|folder|code|within|word|all|comma) ){0,5}(?:generated|lost) "):
