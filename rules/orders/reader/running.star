@@ -96,7 +96,7 @@ def _rivals(_grammar, match, _context):
     return [dict(kind = "run", command = rival, installing = True) for rival in rivals]
 
 def first_orders(grammar, objects, deeds):
-    before = [id for id in _deed_ids(deeds) if id in ("commit", "push", "pull-request")]
+    before = [id for id in set(_deed_ids(deeds)) if id in ("commit", "push", "pull-request")]
     steps = [token(made.kind, said, made.value) for made in objects for said in made.said.split("&&")]
     needed = runnables(grammar, steps, True) if before else []
     is_choice = needed and any([made.said in grammar.wording["choosing"] for made in objects])

@@ -268,6 +268,9 @@ _LOOK_ALIKES = [
     "Do not edit the generated section of `README.md`.",
     "Do not edit the generated block in `config.toml` by hand.",
     "Edit config in `config/`, not in `src/`.",
+    "Node versions before 8 are buggy, don't use them.",
+    "No merge commits",
+    "Instead of merging, it replaces the state.",
 ]
 
 def test_a_look_alike_is_no_order():

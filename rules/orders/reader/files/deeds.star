@@ -41,8 +41,8 @@ def _is_whole(ban, nouns):
     """ "Never commit secrets" is no ban on commits, nor is "no merge commits" one on merging."""
     tail = [made for made in ban.objects[len(nouns):] if made.said != "git"]
     is_plain = only_has(up_to(nouns, JOINTS), "deed goods changes code files anything my all general tool branch whole")
-    is_a_remark = fits(nouns, "deed deed ") or has(ban.before, "word") and not ends(ban.before, "stop")
-    if not ban.verbs and (ban.how == "nor" or ban.how == "no" and is_a_remark):
+    is_a_remark = fits(ban.verbs[-1:] + nouns, "deed deed ") or has(ban.before, "word") and not ends(ban.before, "stop")
+    if ban.how == "nor" or ban.how == "no" and is_a_remark:
         return False
     goes_on = ban.how == "never" and fits(ban.before, r"^word (?:\w+ ){1,3}(?:comma|but|and) $")
     if goes_on and ban.before[0].said.endswith("s"):

@@ -87,7 +87,7 @@ def code_meant(sentences, kinds):
     for tokens in reversed(sentences):
         for segment in reversed(divided(tokens, ENDS)):
             first = index_of(segment, kinds)
-            is_in_prose = fits(segment[first:], r"^(?:tool|trunk) word ") and segment[first].said[0].isupper()
+            is_in_prose = fits(segment[first:], "^tool word ")  # "Node versions before 8"
             if segment[first:] and not is_in_prose and not has(segment[:first], _OF_A_SOURCE + "is generated"):
                 return segment[first:index_past(segment, kinds + " " + JOINTS, first)]
         if has(tokens, kinds):
