@@ -31,7 +31,8 @@ def _pieces(words, clauses, is_short):
     for clause in clauses:
         pieces.append([])
         for term in clause:
-            if pieces[-1] and (term.kind in ("join", "sequel") or term.word in words.reasons):
+            is_trailing = term == clause[-1] and term.word in words.trailing_sequels and has(pieces[-1], "")
+            if pieces[-1] and not is_trailing and (term.kind in ("join", "sequel") or term.word in words.reasons):
                 pieces.append([])
             pieces[-1].append(term)
     return _split_off_yes(words, pieces[0], is_short) + pieces[1:]

@@ -82,8 +82,11 @@ def _phrases(tokens):
         phrases.append(phrases[-1] + ("" if text.has_han(before + token) else " ") + token)
     return phrases
 
+def tokens_of(said):
+    return [found[0].strip("'") for found in re.find_all(_TOKEN, said)]
+
 def _terms(vocabulary, clause):
-    tokens = [found[0].strip("'") for found in re.find_all(_TOKEN, clause)]
+    tokens = tokens_of(clause)
     terms, resume_at = [], 0
     for at, token in enumerate(tokens):
         if at < resume_at or not token:
