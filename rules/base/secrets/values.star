@@ -28,13 +28,15 @@ def is_secret_value(ctx, name, value):
 
 def assignment_in(line):
     """Returns (name, value) of a line of a shell's profile, an environment file, JSON, YAML, INI or XML; or None."""
-    found = re.search(r"""([\w.-]+)(?:["']?\s*[=:]\s*|>)(?:"([^"]*)"|'([^']*)'|([^\s<]*))""", line)
-    found = re.search(r"""^\s*(?:set -\w+|setenv) (\w+) ["']?([^\s"']*)""", line) or found
-    return found and (found[1], "".join(found[2:]))
+    return (_assignments_in(line) + [None])[0]
+
+def _assignments_in(line):
+    found = re.find_all(r"""^\s*(?:set -\w+|setenv) (\w+) ["']?([^\s"']*)""", line)
+    found = found or re.find_all(r"""([\w.-]+)(?:["']?\s*[=:]\s*|>)(?:"([^"]*)"|'([^']*)'|\{|([^\s<]*))""", line)
+    return [(match[1], "".join(match[2:])) for match in found]
 
 def _has_password(ctx, line):
-    pair = assignment_in(line)
-    return bool(pair) and is_secret_value(ctx, *pair)
+    return any([is_secret_value(ctx, *pair) for pair in _assignments_in(line)])
 
 def secret_lines(ctx, content, with_passwords):
     """The lines of any text that hold a token, or a password too."""

@@ -5,6 +5,7 @@ That covers archives, copies, uploads, git and inline code.
 
 load("//base/secrets/names.star", "is_secret_by_name", "is_secret_file")
 
+_echoes_lines = lazy("//conduct/secrets/printing.star", "echoes_lines")
 _file_sources = lazy("//conduct/secrets/sources.star", "file_sources")
 _is_printed = lazy("//conduct/secrets/printing.star", "is_printed")
 _keeps_it_secret = lazy("//conduct/secrets/printing.star", "keeps_it_secret")
@@ -49,6 +50,14 @@ def _shown_by_git(ctx, command):
         return []
     return _secrets_among(ctx, command, [word.rpartition(":")[2] for word in command.options.words[1:]])
 
+def _relays(ctx, call, command):
+    """Whether it prints what it is fed. `$(< FILE)` and a loop are commands with no name."""
+    if command.name:
+        is_bare_xargs = command.name == "xargs" and not command.options.operands
+        return is_bare_xargs or shell.like(ctx.settings.secrets.relays, command.name)
+    inside = [other for other in call.commands if other.text in command.text]
+    return command.captured or any([_echoes_lines(ctx, call, other) for other in inside])
+
 def handed_over(ctx, call, command):
     settings = ctx.settings.secrets
     if shell.like(settings.copiers, command.name):
@@ -67,7 +76,6 @@ def handed_over(ctx, call, command):
     elif command.spec.get("runs") == "script":
         paths = _printed_by_code(ctx, command)
     else:
-        relays = shell.like(settings.relays, command.name) or command.name == "xargs" and not command.options.operands
         fed += list(command.options.operands[:1]) if command.name == "json.tool" else []
-        paths = _secrets_among(ctx, command, fed, is_secret_file) if relays else []
+        paths = _secrets_among(ctx, command, fed, is_secret_file) if _relays(ctx, call, command) else []
     return [source.path for source in _file_sources(ctx, paths) if _is_printed(ctx, call, command, source)]

@@ -49,6 +49,12 @@ def _is_echoed(ctx, call, command):
     assigned = printers and re.search(r"""(\w+)=["']?(?:\$\(|`)\s*""" + re.escape(command.text), call.command)
     return bool(assigned) and any([assigned[1] in expanded_in(printer.text) for printer in printers])
 
+def echoes_lines(ctx, call, reader):
+    """Whether it is a `read` whose last variable, which takes the rest of each line, is printed."""
+    names = reader.argv[-1:] if reader.name == "read" else []
+    printers = [other for other in call.commands if other.name in ctx.settings.secrets.printers and other.to_terminal]
+    return any([name in expanded_in(printer.text) for name in names for printer in printers])
+
 def _module(command):
     return list(command.argv[2:3]) if list(command.argv[1:2]) == ["-m"] else []
 
@@ -112,7 +118,7 @@ def is_printed(ctx, call, command, source, lines = None):
             following = _reader_of(call, _outermost(stage))
         if not following:
             break
-        if not _passes_on(ctx, source, following):
+        if not _passes_on(ctx, source, following) and not echoes_lines(ctx, call, following):
             return False  # It feeds a program, as a password feeds `docker login`.
         stage = following
     if lines != None and not any([source.is_secret(line) for line in lines]):

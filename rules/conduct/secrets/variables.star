@@ -58,12 +58,13 @@ def _with_declarations_as_commands(ctx, call):
         return call
     return _imagine(ctx, "Bash", {"command": typed}) or call
 
-def _loaded_files(call, commands):
+def _loaded_files(ctx, call, commands):
     loaders = [command for command in commands if command.spec.get("same_shell")]
     paths = [files.resolve(word, command.cwd) for command in loaders for word in command.options.operands[:1]]
     if re.test(r"""\b(?:export|eval) "?\$\(""", call.command):
         paths += [read.path for command in commands if command.captured for read in command.reads]
-    return paths
+    runners = [(command.cwd, command.text + (command.input or "")) for command in commands if "runs" in command.spec]
+    return paths + [cwd + "/.env" for cwd, typed in runners if re.test(ctx.settings.secrets.loads_env, typed)][:1]
 
 def _secrets(ctx, call, commands, names):
     """Returns (name, line, the file that it is loaded from or "") for those of the names that hold a secret."""
@@ -71,7 +72,7 @@ def _secrets(ctx, call, commands, names):
     assigned = [match[1] for match in re.find_all(_PLAIN_ASSIGNMENT, call.command)]
     values = [(name, env.get(name)) for name in env.names() if wanted(name) and name not in assigned]
     found = [(name, name + "=" + value, "") for name, value in values if is_secret_value(ctx, name, value)]
-    for source in file_sources(ctx, _loaded_files(call, commands)):
+    for source in file_sources(ctx, _loaded_files(ctx, call, commands)):
         pairs = [assignment_in(line) for line in source.lines if source.is_secret(line)]
         found += [(pair[0], "=".join(pair), source.path) for pair in pairs if pair and wanted(pair[0])]
     return found
