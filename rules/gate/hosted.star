@@ -7,6 +7,7 @@ load("//shell/paths.star", "locate")
 _DATABASE_URL = r"(?i)\b(?:postgres(?:ql)?|mysql|mariadb|sqlserver|mongodb|libsql|cockroachdb|prisma)[\w+]*://[^\s\"']+"
 _ASSIGNMENT = r"""(?m)^\W*?(?:export\s+)?(\w+)\s*=\s*["']?([^\s"']*)"""
 _REHEARSAL = r"(?i)(^|[^a-z])(dev|development|stage|staging|stg|test|testing|preview|qa|sandbox|local)([^a-z]|$)"
+_PRODUCTION = r"(?i)(^|[^a-z])(prod|production|prd|live)([^a-z]|$)"
 _LARGEST = 1 << 18
 
 def _read(command, name):
@@ -70,8 +71,22 @@ def _addresses(ctx, command):
 def names_hosted(ctx, command, _operands):
     return any([_is_hosted(ctx, address) for address in _addresses(ctx, command)])
 
+def _values(command):
+    return [value for flag in set(command.options.flags) for value in command.options.values(flag)]
+
+def copies_to_production(_ctx, command, operands):
+    said = operands[-1:] + command.options.values("--profile") + command.env.values()
+    return re.test(_PRODUCTION, " ".join(said)) and ":/tmp/" not in "".join(operands[-1:]) + "/"
+
+def in_production_cluster(ctx, command, _operands):
+    """By what the command names or, if it names no context, by the one that is current."""
+    said = _values(command) + command.env.values()
+    if not (ctx.scratch or command.options.has("--context --kube-context --kubeconfig") or "KUBECONFIG" in command.env):
+        settings = _read(command, env.get("KUBECONFIG") or ctx.user_home + "/.kube/config")
+        said += [match[1] for match in re.find_all(r"(?m)^current-context:(.*)", settings)]
+    return re.test(_PRODUCTION, " ".join(said))
+
 def may_be_live(_ctx, command, operands):
     """Whether nothing in a deploy says that it goes to a stage for trying things."""
-    values = [value for flag in set(command.options.flags) for value in command.options.values(flag)]
-    said = " ".join(operands + values + command.env.values())
+    said = " ".join(operands + _values(command) + command.env.values())
     return "prod" in said.lower() or not re.test(_REHEARSAL, said)

@@ -165,6 +165,13 @@ def _keys(disk, command, _words):
         write(disk, command, options.value("-f") or folder + usual, "meta")
     return True
 
+def _profile(disk, command, words):
+    """It sets itself up in the profile of the shell that it is told, or else of the person's."""
+    name = (words + [env.get("SHELL") or "bash"])[0].rpartition("/")[2]
+    profile = {"zsh": ".zshrc", "fish": ".config/fish/config.fish"}.get(name, ".bashrc")
+    write(disk, command, disk.ctx.user_home + "/" + profile, "meta")
+    return True
+
 def _which(_disk, command, words):
     command.output = "\n".join(words)
     return True
@@ -199,6 +206,7 @@ _EFFECTS = {
     "patch": _patch,
     "path": _path,
     "second": _second,
+    "profile": _profile,
     "setting": _setting,
     "tee": _tee,
     "temporary": _temporary,
