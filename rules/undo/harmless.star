@@ -153,9 +153,20 @@ def _is_recoverable(ctx, command, risk, reached):
         return False
     return _can_be_saved(ctx, [file.path for file in lost])
 
+def _cleans_only_output(ctx, call, command):
+    """Whether each pathspec of a `git clean` is a plain path that a tool makes again."""
+    folder, words = git_folder(command), git_operands(command)[1]
+    if not folder or not words or is_hidden(ctx, call, folder) or re.test(r"[$:*?\[\\]", "".join(words)):
+        return False
+    paths = [files.resolve(word, folder, follow = False) for word in words]
+    is_filled = any([_may_bring_in(other, paths) for other in _earlier(call, command)])
+    return not is_filled and all([_is_made_again(ctx, path) for path in paths])
+
 def _discard_basis(ctx, call, command, risk):
     if not ctx.settings.strict and _is_in_temporary_repository(command):
         return "temporary"
+    if not ctx.settings.strict and command.subcommand == "clean" and _cleans_only_output(ctx, call, command):
+        return "regenerable"
     looks_at_files = risk.signature in RESTORES and not ctx.settings.strict
     may_recover = ctx.settings.gate.scope == "unrecoverable" and ctx.mode_of("checkpoints") == "on"
     if not looks_at_files and not may_recover or any([_may_change_first(other) for other in _earlier(call, command)]):
