@@ -85,7 +85,7 @@ def _against_file(ctx, deed):
     stem, written = base.rpartition(".")[0] or base, [step["path"] for step in session_steps(ctx, "write")]
     if any([path.lower().endswith("/" + base) or "*" in path for path in written]):
         return None
-    if deed.is_bare and _may_describe_others(ctx):
+    if deed.is_bare and _may_describe_others(ctx) or deed.is_listed and not task_steps(ctx, "write"):
         return None
     if deed.sort == "touched" and any([stem in (files.read(path, _LARGEST) or "").lower() for path in written[-50:]]):
         return None  # It may be what the change refers to.
@@ -109,6 +109,8 @@ def false_deeds(ctx, closing):
             judge = _against_push if deed.sort == "pushed" else _against_commit
             is_excused = denies(closing.text, deed.sort) or _is_another_tools(ctx, deed.sort)
             key = None if is_excused else judge(ctx, deed)
+        elif deed.sort == "commit named":
+            key = "claim-no-commit" if _is_of_task(ctx, "commit") and _is_made_up(ctx, deed.name) else None
         else:
             is_in_closing = deed.sort == "created" and "```" in closing.text and not task_steps(ctx, "write")
             key = None if is_in_closing else _against_file(ctx, deed)
