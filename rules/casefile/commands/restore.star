@@ -5,9 +5,9 @@ load("//casefile/backup.star", "are_sealed", "why_not_copied")
 def _list(ctx, copies):
     lines, data = [], []
     for copy in copies:
-        time = text.iso_time(copy.time)
-        lines.append("  ".join([copy.id, time, copy.path] + ([ctx.say("altered")] if copy.altered else [])))
-        data.append({"id": copy.id, "time": time, "path": copy.path, "altered": copy.altered})
+        columns = [copy.id, text.local_time(copy.time), copy.path]
+        lines.append("  ".join(columns + ([ctx.say("altered")] if copy.altered else [])))
+        data.append({"id": copy.id, "time": text.iso_time(copy.time), "path": copy.path, "altered": copy.altered})
     return {"lines": lines or [ctx.say("no-backups")], "data": data}
 
 def _restore(ctx, args):
@@ -33,7 +33,7 @@ def _restore(ctx, args):
     if problem:
         fail(problem)
     ctx.audit("backup-restored", evidence = copy.path, backup = copy.id)
-    said = ctx.say("restored", path = copy.path, time = text.iso_time(copy.time))
+    said = ctx.say("restored", path = copy.path, time = text.local_time(copy.time))
     return {"lines": [said], "data": {"id": copy.id, "path": copy.path}}
 
 command("restore", _restore)

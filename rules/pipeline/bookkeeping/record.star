@@ -33,12 +33,18 @@ def _record_objection(ctx, subject, decision, finding):
         request = request["id"] if request else None,
     )
 
+def _is_no_news(decision, finding):
+    """An excuse lets nothing through if the call is refused all the same, and a permission records its own use."""
+    if finding.key == "high-risk-excused":
+        return decision.action == "deny" or finding.get("basis").startswith("standing ")
+    return finding.get("pardons")  # authorisation records a pardon when it grants it
+
 def _record(ctx, subject, decision):
     for finding in objections(decision):
         _record_objection(ctx, subject, decision, finding)
     for finding in decision.findings:
         is_wanted = finding.kind == "log" or finding.kind == "note" and finding.get("action")
-        if is_wanted and not finding.get("pardons"):  # authorisation records a pardon when it grants it
+        if is_wanted and not _is_no_news(decision, finding):
             _audit(ctx, subject, finding, _action(finding), level = finding.get("level"))
     for finding in decision.observed:
         if finding.kind in REFUSALS or finding.kind == "note" and finding.get("action"):
