@@ -135,7 +135,8 @@ func (ev *evaluation) passesFilter(handler pack.Registered) (bool, error) {
 	}
 	for name := range strings.SplitSeq(wanted, "|") {
 		if section, ofState := strings.CutPrefix(name, script.StateFilter); ofState {
-			if ev.ctx.HasChanged(section) {
+			section, list, isShared := strings.Cut(section, script.SharedFilter)
+			if ev.ctx.HasChanged(section) && (!isShared || ev.ctx.Shares(section, list, field(ev.subject, list))) {
 				return true, nil
 			}
 			continue

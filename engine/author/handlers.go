@@ -71,7 +71,8 @@ func (l *linter) lintFilter(at syntax.Node, phase, event, filter string) {
 	if phase == script.Commit {
 		fields = append(fields, l.fieldsOf(decisionRow)...)
 	}
-	for name := range strings.SplitSeq(strings.Replace(filter, script.UnlessFilter, "|", 1), "|") {
+	names := strings.NewReplacer(script.UnlessFilter, "|", script.SharedFilter, "|").Replace(filter)
+	for name := range strings.SplitSeq(names, "|") {
 		if section, ofState := strings.CutPrefix(name, script.StateFilter); !ofState {
 			l.mustBeAmong(fields, name, at, "the subject of "+event+" has no field ")
 		} else if known := l.inspection.Sections(); len(known) > 0 { // none are, of rules that are not run

@@ -108,6 +108,7 @@ def describe(ctx, event, delegated):
         cwd = cwd,
         keeps_folder = keeps_folder,
         commands = commands,
+        programs = [name for outer in commands for c in [outer] + outer.inner for name in (c.name, c.program)],
         runs_task = any([hasattr(outer, "runs_task") for outer in commands]),
         fetches = any(["fetches" in c.spec or "decodes" in c.spec or hasattr(c, "fetched") for c in commands]),
         foreign = kind != "guard" and spec.get("id", "any-").startswith("any-"),

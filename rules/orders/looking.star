@@ -1,7 +1,8 @@
-"""Calls that only look are judged once an order forbids a whole program, so that no other session pays for it."""
+"""A call that only looks is judged if it runs a program that an order forbids whole. No other look pays for orders."""
 
-_looking = section("orders", {"judged": False})
+_banned = section("orders", {"programs": []})
 
 def note_bans(ctx, orders):
-    if any([order.get("whole") for order in orders]):
-        _looking(ctx).judged = True
+    programs = [order["command"] for order in orders if order.get("whole")]
+    if programs:
+        _banned(ctx).programs = list(set(_banned(ctx).programs + programs))

@@ -24,6 +24,9 @@ const (
 const (
 	// StateFilter, before a section's name, is a filter that holds once the session has changed that section.
 	StateFilter = "state."
+	// SharedFilter, between that name and a field's, narrows it to when the section's list of that name
+	// shares an item with the subject's.
+	SharedFilter = "&"
 	// UnlessFilter ends a filter with a field that must not be true.
 	UnlessFilter = " unless "
 )
@@ -128,7 +131,8 @@ func parseHandler(phase string, key, value starlark.Value) (pack.Handler, error)
 	}
 	spelt, _ := starlark.AsString(key)
 	event, filter, filtered := strings.Cut(spelt, ":")
-	if !slices.Contains(events, event) || filtered && !isName(strings.Replace(filter, UnlessFilter, "|", 1)) {
+	names := strings.ReplaceAll(strings.Replace(filter, UnlessFilter, "|", 1), SharedFilter, "|")
+	if !slices.Contains(events, event) || filtered && !isName(names) {
 		return pack.Handler{}, fmt.Errorf("statute: %s names the unknown event %s%s",
 			phase, key, spelling.Suggest(event, events))
 	}

@@ -249,3 +249,21 @@ func (c *Context) flush() error {
 func (c *Context) HasChanged(section string) bool {
 	return c.Session.Get(section) != "" || c.Agent != "" && c.Session.Get(section+"/"+c.Agent) != ""
 }
+
+// Shares reports whether a list that a section has stored for this agent holds one of the items.
+func (c *Context) Shares(section, list string, items starlark.Value) bool {
+	stored, _ := decode(cmp.Or(c.Session.Get(section+"/"+c.Agent), c.Session.Get(section)))
+	fields, isRecord := stored.(*starlark.Dict)
+	wanted, isList := items.(starlark.Iterable)
+	if !isRecord || !isList {
+		return false
+	}
+	if held, ok := lookup(fields, list).(*starlark.List); ok {
+		for item := range starlark.Elements(wanted) {
+			if found, _ := held.Has(item); found {
+				return true
+			}
+		}
+	}
+	return false
+}

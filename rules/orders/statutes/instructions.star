@@ -22,6 +22,6 @@ statute(
     "instructions",
     needs_session = True,
     update = {"prompt": _prompted, "pre_tool:mutates|runs": refresh_for},
-    check = {"pre_tool:mutates|runs|state.orders": _judge},
+    check = {"pre_tool:mutates|runs|state.orders&programs": _judge},
     commit = {"pre_tool:remarked": _decided},
 )

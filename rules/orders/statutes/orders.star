@@ -21,5 +21,5 @@ statute(
     "orders",
     needs_session = True,
     update = {"prompt:human": _prompted, "stop:has_text": _closed},
-    check = {"pre_tool:mutates|runs|state.orders": _judge},
+    check = {"pre_tool:mutates|runs|state.orders&programs": _judge},
 )
