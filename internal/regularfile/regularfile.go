@@ -72,10 +72,13 @@ func write(path string, flags int, data []byte) error {
 // Check fails if something other than a regular file is at path. A cloned
 // repository could use a link to aim a write at another file, or a pipe to hang the hook.
 func Check(path string) error {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return notRegular(path)
+	info, err := os.Lstat(path)
+	if err != nil || info.Mode().IsRegular() {
+		return nil
+	} else if info.Mode()&fs.ModeSymlink != 0 {
+		return fmt.Errorf("%s is a link, not a regular file", path)
 	}
-	return nil
+	return notRegular(path)
 }
 
 // MakeDir creates the slash-separated folder below root, through no link.
