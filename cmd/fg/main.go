@@ -9,7 +9,6 @@ package main
 import (
 	"os"
 
-	_ "github.com/focus-guard/focus-guard/cmd/fg/internal/warm"
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/cli"
 )
