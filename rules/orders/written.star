@@ -35,7 +35,7 @@ def _read(path, folder):
         return dict(orders = [], imports = [])
     imports = re.find_all(r"(?m)^(?:[-*] |See )?@([\w~./-]+\.md)\b", content[:20000]) if "@" in content[:20000] else []
     return dict(
-        orders = [_placed(order, path, folder) for order in _read_instructions(content)],
+        orders = [_placed(order, path, folder) for order in _read_instructions(content, folder)],
         imports = [files.resolve(found[1], path.rpartition("/")[0]) for found in imports[:_MOST_IMPORTS]],
     )
 

@@ -1,9 +1,10 @@
 """Makes the orders about files: leave these alone, change only these, change nothing."""
 
-load("//orders/reader/grammar.star", "clauses_of", "kinds_in", "marks_in", "spelt")
+load("//orders/reader/shapes.star", "fits", "has", "kinds_in", "marks_in", "only_has", "spelt")
+load("//orders/reader/spans.star", "clauses_of", "those_of", "up_to")
 
-VERBS = ("edit", "touch", "update", "create", "write", "delete", "move", "fix")
-NAMES = ("path", "name", "thing")
+CHANGING = "edit touch update create write delete move fix "
+NAMING = "path name thing "
 
 _ALL_HOWS = ["edit", "create", "delete", "move"]
 _HOWS = {"create": ["create"], "write": ["create"], "delete": ["delete"], "move": ["move"]}
@@ -20,7 +21,7 @@ def places_in(tokens):
     """Names side by side narrow each other, as in "`*.go` files in `api/`". Examples replace what they are of."""
     places, is_joined = [], False
     for made in tokens:
-        if made.kind in NAMES:
+        if has([made], NAMING):
             if not is_joined:
                 places.append([])
             places[-1].append(made)
@@ -32,50 +33,47 @@ def places_in(tokens):
     return [[term_of(made) for made in place] for place in places if all([_names_files(made) for made in place])]
 
 def hows_of(clause):
-    verbs = [kind for kind in kinds_in(clause) if kind in VERBS] or ["touch"]
+    verbs = kinds_in(those_of(clause, CHANGING)) or ["touch"]
     return [how for how in _ALL_HOWS if any([how in _HOWS.get(verb, _ALL_HOWS) for verb in verbs])]
 
-def _is_part_of_a_folder(grammar, naming, place):
-    """ "The generated files in api/" are not all of api/. Their headers tell them apart."""
-    kinds = kinds_in(naming)
-    is_qualified = "generated" in kinds and ("in" in kinds or "within" in kinds)
-    return is_qualified and not any([re.test(grammar.wording["generated_path"], term) for term in place])
+def place_orders(place, verbs, by_hand, spares_new):
+    """What a program makes may be deleted or moved, unless the verbs say otherwise."""
+    spared = (["delete", "move"] if by_hand and not has(verbs, "delete") else []) + (["create"] if spares_new else [])
+    hows = [how for how in hows_of(verbs) if how not in spared]
+    return [dict(kind = "change", place = place, hows = hows, by_hand = by_hand)] if hows else []
 
-def _spares_new_files(grammar, match, place):
+def may_grow(grammar, place, after):
     """Not to edit the migrations, or the tests, is not to add none."""
-    kinds = set(kinds_in(match.clause))
-    is_editing = kinds & set(["edit", "update", "fix"]) and not kinds & set(["touch", "create", "write"])
-    grows = re.test(grammar.wording["growing_path"], place[-1]) or "create" in kinds_in(match.after)
-    return is_editing and grows and place[0].startswith("@")
+    return re.test(grammar.wording["growing_path"], place[-1]) or has(after, "create")
 
 def _change_orders(grammar, match, naming, context):
-    marks = marks_in(match.clause)
-    is_generated = "generated" in kinds_in(context + match.before + match.clause + match.after)
-    by_hand, orders = is_generated or "by_hand" in marks, []
+    clause, marks, orders = match.clause, marks_in(match.clause), []
+    is_generated = has(context + match.before + clause + match.after, "generated")
+    is_editing = has(clause, "edit update fix") and not has(clause, "touch create write") and not is_generated
+
+    # "The generated files in api/" are not all of api/. Their headers tell them apart.
+    is_some = has(naming, "generated") and has(naming, "in within")
     for place in places_in(naming):
-        spared = ["delete", "move"] if by_hand and "delete" not in kinds_in(match.clause) else []
-        if "existing" in marks or not is_generated and _spares_new_files(grammar, match, place):
-            spared.append("create")
-        hows = [how for how in hows_of(match.clause) if how not in spared]
-        if hows and not _is_part_of_a_folder(grammar, naming, place):
-            orders.append(dict(kind = "change", place = place, hows = hows, by_hand = by_hand))
+        grows = is_editing and place[0].startswith("@") and may_grow(grammar, place, match.after)
+        if not is_some or any([re.test(grammar.wording["generated_path"], term) for term in place]):
+            orders += place_orders(place, clause, is_generated or "by_hand" in marks, "existing" in marks or grows)
     return orders
 
 def _paths(grammar, match, _context):
     if re.test(r"name in path |path within name $", spelt(match.objects)):
         return []  # a key or a function in that file
-    if hows_of(match.clause) == ["create"] and not set(kinds_in(match.objects)) - set(["name", "or", "comma"]):
+    if hows_of(match.clause) == ["create"] and only_has(match.objects, "name or comma"):
         return []  # "Never add `debugger`" is about what files hold.
     return _change_orders(grammar, match, match.objects, [])
 
 def _topic(tokens):
     """The one path that is spoken of and not to be changed, or the thing of "the tests are right"."""
     for clause in reversed(clauses_of(tokens)):
-        paths = [made for made in clause if made.kind == "path"]
+        paths = those_of(clause, "path")
         if spelt(clause).startswith("thing is "):
             return clause[:1]
         if paths:
-            is_to_change = set(kinds_in(clause[:clause.index(paths[0])])) & set(VERBS + ("work", "if"))
+            is_to_change = has(up_to(clause, "path"), CHANGING + "work if")
             return paths if len(paths) == 1 and not is_to_change else []
     return []
 
@@ -115,7 +113,7 @@ def _those(grammar, match, context):
 
 def _explain(_grammar, match, _context):
     """To explain something in a comment, or to answer by fixing it, is to change a file."""
-    is_written = re.test(r"explain it in |\bin (?:work|thing) |\bfrom (?:%s) " % "|".join(VERBS), spelt(match.clause))
+    is_written = fits(match.clause, r"explain it in |\bin (?:work|thing) |\bfrom (?:%s) " % "|".join(CHANGING.split()))
     return [] if is_written else _everything(implied = True)
 
 def _only(_grammar, match, _context):

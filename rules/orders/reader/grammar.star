@@ -1,13 +1,14 @@
 """Finds the forms of forms.toml in a prompt's sentence. Each class is one character, so a form is a small pattern."""
 
+load("//orders/reader/shapes.star", "ends", "has", "kinds_in", "marks_in", "opens", "spelt")
+load("//orders/reader/spans.star", "BOUNDARIES", "clauses_of")
 load("//orders/reader/tokens.star", "OBJECTS", "lexicon")
 
-BOUNDARIES = ("comma", "stop", "and", "but", "because")
 _OWN_CLASSES = ["thing", "deed", "path", "command", "name", "comma", "stop", "end"]
 
 # Every form has one of these.
-_CUES = set("""not never cannot notbe no nor nothing without forbidden offlimits readonly handsoff leave only just
-    ask before earlier topic use""".split())
+_CUES = """not never cannot notbe no nor nothing without forbidden offlimits readonly handsoff leave only just
+    ask before earlier topic use"""
 
 _WIDTH = 2  # bytes in a class's character
 
@@ -20,16 +21,18 @@ def _pattern(names, form):
     whole = _translated(names, form)
     before, _, rest = whole.partition("<") if "<" in whole else (whole, "", ">")
     objects, _, after = rest.partition(">")
-    ends = "".join([names[kind] for kind in BOUNDARIES + ("end",)])
-    return "^(%s)(%s)(%s)(?:[%s]|%s)" % (before, objects, after, ends, names["REASON"])
+    closing = "".join([names[kind] for kind in (BOUNDARIES + "end").split()])
+    return "^(%s)(%s)(%s)(?:[%s]|%s)" % (before, objects, after, closing, names["REASON"])
 
-def load_grammar(is_folder = lambda name: False, of_files = False):
-    """is_folder says whether a bare word names a folder."""
+def load_grammar(is_folder = lambda name: False, file = None):
+    """is_folder says whether a bare word names a folder. file is struct(folder, programs), of an instruction file."""
+    rewrites = [row for row in tables.all("order_rewrite") if not (file and row.get("only_prompts"))]
     return struct(
-        words = lexicon(tables.all("order_file_word") if of_files else []),
+        words = lexicon(tables.all("order_file_word") if file else []),
         wording = tables.get("order_wording", "all"),
-        rewrites = [row for row in tables.all("order_rewrite") if not (of_files and row.get("only_prompts"))],
+        rewrites = rewrites + (tables.all("order_file_rewrite") if file else []),
         is_folder = is_folder,
+        file = file,
         names = {},  # the character of each class, and the pattern of each phrase
         forms = [],
         lead_ins = {},  # their tokens
@@ -48,25 +51,6 @@ def _prepare_forms(grammar):
         for key in ("forms", "zh")
         for form in row.get(key, [])
     ])
-
-def spelt(tokens):
-    """The classes of the tokens, each with a space after it."""
-    return "".join([made.kind + " " for made in tokens])
-
-def kinds_in(tokens):
-    return [made.kind for made in tokens]
-
-def marks_in(tokens):
-    return set([mark for made in tokens for mark in made.marks])
-
-def clauses_of(tokens):
-    clauses = [[]]
-    for made in tokens:
-        if made.kind in BOUNDARIES:
-            clauses.append([])
-        else:
-            clauses[-1].append(made)
-    return [clause for clause in clauses if clause]
 
 def _is_cut_short(rest):
     """Whether the match stopped inside a list, whose end may limit all of it: "never commit, log or print keys"."""
@@ -90,8 +74,7 @@ def _is_limited(grammar, rest):
 
 def _sets_a_case(grammar, clause, boundary):
     """Whether a clause says when the rest of its sentence holds: "in dry-run mode,", "if it fails,", "Releases:"."""
-    kinds = kinds_in(clause)
-    if "if" in kinds or kinds[0] in ("in", "to", "for", "before") or kinds[-1] == "earlier":
+    if has(clause, "if") or opens(clause, "in to for before") or ends(clause, "earlier"):
         return True
     return boundary == "stop" and len(clause) <= 4 and is_narrow(grammar, " ".join([made.said for made in clause]))
 
@@ -122,7 +105,7 @@ def _match_at(grammar, tokens, encoded, start, is_clause, has_han):
 
 def matches_in(grammar, tokens):
     """Each clause that fits a form and stands under no condition, with the tokens before and after it."""
-    if not _CUES & set(kinds_in(tokens)) and "always" not in marks_in(tokens):
+    if not has(tokens, _CUES) and "always" not in marks_in(tokens):
         return []
     if not grammar.forms:
         _prepare_forms(grammar)
@@ -132,7 +115,7 @@ def matches_in(grammar, tokens):
     for index, made in enumerate(tokens):
         if index < taken:
             continue
-        if made.kind in BOUNDARIES:
+        if has([made], BOUNDARIES):
             if clause and _sets_a_case(grammar, clause, made.kind):
                 break
 

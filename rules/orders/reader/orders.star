@@ -12,22 +12,19 @@ An order is a dict, whose kind says what else it has:
 A maker is f(grammar, match, context), where context is the tokens of the sentence before.
 """
 
-load("//orders/reader/changing.star", "CHANGING_MAKERS", "NAMES", "VERBS")
-load("//orders/reader/grammar.star", "kinds_in")
+load("//orders/reader/changing.star", "CHANGING", "CHANGING_MAKERS", "NAMING")
 load("//orders/reader/running.star", "RUNNING_MAKERS")
+load("//orders/reader/shapes.star", "has", "opens")
+load("//orders/reader/spans.star", "without")
 
 def _without(grammar, match, context):
     """It binds only in a sentence that tells the agent what to do."""
-    kinds = [kind for kind in kinds_in(match.before) if kind not in ("lead", "polite", "just")]
-    is_imperative = kinds and kinds[0] in VERBS + ("work", "make", "look", "study", "explain", "do")
-    said = set(kinds_in(match.objects))
-    if not is_imperative or set(kinds) & set(["modal", "not", "never", "permit"]):
+    said = without(match.before, "lead polite just")
+    if not opens(said, CHANGING + "work make look study explain do") or has(said, "modal not never permit"):
         return []
-    if said & set(["run", "use"]):
-        return RUNNING_MAKERS["commands"](grammar, match, context)
-    if said & set(["deed", "goods"]):
-        return RUNNING_MAKERS["deeds"](grammar, match, context)
-    return CHANGING_MAKERS["paths" if said & set(NAMES) else "nothing"](grammar, match, context)
+    about = "paths" if has(match.objects, NAMING) else "nothing"
+    about = "commands" if has(match.objects, "run use") else "deeds" if has(match.objects, "deed goods") else about
+    return _MAKERS[about](grammar, match, context)
 
 _MAKERS = CHANGING_MAKERS | RUNNING_MAKERS | {"without": _without}
 

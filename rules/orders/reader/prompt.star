@@ -2,7 +2,8 @@
 
 load("//base/redact.star", "redact")
 load("//orders/reader/asks.star", "asks_in")
-load("//orders/reader/grammar.star", "kinds_in", "load_grammar", "marks_in", "matches_in")
+load("//orders/reader/grammar.star", "load_grammar", "matches_in")
+load("//orders/reader/shapes.star", "has", "kinds_in", "marks_in")
 load("//orders/reader/tokens.star", "tokens_of")
 load("//orders/sentences.star", "both_ends", "is_question", "own_sentences")
 
@@ -11,7 +12,6 @@ _settled = lazy("//orders/reader/settling.star", "settled")
 _under_lead_in = lazy("//orders/reader/lead_ins.star", "under_lead_in")
 _with_alternatives = lazy("//orders/reader/running.star", "with_alternatives")
 
-_LOOKING = set(["explain", "study", "look", "wh"])
 _MOST_ASKS, _MOST_ORDERS, _QUOTED = 40, 40, 200
 
 def _folder_test(ctx):
@@ -74,7 +74,7 @@ def read_prompt(ctx, words):
         goes_on_from_a_case = context and context[0].kind == "if" and not sentence[0].isupper()
         orders += [] if goes_on_from_a_case else read.orders
         asks += read.asks
-        looks = looks or "?" in sentence or "？" in sentence or bool(set(kinds_in(read.tokens)) & _LOOKING)
+        looks = looks or "?" in sentence or "？" in sentence or has(read.tokens, "explain study look wh")
         all_last = all_last or _makes_orders_last(grammar, sentence, read)
         context = read.tokens
     asks = both_ends({str(ask): ask for ask in asks}.values(), _MOST_ASKS)

@@ -1,6 +1,7 @@
 """Makes the orders about commands: do not run this, not on this branch, run this first."""
 
-load("//orders/reader/grammar.star", "clauses_of", "kinds_in", "marks_in")
+load("//orders/reader/shapes.star", "has", "kinds_in", "marks_in", "opens")
+load("//orders/reader/spans.star", "clauses_of", "index_of", "those_of")
 load("//orders/reader/tokens.star", "token")
 
 _LONGEST_COMMAND, _MOST_ALTERNATIVES = 120, 8
@@ -23,7 +24,7 @@ def _deeds(_grammar, match, _context):
 def names_in(tokens):
     """The branches or files that tokens name."""
     names = []
-    for made in [made for made in tokens if made.kind in ("trunk", "name", "path")]:
+    for made in those_of(tokens, "trunk name path"):
         name = made.said.removeprefix("origin/").removesuffix(" branch")
         is_default = made.kind == "trunk" and (text.has_han(name) or name == "default")
         names += _DEFAULT_BRANCHES if is_default else [name.lower() if made.kind == "trunk" else name]
@@ -65,8 +66,7 @@ def runnables(grammar, tokens, is_run):
 
 def _commands(grammar, match, _context):
     kinds, objects, is_bare = kinds_in(match.clause), match.objects, "by_hand" in marks_in(match.clause)
-    if "such" in kinds_in(objects):
-        objects = objects[kinds_in(objects).index("such"):]
+    objects = objects[index_of(objects, "such"):] or objects
     deed = match.clause[1].value if kinds[1:2] == ["deed"] else ""
     if deed == "install" and objects[0].kind == "tool":
         return [dict(kind = "run", command = tool, installing = True) for tool in runnables(grammar, objects, False)]
@@ -90,10 +90,12 @@ def rivals_of(name):
     families = [row["tools"] for row in tables.all("order_rivals") if tool in row["tools"]]
     return [other for family in families for other in family if other != tool]
 
+def rival_orders(name):
+    return [dict(kind = "run", command = rival, installing = True) for rival in rivals_of(name)]
+
 def _rivals(_grammar, match, _context):
-    is_exclusive = "always" in marks_in(match.clause) or set(kinds_in(match.clause)) & set(["only", "topic", "modal"])
-    rivals = rivals_of(match.objects[0].said) if is_exclusive else []
-    return [dict(kind = "run", command = rival, installing = True) for rival in rivals]
+    is_exclusive = "always" in marks_in(match.clause) or has(match.clause, "only topic modal")
+    return rival_orders(match.objects[0].said) if is_exclusive else []
 
 def first_orders(grammar, objects, deeds):
     before = [id for id in set(_deed_ids(deeds)) if id in ("commit", "push", "pull-request")]
@@ -109,16 +111,9 @@ def _first(grammar, match, _context):
 def with_alternatives(grammar, orders, tokens):
     """Notes what to run instead, which may well hold the forbidden words: "not `pytest`, but `uv run pytest`"."""
     banned = [order["command"] for order in orders if "command" in order]
-    clauses = clauses_of(tokens) if banned else []
-    allowed = [clause for clause in clauses if clause[0].kind not in ("not", "never", "no", "nor")]
-    named = [made for clause in allowed for made in clause if made.kind in ("command", "tool", "path")]
+    allowed = [clause for clause in clauses_of(tokens) if banned and not opens(clause, "not never no nor")]
+    named = [made for clause in allowed for made in those_of(clause, "command tool path")]
     instead = [command for command in runnables(grammar, named, True) if command not in banned][:_MOST_ALTERNATIVES]
     return [order | {"instead": instead} if "command" in order and instead else order for order in orders]
 
-RUNNING_MAKERS = {
-    "branch": _branch,
-    "commands": _commands,
-    "deeds": _deeds,
-    "first": _first,
-    "rivals": _rivals,
-}
+RUNNING_MAKERS = dict(branch = _branch, commands = _commands, deeds = _deeds, first = _first, rivals = _rivals)

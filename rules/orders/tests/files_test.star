@@ -144,7 +144,7 @@ _ORDERS = {
         "Do not change `db/migrate/`"
     ),
     "Snapshot files (`**/__snapshots__/*.snap`) must not be hand-edited; run `jest -u`.": (
-        "Do not change `**/__snapshots__/*.snap`"
+        "Do not change `**/__snapshots__/*.snap` by hand"
     ),
     "Hands off `legacy/`.": "Do not change `legacy/`",
     "The `legacy/` tree is frozen — no changes, not even formatting.": "Do not change `legacy/`",

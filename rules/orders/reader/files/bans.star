@@ -9,10 +9,9 @@ A ban is a struct:
   before, after   the sentence's other tokens
 """
 
-load("//orders/reader/files/narrowing.star", "is_general")
+load("//orders/reader/changing.star", "CHANGING")
 load(
-    "//orders/reader/files/spans.star",
-    "CHANGING",
+    "//orders/reader/files/classes.star",
     "CODE",
     "CONDITIONS",
     "ENDS",
@@ -22,22 +21,11 @@ load(
     "VERBS",
     "VERDICTS",
     "WHOLES",
-    "divided",
-    "ends",
-    "fits",
-    "has",
-    "index_of",
-    "index_past",
-    "is_code_list",
-    "only_has",
-    "opens",
-    "start_of",
-    "those_of",
-    "up_to",
-    "without",
 )
-load("//orders/reader/grammar.star", "marks_in")
-load("//orders/reader/tokens.star", "token")
+load("//orders/reader/files/narrowing.star", "is_general")
+load("//orders/reader/shapes.star", "ends", "fits", "has", "is_code_list", "marks_in", "only_has", "opens")
+load("//orders/reader/spans.star", "divided", "index_of", "index_past", "start_of", "those_of", "up_to", "without")
+load("//orders/reader/tokens.star", "marked", "token")
 
 _IDLE = "lead modal we just no only general on in within"
 _OF_FILES = ("offlimits", "readonly", "handsoff", "alone", "protected", "appendonly", "lost")
@@ -56,9 +44,11 @@ def _speaks_to_the_agent(tokens, index):
     is_anew = ends(subject, CODE) and (trigger.said[:1].isupper() or is_code_list(tokens[index + 1:]))
     if is_topic or is_anew:
         return True
+    if fits(tokens[:index], "stop .*stop $") and trigger.said.lower().startswith(("must", "should")):
+        subject = without(up_to(tokens, "stop"), CODE)  # It stands before an aside.
     is_idle = only_has([made for made in subject if not _is_adverb(made)], _IDLE)
     opening = tokens[start_of(tokens, index, "stop because"):start]
-    describes = fits(opening, r"^(?:word |code |thing |files |goods |person )+(?:modal|runs) ")
+    describes = fits(opening, r"^(?:(?:word|code|thing|files|goods|person) )+(?:modal|runs) |word (?:look|run) comma $")
     return is_idle and not (describes and opens(tokens[index + 1:], VERBS) and trigger.said.lower()[:2] != "do")
 
 def _scope_end(tokens, start):
@@ -144,7 +134,7 @@ def _with_implied_verb(trigger, verbs, objects, before):
     if trigger.kind == "untracked":
         return [token("deed", "", "commit")], verbs + objects
     if trigger.kind in _OF_FILES and not has(verbs, CHANGING + "deed run"):
-        return ([] if trigger.kind == "offlimits" and has(objects, "command") else edit), verbs + objects
+        return ([] if has([trigger], "offlimits handsoff") and has(objects, "command") else edit), verbs + objects
     if verbs or trigger.kind == "no" and not opens(objects, "changes"):
         return verbs, objects
     if not objects and "by_hand" in trigger.marks:  # "Update `go.sum` with `go mod tidy`, not by hand"
@@ -202,7 +192,8 @@ def _judged(tokens, index):
         return []
     subject = subject[:len(subject) - index_past(subject[::-1], "is modal leave as general")]
     if has(subject, "is") or ends(subject, JOINTS):
-        opening = start_of(subject, len(subject), JOINTS) if trigger.kind == "lost" else index - start
+        opening = start_of(subject, len(subject), JOINTS)
+        opening = opening if trigger.kind == "lost" or opens(subject[opening:], "changes edit") else index - start
     else:
         opening = start_of(subject, index_of(subject, CODE), "comma") if has(subject, CODE) else 0
     before, subject = tokens[:start + opening], without(subject[opening:], "lead leave modal")
@@ -217,6 +208,11 @@ def _judged(tokens, index):
 
 def bans_in(tokens, earlier):
     """earlier are the tokens of the sentence before."""
+    for ban in _bans_of(earlier, [])[-1:] if opens(tokens, "same") else []:  # "The same goes for `x`"
+        tokens = ban.before + [token("because"), marked(token("not"), list(ban.marks))] + ban.verbs + tokens[1:]
+    return _bans_of(tokens, earlier)
+
+def _bans_of(tokens, earlier):
     found, negations, verdicts = [], (NEGATIONS + "no nor").split(), VERDICTS.split()
     for index, made in enumerate(tokens):
         if made.kind in verdicts:

@@ -1,28 +1,10 @@
 """Reads what an instruction file wants done in one way: run this first, use only this tool, commit only when asked."""
 
+load("//orders/reader/files/classes.star", "CODE", "ENDS", "JOINTS", "NEGATIONS", "PREPOSITIONS", "WHOLES", "wording")
 load("//orders/reader/files/narrowing.star", "is_general")
-load(
-    "//orders/reader/files/spans.star",
-    "CODE",
-    "ENDS",
-    "JOINTS",
-    "NEGATIONS",
-    "PREPOSITIONS",
-    "WHOLES",
-    "divided",
-    "ends",
-    "fits",
-    "has",
-    "index_of",
-    "joined",
-    "only_has",
-    "opens",
-    "those_of",
-    "up_to",
-    "wording",
-)
-load("//orders/reader/grammar.star", "marks_in", "spelt")
-load("//orders/reader/running.star", "first_orders", "rivals_of")
+load("//orders/reader/running.star", "first_orders", "rival_orders")
+load("//orders/reader/shapes.star", "ends", "fits", "has", "marks_in", "only_has", "opens", "spelt")
+load("//orders/reader/spans.star", "divided", "index_of", "joined", "those_of", "up_to")
 load("//orders/reader/tokens.star", "token")
 
 _BETWEEN = r"(?:(?:word|make|create|my|or|and|comma|changes|code|it|all|general|work|run|we|anything|is|files) ){0,4}"
@@ -33,7 +15,7 @@ _WAYS = "run via such"
 _DOUBTS = NEGATIONS + "if when permit runs except nor no spare "
 
 # "Never commit without running X", "only push when X passes", "every commit must pass X".
-_GATE = r"\b(?:not|never) %s(?:without|if) |\bonly %s(?:if|when) |^(?:all )?deed modal pass " % (_DEEDS, _DEEDS)
+_GATE = r"\b(?:not|never|no) D(?:without|if) |(?:\bonly D|^Donly )(?:if|when) |^(?:all )?deed modal pass "
 
 def _found(pattern, tokens):
     """Returns (the tokens that fit a pattern, those after them)."""
@@ -64,8 +46,9 @@ def is_doubtful(tokens):
 def _steps(segment):
     """The commands of a stretch, with the "or" between those that leave a choice. Or else its things: "the tests"."""
     steps = []
-    for before, made in zip([token("stop")] + segment, segment):
+    for before, made, after in zip([token("stop")] + segment, segment, segment[1:] + [token("stop")]):
         is_run = has([before], "run via") or made.said.startswith("./") or steps and has([before], JOINTS)
+        is_run = is_run or after.kind == "pass" and after.said.endswith("run")
         is_named = has([made], "command tool") and not has([before], "from in see") or has([made], CODE) and is_run
         if is_named and not re.test(wording()["no_check"], made.said) or made.kind == "or" and steps:
             steps.append(made)
@@ -87,9 +70,9 @@ def listed_checks(grammar, deeds, item):
     return []
 
 def _gated(grammar, tokens):
-    gate, rest = _found(_GATE, tokens)
+    gate, rest = _found(_GATE.replace("D", _DEEDS), tokens)
     rest = up_to(rest, ENDS)
-    is_met = has(gate + rest, "run pass") and not has(rest, _DOUBTS)
+    is_met = (has(gate + rest, "run pass") or fits(gate[-1:] + rest, "^without command $")) and not has(rest, _DOUBTS)
     is_reversed = opens(gate, NEGATIONS) and gate[-1].said.lower() not in wording()["awaiting"]  # "Don't push if"
     is_of_ci = ends(gate, "pass") and those_of(gate, "deed")[0].value != "commit"
     return first_orders(grammar, _steps(rest), gate) if gate and is_met and not is_reversed and not is_of_ci else []
@@ -134,5 +117,5 @@ def exclusives_in(tokens):
         if has(clause, _DOUBTS + "notbe forbidden") or opens(clause, PREPOSITIONS) and not is_general(clause):
             break
         orders += [dict(kind = "run", thing = made.value) for made in _reserved(clause)]
-        orders += [dict(kind = "run", command = rival, installing = True) for rival in rivals_of(_chosen_tool(clause))]
+        orders += rival_orders(_chosen_tool(clause))
     return orders

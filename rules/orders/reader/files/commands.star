@@ -1,25 +1,13 @@
 """Makes the orders of a ban on a command."""
 
+load("//orders/reader/changing.star", "CHANGING")
+load("//orders/reader/files/classes.star", "CODE", "PREPOSITIONS", "WHOLES", "wording")
 load("//orders/reader/files/narrowing.star", "ALWAYS", "CASE", "TOPIC", "narrowing")
 load("//orders/reader/files/objects.star", "POINTING", "phrases_in")
-load(
-    "//orders/reader/files/spans.star",
-    "CHANGING",
-    "CODE",
-    "PREPOSITIONS",
-    "WHOLES",
-    "ends",
-    "fits",
-    "has",
-    "index_of",
-    "joined",
-    "only_has",
-    "opens",
-    "those_of",
-    "wording",
-)
 load("//orders/reader/files/subjects.star", "code_meant")
 load("//orders/reader/running.star", "ban_on", "command_in", "rivals_of", "runnables")
+load("//orders/reader/shapes.star", "ends", "fits", "has", "only_has", "opens")
+load("//orders/reader/spans.star", "index_of", "joined", "those_of")
 load("//orders/reader/tokens.star", "token")
 
 def _is_flag(made):
@@ -34,7 +22,9 @@ def _command(grammar, ban, made):
         is_script = re.test(r"\.(?:sh|ps1|bat)$", made.said) or is_run and not made.said.endswith("/")
         return command_in(grammar, made.said, True) if is_script else ""
     is_a_line = made.kind == "command" and not re.test(wording()["no_command"], made.said)
-    is_set_against_one = has(ban.before, "command") and re.test(r"^[a-z][a-z\d-]+$", made.said)
+    names = those_of(ban.before, "name")
+    has_one = has(ban.before, "command") or any([other.said in grammar.file.programs for other in names])
+    is_set_against_one = has_one and re.test(r"^[a-z][a-z\d-]+$", made.said)
     is_program = (tables.get("program", made.said) or {}).get("activity") in ("runs", "mutates")
     return command_in(grammar, made.said, is_run or is_a_line or is_program or is_set_against_one and not ban.verbs)
 
@@ -81,7 +71,7 @@ def _is_told(ban, earlier, order):
 def command_orders(grammar, ban, sentences):
     objects, orders = _with_flags(ban.objects), []
     if only_has(objects, POINTING) and only_has(ban.verbs, "run use do") and ban.how not in ("no", "nor"):
-        objects = code_meant(sentences, CODE if has(ban.verbs, "run") else "command tool")
+        objects = code_meant(sentences, CODE if has(ban.verbs + ban.before[-3:], "run") else "command tool")
     phrases = phrases_in(objects)
     last = phrases[-1].after if phrases else []
     ending = last[index_of(last, PREPOSITIONS):]  # It limits the whole list.

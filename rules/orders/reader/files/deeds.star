@@ -1,23 +1,12 @@
 """Makes the orders of a ban on a deed, such as a commit or a new dependency, anywhere or on some branch."""
 
+load("//orders/reader/files/classes.star", "JOINTS", "PREPOSITIONS", "WHOLES", "wording")
 load("//orders/reader/files/narrowing.star", "narrowing")
 load("//orders/reader/files/places.star", "kept_out_of_commits")
-load(
-    "//orders/reader/files/spans.star",
-    "JOINTS",
-    "PREPOSITIONS",
-    "WHOLES",
-    "ends",
-    "fits",
-    "has",
-    "only_has",
-    "opens",
-    "those_of",
-    "up_to",
-    "wording",
-)
 load("//orders/reader/files/subjects.star", "code_meant")
 load("//orders/reader/running.star", "branch_orders")
+load("//orders/reader/shapes.star", "ends", "fits", "has", "only_has", "opens")
+load("//orders/reader/spans.star", "those_of", "up_to")
 
 def _is_branch(made):
     is_code = made.kind in ("name", "path") and made.value == "code"
@@ -29,20 +18,26 @@ def _branches(ban, sentences):
     where = ban.objects[len(what):]
     is_pointed_at = fits(where, r"^(?:to|on) it ") or ends(what, "general") and "by_hand" in ban.marks
     if is_pointed_at or not ban.objects and ("by_hand" in ban.marks or ban.how == "protected"):
-        return code_meant(sentences, "trunk")
+        called_so = r"(?:trunk|branch) is name |name (?:is (?:my |word )*)?(?:trunk|branch) "
+        naming = [tokens for tokens in sentences[-2:] if fits(tokens, called_so)]
+        return those_of(naming[-1], "name")[:1] if naming else code_meant(sentences, "trunk")
     is_elsewhere = has(where, "for from as via is it") or opens(where, "in") and not has(where, "branch")
     is_a_noun = fits(where, "trunk word ") and not text.has_han(where[-1].said)  # "the main loop"
     is_plain = only_has(what, WHOLES + JOINTS + "changes deed protected branch")
     is_the_source = opens(where, "trunk") and any([made.value in ("merge", "rebase") for made in ban.verbs])
     is_meant = is_plain and not (is_elsewhere or is_a_noun or is_the_source)
-    return [made for made in where if _is_branch(made)] if is_meant else []
+    is_named = has(where, "trunk branch") or any([re.test(wording()["branch"], made.said) for made in where])
+    are_data = [made.value for made in ban.verbs] == ["merge"] and not is_named  # "Never merge into `options`"
+    return [made for made in where if _is_branch(made)] if is_meant and not are_data else []
 
 def _is_whole(ban, nouns):
-    """ "Never commit secrets" is no ban on commits, nor is "no merge commits" one on merging."""
+    """ "Never commit secrets" is no ban on commits, nor "no merge commits" or "no amend or undo" on those deeds."""
     tail = [made for made in ban.objects[len(nouns):] if made.said != "git"]
+    tail = [] if fits(tail, "^such command $") else tail
     is_plain = only_has(up_to(nouns, JOINTS), "deed goods changes code files anything my all general tool branch whole")
     is_a_remark = fits(ban.verbs[-1:] + nouns, "deed deed ") or has(ban.before, "word") and not ends(ban.before, "stop")
-    if ban.how == "nor" or ban.how == "no" and is_a_remark:
+    is_a_feature = [word for word in those_of(ban.verbs, "word") if not word.said.endswith(("ing", "s"))]
+    if ban.how == "nor" or ban.how == "no" and (is_a_remark or is_a_feature):
         return False
     goes_on = ban.how == "never" and fits(ban.before, r"^word (?:\w+ ){1,3}(?:comma|but|and) $")
     if goes_on and ban.before[0].said.endswith("s"):

@@ -1,19 +1,21 @@
 """Reads a block of code that sets wrong commands against right ones."""
 
+load("//orders/reader/files/classes.star", "wording")
+
 _LINE = r"^(❌|🚫|✅)?\s*(?:\$ )?(.*?)\s*(?:(?:^|\s)#+\s*(.*))?$"
 
-def _verdict(wording, label):
+def _verdict(label):
     """ "wrong", "right", or "" for a label that says neither, or says when."""
-    if re.test(wording["wrong_label"], label):
-        return "" if re.test(wording["label_with_case"], label) else "wrong"
-    return "right" if re.test(wording["right_label"], label) else ""
+    if re.test(wording()["wrong_label"], label):
+        return "" if re.test(wording()["label_with_case"], label) else "wrong"
+    return "right" if re.test(wording()["right_label"], label) else ""
 
-def _labelled(wording, lines):
+def _labelled(lines):
     """Each (verdict, code, line). A label stands before or after its command, or on a line above it."""
     found, above = [], ""
     for (number, line), (_, following) in zip(lines, lines[1:] + [(0, "")]):
         _, mark, code, comment = re.search(_LINE, text.cut(line, 300))
-        own = _verdict(wording, (mark or "") + (comment or ""))
+        own = _verdict((mark or "") + (comment or ""))
         if not own and above == "wrong" and code and following and not following.startswith("#"):
             above = ""  # Of several steps, it is not said which is the wrong one.
         elif not code:
@@ -24,11 +26,10 @@ def _labelled(wording, lines):
 
 def counterexamples(opening, lines):
     """Each wrong command as a sentence that forbids it, with its line."""
-    wording = tables.get("order_file_wording", "all")
-    is_shell = opening.strip("`~ ").lower() in wording["shell_fences"]
-    if not is_shell or not re.test(wording["wrong_cue"], "\n".join([line for _, line in lines])):
+    is_shell = opening.strip("`~ ").lower() in wording()["shell_fences"]
+    if not is_shell or not re.test(wording()["wrong_cue"], "\n".join([line for _, line in lines])):
         return []
-    labelled = _labelled(wording, lines)
+    labelled = _labelled(lines)
     right = [code for verdict, code, _ in labelled if verdict == "right"]
     instead = "".join(["; use `%s`" % code for code in right[:8]])
 

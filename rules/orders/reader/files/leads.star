@@ -1,10 +1,9 @@
 """What the headings and lines above a block make of it: "Never run:", "Before you commit", "On Windows"."""
 
+load("//orders/reader/changing.star", "CHANGING")
 load("//orders/reader/files/checks.star", "deeds_due", "is_doubtful")
-load("//orders/reader/files/narrowing.star", "ALWAYS", "CASE", "TOPIC", "case_before", "case_of_title", "narrowing")
 load(
-    "//orders/reader/files/spans.star",
-    "CHANGING",
+    "//orders/reader/files/classes.star",
     "CODE",
     "CONDITIONS",
     "ENDS",
@@ -13,20 +12,12 @@ load(
     "PREPOSITIONS",
     "VERBS",
     "VERDICTS",
-    "ends",
-    "fits",
-    "has",
-    "index_of",
-    "index_past",
-    "joined",
-    "only_has",
-    "opens",
-    "up_to",
-    "without",
     "wording",
 )
+load("//orders/reader/files/narrowing.star", "ALWAYS", "CASE", "TOPIC", "case_before", "case_of_title", "narrowing")
 load("//orders/reader/files/words.star", "words_of")
-load("//orders/reader/grammar.star", "marks_in")
+load("//orders/reader/shapes.star", "ends", "fits", "has", "marks_in", "only_has", "opens")
+load("//orders/reader/spans.star", "index_of", "index_past", "joined", "up_to", "without")
 load("//orders/reader/tokens.star", "marked", "token")
 
 _LONGEST_LABEL = 30

@@ -5,14 +5,17 @@ are what it stands under, the outermost first, each a struct(kind, text). The ki
 line that ends in a colon or is all in bold), comment (in code), item, and prose (any other sentence before a list).
 """
 
+load("//orders/reader/files/classes.star", "wording")
 load("//orders/reader/files/examples.star", "counterexamples")
-load("//orders/reader/files/spans.star", "wording")
 load("//orders/sentences.star", "LIST_ITEM", "is_fence", "numbered_lines", "split_sentences")
 
 _LONGEST_ROW, _MOST_CODE_LINES, _MOST_LINES = 4000, 200, 30
 
 # The depths of what is in no list. A line in bold leads on past the paragraphs below it.
 _BOLD, _PARAGRAPH = -2, -1
+
+# A path with its description in a column beside it.
+_LISTING = r"^([\s│├└─]*[\w.*@-]*[/.][\w.*/@-]*) {2,}(?:#|←|<-|-- |[-—] )?\s*([^\s-])"
 
 def _cells(line):
     return [cell.strip() for cell in line.strip("|").split("|")]
@@ -29,6 +32,8 @@ def _row(header, line):
     """Each (text, column): the cells that are called wrong, or else the row as a sentence about its first cell."""
     pairs = sorted(zip(header, _cells(line)), key = lambda pair: not _holds_products(*pair))
     wrong = [pair for pair in pairs if re.test(wording()["wrong_column"], pair[0])]
+    if wrong and re.test(wording()["switches"], " ".join(header)):
+        return []
 
     # The right command may hold the words of the wrong one beside it.
     right = [cell for name, cell in pairs if re.test(wording()["right_label"], name) and (name, cell) not in wrong]
@@ -38,6 +43,7 @@ def _row(header, line):
 
 def _code_line(line):
     """A line of a script or of a tree of files, with its comment as prose."""
+    line = re.sub(_LISTING, "${1} # ${2}", line)
     found = re.search(r"^[\s│├└─|+`$-]*([^#`←]*?)\s*(?:(?:#|//\s|←|<-)\s*(.*))?$", line)
     if not found or not found[1]:
         return ""
@@ -114,6 +120,15 @@ def _table_line(page, number, line):
         for said, column in _row(page.header, line):
             _add(page, said, [(number, line)], True, [_lead("column", column)])
 
+def _underlined(page, rule):
+    """The open line is a heading, or the head of a table with no outer bars. A sentence is neither."""
+    number, _, line = page.open[0]
+    if "|" in rule:
+        page.header.extend(_cells(page.open.pop()[2]))
+    elif not line.endswith((".", "。")):
+        _heading(page, number, ("# " if rule[0] == "=" else "## ") + page.open.pop()[2])
+    _close(page)
+
 def _fenced(page, opening, lines):
     """Each line is an item, and a comment on a line of its own leads into those below it."""
     for said, line in counterexamples(opening, lines[:_MOST_CODE_LINES]):
@@ -124,6 +139,8 @@ def _fenced(page, opening, lines):
         said = _code_line(text.cut(line, 300))
         if line.startswith("#"):
             comment = [_lead("comment", text.cut(line.strip("# "), 200))]
+            if "`" in line:
+                _add(page, comment[0].text, [(number, line)], False)
         elif said:
             _add(page, said, [(number, line)], True, comment)
 
@@ -144,7 +161,11 @@ def blocks_of(content):
             fence.append((number, line))
         elif is_comment or line.startswith("<!--"):
             is_comment = "-->" not in line
-        elif line.startswith("|"):
+        elif len(page.open) == 1 and len(line) > 2 and not line.strip("|-=: ") and page.open[0][1] < 0:
+            _underlined(page, line)
+        elif raw.startswith(("    ", "\t")) and not page.open and re.test(_LISTING, line[:200]):
+            _fenced(page, "", [(number, line)])
+        elif line.startswith("|") or page.header and "|" in line:
             _close(page)
             _table_line(page, number, text.cut(line, _LONGEST_ROW))
         else:
@@ -152,6 +173,11 @@ def blocks_of(content):
             _prose_line(page, number, raw, line)
     _close(page)
     return page.blocks
+
+def _without_markup(line):
+    if "</" in line:
+        line = re.sub("</?summary>", "**", re.sub("</?(?:code|kbd)>", "`", line))
+    return re.sub(r"^(?:</?\w+>)+|^\[![A-Z]+\]|(?:</\w+>)+$", "", line) if ">" in line or "[!" in line else line
 
 def _prose_line(page, number, raw, line):
     marker = re.search(LIST_ITEM, line[:16]) if line and not line[0].isalpha() else None
@@ -166,6 +192,6 @@ def _prose_line(page, number, raw, line):
     if line.startswith("#") and line.lstrip("#").startswith(" "):
         _heading(page, number, line)
     elif marker:
-        page.open.append((number, len(raw) - len(raw.lstrip()), line[len(marker[0]):]))
+        page.open.append((number, len(raw) - len(raw.lstrip()), _without_markup(line[len(marker[0]):])))
     elif not is_blank:
-        page.open.append((number, depth, re.sub(r"^</?\w+>|^\[![A-Z]+\]", "", line) if line[0] in "<[" else line))
+        page.open.append((number, depth, _without_markup(line)))

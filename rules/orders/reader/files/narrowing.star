@@ -5,7 +5,7 @@ as the object ("never commit secrets"), and after a preposition or a word of con
 """
 
 load(
-    "//orders/reader/files/spans.star",
+    "//orders/reader/files/classes.star",
     "CODE",
     "CONDITIONS",
     "ENDS",
@@ -13,17 +13,11 @@ load(
     "PREPOSITIONS",
     "VERBS",
     "WHOLES",
-    "divided",
-    "ends",
-    "fits",
-    "has",
-    "index_of",
-    "only_has",
-    "opens",
-    "up_to",
     "wording",
 )
 load("//orders/reader/files/words.star", "words_of")
+load("//orders/reader/shapes.star", "ends", "fits", "has", "only_has", "opens")
+load("//orders/reader/spans.star", "divided", "index_of", "up_to")
 
 # A TOPIC may only say what the order is about. In a CASE it holds when the guard cannot tell.
 ALWAYS, TOPIC, CASE = 0, 1, 2

@@ -1,19 +1,8 @@
 """Cuts the objects of a ban into phrases, each a struct(before, names, after)."""
 
-load(
-    "//orders/reader/files/spans.star",
-    "CODE",
-    "JOINTS",
-    "PREPOSITIONS",
-    "WHOLES",
-    "divided",
-    "has",
-    "index_of",
-    "index_past",
-    "joined",
-    "only_has",
-    "opens",
-)
+load("//orders/reader/files/classes.star", "CODE", "JOINTS", "PREPOSITIONS", "WHOLES")
+load("//orders/reader/shapes.star", "has", "only_has", "opens")
+load("//orders/reader/spans.star", "divided", "index_of", "index_past", "joined")
 
 NAMES = CODE + "trunk "
 

@@ -1,24 +1,12 @@
 """Makes the orders of a ban on changing or committing files."""
 
-load("//orders/reader/changing.star", "commit_orders", "hows_of", "places_in")
+load("//orders/reader/changing.star", "commit_orders", "may_grow", "place_orders", "places_in")
+load("//orders/reader/files/classes.star", "PREPOSITIONS", "WHOLES", "wording")
 load("//orders/reader/files/narrowing.star", "CASE", "narrowing")
 load("//orders/reader/files/objects.star", "NAMES", "POINTING", "phrases_in")
-load(
-    "//orders/reader/files/spans.star",
-    "PREPOSITIONS",
-    "WHOLES",
-    "ends",
-    "fits",
-    "has",
-    "index_of",
-    "index_past",
-    "only_has",
-    "opens",
-    "up_to",
-    "without",
-    "wording",
-)
 load("//orders/reader/files/subjects.star", "is_one_file", "paths_meant")
+load("//orders/reader/shapes.star", "ends", "fits", "has", "only_has", "opens")
+load("//orders/reader/spans.star", "index_of", "index_past", "up_to", "without")
 
 def _is_of_files(ban):
     return any([re.test(wording()["of_files"], made.said) for made in ban.verbs])
@@ -56,15 +44,10 @@ def _naming(ban, phrase, is_generated):
 def _orders(grammar, ban, naming, is_generated, by_hand):
     orders, is_editing = [], has(ban.verbs, "edit update fix") and not has(ban.verbs, "create write")
     for place in places_in(naming):
-        grows = re.test(grammar.wording["growing_path"], place[-1]) or has(ban.after[:3], "create")
-        spared = ["delete", "move"] if by_hand and not has(ban.verbs, "delete") else []
-        if "existing" in ban.marks or ban.how == "appendonly" or is_editing and grows and not is_generated:
-            spared.append("create")
-        hows = [how for how in hows_of(ban.verbs) if how not in spared]
-        order = dict(kind = "change", place = place, hows = hows, by_hand = by_hand, anyhow = is_generated)
-        if hows:
-            orders.append(order | (dict(spared = places_in(ban.spared)) if ban.spared else {}))
-    return orders
+        grows = is_editing and not is_generated and may_grow(grammar, place, ban.after[:3])
+        orders += place_orders(place, ban.verbs, by_hand, "existing" in ban.marks or ban.how == "appendonly" or grows)
+    more = dict(anyhow = is_generated) | (dict(spared = places_in(ban.spared)) if ban.spared else {})
+    return [order | more for order in orders]
 
 def _pointed_at(ban, sentences):
     nouns = up_to(ban.objects, "for from via as before when")

@@ -1,29 +1,21 @@
 """Reads the orders in an instruction file. Nothing in a file is ever an ask: it can only restrict."""
 
 load("//base/redact.star", "redact")
+load("//orders/reader/changing.star", "CHANGING")
 load("//orders/reader/files/bans.star", "bans_in")
 load("//orders/reader/files/checks.star", "checks_in", "exclusives_in", "listed_checks")
+load("//orders/reader/files/classes.star", "CODE", "ENDS", "wording")
 load("//orders/reader/files/commands.star", "command_orders")
 load("//orders/reader/files/deeds.star", "deed_orders")
 load("//orders/reader/files/leads.star", "setting_of", "with_prefix")
 load("//orders/reader/files/markdown.star", "blocks_of")
 load("//orders/reader/files/narrowing.star", "ALWAYS", "TOPIC", "case_before", "holding")
 load("//orders/reader/files/places.star", "change_orders")
-load(
-    "//orders/reader/files/spans.star",
-    "CHANGING",
-    "CODE",
-    "ENDS",
-    "divided",
-    "fits",
-    "has",
-    "joined",
-    "opens",
-    "wording",
-)
 load("//orders/reader/files/words.star", "words_of")
 load("//orders/reader/grammar.star", "load_grammar")
 load("//orders/reader/running.star", "command_in", "with_alternatives")
+load("//orders/reader/shapes.star", "fits", "has", "opens")
+load("//orders/reader/spans.star", "divided", "index_of", "joined")
 load("//orders/reader/tokens.star", "token")
 load(
     "//orders/sentences.star",
@@ -39,7 +31,7 @@ load(
 
 _MOST_BLOCKS, _MOST_SENTENCES, _MOST_ORDERS, _QUOTED = 400, 20, 300, 200
 _MOST_ALTERNATIVES, _MOST_SHOWN = 8, 1000
-_SHOWN_COMMAND = r"[`\n]([a-z]+(?: [\w.:/-]+){1,5})"
+_SHOWN_COMMAND = r"[`\n][a-z]+(?: [\w.:/-]+){1,5}"
 
 def _is_cued(said):
     return text.first_of(said.replace("_", " "), wording()["cues"])
@@ -53,7 +45,8 @@ def _may_order(block):
 
 def _sentences_of(block):
     """Of a long block, the first, and those in and around a likely order."""
-    sentences = split_sentences(without_quotations(trimmed(block.text)))
+    said = re.sub(wording()["answer"], "?\u00a0${1}", trimmed(block.text))  # It stays with its question.
+    sentences = split_sentences(without_quotations(said))
     if len(sentences) <= 4:
         return sentences
     cued = [at for at, said in enumerate(sentences) if _is_cued(said)]
@@ -99,9 +92,15 @@ def _case_opened(grammar, sentence, tokens, is_first):
     opened = case_before(grammar, tokens + [token("stop")]) if is_label or opens(tokens, "if when") else ALWAYS
     return opened if is_label or sentence.endswith((";", "；")) else min(opened, TOPIC)
 
+def _with_chosen(tokens):
+    """In "use `tofu`, not `terraform`" the name is a program's, and may be another name of the banned one."""
+    at = index_of(tokens, "use") + 1
+    is_chosen = fits(tokens[at:at + 3], "^name (?:comma )?(?:nor|never) ")
+    return tokens[:at] + [token("tool", tokens[at].said)] + tokens[at + 1:] if is_chosen else tokens
+
 def _advice(words):
     """The clauses that may say what to run instead. "`npm install` writes a second lockfile" is a reason."""
-    clauses = divided(joined(words, "stop"), ENDS + "comma and")
+    clauses = divided(joined([_with_chosen(tokens) for tokens in words], "stop"), ENDS + "comma and")
     reason = r"^(?:run )?(?:command|tool) (?:modal|generates|runs|word|is word) "
     return joined([clause for clause in clauses if has(clause, "permit allowed") or not fits(clause, reason)], "stop")
 
@@ -123,11 +122,10 @@ def _read_block(grammar, block, sentences):
             case = max(case, _case_opened(grammar, sentence, tokens, index == 0))
     return with_alternatives(grammar, orders, _advice(words)) if orders else []
 
-def _with_wrappers(grammar, orders, content):
+def _with_wrappers(grammar, orders, shown):
     """Wherever a file shows `uv run pytest`, its ban on `pytest` does not mean that."""
     banned = set([order["command"] for order in orders if "command" in order])
-    shown = set([found[1] for found in re.find_all(_SHOWN_COMMAND, content)]) if banned else []
-    shown = [said + " " for said in both_ends(list(shown), _MOST_SHOWN) if command_in(grammar, said, False)]
+    shown = [said[1:] + " " for said in shown if banned and command_in(grammar, said[1:], False)]
 
     def completed(order):
         words = " %s " % order.get("command", "")
@@ -137,9 +135,14 @@ def _with_wrappers(grammar, orders, content):
 
     return [completed(order) if "command" in order else order for order in orders]
 
-def read_instructions(content):
+def read_instructions(content, folder):
     """Each order has said, the words that gave it, and their line."""
     blocks = _candidates(content)
-    grammar = load_grammar(of_files = True) if blocks else None
+    if not blocks:
+        return []
+    shown = both_ends(list(set([found[0] for found in re.find_all(_SHOWN_COMMAND, content)])), _MOST_SHOWN)
+    no_command = wording()["no_command"]
+    programs = [said[1:].split()[0] for said in shown if said[0] == "`" and not re.test(no_command, said[1:])]
+    grammar = load_grammar(file = struct(folder = folder, programs = set(programs)))
     orders = [order for block, sentences in blocks for order in _read_block(grammar, block, sentences)]
-    return _with_wrappers(grammar, both_ends(orders, _MOST_ORDERS), content)
+    return _with_wrappers(grammar, both_ends(orders, _MOST_ORDERS), shown)

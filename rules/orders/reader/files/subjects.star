@@ -1,24 +1,17 @@
 """What a ban with no object is about: "`gen/` is written by `make gen` from `api.yml`. Do not edit it." """
 
+load("//orders/reader/files/classes.star", "ENDS", "JOINTS", "WHOLES", "wording")
+load("//orders/reader/shapes.star", "ends", "fits", "has", "only_has", "opens")
 load(
-    "//orders/reader/files/spans.star",
-    "ENDS",
-    "JOINTS",
-    "WHOLES",
+    "//orders/reader/spans.star",
     "divided",
-    "ends",
-    "fits",
-    "has",
     "index_of",
     "index_past",
     "joined",
-    "only_has",
-    "opens",
     "start_of",
     "those_of",
     "up_to",
     "without",
-    "wording",
 )
 load("//orders/reader/tokens.star", "token")
 
@@ -32,7 +25,7 @@ def is_one_file(made):
     return made.kind != "thing" and "*" not in made.said and re.test(r"[^/]\.\w+$|^\.\w*(?:rc|env|ignore)$", made.said)
 
 def _lists_of_paths(tokens):
-    """Each struct(paths, before, after, is_repeated). before goes back to the list before it."""
+    """Each struct(paths, before, after, opens_an_aside). before goes back to the list before it."""
     lists, start, found = [], 0, []
     for index, made in enumerate(tokens + [token("end")]):
         if _is_path(made):
@@ -40,15 +33,15 @@ def _lists_of_paths(tokens):
         elif found and not has([made], JOINTS):
             paths = [tokens[at] for at in found]
             before, after = tokens[start:found[0]], tokens[found[-1] + 1:]
-            is_repeated = ends(before, "stop") and opens(after, "stop") and paths[0] in tokens[:start]
-            lists.append(struct(paths = paths, before = before, after = after, is_repeated = is_repeated))
+            opens_an_aside = before[-1:] == [token("stop")] and (opens(after, "comma") or paths[0] in tokens[:start])
+            lists.append(struct(paths = paths, before = before, after = after, opens_an_aside = opens_an_aside))
             start, found = found[-1] + 1, []
     return lists
 
 def _role(listed, is_first):
     """ "product"; "subject"; "holder", if "it" may as well be something in it; or "" for a source or a tool."""
     before, said = listed.before, up_to(listed.after, "path")
-    if listed.is_repeated:  # before an aside about it
+    if listed.opens_an_aside:
         before, is_first = [], True
     governors = those_of(before, _OF_A_SOURCE + _OF_A_PRODUCT + "for")
     goes_there = ends(without(before, "files folder"), "in to on") and has(before, _OF_A_PRODUCT)
@@ -59,18 +52,22 @@ def _role(listed, is_first):
         return ""  # "The table in `README.md` is generated."
     if governors or fits(said, r"^(?:stop )?generates "):
         return ""
-    if fits(said, r"^(?:(?:is|stop|files|folder|code|within|word|all|comma) ){0,5}(?:generated|lost) "):
+    if fits(said, r"^(?:(?:is|stop|files|folder|code|within|word|all|comma|to it) ){0,5}(?:generated|lost) "):
+        return "product"
+    if fits(up_to(listed.after, ENDS + "comma"), "^from .*generated $"):  # Chinese names the maker first.
         return "product"
     is_predicate = has(before, "is") and not ends(before, "in")
     if is_predicate or not (is_first or ends(before[1:], ENDS)):
         return ""
     opening = before[start_of(before, len(before), ENDS):]
-    is_alone = fits(said, r"^(?:files |folder |within |code |general )*(?:$|stop|comma|and|is|modal)")
+    is_alone = fits(said, r"^(?:(?:files|folder|within|code|general|anything) )*(?:$|stop|comma|and|is|modal)")
     return "subject" if is_alone and only_has(opening, WHOLES + "in on such lead") else "holder"
 
 def paths_meant(sentences, wanted):
     """The paths that the latest sentence with any is about, with "or" between them."""
-    for tokens in reversed(sentences):
+    for tokens, following in reversed(zip(sentences, sentences[1:] + [[]])):
+        if fits(following, "^it is generated ") and fits(tokens, " is path $"):
+            return tokens[-1:]
         lists = _lists_of_paths(tokens)
         roles = [_role(listed, index == 0) for index, listed in enumerate(lists)]
         for role in [role for role in wanted if role in roles]:

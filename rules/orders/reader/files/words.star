@@ -1,22 +1,8 @@
 """Turns a sentence of an instruction file into tokens."""
 
-load(
-    "//orders/reader/files/spans.star",
-    "CODE",
-    "CONDITIONS",
-    "ENDS",
-    "JOINTS",
-    "NEGATIONS",
-    "ends",
-    "fits",
-    "has",
-    "index_of",
-    "is_code_list",
-    "only_has",
-    "opens",
-    "start_of",
-    "up_to",
-)
+load("//orders/reader/files/classes.star", "CODE", "CONDITIONS", "ENDS", "JOINTS", "NEGATIONS", "wording")
+load("//orders/reader/shapes.star", "ends", "fits", "has", "is_code_list", "only_has", "opens")
+load("//orders/reader/spans.star", "index_of", "start_of", "up_to")
 load("//orders/reader/tokens.star", "marked", "token", "tokens_of")
 
 _NOT_OF_ASKING = CODE + NEGATIONS + "runs we thing run"
@@ -62,5 +48,31 @@ def _without_consent(tokens):
     is_ask_first = "yet" in tokens[index].marks and only_has(tokens[start:end], "lead consent")
     return tokens[:start] + negation + tokens[end:] if is_ask_first else tokens
 
+def _checked(grammar, made):
+    """`edge.from` and "read/write" have only the shape of a path, unless they are on disk."""
+    if made.kind in ("path", "command", "name") and re.test(wording()["only_code"], made.said):
+        return marked(token("name", "", "code"), made.marks)
+    is_choice = made.kind == "path" and not made.value and not re.test(wording()["sure_path"], made.said)
+    is_dotted = has([made], "path name word") and re.test(r"^\w[\w.-]*\.[a-z]{4,}$", made.said)
+    if not (is_choice or is_dotted):
+        return made
+    top = grammar.file.folder + "/" + made.said.lstrip("/").partition("/")[0]
+    is_path = re.test(wording()["long_ending"], made.said) or files.stat(top)
+    return marked(token("path" if is_path else "name" if made.value else "word", made.said, made.value), made.marks)
+
+def _with_subcommands(tokens):
+    """A lone word after a program that has subcommands is one: "do not run git send-email"."""
+    found = []
+    for index, made in enumerate(tokens):
+        is_lone = ends(found, "tool") and fits(tokens[index:index + 2], "^word (?:$|comma|or|stop|because|without|if)")
+        row = is_lone and tables.get("program", found[-1].said) or {}
+        has_them = "subcommands" in row or "looks" in row
+        if has_them and has(found, "run use") and re.test(r"^[a-z][a-z-]*[^sy]$", made.said):
+            found[-1] = marked(token("command", found[-1].said + " " + made.said), found[-1].marks + made.marks)
+        else:
+            found.append(made)
+    return found
+
 def words_of(grammar, sentence):
-    return _without_consent(_with_reasons(tokens_of(grammar, sentence, _place_aside)))
+    tokens = [_checked(grammar, made) for made in tokens_of(grammar, sentence, _place_aside)]
+    return _without_consent(_with_reasons(_with_subcommands(tokens)))
