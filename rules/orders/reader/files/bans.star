@@ -165,7 +165,7 @@ def _bans(scope, trigger, before, after):
 def _negated(tokens, index, earlier):
     trigger, before, end = tokens[index], tokens[:index], _scope_end(tokens, index + 1)
     if trigger.kind == "nor":
-        is_a_contrast = not before or has(before + earlier, CODE + "branch")
+        is_a_contrast = not before or has(before + earlier, CODE + "branch") or fits(before, "^deed $")
         binds = is_a_contrast and not fits(before, r"\bis $|\bruns |^(?:thing|path|person) use ")
     else:
         binds = _speaks_to_the_agent(tokens, index)
