@@ -1,6 +1,6 @@
 """What the steps have seen, for the other subjects."""
 
-load("//base/record.star", "task_id")
+load("//base/record.star", "session_tasks", "task_id")
 load("//undo/policy.star", "policy")
 
 def task_changes(ctx, task = ""):
@@ -21,6 +21,10 @@ def task_changes(ctx, task = ""):
         gaps = found.gaps,
         undone = found.undone,
     )
+
+def is_sessions_own(ctx, path):
+    """Whether the session's steps made all that is there."""
+    return checkpoint.survey(policy(ctx), session_tasks(ctx), [path]).own
 
 def is_undone(ctx, task):
     found = checkpoint.changes(policy(ctx), task)

@@ -4,10 +4,13 @@ load("//orders/breach/lifting.star", "later_than", "names_path", "opens", "place
 load("//orders/breach/places.star", "is_document", "is_scratch", "lies_in", "reaches")
 
 _files_written = lazy("//base/history.star", "files_written")
+_is_sessions_own = lazy("//undo/changes.star", "is_sessions_own")
 
 def _takes_back_its_own(ctx, change, order):
-    """Under "delete nothing", what the task itself wrote is no loss to anybody."""
-    return change.how in ("delete", "move") and "edit" not in order["hows"] and change.real in _files_written(ctx)
+    """An order that lets the agent make a file, such as "leave the existing tests", is not about that file."""
+    if "create" in order["hows"] or not shell.known(change.real):
+        return False
+    return "edit" not in order["hows"] and change.real in _files_written(ctx) or _is_sessions_own(ctx, change.real)
 
 def _is_upkeep(change, order):
     """Clearing or filling an ignored folder is not the editing of it that a file forbids."""

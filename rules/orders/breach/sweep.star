@@ -10,6 +10,7 @@ load("//orders/breach/lifting.star", "names_path", "places_of")
 load("//orders/breach/places.star", "is_scratch")
 load("//orders/describe.star", "some_of")
 load("//orders/spoken.star", "task_asks")
+load("//undo/changes.star", "is_sessions_own")
 load("//undo/policy.star", "policy")
 
 _MOST_FILES = 200
@@ -17,7 +18,7 @@ _MOST_FILES = 200
 def _is_the_persons(ctx, file):
     """A script or a formatter that the agent ran, in any task of the session, may have changed it."""
     if not file.status.committed:
-        return not checkpoint.survey(policy(ctx), session_tasks(ctx), [file.path]).own
+        return not is_sessions_own(ctx, file.path)
     return not checkpoint.only_edited(policy(ctx), session_tasks(ctx), file.status)
 
 def _written(ctx, call):
