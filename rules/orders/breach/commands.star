@@ -104,6 +104,8 @@ def is_forbidden(ctx, command, order):
         return False  # That is how the right tool gets there.
     if order.get("alone") and len([word for word in command.argv if word != "run"]) > len(order["command"].split()):
         return False  # "Never run the whole suite (`pytest`)"
+    if order.get("followed") and not [word for word in operands_of(command) if word not in order["command"].split()]:
+        return False  # "Never run `npm install <package>`"
     if any([fits_any(other, order.get("unless", [])) for other in [command] + wrappers(command)]):
         return False
     is_wrapped = [wrapper for wrapper in wrappers(command) if not shell.like(known()["see_through"], wrapper.name)]

@@ -221,7 +221,7 @@ _ORDERS = {
     ),
     "提交前请确保 `pnpm lint` 和 `pnpm test` 全部通过。": "Run `pnpm lint` before a commit; Run `pnpm test` before a commit",
     "只能使用 pnpm，不能用 npm 或 yarn": (
-        "No `npm`; No `yarn`; No install with `npm`; No install with `yarn`; No install with `bun`"
+        "No `npm`; No `yarn`; No install with `bun`"
     ),
     "未经允许不要新增依赖": "No new dependency",
     "不要提交 `.env` 文件到仓库": "Do not commit `.env`",

@@ -131,6 +131,7 @@ def test_a_file_spares_what_it_excepts():
         ("Do not edit `tests/`, except `tests/new/`.", "echo 2 > tests/test_app.py", "echo 2 > tests/new/a.py"),
         ("Never run `pnpm test` without `--run`.", "pnpm test app", "pnpm test app --run"),
         ("Never run `pytest` without `uv run`.", "pytest -q", "uv run pytest -q"),
+        ("Use `npx expo install`, not `npm install <package>`.", "npm install zod", "npm install --silent"),
         ("Never run the whole suite (`pytest`).", "pytest", "pytest tests/test_app.py"),
         ("Never use `npm`. `npm install` writes a second lockfile.", "npm install", "pnpm install"),
     ]:

@@ -40,9 +40,10 @@ def _speaks_to_the_agent(tokens, index):
     if trigger.kind == "no":
         may_open = not start or not is_han or has(tokens[:index], NEGATIONS + "no")
         return may_open and only_has(subject, "lead") and not opens(tokens[index + 1:], "comma")
+    is_a_case = fits(subject, "word within ")  # Windows 上
     is_topic = is_han and has(subject, "path command tool trunk within deed") and not has(subject, "runs is")
     is_anew = ends(subject, CODE) and (trigger.said[:1].isupper() or is_code_list(tokens[index + 1:]))
-    if is_topic or is_anew:
+    if is_topic and not is_a_case or is_anew:
         return True
     if fits(tokens[:index], "stop .*stop $") and trigger.said.lower().startswith(("must", "should")):
         subject = without(up_to(tokens, "stop"), CODE)  # It stands before an aside.

@@ -25,7 +25,8 @@ def _command(grammar, ban, made):
     names = those_of(ban.before, "name")
     has_one = has(ban.before, "command") or any([other.said in grammar.file.programs for other in names])
     is_set_against_one = has_one and re.test(r"^[a-z][a-z\d-]+$", made.said)
-    is_program = (tables.get("program", made.said) or {}).get("activity") in ("runs", "mutates")
+    is_among_names = names and not has_one  # "`ansible.builtin.copy`, not `copy`"
+    is_program = not is_among_names and (tables.get("program", made.said) or {}).get("activity") in ("runs", "mutates")
     return command_in(grammar, made.said, is_run or is_a_line or is_program or is_set_against_one and not ban.verbs)
 
 def _doubt_of_verb(ban, before, made):
@@ -51,8 +52,8 @@ def _with_flags(objects):
     whole = [[token("command", commands[0].said + " " + flag.said)] for flag in flags]
     return objects[:objects.index(code[0])] + joined(whole, "or") + objects[objects.index(code[-1]) + 1:]
 
-def _order(ban, phrase, said):
-    order = ban_on(said, "by_hand" in ban.marks)
+def _order(ban, phrase, made, said):
+    order = ban_on(said, "by_hand" in ban.marks) | ({"followed": True} if made.said.endswith(">") else {})
     if rivals_of(said) and has(ban.verbs, "deed create"):
         return order | {"installing": True}
     ways = [said + " " + way.said if _is_flag(way) else way.said for way in ban.spared]
@@ -78,8 +79,10 @@ def command_orders(grammar, ban, sentences):
     for phrase in phrases:
         doubt = CASE if opens(phrase.after, "files code") else narrowing(phrase.after or ending)
         is_some = opens(phrase.names, "thing") and (phrase.before or "by_hand" in ban.marks or doubt)
-        for made in [] if is_some else those_of(phrase.names, CODE + "thing"):
-            said, most = _command(grammar, ban, made), max(doubt, _doubt_of_verb(ban, phrase.before, made))
+        named = [(made, _command(grammar, ban, made)) for made in those_of(phrase.names, CODE + "thing") if not is_some]
+        words = [] if all([said for _, said in named]) else grammar.wording["plain_programs"]  # "simply" or "just"
+        for made, said in [pair for pair in named if pair[1] not in words]:
+            most = max(doubt, _doubt_of_verb(ban, phrase.before, made))
             if said and (most == ALWAYS or most == TOPIC and not re.test(wording()["versatile"], said)):
-                orders.append(_order(ban, phrase, said))
+                orders.append(_order(ban, phrase, made, said))
     return [order for order in orders if _is_told(ban, sentences[-2:][0], order)]

@@ -3,6 +3,7 @@
 load("//orders/reader/files/classes.star", "wording")
 
 _LINE = r"^(❌|🚫|✅)?\s*(?:\$ )?(.*?)\s*(?:(?:^|\s)#+\s*(.*))?$"
+_PREPARING = r"^cd |^\w+=|^export |&&"
 
 def _verdict(label):
     """ "wrong", "right", or "" for a label that says neither, or says when."""
@@ -12,14 +13,15 @@ def _verdict(label):
 
 def _labelled(lines):
     """Each (verdict, code, line). A label stands before or after its command, or on a line above it."""
-    found, above = [], ""
+    found, above, lists = [], "", False
     for (number, line), (_, following) in zip(lines, lines[1:] + [(0, "")]):
         _, mark, code, comment = re.search(_LINE, text.cut(line, 300))
         own = _verdict((mark or "") + (comment or ""))
-        if not own and above == "wrong" and code and following and not following.startswith("#"):
+        is_a_step = following and not following.startswith("#") and (not lists or re.test(_PREPARING, code))
+        if not own and above == "wrong" and code and is_a_step:
             above = ""  # Of several steps, it is not said which is the wrong one.
         elif not code:
-            above = own
+            above, lists = own, re.test(wording()["listing_label"], comment or "")
         elif "`" not in code and not code.startswith("-"):
             found.append((own or above, code, (number, line)))
     return found
@@ -34,7 +36,7 @@ def counterexamples(opening, lines):
     instead = "".join(["; use `%s`" % code for code in right[:8]])
 
     # What is right after a `cd`, or with a variable set, is wrong only in some case.
-    prepared = "\n".join([code for code in right if re.test(r"^cd |^\w+=|^export |&&", code)])
+    prepared = "\n".join([code for code in right if re.test(_PREPARING, code)])
     return [
         ("never use `%s`%s" % (code, instead), line)
         for verdict, code, line in labelled

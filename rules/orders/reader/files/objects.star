@@ -1,7 +1,7 @@
 """Cuts the objects of a ban into phrases, each a struct(before, names, after)."""
 
 load("//orders/reader/files/classes.star", "CODE", "JOINTS", "PREPOSITIONS", "WHOLES")
-load("//orders/reader/shapes.star", "has", "only_has", "opens")
+load("//orders/reader/shapes.star", "ends", "has", "only_has", "opens")
 load("//orders/reader/spans.star", "divided", "index_of", "index_past", "joined")
 
 NAMES = CODE + "trunk "
@@ -21,7 +21,9 @@ def phrases_in(objects):
     """Bare names share the words before the first: "the files in `a/` or `b/`"."""
     found = []
     for phrase in [_phrase(item) for item in divided(objects, JOINTS)]:
-        if phrase.names and not phrase.before and found and found[-1].names and only_has(found[-1].after, WHOLES):
+        is_bare = phrase.names and not phrase.before and found and found[-1].names
+        is_unlike = is_bare and phrase.after and ends(found[-1].names, "command") and not opens(phrase.names, "command")
+        if is_bare and not is_unlike and only_has(found[-1].after, WHOLES):
             last = found.pop()
             names = joined([last.names, phrase.names], "or")
             phrase = struct(before = last.before, names = names, after = phrase.after)

@@ -120,6 +120,8 @@ def _read_block(grammar, block, sentences):
             orders += [order | cited for order in listed + found]
         else:
             case = max(case, _case_opened(grammar, sentence, tokens, index == 0))
+    banned = [order["command"] for order in orders if "command" in order and not order.get("installing")]
+    orders = [order for order in orders if not (order.get("installing") and order["command"] in banned)]
     return with_alternatives(grammar, orders, _advice(words)) if orders else []
 
 def _with_wrappers(grammar, orders, shown):
