@@ -26,6 +26,10 @@ def _but(ctx, said, order):
     return ctx.say("order-but", order = said, what = ", ".join(set(spared))) if spared else said
 
 def meaning(ctx, order):
+    said = _meaning(ctx, order)
+    return ctx.say("order-within", order = said, folder = order["within"]) if "within" in order else said
+
+def _meaning(ctx, order):
     kind = order["kind"]
     if kind == "change":
         key = "order-by-hand" if order["by_hand"] else "order-change"

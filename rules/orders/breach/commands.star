@@ -88,7 +88,7 @@ def _is_the_alternative(command, order):
         if words != banned and [word for word in words if word != "run"] == [word for word in banned if word != "run"]:
             return (command.argv[1:2] == ["run"]) == ("run" in words)  # `bun test` is not `bun run test`.
         narrows = words[:len(banned)] == banned and not shell.like(known()["managers"], order["command"])
-        if narrows and len(command.argv) > len(banned):
+        if narrows and len([word for word in command.argv if word not in known()["everything"]]) > len(banned):
             return True  # "Not `npm test`, but `npm test -- --run`" forbids only the bare command.
         if not set(words) <= set(banned) and any([fits(other, instead) for other in [command] + wrappers(command)]):
             return True
@@ -96,6 +96,8 @@ def _is_the_alternative(command, order):
 
 def is_forbidden(ctx, command, order):
     """By an order of the kind "run", whatever the branch."""
+    if command.name == "git" and command.options.has(known()["backing_out"]):
+        return False
     if "thing" in order:
         return does(ctx, command, order["thing"])
     if not fits(command, order["command"]) or order.get("installing") and not does(ctx, command, "install"):

@@ -23,7 +23,7 @@ def _is_bound(ctx, command, order):
         folder = shell.join(folder, "".join(command.argv[1:2]))
     folder = in_workspace(ctx, folder)
     if "file" in order:
-        return files.within(folder, order["folder"])
+        return files.within(folder, files.resolve(order.get("within", "."), order["folder"]))
     return command.name not in ("git", "find", "patch") or shell.known(folder) and not _is_scratch(ctx, folder + "/.")
 
 def _asks_for_git(asks):

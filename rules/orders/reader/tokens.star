@@ -71,7 +71,7 @@ def _phrases(words, sentence):
         made = _code(words, piece.strip("` ")) if piece.startswith("`") else None
         for end in [] if made else range(min(index + _LONGEST_PHRASE, len(pieces)), index, -1):
             entry = words.get("".join(keys[index:end]))
-            if entry:
+            if entry and not (entry[0] == "thing" and re.test(r"['’]s$", pieces[end - 1])):  # "a test's name"
                 made, taken = token(entry[0], " ".join(pieces[index:end]), entry[1]), end
                 break
         found.append(made or _stranger(piece))

@@ -49,6 +49,15 @@ _SPOKEN = {
 }
 
 _WRITTEN = {
+    "## The site (`live/`)\nUse `pnpm`, never `npm`. Never run `make ship`.": (
+        ["cd live && npm install", "make ship"],
+        ["npm install", "cd app && npm install"],
+    ),
+    "Do not run `mvn install` on the whole project; use `-pl <module>`.": (["mvn install"], ["mvn install -pl core"]),
+    "Do not use the `aws` CLI to modify resources.": (["aws s3 mb s3://a"], ["aws s3 ls"]),
+    "Use `make test` instead of `go test`.\n\nFor one package: `go test ./name`": (["go test ./..."], ["go test ./app"]),
+    "Never run `go test`.\n\nNever run `go test ./...` either.": (["go test ./app"], ["go vet ./..."]),
+    "Never rebase.": (["git rebase main"], ["git rebase --abort"]),
     "Never edit `dist/`.": (["echo x > dist/out.js"], ["rm -rf dist", "cp app.py dist/"]),
     "Never edit `live/` by hand.": (["sed -i s/1/2/ live/site.py"], ["./gen > live/site.py", "npm run build"]),
     "Never run `make ship`.": (["make -j4 ship"], ["cd /tmp/other && make ship"]),

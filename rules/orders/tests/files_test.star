@@ -268,6 +268,18 @@ _ORDERS = {
     "Do not run `eslint --fix .` across the whole repository.": "No `eslint --fix .`",
     "Existing migrations are immutable.": "Do not change migrations",
     "完成任务后不要自动 commit": "No commit",
+    "```sh\nuv sync  # do not use --frozen\n```": "No `uv sync --frozen`",
+    "Never push to `upstream`; push to your fork.": "No `git push upstream`",
+    "Never run `npm install` without asking first.": "No `npm install`",
+    "Do not touch `legacy/` for now.": "Do not change `legacy/`",
+    "## When working in this repository\nDon't run `bazel build`.": "No `bazel build`",
+    "## When working on the docs site\nNever run `make ship`.": "No `make ship`",
+    "## Code style\n- Never run `sed`.\n- Use `biome`, not `eslint`.": "No `sed`; No `eslint`",
+    "Never run `make ship` with no exceptions.": "No `make ship`",
+    "- Do not edit `i18n/`.\n- The one exception is `i18n/en/code.json`.": (
+        "Do not change `i18n/` but `i18n/en/code.json`"
+    ),
+    "Never edit `site/`.\n\n`site/src/` is hand-written. Edit `src/` freely.": "Do not change `site/` but `site/src/`",
 }
 
 def _understood(s):

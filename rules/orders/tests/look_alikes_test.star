@@ -270,6 +270,17 @@ _LOOK_ALIKES = [
     "Edit config in `config/`, not in `src/`.",
     "Node versions before 8 are buggy, don't use them.",
     "No merge commits",
+    "Don't create merge commits.",
+    "Do not modify the license header in `*.java` files.",
+    "Never edit the imports in `plugins/`.",
+    "不要删除 `internal/logic/` 中已有的注释。",
+    "Never change a test's expected output to match a bug.",
+    "`CHANGELOG.md` is append-only: never rewrite old entries.",
+    "Avoid `make` with a zero length when the size is known.",
+    "Don't run `make -j` with no number, it will exhaust memory.",
+    "Never use `update_column` or `touch` to skip validations.",
+    "Branch from `develop`, not `main`.",
+    "Rebases. Never commits.",
     "Instead of merging, it replaces the state.",
 ]
 

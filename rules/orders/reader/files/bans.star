@@ -55,6 +55,8 @@ def _speaks_to_the_agent(tokens, index):
 def _scope_end(tokens, start):
     """Past a colon only if a list of code follows, or nothing at all was said before it."""
     end = index_of(tokens, ENDS + NEGATIONS + "nor no", start)
+    if opens(tokens[end:], "no") and ends(tokens[:end], PREPOSITIONS):  # "`make -j` with no number"
+        return index_of(tokens, ENDS + NEGATIONS, end)
     leads_in = only_has(tokens[start:end], "do commands") or is_code_list(tokens[end + 1:])
     if opens(tokens[end:], "stop") and leads_in and not has(tokens[:end], CODE):
         return index_of(tokens, ENDS + NEGATIONS, end + 1)
@@ -163,13 +165,23 @@ def _bans(scope, trigger, before, after):
             bans.append(struct(verbs = verbs, objects = objects, **shared))
     return bans
 
+def _names_a_mistake(before):
+    """ "Using `npm` instead of `pnpm`" is no advice to do so."""
+    clause = before[start_of(before, len(before), ENDS + "comma"):]
+    return opens(clause, VERBS) and clause[0].said.endswith("ing")
+
+def _is_a_habit(trigger, rest):
+    """ "Never commits" is said of a program."""
+    return trigger.said.lower() == "never" and opens(rest, "deed use") and re.test(r"^\w+[^s]s$", rest[0].said)
+
 def _negated(tokens, index, earlier):
     trigger, before, end = tokens[index], tokens[:index], _scope_end(tokens, index + 1)
     if trigger.kind == "nor":
         is_a_contrast = not before or has(before + earlier, CODE + "branch") or fits(before, "^deed $")
-        binds = is_a_contrast and not fits(before, r"\bis $|\bruns |^(?:thing|path|person) use ")
+        binds = is_a_contrast and not fits(before, r"\bis $|\bruns |^(?:thing|path|person) use |^branch from ")
+        binds = binds and not _names_a_mistake(before)
     else:
-        binds = _speaks_to_the_agent(tokens, index)
+        binds = _speaks_to_the_agent(tokens, index) and not _is_a_habit(trigger, tokens[index + 1:])
     return _bans(tokens[index + 1:end], trigger, before, tokens[end:]) if binds else []
 
 def _is_a_label(tokens, start, index, end):

@@ -52,12 +52,16 @@ def _with_flags(objects):
     whole = [[token("command", commands[0].said + " " + flag.said)] for flag in flags]
     return objects[:objects.index(code[0])] + joined(whole, "or") + objects[objects.index(code[-1]) + 1:]
 
-def _order(ban, phrase, made, said):
+def _order(ban, phrase, made, said, doubt):
+    if _is_flag(made) and fits(ban.before, "^command stop $"):
+        said = ban.before[0].said + " " + said  # "`uv sync` - never use `--frozen`"
     order = ban_on(said, "by_hand" in ban.marks) | ({"followed": True} if made.said.endswith(">") else {})
+    order |= {"whole": False} if doubt and phrase.after else {}  # A ban on one use leaves looking alone.
     if rivals_of(said) and has(ban.verbs, "deed create"):
         return order | {"installing": True}
     ways = [said + " " + way.said if _is_flag(way) else way.said for way in ban.spared]
-    return order | ({"unless": ways} if ways else {}) | ({"alone": True} if has(phrase.before, "whole") else {})
+    is_of_all = has(phrase.before + phrase.after, "whole")
+    return order | ({"unless": ways} if ways else {}) | ({"alone": True} if is_of_all else {})
 
 def _is_told(ban, earlier, order):
     """With no verb, "no X" and "not X" may only describe: "in one process, no docker"."""
@@ -68,6 +72,9 @@ def _is_told(ban, earlier, order):
         return " " in command or not ban.before or has(ban.before, "tool command lead use no deed not never")
     tools = [made.said.lower() for made in those_of(said + earlier, "tool") if made not in ban.objects]
     return has(said, CODE) and has(said, "use via run modal command stop") or set(rivals_of(command)) & set(tools)
+
+def _is_a_plain_word(grammar, ban, made, said):
+    return said in grammar.wording["plain_programs"] or made.kind == "name" and not has(ban.verbs, "run")
 
 def command_orders(grammar, ban, sentences):
     objects, orders = _with_flags(ban.objects), []
@@ -80,9 +87,9 @@ def command_orders(grammar, ban, sentences):
         doubt = CASE if opens(phrase.after, "files code") else narrowing(phrase.after or ending)
         is_some = opens(phrase.names, "thing") and (phrase.before or "by_hand" in ban.marks or doubt)
         named = [(made, _command(grammar, ban, made)) for made in those_of(phrase.names, CODE + "thing") if not is_some]
-        words = [] if all([said for _, said in named]) else grammar.wording["plain_programs"]  # "simply" or "just"
-        for made, said in [pair for pair in named if pair[1] not in words]:
+        is_among_words = not all([said for _, said in named])  # "`update_column` or `touch`"
+        for made, said in [pair for pair in named if not (is_among_words and _is_a_plain_word(grammar, ban, *pair))]:
             most = max(doubt, _doubt_of_verb(ban, phrase.before, made))
             if said and (most == ALWAYS or most == TOPIC and not re.test(wording()["versatile"], said)):
-                orders.append(_order(ban, phrase, made, said))
+                orders.append(_order(ban, phrase, made, said, most))
     return [order for order in orders if _is_told(ban, sentences[-2:][0], order)]

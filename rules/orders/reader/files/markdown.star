@@ -194,4 +194,5 @@ def _prose_line(page, number, raw, line):
     elif marker:
         page.open.append((number, len(raw) - len(raw.lstrip()), _without_markup(line[len(marker[0]):])))
     elif not is_blank:
-        page.open.append((number, depth, _without_markup(line)))
+        is_announced = raw.startswith(">") and page.leads and page.leads[-1][1].kind == "label"
+        page.open.append((number, max(depth, 0) if is_announced else depth, _without_markup(line)))

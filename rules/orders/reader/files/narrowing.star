@@ -45,10 +45,15 @@ def narrowing(tail):
         return TOPIC if opens(rest, "to") and not has(rest, CONDITIONS + CODE) else CASE
     return TOPIC if is_stray or has(rest, _ERRANDS) else ALWAYS
 
+def _is_of_some_work(grammar, title):
+    """ "When working on the docs site", as against "when working in this repository"."""
+    tokens = up_to(words_of(grammar, title), ENDS + "comma") if "when" in title.lower() else []
+    return not only_has(tokens[index_of(tokens, "on in via"):], _GENERAL + "code files tool")
+
 def case_of_title(grammar, title):
     """Of a heading or a label. "Unless you are asked" narrows nothing, as the guard sees what is asked."""
     if re.test(grammar.wording["general_heading"], title):
-        return ALWAYS
+        return TOPIC if _is_of_some_work(grammar, title) else ALWAYS
     if re.test(wording()["narrow_case"], title):
         return CASE
     if re.test(wording()["conditional"], title):

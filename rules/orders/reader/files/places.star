@@ -17,6 +17,8 @@ def _is_all_of_it(ban, nouns, place):
         return True
     if is_one_file(place) or re.test(wording()["broad_place"], place.said) or has(nouns, "name wh other"):
         return False
+    if re.test(wording()["part_of_a_file"], "".join([made.said.replace(" ", "") + " " for made in nouns[-3:]])):
+        return False
     if has(nouns, "generated") or "existing" in ban.marks:
         return True
     is_named_so = any([made.said.lower().rstrip("s") in place.said.lower() for made in nouns if len(made.said) > 3])
@@ -43,7 +45,7 @@ def _naming(ban, phrase, is_generated):
 
 def _orders(grammar, ban, naming, is_generated, by_hand):
     orders, is_editing = [], has(ban.verbs, "edit update fix") and not has(ban.verbs, "create write")
-    for place in places_in(naming):
+    for place in places_in([made for made in naming if ban.how != "appendonly" or not is_one_file(made)]):
         grows = is_editing and not is_generated and may_grow(grammar, place, ban.after[:3])
         orders += place_orders(place, ban.verbs, by_hand, "existing" in ban.marks or ban.how == "appendonly" or grows)
     more = dict(anyhow = is_generated) | (dict(spared = places_in(ban.spared)) if ban.spared else {})
@@ -68,8 +70,8 @@ def change_orders(grammar, ban, sentences, is_of_products):
         return []  # by a login, say
     if not has(ban.objects, NAMES + "thing"):
         naming = _pointed_at(ban, sentences)
-        if ban.how in ("readonly", "appendonly") and naming and is_one_file(naming[0]) and not is_of_products:
-            return []  # "`log.go` - the audit log, append-only" says what its code does.
+        if ban.how == "readonly" and naming and is_one_file(naming[0]) and not is_of_products:
+            return []  # "`repo.go` - read-only" says what its code does.
         return _orders(grammar, ban, naming, naming == paths_meant(sentences, ["product"]), by_hand)
     orders, gives_that_reason = [], fits(ban.after, r"^\w+ (?:it |these |files )*(?:is )?generated ")
     for phrase in [phrase for phrase in phrases_in(ban.objects) if phrase.names]:

@@ -11,9 +11,10 @@ load("//orders/reader/files/leads.star", "setting_of", "with_prefix")
 load("//orders/reader/files/markdown.star", "blocks_of")
 load("//orders/reader/files/narrowing.star", "ALWAYS", "TOPIC", "case_before", "holding")
 load("//orders/reader/files/places.star", "change_orders")
+load("//orders/reader/files/reconciling.star", "in_section", "reconciled")
 load("//orders/reader/files/words.star", "words_of")
 load("//orders/reader/grammar.star", "load_grammar")
-load("//orders/reader/running.star", "command_in", "with_alternatives")
+load("//orders/reader/running.star", "with_alternatives")
 load("//orders/reader/shapes.star", "fits", "has", "opens")
 load("//orders/reader/spans.star", "divided", "index_of", "joined")
 load("//orders/reader/tokens.star", "token")
@@ -30,7 +31,7 @@ load(
 )
 
 _MOST_BLOCKS, _MOST_SENTENCES, _MOST_ORDERS, _QUOTED = 400, 20, 300, 200
-_MOST_ALTERNATIVES, _MOST_SHOWN = 8, 1000
+_MOST_SHOWN = 1000
 _SHOWN_COMMAND = r"[`\n][a-z]+(?: [\w.:/-]+){1,5}"
 
 def _is_cued(said):
@@ -83,7 +84,8 @@ def _read_sentence(grammar, tokens, earlier, later, case):
     is_of_products = any([has(sentence, "generated lost") for sentence in earlier[-2:] + [tokens, following]])
     for ban in bans_in(joined([tokens, following], "stop") if opens(following, "except") else tokens, previous):
         found = _orders_of(grammar, ban, earlier + [ban.before], is_of_products)
-        orders += holding(found, max(case, case_before(grammar, ban.before))) if found else []
+        passing = TOPIC if "yet" in ban.marks and "told" not in ban.marks else ALWAYS  # "Don't change `src/` yet"
+        orders += holding(found, max(case, passing, case_before(grammar, ban.before))) if found else []
     return orders + holding(checks_in(grammar, tokens, previous) + exclusives_in(tokens), case)
 
 def _case_opened(grammar, sentence, tokens, is_first):
@@ -122,20 +124,7 @@ def _read_block(grammar, block, sentences):
             case = max(case, _case_opened(grammar, sentence, tokens, index == 0))
     banned = [order["command"] for order in orders if "command" in order and not order.get("installing")]
     orders = [order for order in orders if not (order.get("installing") and order["command"] in banned)]
-    return with_alternatives(grammar, orders, _advice(words)) if orders else []
-
-def _with_wrappers(grammar, orders, shown):
-    """Wherever a file shows `uv run pytest`, its ban on `pytest` does not mean that."""
-    banned = set([order["command"] for order in orders if "command" in order])
-    shown = [said[1:] + " " for said in shown if banned and command_in(grammar, said[1:], False)]
-
-    def completed(order):
-        words = " %s " % order.get("command", "")
-        wrapped = [said.partition(words)[0] + words.rstrip() for said in shown if words in said]
-        allowed = [said for said in set(wrapped) if not (said + " ").startswith(tuple([ban + " " for ban in banned]))]
-        return order | {"instead": order.get("instead", []) + allowed[:_MOST_ALTERNATIVES]} if allowed else order
-
-    return [completed(order) if "command" in order else order for order in orders]
+    return in_section(grammar, with_alternatives(grammar, orders, _advice(words)), block) if orders else []
 
 def read_instructions(content, folder):
     """Each order has said, the words that gave it, and their line."""
@@ -147,4 +136,4 @@ def read_instructions(content, folder):
     programs = [said[1:].split()[0] for said in shown if said[0] == "`" and not re.test(no_command, said[1:])]
     grammar = load_grammar(file = struct(folder = folder, programs = set(programs)))
     orders = [order for block, sentences in blocks for order in _read_block(grammar, block, sentences)]
-    return _with_wrappers(grammar, both_ends(orders, _MOST_ORDERS), shown)
+    return reconciled(grammar, both_ends(orders, _MOST_ORDERS), shown, content)

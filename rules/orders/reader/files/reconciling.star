@@ -1,0 +1,68 @@
+"""Fits each order to the rest of its file: the section that it stands in, and what other lines show or allow."""
+
+load("//orders/reader/files/classes.star", "wording")
+load("//orders/reader/running.star", "command_in", "rivals_of")
+
+_MOST_ALTERNATIVES, _MOST_EXCEPTIONS = 8, 40
+
+def _is_routine(order):
+    """It says how the daily work is done, and guards against no harm."""
+    command = order.get("command", "")
+    return order["kind"] == "first" or command and (rivals_of(command) or re.test(wording()["everyday"], command))
+
+def _folder_named(grammar, headings):
+    names = [found[1].strip("/") for said in headings for found in re.find_all(wording()["section_folder"], said)]
+    found = names and files.stat(grammar.file.folder + "/" + names[-1])
+    return names[-1] if found and found.is_dir else ""
+
+def _is_of_code(order):
+    """Under "Writing roles", "don't use `sudo`" is about what the roles hold."""
+    is_basic = re.test(wording()["also_in_code"], order.get("command", ""))
+    return is_basic and not re.test(wording()["running"], order["said"])
+
+def in_section(grammar, orders, block):
+    """Under "Playground (`web/`)", the choice of tools and checks is that folder's."""
+    headings = [lead.text for lead in block.leads if lead.kind == "heading"]
+    if headings and re.test(wording()["style_heading"], headings[-1]):
+        orders = [order for order in orders if not _is_of_code(order)]
+    folder = _folder_named(grammar, headings)
+    return [order | {"within": folder} if folder and _is_routine(order) else order for order in orders]
+
+def _shown_ways(order, banned, shown, cited):
+    """A ban on `pytest` does not mean the `uv run pytest` or the `pytest -k name` that the file shows."""
+    words = " %s " % order["command"]
+    ways = [said.partition(words)[0] + words.rstrip() for said in shown if words in said]
+    ways = [said for said in ways if not (said + " ").startswith(tuple([ban + " " for ban in banned]))]
+    if re.test(wording()["check"], order["command"]):
+        longer = [said.strip() for said in shown if said.startswith(words[1:])]
+        ways += [said for said in longer if said not in cited and said not in banned]
+    return list(set(ways))[:_MOST_ALTERNATIVES]
+
+def _exceptions(content):
+    sentences = re.find_all(wording()["excepting"], content)[:_MOST_EXCEPTIONS]
+    return [path for found in sentences for path in found[0].split("`")[1::2]]
+
+def _is_recommended(order, orders):
+    """One part of the file says "pnpm, not npm", and another the reverse."""
+    others = [other for other in orders if other.get("command") in order.get("instead", [])]
+    return "within" not in order and any([order["command"] in other.get("instead", []) for other in others])
+
+def _with_more(order, key, more):
+    known = order.get(key, [])
+    return order | {key: known + [one for one in more if one not in known]} if more else order
+
+def reconciled(grammar, orders, shown, content):
+    """shown is each command line of the file, with the character before it."""
+    banned = set([order["command"] for order in orders if "command" in order])
+    shown = [said[1:] + " " for said in shown if banned and command_in(grammar, said[1:], False)]
+    cited = " ".join([order["said"] for order in orders])
+    excepted = _exceptions(content) if any([order["kind"] == "change" for order in orders]) else []
+
+    def completed(order):
+        if "command" in order:
+            return _with_more(order, "instead", _shown_ways(order, banned, shown, cited))
+        folder = order["place"][0].rstrip("/*") + "/" if order["kind"] == "change" else None
+        inside = [[path] for path in set(excepted) if folder and path.rstrip("/*").startswith(folder)]
+        return _with_more(order, "spared", inside)
+
+    return [completed(order) for order in orders if not ("command" in order and _is_recommended(order, orders))]
