@@ -108,7 +108,8 @@ def is_forbidden(ctx, command, order):
         return False  # "Never run the whole suite (`pytest`)"
     if order.get("followed") and not [word for word in operands_of(command) if word not in order["command"].split()]:
         return False  # "Never run `npm install <package>`"
-    if any([fits_any(other, order.get("unless", [])) for other in [command] + wrappers(command)]):
+    ways = order.get("unless", []) + [re.sub(r" -(-\w)[\w-]*$", " ${1}", way) for way in order.get("unless", [])]
+    if any([fits_any(other, ways) for other in [command] + wrappers(command)]):  # A flag may be given short.
         return False
     is_wrapped = [wrapper for wrapper in wrappers(command) if not shell.like(known()["see_through"], wrapper.name)]
     return not (order.get("bare") and is_wrapped or _is_the_alternative(command, order))

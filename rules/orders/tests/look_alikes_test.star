@@ -281,6 +281,17 @@ _LOOK_ALIKES = [
     "Never use `update_column` or `touch` to skip validations.",
     "Branch from `develop`, not `main`.",
     "Rebases. Never commits.",
+    "Never mention the model in commits or PRs.",
+    "Never mention the model in PRs or commits.",
+    "Do not add footers to commit messages or pull requests.",
+    "Never include secrets in code, commits, or PRs.",
+    "Never put a token in a log or commit.",
+    "No emojis in commits or PRs.",
+    "Do not bundle unrelated changes into a single PR or commit.",
+    "Secrets live in environment variables (never commit).",
+    "不要在提交或 PR 中提到模型",
+    "Do not shell out to `git`; use the `git2` crate.",
+    "Never commit unencrypted `*.sops.yaml` files.",
     "Instead of merging, it replaces the state.",
 ]
 

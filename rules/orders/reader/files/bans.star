@@ -21,6 +21,7 @@ load(
     "VERBS",
     "VERDICTS",
     "WHOLES",
+    "wording",
 )
 load("//orders/reader/files/narrowing.star", "is_general")
 load("//orders/reader/shapes.star", "ends", "fits", "has", "is_code_list", "marks_in", "only_has", "opens")
@@ -105,6 +106,11 @@ def _reached(items, is_listed):
             break
     return [made for joint, item in items for made in [token(joint)] + item][1:]
 
+def _is_one_more_noun(objects, item):
+    """ "Never mention it in commits or PRs" forbids no pull request."""
+    is_noun = opens(item, "deed") and re.test(wording()["deed_noun"], item[0].said)
+    return objects and (is_noun or fits(item, "^deed $") and fits(objects, r"\bin |\b(?:to|on) .*deed $"))
+
 def _predicates(scope):
     """Each (verbs, objects). Bare verbs share the objects of the next: "create, edit or delete files"."""
     found = []
@@ -112,6 +118,7 @@ def _predicates(scope):
         is_waiting = found and found[-1][0] and not found[-1][1]
         may_be_a_verb = is_waiting or not found and item[1:]
         has_verb = opens(item, VERBS + "needs modal pass") or opens(item, "word") and may_be_a_verb
+        has_verb = has_verb and not (found and _is_one_more_noun(found[-1][1], item))
         if has_verb and is_waiting:
             found[-1] = (found[-1][0] + item[:1], item[1:])
         elif has_verb or not found:

@@ -44,6 +44,11 @@ def _is_whole(ban, nouns):
         return False  # "Repositories flush, but never commit."
     return is_plain and not narrowing(tail) and not fits(nouns, "my branch")
 
+def _is_about_secrets(ban, sentences):
+    """ "Keys live in the vault (never commit)" leaves its object unsaid."""
+    said = " ".join([made.said for tokens in sentences[-2:] for made in tokens])
+    return not ban.objects and "told" not in ban.marks and re.test(wording()["secrets"], said)
+
 def deed_orders(ban, sentences):
     if not has(ban.verbs + ban.objects, "deed trunk goods") and ban.how != "protected":
         return []
@@ -57,6 +62,8 @@ def deed_orders(ban, sentences):
     kept = kept_out_of_commits(ban, sentences) if "commit" in ids or "stage" in ids else []
     if kept or not _is_whole(ban, nouns) or "existing" in ban.marks and ids != ["amend"]:
         return kept
+    if _is_about_secrets(ban, sentences):
+        return []
     if has(nouns, "goods") and (has(ban.verbs, "create") or not ban.verbs and "new" in ban.marks):
         ids.append("dependency")
     if "by_hand" in ban.marks and "told" not in ban.marks:  # "Never push directly" leaves out where to.

@@ -87,10 +87,13 @@ def kept_out_of_commits(ban, sentences):
     """The orders of "never commit `.env`", and of "`.env` - never commit"."""
     if only_has(ban.objects, POINTING + "tool"):
         is_of_the_deed = "told" in ban.marks or has(ban.objects, "changes")
-        return [] if is_of_the_deed else commit_orders(paths_meant(sentences, ["product", "subject", "holder"]))
+        private = [made for said in sentences[-2:] for made in said if re.test(wording()["private_file"], made.said)]
+        meant = paths_meant(sentences, ["product", "subject", "holder"]) or private[-1:]
+        return [] if is_of_the_deed else commit_orders(meant)
     orders = []
     for phrase in phrases_in(ban.objects):
         is_part = has(phrase.before, PREPOSITIONS) and not fits(phrase.before, r"^(?:files |anything |all )+in $")
-        if not is_part and narrowing(without(phrase.after, "tool")) < CASE:
+        is_some = ends(phrase.before, "word") and any(["*" in made.said.rstrip("*") for made in phrase.names])
+        if not (is_part or is_some) and narrowing(without(phrase.after, "tool")) < CASE:
             orders += commit_orders(phrase.names)
     return orders
