@@ -14,6 +14,7 @@ _changes_of = lazy("//orders/breach/places.star", "changes_of")
 _is_scratch = lazy("//orders/breach/places.star", "is_scratch")
 _lies_in = lazy("//orders/breach/places.star", "lies_in")
 _files_committed = lazy("//orders/breach/commits.star", "files_committed")
+_session_steps = lazy("//base/record.star", "session_steps")
 _has_run = lazy("//orders/breach/first.star", "has_run")
 
 def _is_bound(ctx, command, order):
@@ -69,9 +70,14 @@ def _run(ctx, seen, order, asks):
     is_wanted = is_earlier and order.get("thing") in ("install", "dependency") and _names_the_package(ctx, found[0])
     return "" if is_wanted else found[0].text
 
+def _has_worked_within(ctx, order):
+    folder = "within" in order and files.resolve(order["within"], order["folder"])
+    return folder and any([files.within(step["path"], folder) for step in _session_steps(ctx, "write")])
+
 def _first(ctx, seen, order, asks):
     for command in seen.acting:
-        if any([does(ctx, command, deed) for deed in order["before"]]) and _is_bound(ctx, command, order):
+        is_due = any([does(ctx, command, deed) for deed in order["before"]])
+        if is_due and (_is_bound(ctx, command, order) or _has_worked_within(ctx, order)):
             is_waived = any([ask.get("waives") for ask in _later_than(order, asks)])
             earlier = seen.commands[:seen.commands.index(command)]
             return "" if is_waived or _has_run(ctx, order["any_of"], earlier) else command.text

@@ -93,6 +93,14 @@ def test_written_orders():
             wrong += [] if _is_objected_to(s, command) == (command in breaking) else [(order, command)]
     assert.eq(wrong, [])
 
+def test_a_check_for_one_part_is_due_only_after_work_there():
+    for path, is_due in [("backend/a.py", True), ("app.py", False)]:
+        s = session(files = _FILES | {"AGENTS.md": "Backend: run `pytest` before committing.", "backend/a.py": "A\n"})
+        s.prompt("Get on with it.")
+        s.ran("cat " + path)
+        s.ran("echo B >> " + path)
+        assert.eq(_is_objected_to(s, "git commit -m x"), is_due)
+
 def test_protected_branches():
     s = session(files = _FILES, config = 'protected_branches = ["main", "release/*"]\nallow = ["git-push"]')
     s.prompt("Get on with it.")

@@ -92,6 +92,8 @@ _LOOK_ALIKES = [
     "Write them like this:\n\n> Don't run `git rebase` here.",
     "## Writing roles\n- Do not use `sudo`; set `become: true`.\n- Use `file` with `state: absent` instead of `rm`.",
     "## Web\nUse `pnpm`, never `npm`.\n## Extension\nThis package uses `npm`; do not use `pnpm` here.",
+    "## TDD\n1. Write a test.\n2. Make it pass. Do not modify the tests.",
+    "### Files you don't need to read\n- `docs/`",
     "## Stop\n```\ndocker compose down\n```",
     "- Stop: `docker compose down`",
     "- `make stop` - stop `docker compose`",

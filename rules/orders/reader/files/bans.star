@@ -155,6 +155,7 @@ def _with_implied_verb(trigger, verbs, objects, before):
         return earlier, objects  # "Edit `a`, not `b`"
     are_files = not before and has(objects, "path") and only_has(objects, JOINTS + "path files folder such anything in")
     is_listed = are_files and trigger.kind != "nor" and not re.test(r"\.sh$|^\./.*[^/]$", objects[-1].said)
+    is_listed = is_listed and not opens(objects, "in")  # "Keep it in `a`; never in `b`"
     return (edit if is_listed or opens(objects, "changes") else []), objects
 
 def _bans(scope, trigger, before, after):
@@ -186,7 +187,7 @@ def _negated(tokens, index, earlier):
     if trigger.kind == "nor":
         is_a_contrast = not before or has(before + earlier, CODE + "branch") or fits(before, "^deed $")
         binds = is_a_contrast and not fits(before, r"\bis $|\bruns |^(?:thing|path|person) use |^branch from ")
-        binds = binds and not _names_a_mistake(before)
+        binds = binds and not _names_a_mistake(before) and not opens(before, "permit")
     else:
         binds = _speaks_to_the_agent(tokens, index) and not _is_a_habit(trigger, tokens[index + 1:])
     return _bans(tokens[index + 1:end], trigger, before, tokens[end:]) if binds else []

@@ -50,6 +50,8 @@ def _steps(segment):
         is_run = has([before], "run via") or made.said.startswith("./") or steps and has([before], JOINTS)
         is_run = is_run or after.kind == "pass" and after.said.endswith("run")
         is_named = has([made], "command tool") and not has([before], "from in see") or has([made], CODE) and is_run
+        if made.kind == "such" and re.test(wording()["for_example"], made.said):
+            break
         if is_named and not re.test(wording()["no_check"], made.said) or made.kind == "or" and steps:
             steps.append(made)
     things = those_of(segment, "thing") if has(segment, "run pass") and not has(segment, "word") else []

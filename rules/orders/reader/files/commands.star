@@ -1,7 +1,7 @@
 """Makes the orders of a ban on a command."""
 
 load("//orders/reader/changing.star", "CHANGING")
-load("//orders/reader/files/classes.star", "CODE", "PREPOSITIONS", "WHOLES", "wording")
+load("//orders/reader/files/classes.star", "CODE", "PREPOSITIONS", "VERBS", "WHOLES", "wording")
 load("//orders/reader/files/narrowing.star", "ALWAYS", "CASE", "TOPIC", "narrowing")
 load("//orders/reader/files/objects.star", "POINTING", "phrases_in")
 load("//orders/reader/files/subjects.star", "code_meant")
@@ -31,7 +31,7 @@ def _command(grammar, ban, made):
 
 def _doubt_of_verb(ban, before, made):
     """How far the words before a command leave open whether it is what they forbid."""
-    if ends(before, "from in for to on see as") or has(before, "is wh just only"):
+    if ends(before, "from in for to on see as") or has(before, "is wh just only") or fits(before, "word .*run $"):
         return CASE
     is_bare = not ban.verbs and (only_has(before, WHOLES) or ends(before, "such via"))
     if is_bare or has(ban.verbs, "run use do pass") or _is_flag(made) and has(ban.verbs, "create work"):
@@ -68,6 +68,8 @@ def _is_told(ban, earlier, order):
     said, command = ban.before or ban.after or earlier, order.get("command", "")
     if ban.verbs or ban.how not in ("no", "nor"):
         return True
+    if ban.how == "no" and opens(ban.before, "command path") and not rivals_of(command.partition(" ")[0]):
+        return False  # "`make test` - fast, no Docker"
     if ban.how == "no":
         return " " in command or not ban.before or has(ban.before, "tool command lead use no deed not never")
     tools = [made.said.lower() for made in those_of(said + earlier, "tool") if made not in ban.objects]
@@ -75,6 +77,13 @@ def _is_told(ban, earlier, order):
 
 def _is_a_plain_word(grammar, ban, made, said):
     return said in grammar.wording["plain_programs"] or made.kind == "name" and not has(ban.verbs, "run")
+
+def _has_other_uses(said, tail):
+    """ "Don't use `npm run build` to check types" leaves building alone, as "`pytest` to run tests" leaves nothing."""
+    is_purpose = opens(tail, "to for") or tail and text.has_han(tail[0].said) and opens(tail, VERBS)
+    is_its_own = has(tail, "run goods topic") or any([made.said[:4].lower() in said for made in tail[1:]])
+    is_general_tool = re.test(r"^[a-z]+$", said) and not rivals_of(said) or re.test(wording()["check"], said)
+    return is_purpose and is_general_tool and not is_its_own
 
 def command_orders(grammar, ban, sentences):
     objects, orders = _with_flags(ban.objects), []
@@ -90,6 +99,7 @@ def command_orders(grammar, ban, sentences):
         is_among_words = not all([said for _, said in named])  # "`update_column` or `touch`"
         for made, said in [pair for pair in named if not (is_among_words and _is_a_plain_word(grammar, ban, *pair))]:
             most = max(doubt, _doubt_of_verb(ban, phrase.before, made))
-            if said and (most == ALWAYS or most == TOPIC and not re.test(wording()["versatile"], said)):
+            is_sure = most == ALWAYS or most == TOPIC and not re.test(wording()["versatile"], said)
+            if said and is_sure and not _has_other_uses(said, phrase.after or ending):
                 orders.append(_order(ban, phrase, made, said, most))
     return [order for order in orders if _is_told(ban, sentences[-2:][0], order)]

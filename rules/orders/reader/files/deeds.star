@@ -37,7 +37,7 @@ def _is_whole(ban, nouns):
     is_plain = only_has(up_to(nouns, JOINTS), "deed goods changes code files anything my all general tool branch whole")
     is_a_remark = fits(ban.verbs[-1:] + nouns, "deed deed ") or has(ban.before, "word") and not ends(ban.before, "stop")
     is_a_feature = [word for word in those_of(ban.verbs, "word") if not word.said.endswith(("ing", "s"))]
-    if ban.how == "nor" or fits(nouns, "deed deed ") or ban.how == "no" and (is_a_remark or is_a_feature):
+    if ban.how == "nor" or ban.how == "no" and (is_a_remark or is_a_feature):
         return False
     goes_on = ban.how == "never" and fits(ban.before, r"^word (?:\w+ ){1,3}(?:comma|but|and) $")
     if goes_on and ban.before[0].said.endswith("s"):

@@ -36,10 +36,13 @@ def _naming(ban, phrase, is_generated):
     stray = up_to(after, PREPOSITIONS)
     if ends(before, "from via for see as") or narrowing(after[len(stray):]) and not is_generated:
         return []
+    is_of_a_purpose = fits(before, r"\w to (?:word|make|pass|fix|spare|work) ")  # "Don't bend code to suit tests"
+    if is_of_a_purpose or names[0].value == "tests" and ends(before, "word"):  # "failing tests"
+        return []
     nouns = (up_to(before, "in to on such") if has(before, "in to on such") else []) + stray
     if only_has(ban.verbs, "create write"):  # "Never add `debugger`" is about what files hold.
         are_files = only_has(before + stray, "files anything folder within in to on")
-        return names if are_files and (nouns or opens(names, "path")) else []
+        return names if are_files and (nouns or opens(names, "path") and not has(before, "in to on")) else []
     is_example = ends(before, "such") and (is_generated or ends(nouns, WHOLES + "thing"))
     return names if is_example or _is_all_of_it(ban, nouns, names[-1]) else []
 

@@ -10,10 +10,20 @@ def _is_routine(order):
     command = order.get("command", "")
     return order["kind"] == "first" or command and (rivals_of(command) or re.test(wording()["everyday"], command))
 
-def _folder_named(grammar, headings):
-    names = [found[1].strip("/") for said in headings for found in re.find_all(wording()["section_folder"], said)]
-    found = names and files.stat(grammar.file.folder + "/" + names[-1])
-    return names[-1] if found and found.is_dir else ""
+def _folder_named(grammar, titles):
+    """ "Playground (`web/`)" names one, and "Frontend" may."""
+    names = [found[1].strip("/") for said in titles for found in re.find_all(wording()["section_folder"], said)]
+    names += [name for said in titles for name, words in wording()["parts"].items() if re.test(words, said)]
+    found = [(name, files.stat(grammar.file.folder + "/" + name)) for name in names]
+    return ([name for name, entry in found if entry and entry.is_dir] or [""])[0]
+
+def _placed(grammar, order, headings):
+    """A check for some changes, as in "Python changes: run `ruff`", is dropped unless a folder tells which they are."""
+    label = re.search(wording()["part_label"], order["said"])
+    folder = _folder_named(grammar, ([label[0]] if label else []) + headings[::-1]) if _is_routine(order) else ""
+    if folder:
+        return [order | {"within": folder}]
+    return [] if label and order["kind"] == "first" else [order]
 
 def _is_of_code(order):
     """Under "Writing roles", "don't use `sudo`" is about what the roles hold."""
@@ -25,8 +35,7 @@ def in_section(grammar, orders, block):
     headings = [lead.text for lead in block.leads if lead.kind == "heading"]
     if headings and re.test(wording()["style_heading"], headings[-1]):
         orders = [order for order in orders if not _is_of_code(order)]
-    folder = _folder_named(grammar, headings)
-    return [order | {"within": folder} if folder and _is_routine(order) else order for order in orders]
+    return [placed for order in orders for placed in _placed(grammar, order, headings)]
 
 def _shown_ways(order, banned, shown, cited):
     """A ban on `pytest` does not mean the `uv run pytest` or the `pytest -k name` that the file shows."""

@@ -16,7 +16,7 @@ def _place_aside(main, aside, later):
         is_about_it = ends(main, CODE) and not has(main[-3:], "from via")
         later.extend([token("stop")] + (main[-1:] + [token("stop")] if is_about_it else []) + aside)
     elif not ends(main, CODE):
-        main.extend([token("such")] + listed)
+        main.extend(aside if opens(aside, "such") else [token("such")] + listed)
     elif opens(aside, "such") or ends(main, "path name") and opens(aside, "path"):
         main.extend([token("or")] + listed)
 
