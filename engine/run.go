@@ -102,6 +102,7 @@ func (r *run) close() {
 	for _, giveBack := range r.returns {
 		giveBack()
 	}
+	r.slow.Wait()
 }
 
 func (r *run) newContext(layers []layer.Layer) (*script.Context, error) {

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"go.starlark.net/starlark"
+
+	"github.com/focus-guard/focus-guard/internal/stack"
 )
 
 // SlowWork keeps one agent's slow work from holding up the others of its session.
@@ -18,6 +20,8 @@ type SlowWork struct {
 	done map[slowKey]slowResult
 	// changes counts this pass's changes on disk, by key.
 	changes map[string]int
+	// beside gives what the work that runs beside the rules panicked with, or nil.
+	beside chan any
 }
 
 type slowKey struct {
@@ -42,11 +46,15 @@ func (s *SlowWork) once(key slowKey, work func() (starlark.Value, error)) (starl
 	if value != nil {
 		value.Freeze()
 	}
+	s.remember(key, slowResult{value, err})
+	return value, err
+}
+
+func (s *SlowWork) remember(key slowKey, result slowResult) {
 	if s.done == nil {
 		s.done = map[slowKey]slowResult{}
 	}
-	s.done[key] = slowResult{value, err}
-	return value, err
+	s.done[key] = result
 }
 
 // Unlocked does work that may be slow without the session's lock, and once in
@@ -56,6 +64,42 @@ func (w *World) Unlocked(key string, work func() (starlark.Value, error)) (starl
 		return work()
 	}
 	return w.Slow.once(slowKey{key: key}, work)
+}
+
+// Beside starts work whose result no rule needs, once in an event for the same key, and lets the rules go on.
+// work must not use w.
+func (w *World) Beside(key string, work func()) {
+	s := w.Slow
+	if s == nil {
+		work()
+		return
+	}
+	if _, isStarted := s.done[slowKey{key: key}]; isStarted {
+		return
+	}
+	s.Wait()
+	s.remember(slowKey{key: key}, slowResult{})
+	ended := make(chan any, 1)
+	s.beside = ended
+	go func() {
+		defer func() { ended <- recover() }()
+		stack.GrowForRules()
+		work()
+	}()
+}
+
+// Wait returns when the work that Beside started has ended. The session's lock is given up meanwhile.
+func (s *SlowWork) Wait() {
+	if s == nil || s.beside == nil {
+		return
+	}
+	ended := s.beside
+	if s.beside = nil; len(ended) == 0 {
+		s.Unlock()
+	}
+	if cause := <-ended; cause != nil {
+		panic(cause)
+	}
 }
 
 // AttemptUnlocked is Attempt without the session's lock. A rule that asks twice

@@ -146,7 +146,6 @@ func (s *scan) tell(changes []*sighted) (err error) {
 			}
 		}
 	}
-	s.told = lines
 	return err
 }
 

@@ -156,7 +156,7 @@ func (a *agent) start(call Call) (result func(), gaps []Left) {
 	begun, err := a.Begin(context.Background(), Info{Session: a.session, Started: time.Now()}, call)
 	a.must(err)
 	return func() {
-		_, err := a.Task.End(context.Background(), a.session, call.ID, call.Key, 0)
+		err := a.Task.End(context.Background(), a.session, call.ID, call.Key, 0)
 		a.must(err)
 	}, begun.Gaps
 }

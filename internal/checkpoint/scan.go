@@ -44,9 +44,8 @@ type scan struct {
 	unlinks   pathSet
 	// listeners are the open steps.
 	listeners []*openStep
-	// witness, if set, is a task that also hears of what no step did. told is what the tasks heard.
+	// witness, if set, is a task that also hears of what no step did.
 	witness string
-	told    []*news
 	// From and until bracket the scan's start, by the clock that stamps files.
 	from, until int64
 

@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -212,36 +211,30 @@ func stepOf(steps []*openStep, session, id, key string) (found *openStep) {
 	return found
 }
 
-// Seen is a change that came about while a call ran.
-type Seen struct {
-	Change
-	IsNamed bool
-}
-
-// End closes the step of a call whose result has come, and returns what the last scan found
-// changed. The call began to run no longer ago than within, if that is not 0.
-func (s *Store) End(ctx context.Context, session, id, key string, within time.Duration) (seen []Seen, err error) {
+// End closes the step of a call whose result has come. The call began to run no longer ago than
+// within, if that is not 0.
+func (s *Store) End(ctx context.Context, session, id, key string, within time.Duration) error {
 	line := &ending{}
 	if within > 0 {
 		line.NotBefore = time.Now().Add(-within).UnixNano()
 	}
 	if entries, _ := os.ReadDir(s.path("open")); len(entries) == 0 {
-		return nil, nil
+		return nil
 	}
 	release, err := s.lock(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer release()
 	scan := s.newScan(ctx)
 	step := stepOf(scan.listeners, session, id, key)
 	if step == nil {
-		return nil, nil
+		return nil
 	}
 	line.At = time.Now().UnixNano()
 	line.noteGit(ctx, s.recorder(), step.Git)
 	if err := scan.run(step.scope); err != nil {
-		return nil, err
+		return err
 	}
 	s.saveDropped(ctx, line.Git)
 	s.unlinkSurvivors(step, scan.listeners)
@@ -257,24 +250,7 @@ func (s *Store) End(ctx context.Context, session, id, key string, within time.Du
 	if err == nil {
 		err = appendLine(s.path("tasks", step.Task, "steps"), map[string]any{"step": step.At, "end": line})
 	}
-	return seenBy(step, line, scan.told), ignoreMissing(err)
-}
-
-func seenBy(step *openStep, end *ending, told []*news) (seen []Seen) {
-	for _, line := range told {
-		at := slices.IndexFunc(line.Hearers, func(h hearer) bool { return h.Step == step.At })
-		isAnothers := slices.ContainsFunc(line.Hearers, func(h hearer) bool { return h.Names && h.State == running })
-		if at < 0 || isAnothers && !line.Hearers[at].Names {
-			continue
-		}
-		for _, change := range line.Changes {
-			if !change.isNoise() && !end.cameAfter(change, step.At) {
-				seen = append(seen, Seen{change, line.Hearers[at].Names})
-			}
-		}
-	}
-	slices.SortFunc(seen, func(a, b Seen) int { return cmp.Compare(a.Path, b.Path) })
-	return seen
+	return ignoreMissing(err)
 }
 
 func (s *Store) setState(step *openStep, to state) error {

@@ -42,10 +42,9 @@ def cancel_step(ctx):
     checkpoint.cancel(task_id(ctx))
 
 def end_step(ctx, call):
-    """Returns what changed while the call ran. Asking again in the same event costs nothing."""
     ran_ms = getattr(call, "ran_ms", 0)
     within_ms = ran_ms and ran_ms + ctx.settings.undo.result_seconds * 1000
-    return checkpoint.end(limits(ctx), ctx.session, call.id, _key(ctx, call), within_ms) or []
+    checkpoint.end(limits(ctx), ctx.session, call.id, _key(ctx, call), within_ms)
 
 def give_up_steps(ctx, cause = "", tidy = False):
     """If this fails they stay open, and claim no more for that."""

@@ -1,6 +1,6 @@
 """What a call may change is saved before it runs, so that `focus-guard undo` can take it back."""
 
-load("//undo/steps.star", "begin_passed_step", "cancel_step", "end_step", "give_up_steps")
+load("//undo/steps.star", "begin_passed_step", "cancel_step", "give_up_steps")
 
 _ask_about_gaps = lazy("//undo/unsavable.star", "ask_about_gaps")
 
@@ -21,9 +21,6 @@ def _before(ctx, call, decision):
     elif ctx.mode == "on" and _may_change_files(ctx, call):
         begin_passed_step(ctx, call)
 
-def _after(ctx, call):
-    end_step(ctx, call)
-
 def _prompt(ctx, prompt):
     give_up_steps(ctx, "new-task" if prompt.new_task else "", tidy = prompt.new_task)
 
@@ -38,7 +35,6 @@ statute(
     lite = True,
     needs_session = True,
     update = {
-        "post_tool:mutates|runs|delegates": _after,
         "prompt:human": _prompt,
         "stop": _closing,
         "interrupt": _interrupt,

@@ -11,8 +11,7 @@
 //	cancel(task)
 //	    Forgets the step that this event began, if any.
 //	end(policy, session, id, key, within_ms = 0)
-//	    Closes a call's step, once in an event, and returns each struct(path, how,
-//	    folder, ignored, named) that changed. The call began within so long, if known.
+//	    Closes a call's step while the rules go on. The call began within so long, if known.
 //	lapse(policy, session, task, cause = "", tidy = False)
 //	    Gives up the calls that have not reported back. A cause is new-task or declined.
 //	changes(policy, task, count_bytes = 0)
@@ -98,12 +97,15 @@ func Module() *starlarkstruct.Module {
 	})
 }
 
+// storeOf first waits for a step that is being closed, as locatedStore does.
 func storeOf(w *starlib.World, p policy) *checkpoint.Store {
+	w.Slow.Wait()
 	return checkpoint.Open(w.SavingHome(), w.UserHome, w.Workspace, p.Policy)
 }
 
 // locatedStore is the store that a person's command means: of those that hooks have saved in, the one used last.
 func locatedStore(w *starlib.World, p policy) (latest *checkpoint.Store) {
+	w.Slow.Wait()
 	for _, home := range w.SavingHomes() {
 		if s := checkpoint.Locate(home, w.UserHome, w.Workspace, p.Policy); latest == nil ||
 			s.LastUsed() > latest.LastUsed() {
@@ -125,14 +127,18 @@ func slowly(
 	w *starlib.World, patience time.Duration, key []any, work func(context.Context) starlark.Value,
 ) (starlark.Value, error) {
 	return w.Unlocked(fmt.Sprintf("checkpoint %#v", key), func() (starlark.Value, error) {
-		if !w.Deadline.IsZero() {
-			// The rules need the rest of their time to say what was not done.
-			patience = min(patience, time.Until(w.Deadline)*3/4)
-		}
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		ctx, cancel := context.WithTimeout(context.Background(), timeFor(w, patience))
 		defer cancel()
 		return work(ctx), nil
 	})
+}
+
+// timeFor leaves the rules the rest of their time, to say what was not done.
+func timeFor(w *starlib.World, patience time.Duration) time.Duration {
+	if w.Deadline.IsZero() {
+		return patience
+	}
+	return min(patience, time.Until(w.Deadline)*3/4)
 }
 
 func listOf[T any](items []T, convert func(T) starlark.StringDict) *starlark.List {

@@ -92,18 +92,17 @@ func end(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
 	if err := unpack("policy", &p, "session", &session, "id", &id, "key", &key, "within_ms?", &within); err != nil {
 		return nil, err
 	}
-	return slowly(w, savePatience, []any{"end"}, func(ctx context.Context) starlark.Value {
-		var seen []checkpoint.Seen
-		if w.Effects == starlib.Applied && w.GuardHome != "" {
-			// A step that cannot be closed is one without a result, whose changes an undo lists apart.
-			seen, _ = storeOf(w, p).End(ctx, session, id, key, time.Duration(within)*time.Millisecond)
-		}
-		return listOf(seen, func(seen checkpoint.Seen) starlark.StringDict {
-			fields := changeFields(seen.Change)
-			fields["named"] = starlark.Bool(seen.IsNamed)
-			return fields
-		})
+	if w.Effects != starlib.Applied || w.GuardHome == "" {
+		return starlark.None, nil
+	}
+	store, patience := storeOf(w, p), timeFor(w, savePatience)
+	w.Beside("checkpoint end", func() {
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		defer cancel()
+		// A step that cannot be closed is one without a result, whose changes an undo lists apart.
+		_ = store.End(ctx, session, id, key, time.Duration(within)*time.Millisecond)
 	})
+	return starlark.None, nil
 }
 
 func lapse(w *starlib.World, unpack starlib.Unpack) (starlark.Value, error) {
