@@ -65,7 +65,7 @@ func BenchmarkOldSessions(b *testing.B) {
 	})
 	b.Run("approve", func(b *testing.B) {
 		compare(b, fresh, old, func(p place, round int) *exec.Cmd {
-			p.hook(p.prompt("s", "publish the next branch"))
+			p.beginTaskAt("s", 0)
 			p.hook(p.after("s", "Bash", fields{"command": "ls"}, "src"))
 			p.hook(p.shell("s", fmt.Sprint("git push origin b", round)))
 			return p.command(nil, fg, "approve")
