@@ -16,6 +16,10 @@ import (
 
 func TestFollowPrintsMatchingRecordsAsTheyCome(t *testing.T) {
 	workspace := t.TempDir()
+	// A workspace with no log yet would be followed under the guard's home.
+	if err := audit.Append(workspace, audit.Record{Action: "other"}); err != nil {
+		t.Fatal(err)
+	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	printed, out := io.Pipe()
 	cmd := logCommand(&app.App{Options: engine.Options{Home: t.TempDir(), NoBuiltin: true}})
