@@ -66,6 +66,15 @@ func (w *World) Unlocked(key string, work func() (starlark.Value, error)) (starl
 	return w.Slow.once(slowKey{key: key}, work)
 }
 
+// Forget returns what Unlocked remembers under a key, or nil. It will do that work anew.
+func (w *World) Forget(key string) starlark.Value {
+	if w.Slow == nil {
+		return nil
+	}
+	defer delete(w.Slow.done, slowKey{key: key})
+	return w.Slow.done[slowKey{key: key}].value
+}
+
 // Beside starts work whose result no rule needs, once in an event for the same key, and lets the rules go on.
 // work must not use w.
 func (w *World) Beside(key string, work func()) {

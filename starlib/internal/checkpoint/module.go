@@ -126,12 +126,14 @@ func taskOf(w *starlib.World, p policy, id string) (*checkpoint.Task, error) {
 func slowly(
 	w *starlib.World, patience time.Duration, key []any, work func(context.Context) starlark.Value,
 ) (starlark.Value, error) {
-	return w.Unlocked(fmt.Sprintf("checkpoint %#v", key), func() (starlark.Value, error) {
+	return w.Unlocked(nameOf(key), func() (starlark.Value, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), timeFor(w, patience))
 		defer cancel()
 		return work(ctx), nil
 	})
 }
+
+func nameOf(key []any) string { return fmt.Sprintf("checkpoint %#v", key) }
 
 // timeFor leaves the rules the rest of their time, to say what was not done.
 func timeFor(w *starlib.World, patience time.Duration) time.Duration {

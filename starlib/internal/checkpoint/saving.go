@@ -68,9 +68,8 @@ func tidyFor(ctx context.Context, task *checkpoint.Task) {
 }
 
 func cancel(w *starlib.World, id string) (starlark.Value, error) {
-	// This only recalls what begin returned, if it was called in this event.
-	begun, _ := slowly(w, 0, []any{"begin"}, func(context.Context) starlark.Value { return starlark.None })
-	fields, wasBegun := begun.(starlark.HasAttrs)
+	// The event may be decided again, and then pass, so the next begin has to save anew.
+	fields, wasBegun := w.Forget(nameOf([]any{"begin"})).(starlark.HasAttrs)
 	if !wasBegun {
 		return starlark.None, nil
 	}
