@@ -35,7 +35,8 @@ def meant_task(ctx, id, redo = False):
     """The task with that id, or else the next one to undo or to redo."""
     tasks = checkpoint.tasks(policy(ctx))
     speak_as(ctx, tasks)
-    id = id or checkpoint.next(policy(ctx), redo) or fail(ctx.say("undo-no-undos" if redo else "undo-no-tasks"))
+    none = "undo-no-tasks" if ctx.mode_of("checkpoints") == "on" else "undo-not-saving"
+    id = id or checkpoint.next(policy(ctx), redo) or fail(ctx.say("undo-no-undos" if redo else none))
     task = named_task(ctx, tasks, id)
     speak_as(ctx, [task])
     return task

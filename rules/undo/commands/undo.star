@@ -58,8 +58,19 @@ def _opening(ctx, args, acts):
 def _is_part(args):
     return args["to"] or args["paths"]
 
+def _task_that_left(ctx, args):
+    """The id of the task last undone, if it left what is now named: its preview said to name it."""
+    id = args["paths"] and not args["redo"] and checkpoint.next(policy(ctx), True)
+    ids = [task.id for task in checkpoint.tasks(policy(ctx))] if id else []
+    following = id and checkpoint.next(policy(ctx))
+    if not id or following and ids.index(following) < ids.index(id):
+        return ""
+    folders = [files.resolve("."), meant_task(ctx, id).root]
+    plans = [checkpoint.plan(policy(ctx), id, 0, False, **_selection(args, folder)) for folder in folders]
+    return id if any([not plan.refusal and plan.edits for plan in plans]) else ""
+
 def _plan(ctx, args):
-    task = meant_task(ctx, args["id"], args["redo"])
+    task = meant_task(ctx, args["id"] or _task_that_left(ctx, args), args["redo"])
     plan, paths = _planned(ctx, task, args)
     acts, keys = bool(plan.edits or plan.git), [edit.key for edit in plan.edits]
     gaps = at_most(ctx, gap_lines(ctx, checkpoint.changes(policy(ctx), task.id)), 2)
