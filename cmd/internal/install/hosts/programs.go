@@ -14,6 +14,7 @@ import (
 
 	"github.com/focus-guard/focus-guard/internal/atomicfile"
 	"github.com/focus-guard/focus-guard/internal/gitignore"
+	"github.com/focus-guard/focus-guard/internal/regularfile"
 )
 
 // Programs are fg and focus-guard, which lie side by side.
@@ -35,9 +36,12 @@ func programsBeside(self string) Programs {
 	return Programs{programsIn(filepath.Dir(self)).Hook, self}
 }
 
-// belongToNPM reports programs that a package manager may move or delete at any time.
-// A hook that is missing lets every call run.
-func (p Programs) belongToNPM() bool { return isInNodeModules(p.Full) }
+// mayVanish reports programs that npm may delete at any time, or that lie off the PATH, as in a folder
+// of downloads. A hook that is missing lets every call run.
+func (p Programs) mayVanish() bool {
+	isThere := func(dir string) bool { return regularfile.Same(programsIn(dir).Full, p.Full) }
+	return isInNodeModules(p.Full) || !slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), isThere)
+}
 
 func isInNodeModules(path string) bool {
 	return strings.Contains(filepath.ToSlash(path), "/node_modules/")

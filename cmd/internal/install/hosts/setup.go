@@ -39,7 +39,7 @@ func NewSetup(a *app.App) (*Setup, error) {
 		Running: programsBeside(self),
 	}
 	s.GuardHome = absolute(s.Engine.Home())
-	if s.mounted = s.Running; s.Running.belongToNPM() {
+	if s.mounted = s.Running; s.Running.mayVanish() {
 		s.mounted = programsIn(filepath.Join(s.GuardHome, "bin"))
 	}
 	if a.StateDir != "" {
