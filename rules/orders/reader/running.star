@@ -97,12 +97,16 @@ def _rivals(_grammar, match, _context):
     is_exclusive = "always" in marks_in(match.clause) or has(match.clause, "only topic modal")
     return rival_orders(match.objects[0].said) if is_exclusive else []
 
+def _each_target(said):
+    """`make lint test` may as well be run as two commands."""
+    return ["make " + target for target in said.split()[1:]] if re.test(r"^make(?: \w[\w-]*)+$", said) else [said]
+
 def first_orders(grammar, objects, deeds):
     before = [id for id in set(_deed_ids(deeds)) if id in ("commit", "push", "pull-request")]
     steps = [token(made.kind, said, made.value) for made in objects for said in made.said.split("&&")]
     needed = runnables(grammar, steps, True) if before else []
     is_choice = needed and any([made.said in grammar.wording["choosing"] for made in objects])
-    groups = [needed] if is_choice else [[one] for one in needed]
+    groups = [needed] if is_choice else [[one] for said in needed for one in _each_target(said)]
     return [dict(kind = "first", any_of = group, before = before) for group in groups]
 
 def _first(grammar, match, _context):

@@ -277,6 +277,8 @@ _ORDERS = {
     "Never run dbt with `--target prod`.": "No `dbt --target prod`",
     "Use `./gradlew`, not a system-wide `gradle`.": "No `gradle`",
     "| Path | Edit? |\n|--|--|\n| `gen/` | No - run `make gen` |": "Do not change `gen/`",
+    "Before pushing, run `make lint test`.": "Run `make lint` before a push; Run `make test` before a push",
+    "Never modify:\n- WordPress core (`web/wp/`)": "Do not change `web/wp/`",
     "Do not touch `legacy/` for now.": "Do not change `legacy/`",
     "## When working in this repository\nDon't run `bazel build`.": "No `bazel build`",
     "## When working on the docs site\nNever run `make ship`.": "No `make ship`",

@@ -26,6 +26,8 @@ def _command(grammar, ban, made):
     has_one = has(ban.before, "command") or any([other.said in grammar.file.programs for other in names])
     is_set_against_one = has_one and re.test(r"^[a-z][a-z\d-]+$", made.said)
     is_among_names = names and not has_one  # "`ansible.builtin.copy`, not `copy`"
+    if is_among_names and not (is_run or names[-1].said) and re.test(wording()["also_in_code"], made.said):
+        return ""  # "`become: true`, not `sudo`"
     is_program = not is_among_names and (tables.get("program", made.said) or {}).get("activity") in ("runs", "mutates")
     return command_in(grammar, made.said, is_run or is_a_line or is_program or is_set_against_one and not ban.verbs)
 

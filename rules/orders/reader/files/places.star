@@ -42,8 +42,10 @@ def _naming(ban, phrase, is_generated):
     nouns = (up_to(before, "in to on such") if has(before, "in to on such") else []) + stray
     if only_has(ban.verbs, "create write"):  # "Never add `debugger`" is about what files hold.
         are_files = only_has(before + stray, "files anything folder within in to on")
-        return names if are_files and (nouns or opens(names, "path") and not has(before, "in to on")) else []
-    is_example = ends(before, "such") and (is_generated or ends(nouns, WHOLES + "thing"))
+        is_named = without(nouns, "within") or opens(names, "path") and not has(before, "in to on")
+        return names if are_files and is_named else []
+    is_a_folder = names[-1].said.endswith("/") and not re.test(wording()["broad_place"], names[-1].said)
+    is_example = ends(before, "such") and (is_generated or is_a_folder or ends(nouns, WHOLES + "thing"))
     return names if is_example or _is_all_of_it(ban, nouns, names[-1]) else []
 
 def _orders(grammar, ban, naming, is_generated, by_hand):
