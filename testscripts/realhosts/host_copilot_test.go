@@ -66,7 +66,7 @@ func TestAMissingGuardBlocksNothing(t *testing.T) {
 	}{{copilotCLI, "~/.copilot/hooks/focus-guard.json"}, {geminiCLI, "~/.gemini/settings.json"}} {
 		t.Run(h.name, func(t *testing.T) {
 			s := h.start(t, []move{dshBash("cat build/out.txt"), closing("Read.")})
-			s.write(h.settings, strings.ReplaceAll(s.read(h.settings), "/fg'", "/gone'"))
+			s.write(h.settings, strings.ReplaceAll(s.read(h.settings), "/bin/fg", "/bin/gone"))
 			s.say("What was built?")
 			s.wantTold(0, 0, "!<focus-guard", "!&lt;focus-guard")
 			s.wantTold(0, 1, "built")
