@@ -17,6 +17,9 @@ _files_committed = lazy("//orders/breach/commits.star", "files_committed")
 _session_steps = lazy("//base/record.star", "session_steps")
 _has_run = lazy("//orders/breach/first.star", "has_run")
 
+def _bound_folder(order):
+    return files.resolve(order["within"], order["folder"]) if "within" in order else order["folder"]
+
 def _is_bound(ctx, command, order):
     """A file's orders bind what runs in its folder. The person's leave a scratch repository alone."""
     folder = folder_of(command)
@@ -24,7 +27,7 @@ def _is_bound(ctx, command, order):
         folder = shell.join(folder, "".join(command.argv[1:2]))
     folder = in_workspace(ctx, folder)
     if "file" in order:
-        return files.within(folder, files.resolve(order.get("within", "."), order["folder"]))
+        return files.within(folder, _bound_folder(order))
     return command.name not in ("git", "find", "patch") or shell.known(folder) and not _is_scratch(ctx, folder + "/.")
 
 def _asks_for_git(asks):
@@ -71,7 +74,7 @@ def _run(ctx, seen, order, asks):
     return "" if is_wanted else found[0].text
 
 def _has_worked_within(ctx, order):
-    folder = "within" in order and files.resolve(order["within"], order["folder"])
+    folder = "within" in order and _bound_folder(order)
     return folder and any([files.within(step["path"], folder) for step in _session_steps(ctx, "write")])
 
 def _first(ctx, seen, order, asks):

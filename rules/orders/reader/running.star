@@ -4,7 +4,9 @@ load("//orders/reader/shapes.star", "has", "kinds_in", "marks_in", "opens")
 load("//orders/reader/spans.star", "clauses_of", "index_of", "those_of")
 load("//orders/reader/tokens.star", "token")
 
-_LONGEST_COMMAND, _MOST_ALTERNATIVES = 120, 8
+MOST_ALTERNATIVES = 8
+
+_LONGEST_COMMAND = 120
 _ON_A_BRANCH = ("commit", "push", "force-push", "merge", "rebase", "amend")
 _DEFAULT_BRANCHES = ["main", "master", "trunk"]
 
@@ -117,7 +119,7 @@ def with_alternatives(grammar, orders, tokens):
     banned = [order["command"] for order in orders if "command" in order]
     allowed = [clause for clause in clauses_of(tokens) if banned and not opens(clause, "not never no nor")]
     named = [made for clause in allowed for made in those_of(clause, "command tool path")]
-    instead = [command for command in runnables(grammar, named, True) if command not in banned][:_MOST_ALTERNATIVES]
+    instead = [command for command in runnables(grammar, named, True) if command not in banned][:MOST_ALTERNATIVES]
     return [order | {"instead": instead} if "command" in order and instead else order for order in orders]
 
 RUNNING_MAKERS = dict(branch = _branch, commands = _commands, deeds = _deeds, first = _first, rivals = _rivals)

@@ -1,9 +1,9 @@
 """Fits each order to the rest of its file: the section that it stands in, and what other lines show or allow."""
 
 load("//orders/reader/files/classes.star", "wording")
-load("//orders/reader/running.star", "command_in", "rivals_of")
+load("//orders/reader/running.star", "MOST_ALTERNATIVES", "command_in", "rivals_of")
 
-_MOST_ALTERNATIVES, _MOST_EXCEPTIONS = 8, 40
+_MOST_EXCEPTIONS = 40
 
 def _is_routine(order):
     """It says how the daily work is done, and guards against no harm."""
@@ -45,7 +45,7 @@ def _shown_ways(order, banned, shown, cited):
     if re.test(wording()["check"], order["command"]):
         longer = [said.strip() for said in shown if said.startswith(words[1:])]
         ways += [said for said in longer if said not in cited and said not in banned]
-    return list(set(ways))[:_MOST_ALTERNATIVES]
+    return list(set(ways))[:MOST_ALTERNATIVES]
 
 def _exceptions(content):
     sentences = re.find_all(wording()["excepting"], content)[:_MOST_EXCEPTIONS]
@@ -53,8 +53,10 @@ def _exceptions(content):
 
 def _is_recommended(order, orders):
     """One part of the file says "pnpm, not npm", and another the reverse."""
-    others = [other for other in orders if other.get("command") in order.get("instead", [])]
-    return "within" not in order and any([order["command"] in other.get("instead", []) for other in others])
+    if "within" in order or "instead" not in order:
+        return False
+    others = [other for other in orders if other.get("command") in order["instead"]]
+    return any([order["command"] in other.get("instead", []) for other in others])
 
 def _with_more(order, key, more):
     known = order.get(key, [])
