@@ -13,11 +13,13 @@ def _refuse(ctx, task, args, refusal):
     where = shown_path(task, refusal.where)
     fail(ctx.say("undo-refused-" + refusal.why, id = task.id, to = args["to"], what = refusal.what, where = where))
 
-def _planned(ctx, task, args):
+def _selections(task, args):
     """A path may be given from the present folder, or as a preview shows it."""
+    return [_selection(args, folder) for folder in [files.resolve("."), task.root]]
+
+def _planned(ctx, task, args):
     refusals = []
-    for folder in [files.resolve("."), task.root]:
-        selection = _selection(args, folder)
+    for selection in _selections(task, args):
         plan = checkpoint.plan(policy(ctx), task.id, ctx.settings.undo.diff_bytes, args["diff"], **selection)
         if not plan.refusal:
             return plan, selection["paths"]
@@ -61,12 +63,13 @@ def _is_part(args):
 def _task_that_left(ctx, args):
     """The id of the task last undone, if it left what is now named: its preview said to name it."""
     id = args["paths"] and not args["redo"] and checkpoint.next(policy(ctx), True)
-    ids = [task.id for task in checkpoint.tasks(policy(ctx))] if id else []
-    following = id and checkpoint.next(policy(ctx))
-    if not id or following and ids.index(following) < ids.index(id):
+    if not id:
         return ""
-    folders = [files.resolve("."), meant_task(ctx, id).root]
-    plans = [checkpoint.plan(policy(ctx), id, 0, False, **_selection(args, folder)) for folder in folders]
+    ids, following = [task.id for task in checkpoint.tasks(policy(ctx))], checkpoint.next(policy(ctx))
+    if following and ids.index(following) < ids.index(id):
+        return ""
+    selections = _selections(meant_task(ctx, id), args)
+    plans = [checkpoint.plan(policy(ctx), id, 0, False, **selection) for selection in selections]
     return id if any([not plan.refusal and plan.edits for plan in plans]) else ""
 
 def _plan(ctx, args):
