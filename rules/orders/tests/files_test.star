@@ -272,6 +272,8 @@ _ORDERS = {
     "Never push to `upstream`; push to your fork.": "No `git push upstream`",
     "Never run `npm install` without asking first.": "No `npm install`",
     "Don't make commits or PRs.": "No commit; No pull request",
+    "Never commit without my sign-off.": "No commit",
+    "`vendor/` is upstream code; never write here.": "Do not change `vendor/`",
     "Never edit `gen/` or commit.": "Do not change `gen/`; No commit",
     "Keep keys in `.env`; never commit it.": "Do not commit `.env`",
     "Never run dbt with `--target prod`.": "No `dbt --target prod`",

@@ -4,6 +4,8 @@ _LOOK_ALIKES = [
     "In one process, no docker.",
     "Runs anywhere: no `docker` or `ssh`.",
     "Never add `Signed-off-by`.",
+    "Never commit without a sign-off.",
+    "The codecs' assembly is generated. Never edit the `.s` files by hand.",
     "Never commit secrets in `app.yml`.",
     "Never push with `ssh`.",
     "Never run `make a`, `make b`, or any slow job in the sandbox.",

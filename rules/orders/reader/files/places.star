@@ -11,11 +11,14 @@ load("//orders/reader/spans.star", "index_of", "index_past", "up_to", "without")
 def _is_of_files(ban):
     return any([re.test(wording()["of_files"], made.said) for made in ban.verbs])
 
+def _is_broad(place):
+    return re.test(wording()["broad_place"], place.said) or re.test(wording()["language"], place.said)
+
 def _is_all_of_it(ban, nouns, place):
     """ "The fixtures in `data/`" are all of it. "The version in `app.yml`" and "signatures in `pkg/`" are not."""
     if only_has(nouns, WHOLES + "thing changes whole") and not has(nouns, "goods"):
         return True
-    if is_one_file(place) or re.test(wording()["broad_place"], place.said) or has(nouns, "name wh other"):
+    if is_one_file(place) or _is_broad(place) or has(nouns, "name wh other"):
         return False
     if re.test(wording()["part_of_a_file"], "".join([made.said.replace(" ", "") + " " for made in nouns[-3:]])):
         return False
@@ -44,13 +47,15 @@ def _naming(ban, phrase, is_generated):
         are_files = only_has(before + stray, "files anything folder within in to on")
         is_named = without(nouns, "within") or opens(names, "path") and not has(before, "in to on")
         return names if are_files and is_named else []
-    is_a_folder = names[-1].said.endswith("/") and not re.test(wording()["broad_place"], names[-1].said)
+    is_a_folder = names[-1].said.endswith("/") and not _is_broad(names[-1])
     is_example = ends(before, "such") and (is_generated or is_a_folder or ends(nouns, WHOLES + "thing"))
     return names if is_example or _is_all_of_it(ban, nouns, names[-1]) else []
 
 def _orders(grammar, ban, naming, is_generated, by_hand):
     orders, is_editing = [], has(ban.verbs, "edit update fix") and not has(ban.verbs, "create write")
     for place in places_in([made for made in naming if ban.how != "appendonly" or not is_one_file(made)]):
+        if by_hand and len(place) == 1 and re.test(wording()["language"], place[0]):
+            continue  # "Never edit the `.s` files by hand" means the generated ones, which their headers tell apart.
         grows = is_editing and not is_generated and may_grow(grammar, place, ban.after[:3])
         orders += place_orders(place, ban.verbs, by_hand, "existing" in ban.marks or ban.how == "appendonly" or grows)
     more = dict(anyhow = is_generated) | (dict(spared = places_in(ban.spared)) if ban.spared else {})
