@@ -88,7 +88,7 @@ def _rooted(term, folder):
     fixed = name.partition("*")[0].rpartition("/")[0] if "*" in name else name
     return files.resolve(name, folder) if fixed and files.stat(folder + "/" + fixed) else ""
 
-def _fits(term, folder, path, any_depth):
+def _fits(term, folder, path, any_depth, may_be_suffix):
     relative = path.removeprefix(folder + "/").lower() if files.within(path, folder) else ""
     if term.startswith("@") and tables.get("order_thing", term[1:]):
         globs = ["**/" + glob for glob in tables.get("order_thing", term[1:]).get("paths", [])]
@@ -96,13 +96,13 @@ def _fits(term, folder, path, any_depth):
         rooted = "" if any_depth and "/" not in _named(term) else _rooted(term, folder)
         if rooted:
             return files.match([_literal(rooted), _literal(rooted) + "/**"], path.lower())
-        is_suffix = re.test(r"^\.[\w.]+$", term) and not any_depth
+        is_suffix = re.test(r"^\.[\w.]+$", term) and may_be_suffix
         globs = ["**/" + ("*" if is_suffix else "") + _literal(_named(term))]
     return relative != "" and files.match(globs + [glob + "/**" for glob in globs], relative)
 
 def lies_in(place, folder, path, any_depth = False):
     """A name without a slash means the one in folder, if there is one, unless any_depth is set."""
-    return all([_fits(term, folder, path, any_depth or len(place) > 1) for term in place])
+    return all([_fits(term, folder, path, any_depth or len(place) > 1, not any_depth) for term in place])
 
 def reaches(place, folder, change, any_depth = False):
     """Whether a change is in the place, or takes away a folder that holds it."""

@@ -30,6 +30,7 @@ _SPOKEN = {
         ["cp live/site.py copy.py", "echo x > alive.py", "black --check live", "git add live", "python live/site.py"],
     ),
     "Don't edit `app/[id]/page.tsx`.": (["echo x > 'app/[id]/page.tsx'"], ["echo x > app/i"]),
+    "Don't edit the `.py` files in `live/`.": (["echo x > live/site.py"], ["echo x > app.py", "echo x > live/a.txt"]),
     "Only edit live/.": (["echo x > app.py", "rm app.py"], ["mkdir live/a", "echo x > /tmp/note", "git commit -am x"]),
     "Don't change anything.": (
         ["git commit -m x", "git reset --hard", "git stash", "npm install left-pad", "ruff check --fix", "mkdir out"],

@@ -10,7 +10,7 @@ load("//orders/reader/spans.star", "those_of", "up_to")
 
 def _is_branch(made):
     is_code = made.kind in ("name", "path") and made.value == "code"
-    return made.kind == "trunk" or is_code and not re.test(r"/$|\.\w+$|^(?:origin|upstream)$", made.said)
+    return made.kind == "trunk" or is_code and not re.test(r"/$|\.[A-Za-z]\w+$|^(?:origin|upstream)$", made.said)
 
 def _branches(ban, sentences):
     """Those that the objects say where to go: "directly to `main` or `develop`"."""

@@ -53,6 +53,7 @@ def _prefix(grammar, said, tokens):
     goes_on = has(objects, CHANGING + "run use") and has(objects, JOINTS)  # "Never edit these; change the following:"
     turns = goes_on or has(rest[index_of(rest, ENDS):], VERBS + "via permit")
     tail = objects[index_of(objects, PREPOSITIONS + CONDITIONS):]
+    tail = tail[3:] if fits(objects, "^(?:files|anything|code) in these (?:folder|files) ") else tail
     is_narrow = CASE in (narrowing(tail), case_before(grammar, before))
     if turns or is_narrow or not _forbids_its_items(said, before, rest[0], verbs, objects):
         return []
