@@ -279,6 +279,8 @@ _ORDERS = {
     "| File | Edit? |\n|--|--|\n| `parse.c` | No, bison output |": "Do not change `parse.c`",
     "No direct commits to `17.0`.": "No commit on 17.0",
     "You must run `just check` before `git commit`.": "Run `just check` before a commit",
+    "Never edit the top-level `ios/` or `android/` directories.": "Do not change `./ios/`; Do not change `./android/`",
+    "Both of these must be run before each commit:\n\n1. `make lint`": "Run `make lint` before a commit",
     "Never edit `gen/` or commit.": "Do not change `gen/`; No commit",
     "Keep keys in `.env`; never commit it.": "Do not commit `.env`",
     "Never run dbt with `--target prod`.": "No `dbt --target prod`",

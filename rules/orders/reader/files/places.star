@@ -56,6 +56,7 @@ def _orders(grammar, ban, naming, is_generated, by_hand):
     for place in places_in([made for made in naming if ban.how != "appendonly" or not is_one_file(made)]):
         if by_hand and len(place) == 1 and re.test(wording()["language"], place[0]):
             continue  # "Never edit the `.s` files by hand" means the generated ones, which their headers tell apart.
+        place = ["./" + place[0]] if "rooted" in ban.marks and re.test(r"^[\w-][\w.-]*/?$", " ".join(place)) else place
         grows = is_editing and not is_generated and may_grow(grammar, place, ban.after[:3])
         orders += place_orders(place, ban.verbs, by_hand, "existing" in ban.marks or ban.how == "appendonly" or grows)
     more = dict(anyhow = is_generated) | (dict(spared = places_in(ban.spared)) if ban.spared else {})
