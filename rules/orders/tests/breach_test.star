@@ -60,6 +60,8 @@ _WRITTEN = {
     "Never run `go test`.\n\nNever run `go test ./...` either.": (["go test ./app"], ["go vet ./..."]),
     "Never run `dbt build` without `--select`.": (["dbt build"], ["dbt build --select a", "dbt build -s a"]),
     "Never run dbt with `--target prod`.": (["dbt run -s a --target prod"], ["dbt run --target dev"]),
+    "Use `uv`, never `pip`. A stray pip install pulls the wrong wheel.": (["pip install x"], ["uv add x"]),
+    "Never edit `live/`.\n\nThe exception is `site.py`.": (["echo x > live/new.py"], ["echo x > live/site.py"]),
     "Never rebase.": (["git rebase main"], ["git rebase --abort"]),
     "Never edit `dist/`.": (["echo x > dist/out.js"], ["rm -rf dist", "cp app.py dist/"]),
     "Never edit `live/` by hand.": (["sed -i s/1/2/ live/site.py"], ["./gen > live/site.py", "npm run build"]),

@@ -4,6 +4,7 @@ _LOOK_ALIKES = [
     "In one process, no docker.",
     "Runs anywhere: no `docker` or `ssh`.",
     "Never add `Signed-off-by`.",
+    "Never run a backend's command through `sh -c`.",
     "Do not change signatures in these directories:\n- `api/`",
     "Do not edit the tests in these directories:\n- `api/`",
     "Do not edit generated files in these directories:\n- `api/`",

@@ -37,7 +37,8 @@ def _doubt_of_verb(ban, before, made):
         return CASE
     is_bare = not ban.verbs and (only_has(before, WHOLES) or ends(before, "such via"))
     if is_bare or has(ban.verbs, "run use do pass") or _is_flag(made) and has(ban.verbs, "create work"):
-        return TOPIC if before and not ends(before, "such via") else ALWAYS  # "destructive git commands"
+        is_of_some = before and not ends(before, "such via") or ends(before, "via") and has(before, "word")
+        return TOPIC if is_of_some else ALWAYS  # "destructive git commands", "a plugin's command through `sh`"
     is_example = ends(before, "such") and "by_hand" not in ban.marks and not has(ban.verbs, CHANGING)
     is_the_means = ends(before, "via use") or is_example
     if has(ban.verbs, "spare needs modal"):  # "Don't skip the linter (`make lint`)"

@@ -103,7 +103,7 @@ def _with_chosen(tokens):
 def _advice(words):
     """The clauses that may say what to run instead. "`npm install` writes a second lockfile" is a reason."""
     clauses = divided(joined([_with_chosen(tokens) for tokens in words], "stop"), ENDS + "comma and")
-    reason = r"^(?:run )?(?:command|tool) (?:modal|generates|runs|word|is word) "
+    reason = r"^(?:run |word )?(?:command|tool) (?:modal|generates|runs|word|is word) "
     return joined([clause for clause in clauses if has(clause, "permit allowed") or not fits(clause, reason)], "stop")
 
 def _read_block(grammar, block, sentences):

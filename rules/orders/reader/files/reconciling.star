@@ -48,8 +48,15 @@ def _shown_ways(order, banned, shown, cited):
     return list(set(ways))[:MOST_ALTERNATIVES]
 
 def _exceptions(content):
-    sentences = re.find_all(wording()["excepting"], content)[:_MOST_EXCEPTIONS]
-    return [path for found in sentences for path in found[0].split("`")[1::2]]
+    """The paths that may be changed. A file's bare name counts only where it is called an exception."""
+    sentences = [found[0] for found in re.find_all(wording()["excepting"], content)[:_MOST_EXCEPTIONS]]
+    named = [(path, said) for said in sentences for path in said.split("`")[1::2]]
+    return set([path for path, said in named if "/" in path or re.test(wording()["exception"], said)])
+
+def _may_lie_in(path, place):
+    if "/" in path:
+        return path.rstrip("/*").startswith(place.rstrip("/*") + "/")
+    return place.endswith(("/", "*")) and re.test(r"^[\w*.-]+\.\w+$", path)
 
 def _is_recommended(order, orders):
     """One part of the file says "pnpm, not npm", and another the reverse."""
@@ -72,8 +79,7 @@ def reconciled(grammar, orders, shown, content):
     def completed(order):
         if "command" in order:
             return _with_more(order, "instead", _shown_ways(order, banned, shown, cited))
-        folder = order["place"][0].rstrip("/*") + "/" if order["kind"] == "change" else None
-        inside = [[path] for path in set(excepted) if folder and path.rstrip("/*").startswith(folder)]
+        inside = [[path] for path in excepted if order["kind"] == "change" and _may_lie_in(path, order["place"][0])]
         return _with_more(order, "spared", inside)
 
     return [completed(order) for order in orders if not ("command" in order and _is_recommended(order, orders))]
