@@ -69,7 +69,8 @@ def runnables(grammar, tokens, is_run):
 def _commands(grammar, match, _context):
     kinds, objects, is_bare = kinds_in(match.clause), match.objects, "by_hand" in marks_in(match.clause)
     objects = objects[index_of(objects, "such"):] or objects
-    deed = match.clause[1].value if kinds[1:2] == ["deed"] else ""
+    deed_at = -2 if kinds[-3:] == ["tool", "deed", "goods"] else 1  # Chinese names the tool first.
+    deed = match.clause[deed_at].value if kinds[deed_at:][:1] == ["deed"] else ""
     if deed == "install" and objects[0].kind == "tool":
         return [dict(kind = "run", command = tool, installing = True) for tool in runnables(grammar, objects, False)]
     is_a_way = deed and objects[0].kind == "tool"  # "never push with `ssh`"

@@ -36,6 +36,8 @@ _SPOKEN = {
         ["git commit -m x", "git reset --hard", "git stash", "npm install left-pad", "ruff check --fix", "mkdir out"],
         ["git fetch", "git switch main", "pytest", "npm ci", "cd /tmp/copy && git commit -m x", "cp app.py /tmp/a.py"],
     ),
+    "不要用 npm 安装依赖。": (["npm install x"], ["pnpm add x", "npm test"]),
+    "不要用 npm 发布包。": ([], ["npm install x"]),
     "Never use sudo.": (["sudo make install"], ["echo sudo"]),
     "Don't commit.": (["env A=1 git -c a=b commit", "bash -c 'git commit'"], ["git commit --dry-run", "git log"]),
     "Don't install anything.": (["python3 -m pip install x", "uv add x", "go get a.b/c"], ["npm ls", "uv run x.py"]),

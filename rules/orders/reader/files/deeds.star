@@ -53,7 +53,8 @@ def deed_orders(ban, sentences):
     if not has(ban.verbs + ban.objects, "deed trunk goods") and ban.how != "protected":
         return []
     nouns = up_to(ban.objects, PREPOSITIONS + "such")
-    are_made = not ban.verbs or has(ban.verbs, "create make do run use")
+    is_purpose = fits(nouns, "(?:tool|command|name|path) (?:commands )?deed ")  # 不要用 npm 安装
+    are_made = (not ban.verbs or has(ban.verbs, "create make do run use")) and not is_purpose
     ids = [made.value for made in those_of(ban.verbs + (nouns if are_made else []), "deed")]
     branches = _branches(ban, sentences)
     is_work = has(branches, "trunk") and (has(ban.verbs, "labour edit") or not ban.verbs and ban.how != "no")
