@@ -91,7 +91,8 @@ def _items(scope):
 def _is_a_clause(item):
     is_of_files = has(item, "files folder generated anything")
     is_wordy = len(item) > 2 and has(item, CODE) and not opens(item, CODE) and not is_of_files
-    return opens(item, VERBS) or has(item, "is holds modal permit runs") or is_wordy
+    is_the_choice = "always" in item[0].marks  # "Never pip, always uv"
+    return opens(item, VERBS) or has(item, "is holds modal permit runs") or is_wordy or is_the_choice
 
 def _reached(items, is_listed):
     """The items that the negation reaches. After a comma, only a list that closes with "or" goes on."""

@@ -44,10 +44,11 @@ def _is_whole(ban, nouns):
         return False  # "Repositories flush, but never commit."
     return is_plain and not narrowing(tail) and not fits(nouns, "my branch")
 
-def _is_about_secrets(ban, sentences):
-    """ "Keys live in the vault (never commit)" leaves its object unsaid."""
+def _leaves_its_object_unsaid(ban, sentences):
+    """As "keys live in the vault (never commit)" and "`a.pem` - never commit" do."""
     said = " ".join([made.said for tokens in sentences[-2:] for made in tokens])
-    return not ban.objects and "told" not in ban.marks and re.test(wording()["secrets"], said)
+    has_one = re.test(wording()["secrets"], said) or fits(ban.before, r"\bpath stop $")
+    return not ban.objects and "told" not in ban.marks and has_one
 
 def deed_orders(ban, sentences):
     if not has(ban.verbs + ban.objects, "deed trunk goods") and ban.how != "protected":
@@ -63,7 +64,7 @@ def deed_orders(ban, sentences):
     kept = kept_out_of_commits(ban, sentences) if "commit" in ids or "stage" in ids else []
     if kept or not _is_whole(ban, nouns) or "existing" in ban.marks and ids != ["amend"]:
         return kept
-    if _is_about_secrets(ban, sentences):
+    if _leaves_its_object_unsaid(ban, sentences):
         return []
     if has(nouns, "goods") and (has(ban.verbs, "create") or not ban.verbs and "new" in ban.marks):
         ids.append("dependency")
