@@ -6,7 +6,7 @@ _CHUNK, _MOST_CHUNKS = 40, 60  # A chunk is so many lines.
 _MOST_LINES, _MOST_SENTENCES, _LONGEST_SENTENCE, _ENDS = 2000, 200, 700, 30
 _MOST_BYTES = 32000
 
-LIST_ITEM = r"^(?:[-*+•]|\d{1,3}[.)、])\s+(?:\[[ xX]\]\s+)?"
+LIST_ITEM = r"^(?:[-*+•]|\d{1,3}[.)、]|\(?[a-z][.)]|\(\d{1,3}\))\s+(?:\[[ xX]\]\s+)?"
 _QUOTED = r'''`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|‘[^’]*’|\B'[^']*'\B'''
 
 def both_ends(items, most):

@@ -309,6 +309,10 @@ _ORDERS = {
         "Do not change `i18n/` but `i18n/en/code.json`"
     ),
     "Never edit `site/`.\n\n`site/src/` is hand-written. Edit `src/` freely.": "Do not change `site/` but `site/src/`",
+    "Do not edit `docs/`, except `docs/a.md` and `docs/b.md`.": "Do not change `docs/` but `docs/a.md`, `docs/b.md`",
+    "Never modify files outside `src/` or `tests/`.": "Do not change `./*` but `src/`, `tests/`",
+    "Never run:\na) `make ship`\n(b) `make wipe`": "No `make ship`; No `make wipe`",
+    "For tests use `bun run test`, not `bun test`.": "No `bun test`",
 }
 
 def _understood(s):

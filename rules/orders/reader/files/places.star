@@ -59,7 +59,8 @@ def _orders(grammar, ban, naming, is_generated, by_hand):
         place = ["./" + place[0]] if "rooted" in ban.marks and re.test(r"^[\w-][\w.-]*/?$", " ".join(place)) else place
         grows = is_editing and not is_generated and may_grow(grammar, place, ban.after[:3])
         orders += place_orders(place, ban.verbs, by_hand, "existing" in ban.marks or ban.how == "appendonly" or grows)
-    more = dict(anyhow = is_generated) | (dict(spared = places_in(ban.spared)) if ban.spared else {})
+    spared = [place for made in ban.spared for place in places_in([made])]
+    more = dict(anyhow = is_generated) | (dict(spared = spared) if ban.spared else {})
     return [order | more for order in orders]
 
 def _pointed_at(ban, sentences):
