@@ -180,7 +180,7 @@ def _without_markup(line):
     return re.sub(r"^(?:</?\w+>)+|^\[![A-Z]+\]|(?:</\w+>)+$", "", line) if ">" in line or "[!" in line else line
 
 def _prose_line(page, number, raw, line):
-    marker = re.search(LIST_ITEM, line[:16]) if not line[:2].isalpha() else None
+    marker = re.search(LIST_ITEM, line[:16]) if line and not line[:2].isalpha() else None
     has_ended = page.open and (len(page.open) >= _MOST_LINES or page.open[-1][2].endswith(("。", ":", "：")))
     starts_anew = has_ended or page.open and line.startswith(("**", "❌", "✅"))
     is_blank = not line.strip("-=*_ ")
