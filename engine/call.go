@@ -79,10 +79,7 @@ func (e *Engine) CallWatched(caller Caller, command string, args, result any, pr
 }
 
 func (r *run) call(command string, args any, progress func(int, int)) (*script.Context, starlark.Value, error) {
-	ctx, err := r.newContext(r.layersInForce())
-	if err != nil {
-		return nil, nil, err
-	}
+	ctx := r.newContext(r.layersInForce())
 	function, err := ctx.Runtime.Command(command)
 	if err != nil {
 		return nil, nil, err

@@ -56,7 +56,7 @@ func (p *Replay) Handle(event Event, at time.Time) (Decision, []audit.Record) {
 func (p *Replay) Redact(records []audit.Record) []audit.Record {
 	r := p.begin(Event{Kind: "command"})
 	defer r.close()
-	ctx, _ := r.newContext(p.layers) // Redacting needs no setting.
+	ctx := r.newContext(p.layers)
 	ctx.Records = records
 	return redacted(ctx)
 }

@@ -105,7 +105,7 @@ func (r *run) close() {
 	r.slow.Wait()
 }
 
-func (r *run) newContext(layers []layer.Layer) (*script.Context, error) {
+func (r *run) newContext(layers []layer.Layer) *script.Context {
 	source := r.source(layers, r.dryRun)
 	source.BeforeCompiling = r.session.Lend
 	rules, giveBack := r.borrow(source)
@@ -127,9 +127,9 @@ func (r *run) newContext(layers []layer.Layer) (*script.Context, error) {
 	if r.replay != nil {
 		r.replay.relocate(&situation)
 	}
-	ctx, err := script.NewContext(situation)
-	r.storageSetting = storageSetting(ctx, err)
-	return ctx, err
+	ctx := script.NewContext(situation)
+	r.storageSetting = ctx.StorageSetting()
+	return ctx
 }
 
 func (r *run) environ() (variables []string) {
@@ -171,18 +171,15 @@ func (r *run) evaluate(deadline time.Time, gatesOnly bool, onGates func(cleared 
 	var faults []fault
 	for {
 		canRetry := layer.CanReduce(layers)
-		ctx, err := r.newContext(layers)
+		ctx := r.newContext(layers)
 		pending := &evaluation{ctx: ctx, deadline: deadline, gatesOnly: gatesOnly, onGates: onGates}
-		result := outcome{evaluation: pending, err: err}
+		result := outcome{evaluation: pending}
 		result.replay = r.replay
 		if canRetry {
 			result.deadline = time.Now().Add(time.Until(deadline) / 2)
 		}
 		undo := r.session.Checkpoint()
-		if err == nil {
-			result.Decision, result.err = result.decide(r.event)
-		}
-		if result.err == nil {
+		if result.Decision, result.err = result.decide(r.event); result.err == nil {
 			for _, f := range faults {
 				r.reportFault(ctx, inForce, f)
 			}

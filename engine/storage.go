@@ -89,15 +89,8 @@ func (e *Engine) writablePlacesOf(workspace string) storage.Places {
 func (e *Engine) layoutOf(workspace string) storage.Layout {
 	rules, giveBack := e.borrow(e.source(e.layers(workspace), false))
 	defer giveBack()
-	ctx, err := script.NewContext(script.Situation{Runtime: rules, Session: session.Scratch()})
-	return e.placesOf(workspace).Layout(storageSetting(ctx, err))
-}
-
-func storageSetting(ctx *script.Context, err error) string {
-	if err != nil {
-		return ""
-	}
-	return ctx.StorageSetting()
+	ctx := script.NewContext(script.Situation{Runtime: rules, Session: session.Scratch()})
+	return e.placesOf(workspace).Layout(ctx.StorageSetting())
 }
 
 // storageRoots settles the files for one event. Most events never ask.

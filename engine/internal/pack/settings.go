@@ -97,16 +97,17 @@ func (c *compilation) compileSettings() {
 	}
 	settings := c.settingsFor("")
 	c.checkValues(settings)
-	top := map[string]any{}
+	var top [][]byte
 	for key, value := range settings.all() {
 		if key == schemaKey {
 			continue
 		}
-		if top[key] = value.value; value.isTable() {
+		if top = append(top, encodeLine(key, value.value)); value.isTable() {
 			c.blobs[settingsBlob+"/"+key] = encodeByLine(value)
 		}
 	}
-	c.blobs[settingsBlob] = encode(top)
+	slices.SortFunc(top, bytes.Compare)
+	c.blobs[settingsBlob] = encodeLines(top)
 
 	for name, profile := range c.profiles.all() {
 		c.checkProfile(profile)
@@ -126,9 +127,16 @@ func (c *compilation) compileSettings() {
 func encodeByLine(table *node) []byte {
 	var lines [][]byte
 	for key, value := range table.all() {
-		lines = append(lines, fmt.Appendf(nil, "%s:%s",
-			bytes.TrimSpace(encode(key)), bytes.TrimSpace(encode(value.plain()))))
+		lines = append(lines, encodeLine(key, value.plain()))
 	}
+	return encodeLines(lines)
+}
+
+func encodeLine(key string, value any) []byte {
+	return fmt.Appendf(nil, "%s:%s", bytes.TrimSpace(encode(key)), bytes.TrimSpace(encode(value)))
+}
+
+func encodeLines(lines [][]byte) []byte {
 	return fmt.Appendf(nil, "{\n%s\n}", bytes.Join(lines, []byte(",\n")))
 }
 
@@ -232,7 +240,7 @@ func (p *Pack) Profile(models ...string) string {
 	return defaultProfile
 }
 
-// TopSettings returns the top-level settings as JSON, with null for each table.
+// TopSettings returns the top-level settings as SettingsTable does a table, with null for each table.
 func (p *Pack) TopSettings() []byte { return p.blob(settingsBlob) }
 
 // SettingsTable returns a top-level table of settings, under a profile, as JSON with a line for each key.

@@ -56,14 +56,11 @@ type Context struct {
 }
 
 // NewContext returns the ctx for one event.
-func NewContext(situation Situation) (*Context, error) {
-	c := &Context{Situation: situation, records: map[string]*fieldValues{}}
-	var err error
-	if c.settings, err = c.Runtime.settings(""); err == nil {
-		c.settings.profile = c.Runtime.Pack.Profile(c.Model, c.settings.text("model"))
-		c.applyOverride()
-	}
-	return c, err
+func NewContext(situation Situation) *Context {
+	c := &Context{Situation: situation, settings: situation.Runtime.topSettings(), records: map[string]*fieldValues{}}
+	c.settings.profile = c.Runtime.Pack.Profile(c.Model, c.settings.text("model"))
+	c.applyOverride()
+	return c
 }
 
 // Job is one call into the rules.

@@ -36,10 +36,10 @@ func (c *Context) applyOverride() {
 	if !active {
 		return
 	}
-	values := dictOf(c.settings.values.Items())
+	values := dictOf(c.settings.whole().Items())
 	values.SetKey(starlark.String(o.setting), starlark.String(o.value))
 	values.Freeze()
-	c.settings.values, c.settings.overridden = values, o.setting+"="+o.value
+	c.settings.values, c.settings.decoded, c.settings.overridden = values, nil, o.setting+"="+o.value
 }
 
 // Overrides tells the session's settings from those of the pack. It is "" for most.
@@ -50,7 +50,7 @@ func (c *Context) setOverride(unpack starlib.Unpack) error {
 	if err := unpack("setting", &o.setting, "value", &o.value, "until", &o.until); err != nil {
 		return err
 	}
-	if _, isText := starlark.AsString(lookup(c.settings.values, o.setting)); !isText {
+	if _, isText := starlark.AsString(c.settings.value(o.setting)); !isText {
 		return fmt.Errorf("override: %s is no top-level setting of text", o.setting)
 	}
 	c.Session.SetFact(overrideFact, fmt.Sprintf(overrideFormat, o.setting, o.value, o.until, c.ClockSteps))

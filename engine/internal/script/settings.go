@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -27,12 +28,11 @@ var (
 	_ starlark.Sequence = (*settings)(nil)
 )
 
-func (r *Runtime) settings(profile string) (*settings, error) {
-	top, err := r.data(dataKey{query: "settings"}, r.Pack.TopSettings, starlark.NewDict(0))
-	if err != nil {
-		return nil, err
-	}
-	return &settings{runtime: r, profile: profile, values: top.(*starlark.Dict)}, nil
+// topSettings returns one event's own view, which it gives a profile and may override.
+func (r *Runtime) topSettings() *settings {
+	top := *r.undecoded(dataKey{query: "settings"}, r.Pack.TopSettings)
+	top.runtime = r
+	return &top
 }
 
 func (s *settings) Type() string               { return "settings" }
@@ -45,7 +45,8 @@ func (s *settings) AttrNames() []string        { return keysOf(s.whole()) }
 func (s *settings) find(key string) (starlark.Value, error) {
 	value := s.value(key)
 	if value == starlark.None {
-		return s.runtime.settingsTable(s.profile, key), nil
+		read := func() []byte { return s.runtime.Pack.SettingsTable(s.profile, key) }
+		return s.runtime.undecoded(dataKey{query: "settings", a: s.profile, b: key}, read), nil
 	}
 	if table, ok := value.(*starlark.Dict); ok {
 		return &settings{values: table}, nil
@@ -53,12 +54,11 @@ func (s *settings) find(key string) (starlark.Value, error) {
 	return value, nil
 }
 
-// settingsTable decodes nothing yet: most events read one key of a long table.
-func (r *Runtime) settingsTable(profile, name string) starlark.Value {
-	key := dataKey{query: "settings", a: profile, b: name}
-	table, known := r.decoded[key]
+// undecoded returns a table as its JSON: most events read one key of a long table.
+func (r *Runtime) undecoded(key dataKey, read func() []byte) *settings {
+	table, known := r.decoded[key].(*settings)
 	if !known {
-		table = &settings{encoded: string(r.Pack.SettingsTable(profile, name)), decoded: map[string]starlark.Value{}}
+		table = &settings{encoded: cmp.Or(string(read()), "{}"), decoded: map[string]starlark.Value{}}
 		r.decoded[key.detached()] = table
 	}
 	return table
