@@ -42,6 +42,8 @@ func (e *Engine) Handle(event Event) Decision {
 func (e *Engine) answerInTime(event Event) Decision {
 	answers := make(chan Decision, 1)
 	var w watchdog
+	late := time.NewTimer(answerTime) // first, or another thread takes the goroutine while this one is busy
+	defer late.Stop()
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -51,8 +53,6 @@ func (e *Engine) answerInTime(event Event) Decision {
 		stack.GrowForRules()
 		answers <- e.decideAndRecord(event, &w)
 	}()
-	late := time.NewTimer(answerTime)
-	defer late.Stop()
 	select {
 	case decision := <-answers:
 		return decision

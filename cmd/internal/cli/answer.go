@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/host"
@@ -27,13 +28,16 @@ type hookFlags struct {
 }
 
 func (flags *hookFlags) addTo(command *cobra.Command) {
-	set := command.Flags()
+	flags.declare(command.Flags())
+	command.MarkFlagsRequiredTogether("parent", "agent")
+}
+
+func (flags *hookFlags) declare(set *pflag.FlagSet) {
 	set.StringVar(&flags.host, "host", "", "one of "+hostList()+" (default: told from the payload)")
 	set.StringVar(&flags.tag, "tag", "", "`NAME` this registration, so that an event which two deliver counts once")
 	set.StringVar(&flags.parent, "parent", "", "treat the events as those of a subagent of `SESSION`")
 	set.StringVar(&flags.agent, "agent", "", "that subagent's `NAME`")
 	set.BoolVar(&flags.json, "json", false, "deny in the host's JSON, with status 0, which survives any shell")
-	command.MarkFlagsRequiredTogether("parent", "agent")
 }
 
 // hookAnswer is what the host is told.

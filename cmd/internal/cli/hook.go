@@ -8,10 +8,12 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/host"
@@ -34,13 +36,16 @@ on stderr, unless --json is given. Status 1 means that the hook itself was misus
 	return command
 }
 
-// executeHook runs a correct command line at once. Only help and misuse need the rest of
-// cobra, which would first build its own commands and, on Windows, list every process.
-func executeHook(hook *cobra.Command, args []string) error {
-	if hook.ParseFlags(args) == nil && hook.Flags().NArg() == 0 && hook.ValidateFlagGroups() == nil {
-		return hook.RunE(hook, nil)
-	}
-	return hook.Root().Execute()
+// parseHook knows a host's command line, which comes twice for every tool call. Only help and misuse
+// wait for cobra, which builds every command and, on Windows, lists every process.
+func parseHook(a *app.App, args []string) (flags hookFlags, isHook bool) {
+	set := pflag.FlagSet{Usage: func() {}}
+	set.SetInterspersed(true)
+	set.SetOutput(io.Discard)
+	addGlobalFlags(&set, a)
+	flags.declare(&set)
+	isHook = set.Parse(args) == nil && slices.Equal(set.Args(), []string{"hook"})
+	return flags, isHook && (flags.parent == "") == (flags.agent == "")
 }
 
 func hostList() string { return strings.Join(host.Names(), ", ") }

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/focus-guard/focus-guard/cmd/internal/app"
 	"github.com/focus-guard/focus-guard/cmd/internal/authoring"
@@ -24,12 +25,10 @@ type Group func(*app.App) []*cobra.Command
 // Main runs the command line in os.Args and returns the exit status. The
 // groups are added to the commands that both programs have.
 func Main(a *app.App, groups ...Group) int {
-	root := newRoot(a)
-	root.AddCommand(hookCommand(a))
-	// A hook runs twice for every tool call, and needs none of the rest.
-	if found, args, err := root.Find(os.Args[1:]); err == nil && found != root {
-		return exitStatus(executeHook(found, args))
+	if flags, isHook := parseHook(a, os.Args[1:]); isHook {
+		return exitStatus(runHook(a, flags))
 	}
+	root := newRoot(a)
 	shared := []Group{
 		gateCommands, sessioncmd.Commands, undo.Commands, logview.Commands, authoring.Commands, codexcmd.Commands,
 	}
@@ -44,6 +43,7 @@ func Main(a *app.App, groups ...Group) int {
 
 func gateCommands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{
+		hookCommand(a),
 		serveCommand(a),
 		evalCommand(a),
 		explainCommand(a),
@@ -66,12 +66,15 @@ func newRoot(a *app.App) *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	flags := root.PersistentFlags()
+	addGlobalFlags(root.PersistentFlags(), a)
+	return root
+}
+
+func addGlobalFlags(flags *pflag.FlagSet, a *app.App) {
 	flags.StringVar(&a.Home, "home", "", "use `DIR` instead of ~/.focus-guard")
 	flags.StringVar(&a.StateDir, "state-dir", "", "keep session state in `DIR`")
 	flags.StringArrayVar(&a.Rules, "rules", nil, "lay the rules in `DIR` over yours and the workspace's")
 	flags.BoolVar(&a.NoBuiltin, "no-builtin", false, "leave out the built-in rules")
-	return root
 }
 
 func exitStatus(err error) int {

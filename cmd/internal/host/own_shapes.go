@@ -2,6 +2,7 @@ package host
 
 import (
 	"hash/fnv"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -52,8 +53,8 @@ func denial(reply any, reason string, form denialForm) Answer {
 }
 
 func unlessEmpty(reply any) Answer {
-	if printed := plaintext.JSON(reply); string(printed) != "{}\n" {
-		return Answer{Stdout: printed}
+	if reflect.ValueOf(reply).IsZero() {
+		return Answer{}
 	}
-	return Answer{}
+	return Answer{Stdout: plaintext.JSON(reply)}
 }
