@@ -70,8 +70,7 @@ func encodeArchive(blobs map[string][]byte) []byte {
 type Archive struct {
 	file   io.ReaderAt
 	header []byte
-	pages  [pageCount][]byte
-	// buffer holds the latest blob. Fresh memory for each would cost a hook a page fault or two.
+	// buffer holds the latest page or blob. Fresh memory for each would cost a hook a page fault or two.
 	buffer []byte
 }
 
@@ -94,16 +93,15 @@ func (a *Archive) read(buffer []byte, offset, length uint32) ([]byte, error) {
 }
 
 // Blob returns nil for a name that the archive lacks. The next call overwrites the bytes.
-func (a *Archive) Blob(name string) (_ []byte, err error) {
+func (a *Archive) Blob(name string) ([]byte, error) {
 	hash := xxhash.Sum64String(name)
 	number := pageOf(hash)
-	if a.pages[number] == nil {
-		start, end := order.Uint32(a.header[number*4:]), order.Uint32(a.header[number*4+4:])
-		if a.pages[number], err = a.read(nil, start, end-start-checksumSize); err != nil {
-			return nil, err
-		}
+	start, end := order.Uint32(a.header[number*4:]), order.Uint32(a.header[number*4+4:])
+	page, err := a.read(a.buffer, start, end-start-checksumSize)
+	if err != nil {
+		return nil, err
 	}
-	for entry := range slices.Chunk(a.pages[number], entrySize) {
+	for entry := range slices.Chunk(page, entrySize) {
 		if order.Uint64(entry) == hash {
 			return a.read(a.buffer, order.Uint32(entry[8:]), order.Uint32(entry[12:]))
 		}
