@@ -179,8 +179,10 @@ def _names_a_mistake(before):
     clause = before[start_of(before, len(before), ENDS + "comma"):]
     return opens(clause, VERBS) and clause[0].said.endswith("ing")
 
-def _is_a_habit(trigger, rest):
-    """ "Never commits" is said of a program."""
+def _describes(trigger, rest):
+    """ "Never commits" is said of a program, and so is a "may not" with no subject."""
+    if trigger.said.lower() == "may not":
+        return "filler" not in trigger.marks
     return trigger.said.lower() == "never" and opens(rest, "deed use") and re.test(r"^\w+[^s]s$", rest[0].said)
 
 def _negated(tokens, index, earlier):
@@ -190,7 +192,7 @@ def _negated(tokens, index, earlier):
         binds = is_a_contrast and not fits(before, r"\bis $|\bruns |^(?:thing|path|person) use |^branch from ")
         binds = binds and not _names_a_mistake(before) and not opens(before, "permit")
     else:
-        binds = _speaks_to_the_agent(tokens, index) and not _is_a_habit(trigger, tokens[index + 1:])
+        binds = _speaks_to_the_agent(tokens, index) and not _describes(trigger, tokens[index + 1:])
     return _bans(tokens[index + 1:end], trigger, before, tokens[end:]) if binds else []
 
 def _is_a_label(tokens, start, index, end):

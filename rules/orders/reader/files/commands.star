@@ -60,7 +60,7 @@ def _order(ban, phrase, made, said, doubt):
         said = ban.before[0].said + " " + said  # "`uv sync` - never use `--frozen`"
     order = ban_on(said, "by_hand" in ban.marks) | ({"followed": True} if made.said.endswith(">") else {})
     order |= {"whole": False} if doubt and phrase.after else {}  # A ban on one use leaves looking alone.
-    if rivals_of(said) and has(ban.verbs, "deed create"):
+    if rivals_of(said) and (has(ban.verbs, "deed create") or "install" in [one.value for one in phrase.after]):
         return order | {"installing": True}
     ways = [said + " " + way.said if _is_flag(way) else way.said for way in ban.spared]
     is_of_all = has(phrase.before + phrase.after, "whole")

@@ -7,15 +7,19 @@ load("//orders/reader/files/subjects.star", "code_meant")
 load("//orders/reader/running.star", "branch_orders")
 load("//orders/reader/shapes.star", "ends", "fits", "has", "only_has", "opens")
 load("//orders/reader/spans.star", "those_of", "up_to")
+load("//orders/reader/tokens.star", "token")
 
 def _is_branch(made):
     is_code = made.kind in ("name", "path") and made.value == "code"
     return made.kind == "trunk" or is_code and not re.test(r"/$|\.[A-Za-z]\w+$|^(?:origin|upstream)$", made.said)
 
+def _as_a_name(made):
+    return token("name", made.said, "code") if made.said in wording()["plain_branches"] else made
+
 def _branches(ban, sentences):
     """Those that the objects say where to go: "directly to `main` or `develop`"."""
     what = up_to(ban.objects, "to on in trunk")
-    where = ban.objects[len(what):]
+    where = [_as_a_name(made) for made in ban.objects[len(what):]]
     is_pointed_at = fits(where, r"^(?:to|on) it ") or ends(what, "general") and "by_hand" in ban.marks
     if is_pointed_at or not ban.objects and ("by_hand" in ban.marks or ban.how == "protected"):
         called_so = r"(?:trunk|branch) is name |name (?:is (?:my |word )*)?(?:trunk|branch) "

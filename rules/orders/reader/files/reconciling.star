@@ -30,9 +30,16 @@ def _is_of_code(order):
     is_basic = re.test(wording()["also_in_code"], order.get("command", ""))
     return is_basic and not re.test(wording()["running"], order["said"])
 
+def _fences_in(order):
+    """It is "only edit these"."""
+    return order.get("place") == ["./*"]
+
 def in_section(grammar, orders, block):
     """Under "Playground (`web/`)", the choice of tools and checks is that folder's."""
     headings = [lead.text for lead in block.leads if lead.kind == "heading"]
+    labels = [lead.text for lead in block.leads if lead.kind == "label"]
+    if not all([re.test(wording()["scope_heading"], said) for said in headings[-1:] + labels]):
+        orders = [order for order in orders if not _fences_in(order)]  # "Translations: only edit `en/`"
     if headings and re.test(wording()["style_heading"], headings[-1]):
         orders = [order for order in orders if not _is_of_code(order)]
     return [placed for order in orders for placed in _placed(grammar, order, headings)]
@@ -65,12 +72,19 @@ def _is_recommended(order, orders):
     others = [other for other in orders if other.get("command") in order["instead"]]
     return any([order["command"] in other.get("instead", []) for other in others])
 
+def _without_contrasts(orders):
+    """Beside "never edit `dist/`" or a word of what is generated, "only edit `src/`" just says which of the two."""
+    changes = [order for order in orders if order["kind"] == "change"]
+    is_contrast = len(changes) > 1 or any([order["by_hand"] for order in changes])
+    return [order for order in orders if not (is_contrast and _fences_in(order))]
+
 def _with_more(order, key, more):
     known = order.get(key, [])
     return order | {key: known + [one for one in more if one not in known]} if more else order
 
 def reconciled(grammar, orders, shown, content):
     """shown is each command line of the file, with the character before it."""
+    orders = _without_contrasts(orders)
     banned = set([order["command"] for order in orders if "command" in order])
     shown = [said[1:] + " " for said in shown if banned and command_in(grammar, said[1:], False)]
     cited = " ".join([order["said"] for order in orders])
