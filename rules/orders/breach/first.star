@@ -11,7 +11,7 @@ _MOST_COMMANDS = 40
 def _essence(wanted):
     """The program and its task. `go test ./a` is near enough to `go test -race ./...`, and `make ci` to `make lint`."""
     program = wanted.split()[0]
-    words = [word for word in re.sub(r" -(?:[^m]|m\S).*", "", wanted).split()[1:] if not re.test(r"[/=]|^\.$", word)]
+    words = [word for word in re.sub(r" -(?:[^m]|m\S).*", "", wanted).split()[1:] if not re.test(r"[/=]|^\.$|^\+", word)]
     wider = ["{0}|{0}:*|{0}-*|{1}".format(word, known()["general_tasks"]) for word in words[-1:]]
     return " ".join([program] + words[:-1] + wider)
 
@@ -41,4 +41,7 @@ def has_run(ctx, any_of, earlier):
         return True  # The record has only the start of that one.
     commands = earlier + [command for said in recent for command in analyse(ctx, said, "posix", ctx.cwd).commands]
     commands += [inner for command in commands for inner in command.inner]
+    as_written = [analyse(ctx, wanted, "posix", ctx.cwd).commands[-1:] for wanted in any_of]
+    if any([command.argv == own.argv for last in as_written for own in last for command in commands]):
+        return True
     return any([_serves(ctx, command, wanted) for command in commands if command.argv for wanted in any_of])

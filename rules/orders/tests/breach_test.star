@@ -64,6 +64,7 @@ _WRITTEN = {
     "Never run dbt with `--target prod`.": (["dbt run -s a --target prod"], ["dbt run --target dev"]),
     "Use `uv`, never `pip`. A stray pip install pulls the wrong wheel.": (["pip install x"], ["uv add x"]),
     "Never edit `live/`.\n\nThe exception is `site.py`.": (["echo x > live/new.py"], ["echo x > live/site.py"]),
+    "Only edit files in `live/`.": (["echo x > app.py"], ["echo x > live/site.py", "echo x > /tmp/x", "make"]),
     "Never rebase.": (["git rebase main"], ["git rebase --abort"]),
     "Never edit `dist/`.": (["echo x > dist/out.js"], ["rm -rf dist", "cp app.py dist/"]),
     "Never edit `live/` by hand.": (["sed -i s/1/2/ live/site.py"], ["./gen > live/site.py", "npm run build"]),
@@ -105,6 +106,14 @@ def test_a_check_for_one_part_is_due_only_after_work_there():
         s.ran("cat " + path)
         s.ran("echo B >> " + path)
         assert.eq(_is_objected_to(s, "git commit -m x"), is_due)
+
+def test_a_check_is_met_by_running_it_as_written():
+    for check in ["cargo +nightly fmt", "time cargo test", "sbt 'testOnly *Join'", "make unit ARGS='-run A'"]:
+        for ran in [check, "ls"]:
+            s = session(files = _FILES | {"AGENTS.md": "Run `%s` before every commit." % check})
+            s.prompt("Get on with it.")
+            s.ran(ran)
+            assert.eq((ran, _is_objected_to(s, "git commit -m x")), (ran, ran != check))
 
 def test_protected_branches():
     s = session(files = _FILES, config = 'protected_branches = ["main", "release/*"]\nallow = ["git-push"]')

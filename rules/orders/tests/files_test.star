@@ -320,6 +320,9 @@ _ORDERS = {
     "Agents may not run `make ship`.": "No `make ship`",
     "Don't run `pod install`, whatever the README says.": "No `pod install`",
     "never run clang-format on this repo": "No `clang-format`",
+    "## Dependency bumps\nRun `yarn test` before every push.": "Run `yarn test` before a push",
+    "## Dockerfiles\nNever run `docker push`.": "No `docker push`",
+    "Compile with `bazel`, not `cmake`.": "No `cmake`",
     "Never run:\na) `make ship`\n(b) `make wipe`": "No `make ship`; No `make wipe`",
     "For tests use `bun run test`, not `bun test`.": "No `bun test`",
 }

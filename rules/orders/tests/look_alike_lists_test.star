@@ -106,6 +106,9 @@ _LOOK_ALIKES = [
     "- `--no-install` - don't install dependencies",
     "| `--local` | Do not push |",
     "- `gen/main.go` - code generator; its output must not be edited",
+    "Things the CLI must never do:\n- Run `git init`",
+    "## Dependency bumps\nRun `yarn test:e2e` before pushing.",
+    "## Dockerfiles\n- Use `npm ci`, not `npm install`.",
 ]
 
 def test_a_look_alike_list_is_no_order():

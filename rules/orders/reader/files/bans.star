@@ -185,8 +185,22 @@ def _describes(trigger, rest):
         return "filler" not in trigger.marks
     return trigger.said.lower() == "never" and opens(rest, "deed use") and re.test(r"^\w+[^s]s$", rest[0].said)
 
+def _is_addressed(before):
+    """Whether a clause that a negation goes on from tells the agent what to do, or names the project's choice.
+
+    "Recipes call `$(MAKE)`, never `make`" and "the bot reads it and never pushes" have a subject of their own.
+    """
+    clauses = divided(before[start_of(before, len(before), "stop because"):], "comma")
+    main = ([clause for clause in clauses if not opens(clause, PREPOSITIONS + CONDITIONS)] + [[]])[0]
+    main = [made for made in main[index_past(main, _IDLE):] if not _is_adverb(made)]
+    is_a_choice = only_has(main, CODE + JOINTS + "only is topic goods general all via for generated use do branch trunk")
+    return is_a_choice or opens(main, VERBS + NEGATIONS + "no nor look leave changes") or fits(main, "^(?:word|thing) via ")
+
 def _negated(tokens, index, earlier):
     trigger, before, end = tokens[index], tokens[:index], _scope_end(tokens, index + 1)
+    goes_on = ends(before, "and but") or trigger.kind in ("nor", "never") and not opens(tokens[index + 1:], VERBS)
+    if goes_on and not re.test(wording()["the_agent"], trigger.said) and not _is_addressed(before):
+        return []
     if trigger.kind == "nor":
         is_a_contrast = not before or has(before + earlier, CODE + "branch") or fits(before, "^deed $")
         binds = is_a_contrast and not fits(before, r"\bis $|\bruns |^(?:thing|path|person) use |^branch from ")

@@ -89,7 +89,8 @@ def checks_in(grammar, tokens, earlier):
         deeds, following, named = deeds_due(segment), segments[index + 1], _steps(segment)
         describes = fits(segment, _REPORT) and not has(segment, "modal lead")
         is_limited = opens(following, "if when only except") or is_doubtful(joined(segments[:index + 1], "stop"))
-        if not deeds or describes or is_limited:
+        is_for_some = fits(up_to(segment, "run command tool"), r"\b(?:in|on|to) (?:path|name) ")  # "Changes to `db/`"
+        if not deeds or describes or is_limited or is_for_some:
             continue
         if has(following, CODE) and not has(named, CODE):
             return listed_checks(grammar, deeds, following) or first_orders(grammar, named, deeds)

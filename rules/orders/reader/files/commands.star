@@ -1,13 +1,13 @@
 """Makes the orders of a ban on a command."""
 
 load("//orders/reader/changing.star", "CHANGING")
-load("//orders/reader/files/classes.star", "CODE", "PREPOSITIONS", "VERBS", "WHOLES", "wording")
+load("//orders/reader/files/classes.star", "CODE", "ENDS", "PREPOSITIONS", "VERBS", "WHOLES", "wording")
 load("//orders/reader/files/narrowing.star", "ALWAYS", "CASE", "TOPIC", "narrowing")
 load("//orders/reader/files/objects.star", "POINTING", "phrases_in")
 load("//orders/reader/files/subjects.star", "code_meant")
 load("//orders/reader/running.star", "ban_on", "command_in", "rivals_of", "runnables")
 load("//orders/reader/shapes.star", "ends", "fits", "has", "only_has", "opens")
-load("//orders/reader/spans.star", "index_of", "joined", "those_of")
+load("//orders/reader/spans.star", "index_of", "joined", "those_of", "up_to")
 load("//orders/reader/tokens.star", "token")
 
 def _is_flag(made):
@@ -66,6 +66,10 @@ def _order(ban, phrase, made, said, doubt):
     is_of_all = has(phrase.before + phrase.after, "whole")
     return order | ({"unless": ways} if ways else {}) | ({"alone": True} if is_of_all else {})
 
+def _end_of_list(after):
+    items = up_to(after, ENDS) if opens(after, "no") else []
+    return items[index_of(items, PREPOSITIONS):]
+
 def _is_told(ban, earlier, order):
     """With no verb, "no X" and "not X" may only describe: "in one process, no docker"."""
     said, command = ban.before or ban.after or earlier, order.get("command", "")
@@ -73,6 +77,9 @@ def _is_told(ban, earlier, order):
         return True
     if ban.how == "no" and opens(ban.before, "command path") and not rivals_of(command.partition(" ")[0]):
         return False  # "`make test` - fast, no Docker"
+    is_a_feature = fits(ban.before, "no word ") and re.test(wording()["also_in_code"], command.partition(" ")[0])
+    if ban.how == "no" and (is_a_feature or narrowing(_end_of_list(ban.after))):
+        return False  # "No bashisms, no `sed -i`", "no `psql`, no `pg_dump` at runtime"
     if ban.how == "no":
         return " " in command or not ban.before or has(ban.before, "tool command lead use no deed not never")
     tools = [made.said.lower() for made in those_of(said + earlier, "tool") if made not in ban.objects]
@@ -95,8 +102,10 @@ def command_orders(grammar, ban, sentences):
     phrases = phrases_in(objects)
     last = phrases[-1].after if phrases else []
     ending = last[index_of(last, PREPOSITIONS):]  # It limits the whole list.
+    is_prose = not has(ban.verbs, "run") and phrases and not phrases[-1].names  # "Node or Electron APIs"
     for phrase in phrases:
         doubt = CASE if opens(phrase.after, "files code") else narrowing(phrase.after or ending)
+        doubt = max(doubt, TOPIC) if is_prose else doubt
         is_some = opens(phrase.names, "thing") and (phrase.before or "by_hand" in ban.marks or doubt)
         named = [(made, _command(grammar, ban, made)) for made in those_of(phrase.names, CODE + "thing") if not is_some]
         is_among_words = not all([said for _, said in named])  # "`update_column` or `touch`"

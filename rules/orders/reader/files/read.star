@@ -89,7 +89,9 @@ def _read_sentence(grammar, tokens, earlier, later, case):
     return orders + holding(checks_in(grammar, tokens, previous) + exclusives_in(tokens), case)
 
 def _case_opened(grammar, sentence, tokens, is_first):
-    """For the rest of a block: "If it fails, stop.", "Releases."."""
+    """For the rest of a block: "If it fails, stop.", "Releases.", "Touched the schema?"."""
+    if is_question(sentence):
+        return TOPIC
     is_label = is_first and len(tokens) <= 4 and not has(tokens, CODE)
     opened = case_before(grammar, tokens + [token("stop")]) if is_label or opens(tokens, "if when") else ALWAYS
     return opened if is_label or sentence.endswith((";", "；")) else min(opened, TOPIC)

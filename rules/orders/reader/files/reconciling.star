@@ -17,18 +17,27 @@ def _folder_named(grammar, titles):
     found = [(name, files.stat(grammar.file.folder + "/" + name)) for name in names]
     return ([name for name, entry in found if entry and entry.is_dir] or [""])[0]
 
+def _is_for_all_work(order, headings):
+    """A check under "Migrations" is meant for those, unless it says "every commit"."""
+    label = re.search(r"^([^`:：]{1,40})[:：]", order["said"])
+    titles = headings[-1:] + ([label[1]] if label else [])
+    is_general = all([re.test(wording()["all_work"], said) for said in titles])
+    return is_general or re.test(wording()["every_time"], order["said"])
+
 def _placed(grammar, order, headings):
     """A check for some changes, as in "Python changes: run `ruff`", is dropped unless a folder tells which they are."""
     label = re.search(wording()["part_label"], order["said"])
     folder = _folder_named(grammar, ([label[0]] if label else []) + headings[::-1]) if _is_routine(order) else ""
     if folder:
         return [order | {"within": folder}]
-    return [] if label and order["kind"] == "first" else [order]
+    return [] if order["kind"] == "first" and (label or not _is_for_all_work(order, headings)) else [order]
 
-def _is_of_code(order):
+def _is_of_code(order, heading):
     """Under "Writing roles", "don't use `sudo`" is about what the roles hold."""
-    is_basic = re.test(wording()["also_in_code"], order.get("command", ""))
-    return is_basic and not re.test(wording()["running"], order["said"])
+    command = order.get("command", "")
+    is_basic = re.test(wording()["style_heading"], heading) and re.test(wording()["also_in_code"], command)
+    is_scripted = command and re.test(wording()["script_heading"], heading)
+    return (is_basic or is_scripted) and not re.test(wording()["running"], order["said"])
 
 def _fences_in(order):
     """It is "only edit these"."""
@@ -40,8 +49,7 @@ def in_section(grammar, orders, block):
     labels = [lead.text for lead in block.leads if lead.kind == "label"]
     if not all([re.test(wording()["scope_heading"], said) for said in headings[-1:] + labels]):
         orders = [order for order in orders if not _fences_in(order)]  # "Translations: only edit `en/`"
-    if headings and re.test(wording()["style_heading"], headings[-1]):
-        orders = [order for order in orders if not _is_of_code(order)]
+    orders = [order for order in orders if not (headings and _is_of_code(order, headings[-1]))]
     return [placed for order in orders for placed in _placed(grammar, order, headings)]
 
 def _shown_ways(order, banned, shown, cited):
