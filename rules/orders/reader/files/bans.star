@@ -192,6 +192,8 @@ def _is_addressed(before):
     """
     clauses = divided(before[start_of(before, len(before), "stop because"):], "comma")
     main = ([clause for clause in clauses if not opens(clause, PREPOSITIONS + CONDITIONS)] + [[]])[0]
+    if opens(main, "we") and not has(main, "use run" if ends(before, "and") else "use run via"):
+        return False
     main = [made for made in main[index_past(main, _IDLE):] if not _is_adverb(made)]
     is_a_choice = only_has(main, CODE + JOINTS + "only is topic goods general all via for generated use do branch trunk")
     return is_a_choice or opens(main, VERBS + NEGATIONS + "no nor look leave changes") or fits(main, "^(?:word|thing) via ")
@@ -234,6 +236,7 @@ def _judged(tokens, index):
         opening = opening if trigger.kind == "lost" or opens(subject[opening:], "changes edit") else index - start
     else:
         opening = start_of(subject, index_of(subject, CODE), "comma") if has(subject, CODE) else 0
+        opening = max(opening, index_of(subject, "comma") + 1) if fits(subject, "^in .*comma ") else opening
     before, subject = tokens[:start + opening], without(subject[opening:], "lead leave modal")
     verbs = rest[:index_past(rest, VERBS + JOINTS)] if trigger.kind == "notbe" else []
     if trigger.kind == "forbidden" and not subject and ends(before, "stop"):

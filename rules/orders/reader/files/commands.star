@@ -26,8 +26,9 @@ def _command(grammar, ban, made):
     has_one = has(ban.before, "command") or any([other.said in grammar.file.programs for other in names])
     is_set_against_one = has_one and re.test(r"^[a-z][a-z\d-]+$", made.said)
     is_among_names = names and not has_one  # "`ansible.builtin.copy`, not `copy`"
-    if is_among_names and not (is_run or names[-1].said) and re.test(wording()["also_in_code"], made.said):
-        return ""  # "`become: true`, not `sudo`"
+    is_in_code = not is_run and (has(ban.verbs, "run") or is_among_names and not names[-1].said)
+    if is_in_code and re.test(wording()["also_in_code"], made.said):
+        return ""  # "Never call `sudo`", "`become: true`, not `sudo`"
     is_program = not is_among_names and (tables.get("program", made.said) or {}).get("activity") in ("runs", "mutates")
     return command_in(grammar, made.said, is_run or is_a_line or is_program or is_set_against_one and not ban.verbs)
 
@@ -66,20 +67,23 @@ def _order(ban, phrase, made, said, doubt):
     is_of_all = has(phrase.before + phrase.after, "whole")
     return order | ({"unless": ways} if ways else {}) | ({"alone": True} if is_of_all else {})
 
-def _end_of_list(after):
-    items = up_to(after, ENDS) if opens(after, "no") else []
-    return items[index_of(items, PREPOSITIONS):]
+def _lists_features(ban):
+    """ "No arrays, no `source`" and "no `psql`, no `pg_dump` at runtime" say what a program is like."""
+    later = up_to(ban.after, ENDS) if opens(ban.after, "no") else []
+    is_among_words = fits(ban.before + later, "no word ") or fits(ban.objects, "^name .*word ")
+    return is_among_words or narrowing(later[index_of(later, PREPOSITIONS):])
 
 def _is_told(ban, earlier, order):
     """With no verb, "no X" and "not X" may only describe: "in one process, no docker"."""
     said, command = ban.before or ban.after or earlier, order.get("command", "")
+    is_a_setting = fits(ban.before, "^name stop ") and ban.before[0].said not in command  # "`skip-push`: do not push"
+    is_spelling = opens(ban.before, "write") or command in [made.said for made in ban.before]
+    if is_a_setting or is_spelling and not ban.verbs and ban.how in ("never", "nor"):
+        return False
     if ban.verbs or ban.how not in ("no", "nor"):
         return True
-    if ban.how == "no" and opens(ban.before, "command path") and not rivals_of(command.partition(" ")[0]):
-        return False  # "`make test` - fast, no Docker"
-    is_a_feature = fits(ban.before, "no word ") and re.test(wording()["also_in_code"], command.partition(" ")[0])
-    if ban.how == "no" and (is_a_feature or narrowing(_end_of_list(ban.after))):
-        return False  # "No bashisms, no `sed -i`", "no `psql`, no `pg_dump` at runtime"
+    if ban.how == "no" and (opens(ban.before, "command path") or _lists_features(ban)):
+        return bool(rivals_of(command.partition(" ")[0]))  # "`make test` - fast, no Docker"
     if ban.how == "no":
         return " " in command or not ban.before or has(ban.before, "tool command lead use no deed not never")
     tools = [made.said.lower() for made in those_of(said + earlier, "tool") if made not in ban.objects]

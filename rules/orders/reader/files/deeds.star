@@ -55,6 +55,11 @@ def _leaves_its_object_unsaid(ban, sentences):
     has_one = re.test(wording()["secrets"], said) or fits(ban.before, r"\bpath stop $")
     return not ban.objects and "told" not in ban.marks and has_one
 
+def _is_a_place(ban):
+    """With no verb: "never on `main`" and "`main` is off limits" are of a branch, and "never `main`" may be of a tag."""
+    is_said_so = opens(ban.objects, "on to") or has(ban.before, "branch deed")
+    return ban.how != "no" and (ban.how not in ("never", "nor") or is_said_so)
+
 def deed_orders(ban, sentences):
     if not has(ban.verbs + ban.objects, "deed trunk goods") and ban.how != "protected":
         return []
@@ -63,7 +68,7 @@ def deed_orders(ban, sentences):
     are_made = (not ban.verbs or has(ban.verbs, "create make do run use")) and not is_purpose
     ids = [made.value for made in those_of(ban.verbs + (nouns if are_made else []), "deed")]
     branches = _branches(ban, sentences)
-    is_work = has(branches, "trunk") and (has(ban.verbs, "labour edit") or not ban.verbs and ban.how != "no")
+    is_work = has(branches, "trunk") and (has(ban.verbs, "labour edit") or not ban.verbs and _is_a_place(ban))
     if branches and (ids or is_work):
         return branch_orders(ids or ["push" if ban.how == "protected" else "commit"], branches)
     kept = kept_out_of_commits(ban, sentences) if "commit" in ids or "stage" in ids else []

@@ -27,7 +27,7 @@ _ERRANDS = "deed thing run use edit write look labour make changes code files go
 
 def is_general(phrase):
     """Whether a phrase that opens with a preposition or a condition leaves nothing out: "when committing"."""
-    if has(phrase, "if without except") or ends(phrase, "as"):  # "As Claude" has lost its last word.
+    if has(phrase, "if without except") or fits(phrase, "as $|from it "):  # "As Claude" has lost its last word.
         return False
     if not has(phrase, "for to when"):
         return only_has(phrase, _GENERAL)
