@@ -323,6 +323,9 @@ _ORDERS = {
     "## Dependency bumps\nRun `yarn test` before every push.": "Run `yarn test` before a push",
     "## Dockerfiles\nNever run `docker push`.": "No `docker push`",
     "Compile with `bazel`, not `cmake`.": "No `cmake`",
+    "Never commit directly to develop or master.": "No commit on develop, master",
+    "Use msbuild, NOT `dotnet build`.": "No `dotnet build`",
+    "Don't commit to master, make a branch and open a PR.": "No commit on master",
     "Never run:\na) `make ship`\n(b) `make wipe`": "No `make ship`; No `make wipe`",
     "For tests use `bun run test`, not `bun test`.": "No `bun test`",
 }

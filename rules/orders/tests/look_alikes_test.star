@@ -330,6 +330,8 @@ _LOOK_ALIKES = [
     "Do not shell out to `git`; use the `git2` crate.",
     "Never commit unencrypted `*.sops.yaml` files.",
     "Instead of merging, it replaces the state.",
+    "Queries run with a timeout, and we always roll back, never commit.",
+    "Parse `git for-each-ref` rather than `git branch`.",
     "We read `.gitignore` ourselves and do not call `git check-ignore`.",
     "The `*.ipynb` files on disk are never altered by it.",
     "The indexer is invisible: no `git gc`, no ref updates.",

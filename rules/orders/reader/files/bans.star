@@ -97,9 +97,9 @@ def _is_a_clause(item):
 def _reached(items, is_listed):
     """The items that the negation reaches. After a comma, only a list that closes with "or" goes on."""
     for index, (joint, item) in enumerate(items):
-        closing = ([later for joining, later in items[index + 1:] if joining != "comma"] + [[]])[0]
+        joining, closing = ([later for later in items[index + 1:] if later[0] != "comma"] + [("", [])])[0]
         if _is_a_clause(item):
-            goes_on = joint == "comma" and closing and (opens(closing, VERBS) or len(item) == 1)
+            goes_on = joint == "comma" and joining == "or" and (opens(closing, VERBS) or len(item) == 1)
         else:
             goes_on = joint == "and" or closing or opens(item, CODE) and len(item) <= 2
         if not (goes_on or is_listed or joint == "or" or opens(item, CONDITIONS)):
@@ -185,7 +185,7 @@ def _describes(trigger, rest):
         return "filler" not in trigger.marks
     return trigger.said.lower() == "never" and opens(rest, "deed use") and re.test(r"^\w+[^s]s$", rest[0].said)
 
-def _is_addressed(before):
+def is_addressed(before):
     """Whether a clause that a negation goes on from tells the agent what to do, or names the project's choice.
 
     "Recipes call `$(MAKE)`, never `make`" and "the bot reads it and never pushes" have a subject of their own.
@@ -201,7 +201,7 @@ def _is_addressed(before):
 def _negated(tokens, index, earlier):
     trigger, before, end = tokens[index], tokens[:index], _scope_end(tokens, index + 1)
     goes_on = ends(before, "and but") or trigger.kind in ("nor", "never") and not opens(tokens[index + 1:], VERBS)
-    if goes_on and not re.test(wording()["the_agent"], trigger.said) and not _is_addressed(before):
+    if goes_on and not re.test(wording()["the_agent"], trigger.said) and not is_addressed(before):
         return []
     if trigger.kind == "nor":
         is_a_contrast = not before or has(before + earlier, CODE + "branch") or fits(before, "^deed $")

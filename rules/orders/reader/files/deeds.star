@@ -1,5 +1,6 @@
 """Makes the orders of a ban on a deed, such as a commit or a new dependency, anywhere or on some branch."""
 
+load("//orders/reader/files/bans.star", "is_addressed")
 load("//orders/reader/files/classes.star", "JOINTS", "PREPOSITIONS", "WHOLES", "wording")
 load("//orders/reader/files/narrowing.star", "narrowing")
 load("//orders/reader/files/places.star", "kept_out_of_commits")
@@ -44,9 +45,8 @@ def _is_whole(ban, nouns):
     is_a_feature = [word for word in those_of(ban.verbs, "word") if not word.said.endswith(("ing", "s"))]
     if ban.how == "nor" or ban.how == "no" and (is_a_remark or is_a_feature):
         return False
-    goes_on = ban.how == "never" and fits(ban.before, r"^word (?:\w+ ){1,3}(?:comma|but|and) $")
-    if goes_on and ban.before[0].said.endswith("s"):
-        return False  # "Repositories flush, but never commit."
+    if ban.how == "never" and ends(ban.before, "comma") and "told" not in ban.marks and not is_addressed(ban.before):
+        return False  # "Repositories only flush, never commit."
     return is_plain and not narrowing(tail) and not fits(nouns, "my branch")
 
 def _leaves_its_object_unsaid(ban, sentences):

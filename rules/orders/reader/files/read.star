@@ -97,9 +97,9 @@ def _case_opened(grammar, sentence, tokens, is_first):
     return opened if is_label or sentence.endswith((";", "；")) else min(opened, TOPIC)
 
 def _with_chosen(tokens):
-    """In "use `tofu`, not `terraform`" the name is a program's, and may be another name of the banned one."""
+    """In "use `tofu`" the name is a program's, which may wrap the banned one or be another name of it."""
     at = index_of(tokens, "use") + 1
-    is_chosen = fits(tokens[at:at + 3], "^name (?:comma )?(?:nor|never) ")
+    is_chosen = opens(tokens[at:], "name")
     return tokens[:at] + [token("tool", tokens[at].said)] + tokens[at + 1:] if is_chosen else tokens
 
 def _advice(words):
