@@ -326,6 +326,8 @@ _ORDERS = {
     "Never commit directly to develop or master.": "No commit on develop, master",
     "Use msbuild, NOT `dotnet build`.": "No `dotnet build`",
     "Don't commit to master, make a branch and open a PR.": "No commit on master",
+    "Use `trash` instead of `rm`.": "No `rm`",
+    "Every contributor must run `make lint` before committing.": "Run `make lint` before a commit",
     "Never run:\na) `make ship`\n(b) `make wipe`": "No `make ship`; No `make wipe`",
     "For tests use `bun run test`, not `bun test`.": "No `bun test`",
 }

@@ -106,6 +106,8 @@ _LOOK_ALIKES = [
     "- `--no-install` - don't install dependencies",
     "| `--local` | Do not push |",
     "- `gen/main.go` - code generator; its output must not be edited",
+    "## Writing a plugin\n- Don't edit `src/core/`.",
+    "## README\nUse `npm`, not `pnpm`.",
     "Things the CLI must never do:\n- Run `git init`",
     "## Dependency bumps\nRun `yarn test:e2e` before pushing.",
     "## Dockerfiles\n- Use `npm ci`, not `npm install`.",

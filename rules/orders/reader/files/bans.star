@@ -92,14 +92,15 @@ def _is_a_clause(item):
     is_of_files = has(item, "files folder generated anything")
     is_wordy = len(item) > 2 and has(item, CODE) and not opens(item, CODE) and not is_of_files
     is_the_choice = "always" in item[0].marks  # "Never pip, always uv"
-    return opens(item, VERBS) or has(item, "is holds modal permit runs") or is_wordy or is_the_choice
+    return opens(item, VERBS + "look") or has(item, "is holds modal permit runs") or is_wordy or is_the_choice
 
 def _reached(items, is_listed):
     """The items that the negation reaches. After a comma, only a list that closes with "or" goes on."""
     for index, (joint, item) in enumerate(items):
         joining, closing = ([later for later in items[index + 1:] if later[0] != "comma"] + [("", [])])[0]
         if _is_a_clause(item):
-            goes_on = joint == "comma" and joining == "or" and (opens(closing, VERBS) or len(item) == 1)
+            is_of_deeds = opens(closing, VERBS) and not opens(items[0][1], "word spare")  # "Don't guess, read it or ask"
+            goes_on = joint == "comma" and joining == "or" and (is_of_deeds or len(item) == 1)
         else:
             goes_on = joint == "and" or closing or opens(item, CODE) and len(item) <= 2
         if not (goes_on or is_listed or joint == "or" or opens(item, CONDITIONS)):

@@ -11,6 +11,7 @@ _BETWEEN = r"(?:(?:word|make|create|my|or|and|comma|changes|code|it|all|general|
 _DUE = r"\bbefore %s(?:deed %s)*deed |\b(?:deed (?:or |and |code )*)+earlier " % (_BETWEEN, _BETWEEN)
 _DEEDS = r"(?:create |make )?(?:deed (?:or |comma |code |changes |anything )*)+"
 _REPORT = r"\b(?:command|tool|thing|word) is (?:run|generated|word) "
+_ANOTHER_SUBJECT = r"^(?:\w+ ){0,2}(?:word|person|wh|anything) .*(?:modal|needs|consent) |^(?:word|thing|person) run "
 _WAYS = "run via such"
 _DOUBTS = NEGATIONS + "if when permit runs except nor no spare "
 
@@ -79,6 +80,11 @@ def _gated(grammar, tokens):
     is_of_ci = ends(gate, "pass") and those_of(gate, "deed")[0].value != "commit"
     return first_orders(grammar, _steps(rest), gate) if gate and is_met and not is_reversed and not is_of_ci else []
 
+def _is_of_another(opening):
+    """ "Changes to `db/`", "whoever alters it must", "hooks run": it is not every commit of the agent's."""
+    has_a_subject = not opens(opening, "before run lead") and fits(opening, _ANOTHER_SUBJECT)
+    return has_a_subject or fits(up_to(opening, "run"), r"\b(?:in|on|to) (?:path|name) ")
+
 def checks_in(grammar, tokens, earlier):
     """earlier is the sentence before, which "run it" may speak of."""
     if not has(tokens, "deed"):
@@ -89,8 +95,7 @@ def checks_in(grammar, tokens, earlier):
         deeds, following, named = deeds_due(segment), segments[index + 1], _steps(segment)
         describes = fits(segment, _REPORT) and not has(segment, "modal lead")
         is_limited = opens(following, "if when only except") or is_doubtful(joined(segments[:index + 1], "stop"))
-        is_for_some = fits(up_to(segment, "run command tool"), r"\b(?:in|on|to) (?:path|name) ")  # "Changes to `db/`"
-        if not deeds or describes or is_limited or is_for_some:
+        if not deeds or describes or is_limited or _is_of_another(up_to(segment, "command tool")):
             continue
         if has(following, CODE) and not has(named, CODE):
             return listed_checks(grammar, deeds, following) or first_orders(grammar, named, deeds)

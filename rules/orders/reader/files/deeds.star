@@ -50,9 +50,9 @@ def _is_whole(ban, nouns):
     return is_plain and not narrowing(tail) and not fits(nouns, "my branch")
 
 def _leaves_its_object_unsaid(ban, sentences):
-    """As "keys live in the vault (never commit)" and "`a.pem` - never commit" do."""
-    said = " ".join([made.said for tokens in sentences[-2:] for made in tokens])
-    has_one = re.test(wording()["secrets"], said) or fits(ban.before, r"\bpath stop $")
+    """As "keys live in the vault (never commit)", "`a.pem` - never commit" and "clients poll; we never push" do."""
+    said = " ".join([made.said for tokens in sentences[-2:] + [ban.verbs, ban.after] for made in tokens])
+    has_one = re.test(wording()["other_object"], said) or fits(ban.before, r"\b(?:path stop|we) $")
     return not ban.objects and "told" not in ban.marks and has_one
 
 def _is_a_place(ban):

@@ -54,6 +54,8 @@ def _naming(ban, phrase, is_generated):
 def _orders(grammar, ban, naming, is_generated, by_hand):
     orders, is_editing = [], has(ban.verbs, "edit update fix") and not has(ban.verbs, "create write")
     for place in places_in([made for made in naming if ban.how != "appendonly" or not is_one_file(made)]):
+        if ban.how == "appendonly" and not may_grow(grammar, place, []):
+            continue  # "`src/events/` - append-only" says what its code does.
         if by_hand and len(place) == 1 and re.test(wording()["language"], place[0]):
             continue  # "Never edit the `.s` files by hand" means the generated ones, which their headers tell apart.
         place = ["./" + place[0]] if "rooted" in ban.marks and re.test(r"^[\w-][\w.-]*/?$", " ".join(place)) else place

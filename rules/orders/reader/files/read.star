@@ -78,12 +78,17 @@ def _orders_of(grammar, ban, sentences, is_of_products):
         orders += change_orders(grammar, ban, sentences, is_of_products)
     return orders + command_orders(grammar, ban, sentences)
 
+def _offers_code(following):
+    """ "Don't push; use `router.replace`" is about the project's code."""
+    return fits(following, "^use (?:name|path) ") and re.test(wording()["member"], following[1].said)
+
 def _read_sentence(grammar, tokens, earlier, later, case):
     """earlier and later are the tokens of each other sentence of its block."""
     previous, following, orders = (earlier or [[]])[-1], (later or [[]])[0], []
     is_of_products = any([has(sentence, "generated lost") for sentence in earlier[-2:] + [tokens, following]])
     for ban in bans_in(joined([tokens, following], "stop") if opens(following, "except") else tokens, previous):
         found = _orders_of(grammar, ban, earlier + [ban.before], is_of_products)
+        found = [order for order in found if not (order["kind"] == "run" and _offers_code(following))]
         passing = TOPIC if "yet" in ban.marks and "told" not in ban.marks else ALWAYS  # "Don't change `src/` yet"
         orders += holding(found, max(case, passing, case_before(grammar, ban.before))) if found else []
     return orders + holding(checks_in(grammar, tokens, previous) + exclusives_in(tokens), case)
