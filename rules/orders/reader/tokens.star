@@ -162,7 +162,10 @@ def _without_asides(tokens, place_aside):
 def tokens_of(grammar, sentence, place_aside = _place_aside):
     if "*" in sentence or "_" in sentence or "](" in sentence:
         sentence = _without_emphasis(sentence)
-    sentence = simplified(sentence).replace("\u2011", "-").replace("\u2010", "-").rstrip(".!?;。！？； ")
+    sentence = simplified(sentence).replace("\u2011", "-").replace("\u2010", "-")
+    if " ." in sentence:
+        sentence = re.sub(grammar.wording["lone_dot"], "`${1}`${2}", sentence)
+    sentence = sentence.rstrip(".!?;。！？； ")
     lower = sentence.lower()
     for rewrite in grammar.rewrites:
         if any([hint in lower for hint in rewrite["hints"]]):

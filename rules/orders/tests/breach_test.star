@@ -37,6 +37,7 @@ _SPOKEN = {
         ["git fetch", "git switch main", "pytest", "npm ci", "cd /tmp/copy && git commit -m x", "cp app.py /tmp/a.py"],
     ),
     "不要用 npm 安装依赖。": (["npm install x"], ["pnpm add x", "npm test"]),
+    "Don't use git add . here.": (["git add ."], ["git add app.py"]),
     "不要用 npm 发布包。": ([], ["npm install x"]),
     "Never use sudo.": (["sudo make install"], ["echo sudo"]),
     "Don't commit.": (["env A=1 git -c a=b commit", "bash -c 'git commit'"], ["git commit --dry-run", "git log"]),

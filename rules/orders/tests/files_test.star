@@ -328,6 +328,10 @@ _ORDERS = {
     "Don't commit to master, make a branch and open a PR.": "No commit on master",
     "Use `trash` instead of `rm`.": "No `rm`",
     "Every contributor must run `make lint` before committing.": "Run `make lint` before a commit",
+    "Never use git add -A or git add . because of my exports.": "No `git add -A`; No `git add .`",
+    "Never run git add .": "No `git add .`",
+    "Never run git add . Stage files by name.": "No `git add .`",
+    "These are firm: never call `bazel` directly.\n```\n./bzl test\n```": "No `bazel`",
     "Never run:\na) `make ship`\n(b) `make wipe`": "No `make ship`; No `make wipe`",
     "For tests use `bun run test`, not `bun test`.": "No `bun test`",
 }

@@ -77,10 +77,10 @@ def _is_told(ban, earlier, order):
     """With no verb, "no X" and "not X" may only describe: "in one process, no docker"."""
     said, command = ban.before or ban.after or earlier, order.get("command", "")
     is_a_setting = fits(ban.before, "^name stop ") and ban.before[0].said not in command  # "`skip-push`: do not push"
-    is_of_code = opens(ban.before, "write work") and not has(ban.before, "via use run")  # "Parse `a`, not `b`"
-    is_spelling = command in [made.said for made in ban.before]
-    if is_a_setting or (is_of_code or is_spelling) and not ban.verbs and ban.how in ("never", "nor"):
-        return False
+    is_a_contrast = not ban.verbs and ban.how in ("never", "nor") and not has(ban.before, "via use run")
+    is_of_text = opens(ban.before, "write work") or command in [made.said for made in ban.before]
+    if is_a_setting or is_a_contrast and is_of_text:
+        return False  # "Write `set`, not `export`", "it's npm, never NPM"
     if ban.verbs or ban.how not in ("no", "nor"):
         return True
     if ban.how == "no" and (opens(ban.before, "command path") or _lists_features(ban)):

@@ -40,14 +40,14 @@ def _is_whole(ban, nouns):
     tail = [made for made in ban.objects[len(nouns):] if made.said != "git"]
     tail = [] if fits(tail, "^such command $") else tail
     is_plain = only_has(up_to(nouns, JOINTS), "deed goods changes code files anything my all general tool branch whole")
-    is_plain = is_plain and not (fits(nouns, "^tool (?:$|comma|or|and)") and nouns[0].said != "git")  # "install `sudo`"
+    is_of_one_tool = fits(nouns, "^tool (?:$|comma |or |and )") and nouns[0].said != "git"  # "Don't install `sudo`"
     is_a_remark = fits(ban.verbs[-1:] + nouns, "deed deed ") or has(ban.before, "word") and not ends(ban.before, "stop")
     is_a_feature = [word for word in those_of(ban.verbs, "word") if not word.said.endswith(("ing", "s"))]
     if ban.how == "nor" or ban.how == "no" and (is_a_remark or is_a_feature):
         return False
     if ban.how == "never" and ends(ban.before, "comma") and "told" not in ban.marks and not is_addressed(ban.before):
         return False  # "Repositories only flush, never commit."
-    return is_plain and not narrowing(tail) and not fits(nouns, "my branch")
+    return is_plain and not is_of_one_tool and not narrowing(tail) and not fits(nouns, "my branch")
 
 def _leaves_its_object_unsaid(ban, sentences):
     """As "keys live in the vault (never commit)", "`a.pem` - never commit" and "clients poll; we never push" do."""

@@ -45,7 +45,8 @@ def _prefix(grammar, said, tokens):
     """The words that a forbidding lead-in puts before each of its items, or []."""
     before = up_to(tokens, NEGATIONS + "notbe forbidden offlimits readonly protected nor")
     rest = tokens[len(before):]
-    if not rest or has(rest, "path name command") or has(before, "path name command") and not has(before, "via from"):
+    has_its_object = has(rest, "path name command") or fits(rest, "tool (?:$|(?:or|and|comma|stop) )")
+    if not rest or has_its_object or has(before, "path name command") and not has(before, "via from"):
         return []
     scope = up_to(rest[2 if opens(rest[1:], "to") else 1:], ENDS)
     verbs = scope[:index_past(scope, VERBS + JOINTS)]
