@@ -10,8 +10,8 @@ _MOST_COMMANDS = 40
 
 def _essence(wanted):
     """The program and its task. `go test ./a` is near enough to `go test -race ./...`, and `make ci` to `make lint`."""
-    program = wanted.split()[0]
-    words = [word for word in re.sub(r" -(?:[^m]|m\S).*", "", wanted).split()[1:] if not re.test(r"[/=]|^\.$|^\+", word)]
+    program, leading = wanted.split()[0], re.sub(r" -(?:[^m]|m\S).*", "", wanted).split()[1:]
+    words = [word for word in leading if not re.test(r"[/=]|^\.$|^\+", word)]
     wider = ["{0}|{0}:*|{0}-*|{1}".format(word, known()["general_tasks"]) for word in words[-1:]]
     return " ".join([program] + words[:-1] + wider)
 

@@ -10,6 +10,7 @@ A ban is a struct:
 """
 
 load("//orders/reader/changing.star", "CHANGING")
+load("//orders/reader/files/addressing.star", "is_addressed", "is_adverb", "only_describes", "speaks_to_the_agent")
 load(
     "//orders/reader/files/classes.star",
     "CODE",
@@ -28,30 +29,7 @@ load("//orders/reader/shapes.star", "ends", "fits", "has", "is_code_list", "mark
 load("//orders/reader/spans.star", "divided", "index_of", "index_past", "start_of", "those_of", "up_to", "without")
 load("//orders/reader/tokens.star", "marked", "token")
 
-_IDLE = "lead modal we just no only general on in within"
 _OF_FILES = ("offlimits", "readonly", "handsoff", "alone", "protected", "appendonly", "lost")
-
-def _is_adverb(made):
-    return made.kind == "word" and re.test(r"(?i)[^p]ly$", made.said)
-
-def _speaks_to_the_agent(tokens, index):
-    """ "Plugins must not" and "it should read the file and never" are said of something else."""
-    start = start_of(tokens, index, ENDS + "comma and")
-    trigger, subject, is_han = tokens[index], tokens[start:index], text.has_han(tokens[index].said)
-    if trigger.kind == "no":
-        may_open = not start or not is_han or has(tokens[:index], NEGATIONS + "no")
-        return may_open and only_has(subject, "lead") and not opens(tokens[index + 1:], "comma")
-    is_a_case = fits(subject, "word within ")  # Windows 上
-    is_topic = is_han and has(subject, "path command tool trunk within deed") and not has(subject, "runs is")
-    is_anew = ends(subject, CODE) and (trigger.said[:1].isupper() or is_code_list(tokens[index + 1:]))
-    if is_topic and not is_a_case or is_anew:
-        return True
-    if fits(tokens[:index], "stop .*stop $") and trigger.said.lower().startswith(("must", "should")):
-        subject = without(up_to(tokens, "stop"), CODE)  # It stands before an aside.
-    is_idle = only_has([made for made in subject if not _is_adverb(made)], _IDLE)
-    opening = tokens[start_of(tokens, index, "stop because"):start]
-    describes = fits(opening, r"^(?:(?:word|code|thing|files|goods|person) )+(?:modal|runs) |word (?:look|run) comma $")
-    return is_idle and not (describes and opens(tokens[index + 1:], VERBS) and trigger.said.lower()[:2] != "do")
 
 def _scope_end(tokens, start):
     """Past a colon only if a list of code follows, or nothing at all was said before it."""
@@ -70,7 +48,7 @@ def _in_order(scope):
         lead, listed = scope[:colon], scope[colon + 1:]
         link = [] if only_has(lead, VERBS + JOINTS) else [token("such")]
         scope = listed if only_has(lead, "do commands") else lead + link + listed
-    scope = scope[([_is_adverb(made) or made.kind == "comma" for made in scope] + [False]).index(False):]
+    scope = scope[([is_adverb(made) or made.kind == "comma" for made in scope] + [False]).index(False):]
     verb = index_of(scope, VERBS)
     end = index_of(scope, "comma", verb)
     return scope[verb:end] + scope[:verb] + scope[end:] if opens(scope, "on from") else scope
@@ -98,8 +76,8 @@ def _reached(items, is_listed):
     """The items that the negation reaches. After a comma, only a list that closes with "or" goes on."""
     for index, (joint, item) in enumerate(items):
         joining, closing = ([later for later in items[index + 1:] if later[0] != "comma"] + [("", [])])[0]
-        if _is_a_clause(item):
-            is_of_deeds = opens(closing, VERBS) and not opens(items[0][1], "word spare")  # "Don't guess, read it or ask"
+        if _is_a_clause(item):  # "Don't guess, read it or ask" is no list.
+            is_of_deeds = opens(closing, VERBS) and not opens(items[0][1], "word spare")
             goes_on = joint == "comma" and joining == "or" and (is_of_deeds or len(item) == 1)
         else:
             goes_on = joint == "and" or closing or opens(item, CODE) and len(item) <= 2
@@ -180,25 +158,6 @@ def _names_a_mistake(before):
     clause = before[start_of(before, len(before), ENDS + "comma"):]
     return opens(clause, VERBS) and clause[0].said.endswith("ing")
 
-def _describes(trigger, rest):
-    """ "Never commits" is said of a program, and so is a "may not" with no subject."""
-    if trigger.said.lower() == "may not":
-        return "filler" not in trigger.marks
-    return trigger.said.lower() == "never" and opens(rest, "deed use") and re.test(r"^\w+[^s]s$", rest[0].said)
-
-def is_addressed(before):
-    """Whether a clause that a negation goes on from tells the agent what to do, or names the project's choice.
-
-    "Recipes call `$(MAKE)`, never `make`" and "the bot reads it and never pushes" have a subject of their own.
-    """
-    clauses = divided(before[start_of(before, len(before), "stop because"):], "comma")
-    main = ([clause for clause in clauses if not opens(clause, PREPOSITIONS + CONDITIONS)] + [[]])[0]
-    if opens(main, "we") and not has(main, "use run" if ends(before, "and") else "use run via"):
-        return False
-    main = [made for made in main[index_past(main, _IDLE):] if not _is_adverb(made)]
-    is_a_choice = only_has(main, CODE + JOINTS + "only is topic goods general all via for generated use do branch trunk")
-    return is_a_choice or opens(main, VERBS + NEGATIONS + "no nor look leave changes") or fits(main, "^(?:word|thing) via ")
-
 def _negated(tokens, index, earlier):
     trigger, before, end = tokens[index], tokens[:index], _scope_end(tokens, index + 1)
     goes_on = ends(before, "and but") or trigger.kind in ("nor", "never") and not opens(tokens[index + 1:], VERBS)
@@ -209,7 +168,7 @@ def _negated(tokens, index, earlier):
         binds = is_a_contrast and not fits(before, r"\bis $|\bruns |^(?:thing|path|person) use |^branch from ")
         binds = binds and not _names_a_mistake(before) and not opens(before, "permit")
     else:
-        binds = _speaks_to_the_agent(tokens, index) and not _describes(trigger, tokens[index + 1:])
+        binds = speaks_to_the_agent(tokens, index) and not only_describes(trigger, tokens[index + 1:])
     return _bans(tokens[index + 1:end], trigger, before, tokens[end:]) if binds else []
 
 def _is_a_label(tokens, start, index, end):

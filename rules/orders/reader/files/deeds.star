@@ -1,6 +1,6 @@
 """Makes the orders of a ban on a deed, such as a commit or a new dependency, anywhere or on some branch."""
 
-load("//orders/reader/files/bans.star", "is_addressed")
+load("//orders/reader/files/addressing.star", "is_addressed")
 load("//orders/reader/files/classes.star", "JOINTS", "PREPOSITIONS", "WHOLES", "wording")
 load("//orders/reader/files/narrowing.star", "narrowing")
 load("//orders/reader/files/places.star", "kept_out_of_commits")
@@ -56,7 +56,7 @@ def _leaves_its_object_unsaid(ban, sentences):
     return not ban.objects and "told" not in ban.marks and has_one
 
 def _is_a_place(ban):
-    """With no verb: "never on `main`" and "`main` is off limits" are of a branch, and "never `main`" may be of a tag."""
+    """With no verb, "never on `main`" is of a branch, and "never `main`" may be of a tag."""
     is_said_so = opens(ban.objects, "on to") or has(ban.before, "branch deed")
     return ban.how != "no" and (ban.how not in ("never", "nor") or is_said_so)
 

@@ -36,7 +36,8 @@ def _forbids_its_items(said, before, trigger, verbs, objects):
     if trigger.kind in ("readonly", "protected"):
         return only_has(objects, "files folder generated general branch or and")
     is_both = not without(verbs, "do") and re.test(wording()["turning"], said.replace(trigger.said, "X"))
-    is_of_another = trigger.kind == "never" and " " in trigger.said and before and not ends(before, "files folder we stop")
+    has_a_subject = before and not ends(before, "files folder we stop")
+    is_of_another = trigger.kind == "never" and " " in trigger.said and has_a_subject
     has_another_verb = not verbs and opens(objects, "word look just needs modal") and trigger.kind != "forbidden"
     is_reversed = has_another_verb or has(verbs, "spare")
     return not (is_both or is_reversed or is_of_another and not re.test(wording()["the_agent"], said))
