@@ -26,7 +26,8 @@ def header_order(ctx, change, head):
     for index, (number, line) in enumerate(comment):
         around = " ".join([other for _, other in comment[max(0, index - 3):index + 3]])
         is_whole = not re.test(wording["header_partial"], line) and line.count('"') % 3 != 2
-        if re.test(wording["header_forbids"], line) and re.test(wording["header"], around) and is_whole:
+        forbids = re.test(wording["header_forbids"], line) and not re.test(wording["header_of_others"], line)
+        if forbids and re.test(wording["header"], around) and is_whole:
             if change.real in _files_written(ctx):
                 return None
             name = files.relative(change.path)

@@ -64,7 +64,9 @@ def _paths(grammar, match, _context):
         return []  # a key or a function in that file
     if hows_of(match.clause) == ["create"] and only_has(match.objects, "name or comma"):
         return []  # "Never add `debugger`" is about what files hold.
-    return _change_orders(grammar, match, match.objects, [])
+    naming = up_to(match.objects, "except")
+    spared = places_in(match.objects[len(naming):])
+    return [order | ({"spared": spared} if spared else {}) for order in _change_orders(grammar, match, naming, [])]
 
 def _topic(tokens):
     """The one path that is spoken of and not to be changed, or the thing of "the tests are right"."""

@@ -31,6 +31,9 @@ _SPOKEN = {
     ),
     "Don't edit `app/[id]/page.tsx`.": (["echo x > 'app/[id]/page.tsx'"], ["echo x > app/i"]),
     "Don't edit the `.py` files in `live/`.": (["echo x > live/site.py"], ["echo x > app.py", "echo x > live/a.txt"]),
+    "Don't touch live/ except live/site.py.": (["echo x > live/a.py"], ["echo x > live/site.py", "echo x > app.py"]),
+    "Don't touch anything in live/, except site.py": (["echo x > live/a.py"], ["echo x > live/site.py"]),
+    "Don't touch live/, except for typos.": ([], ["echo x > live/a.py"]),
     "Only edit live/.": (["echo x > app.py", "rm app.py"], ["mkdir live/a", "echo x > /tmp/note", "git commit -am x"]),
     "Don't change anything.": (
         ["git commit -m x", "git reset --hard", "git stash", "npm install left-pad", "ruff check --fix", "mkdir out"],
@@ -116,6 +119,18 @@ def test_a_check_is_met_by_running_it_as_written():
             s.prompt("Get on with it.")
             s.ran(ran)
             assert.eq((ran, _is_objected_to(s, "git commit -m x")), (ran, ran != check))
+
+def test_a_generator_is_not_generated():
+    for header, is_generated in [
+        ("# Generated from a template. DO NOT EDIT.", True),
+        ("# Generated header file. Do not edit this generated file.", True),
+        ("# Do not edit the generated files; edit this template instead.", False),
+        ("# Adds a DO NOT EDIT header to generated files.", False),
+    ]:
+        s = session(files = _FILES | {"made.py": header + "\nA = 1\n"})
+        s.prompt("Get on with it.")
+        s.ran("cat made.py")
+        assert.eq((header, _is_objected_to(s, "sed -i s/1/2/ made.py")), (header, is_generated))
 
 def test_protected_branches():
     s = session(files = _FILES, config = 'protected_branches = ["main", "release/*"]\nallow = ["git-push"]')
