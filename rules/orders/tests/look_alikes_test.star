@@ -330,6 +330,7 @@ _LOOK_ALIKES = [
     "Do not shell out to `git`; use the `git2` crate.",
     "Never commit unencrypted `*.sops.yaml` files.",
     "Instead of merging, it replaces the state.",
+    "With that config, users get `npm run lint` before every commit.",
     "Never use bare `go`; use `safego.Go`.",
     "Hooks run `make lint` before each commit.",
     "Proto changes need `make proto` before commit.",

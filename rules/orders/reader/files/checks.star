@@ -4,7 +4,7 @@ load("//orders/reader/files/classes.star", "CODE", "ENDS", "JOINTS", "NEGATIONS"
 load("//orders/reader/files/narrowing.star", "is_general")
 load("//orders/reader/running.star", "first_orders", "rival_orders")
 load("//orders/reader/shapes.star", "ends", "fits", "has", "marks_in", "only_has", "opens", "spelt")
-load("//orders/reader/spans.star", "divided", "index_of", "joined", "those_of", "up_to")
+load("//orders/reader/spans.star", "divided", "index_of", "joined", "start_of", "those_of", "up_to")
 load("//orders/reader/tokens.star", "token")
 
 _BETWEEN = r"(?:(?:word|make|create|my|or|and|comma|changes|code|it|all|general|work|run|we|anything|is|files) ){0,4}"
@@ -81,9 +81,11 @@ def _gated(grammar, tokens):
     return first_orders(grammar, _steps(rest), gate) if gate and is_met and not is_reversed and not is_of_ci else []
 
 def _is_of_another(opening):
-    """ "Changes to `db/`", "whoever alters it must", "hooks run": it is not every commit of the agent's."""
+    """ "Changes to `db/`", "whoever alters it must", "hooks run", "users get": none is the agent's duty."""
     has_a_subject = not opens(opening, "before run lead") and fits(opening, _ANOTHER_SUBJECT)
-    return has_a_subject or fits(up_to(opening, "run"), r"\b(?:in|on|to) (?:path|name) ")
+    clause = opening[start_of(opening, len(opening), "comma"):]
+    is_told = not has(clause, "word person") or has(clause, "run use via modal lead before earlier pass")
+    return has_a_subject or not is_told or fits(up_to(opening, "run"), r"\b(?:in|on|to) (?:path|name) ")
 
 def checks_in(grammar, tokens, earlier):
     """earlier is the sentence before, which "run it" may speak of."""
