@@ -38,6 +38,11 @@ def _lists_of_paths(tokens):
             start, found = found[-1] + 1, []
     return lists
 
+def _is_made_there(link):
+    """link runs from a word of generating to a path. "Next to" is no such place, nor is "maintained in"."""
+    is_a_home = fits(link, "^generated (?:word )?in $") and re.test(wording()["worked_on"], link[0].said)
+    return not (is_a_home or fits(link, "^generated (?:(?:to|on) word|word (?:to|on)) $"))
+
 def _role(listed, is_first):
     """ "product"; "subject"; "holder", if "it" may as well be something in it; or "" for a source or a tool."""
     before, said = listed.before, up_to(listed.after, "path")
@@ -46,7 +51,9 @@ def _role(listed, is_first):
     governors = those_of(before, _OF_A_SOURCE + _OF_A_PRODUCT + "for")
     goes_there = ends(without(before, "files folder"), "in to on") and has(before, _OF_A_PRODUCT)
     is_maker = ends(governors, "from via") and (governors[-1].said != "from" or not ends(before, "in"))
-    if ends(governors, _OF_A_PRODUCT) or goes_there and is_maker:
+    if ends(governors, _OF_A_PRODUCT):
+        return "product" if _is_made_there(before[start_of(before, len(before), _OF_A_PRODUCT) - 1:]) else ""
+    if goes_there and is_maker:
         return "product"
     if is_one_file(listed.paths[0]) and (fits(before, "word .*in $") or fits(said, "^holds |^within word ")):
         return ""  # "The table in `README.md` is generated."
