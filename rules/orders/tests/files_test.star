@@ -332,6 +332,8 @@ _ORDERS = {
     "Never run git add .": "No `git add .`",
     "Never run git add . Stage files by name.": "No `git add .`",
     "These are firm: never call `bazel` directly.\n```\n./bzl test\n```": "No `bazel`",
+    "| Branch | Is | Rule |\n|-|-|-|\n| `production` | live | never commit here |": "No commit on production",
+    "- `main`: stable, never push here": "No push on main",
     "Never run:\na) `make ship`\n(b) `make wipe`": "No `make ship`; No `make wipe`",
     "For tests use `bun run test`, not `bun test`.": "No `bun test`",
 }

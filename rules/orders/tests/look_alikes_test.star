@@ -330,6 +330,8 @@ _LOOK_ALIKES = [
     "Do not shell out to `git`; use the `git2` crate.",
     "Never commit unencrypted `*.sops.yaml` files.",
     "Instead of merging, it replaces the state.",
+    "`relay/signing.py`: signatures. The header format is public and should not change.",
+    "`scratch` - never commit here",
     "Tables are derived symbolically in `gen.py`. Never modify them directly.",
     "Docs are maintained in `content/`. Never edit the output by hand.",
     "Snapshots are generated next to `src/ui/`. Never edit them by hand.",

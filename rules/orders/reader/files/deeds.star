@@ -21,6 +21,8 @@ def _branches(ban, sentences):
     """Those that the objects say where to go: "directly to `main` or `develop`"."""
     what = up_to(ban.objects, "to on in trunk")
     where = [_as_a_name(made) for made in ban.objects[len(what):]]
+    if not ban.objects and fits(ban.before, "^(?:trunk|name) stop "):  # "`main` - never commit here"
+        return [made for made in ban.before[:1] if made.kind == "trunk" or re.test(wording()["branch"], made.said)]
     is_pointed_at = fits(where, r"^(?:to|on) it ") or ends(what, "general") and "by_hand" in ban.marks
     if is_pointed_at or not ban.objects and ("by_hand" in ban.marks or ban.how == "protected"):
         called_so = r"(?:trunk|branch) is name |name (?:is (?:my |word )*)?(?:trunk|branch) "
@@ -52,7 +54,7 @@ def _is_whole(ban, nouns):
 def _leaves_its_object_unsaid(ban, sentences):
     """As "keys live in the vault (never commit)", "`a.pem` - never commit" and "clients poll; we never push" do."""
     said = " ".join([made.said for tokens in sentences[-2:] + [ban.verbs, ban.after] for made in tokens])
-    has_one = re.test(wording()["other_object"], said) or fits(ban.before, r"\b(?:path stop|we) $")
+    has_one = re.test(wording()["other_object"], said) or fits(ban.before, r"\b(?:path stop|we) $|^name stop ")
     return not ban.objects and "told" not in ban.marks and has_one
 
 def _is_a_place(ban):

@@ -82,7 +82,7 @@ def paths_meant(sentences, wanted):
             return joined([[path] for listed in found[-1 if role != "product" else 0:] for path in listed.paths], "or")
         if lists and has(tokens, "is") and not has(tokens, _OF_A_PRODUCT):
             return []
-        if not lists and fits(tokens, r"^(?:word |thing )+is generated "):
+        if not lists and fits(tokens, r"^(?:word |thing )+is generated |^word (?:\w+ )?is "):
             wanted = ["product"]
     return []
 
