@@ -21,6 +21,11 @@ def _serves(ctx, command, wanted):
     check = check_of(ctx, command)
     return does(ctx, command, wanted[1:]) or bool(check) and not check.kinds  # `make check` may be anything.
 
+def _ran_as_written(ctx, commands, wanted):
+    """Quotes and wrappers can keep a command from fitting its own words."""
+    ran = [command.argv for command in commands]
+    return any([own.argv in ran for own in analyse(ctx, wanted, "posix", ctx.cwd).commands[-1:]])
+
 def _commands_since(ctx, write):
     """The record has a call's writes after its command, so a formatter's own run is looked for too."""
     return [
@@ -41,7 +46,5 @@ def has_run(ctx, any_of, earlier):
         return True  # The record has only the start of that one.
     commands = earlier + [command for said in recent for command in analyse(ctx, said, "posix", ctx.cwd).commands]
     commands += [inner for command in commands for inner in command.inner]
-    as_written = [analyse(ctx, wanted, "posix", ctx.cwd).commands[-1:] for wanted in any_of]
-    if any([command.argv == own.argv for last in as_written for own in last for command in commands]):
-        return True
-    return any([_serves(ctx, command, wanted) for command in commands if command.argv for wanted in any_of])
+    is_served = any([_serves(ctx, command, wanted) for command in commands if command.argv for wanted in any_of])
+    return is_served or any([_ran_as_written(ctx, commands, wanted) for wanted in any_of])
