@@ -70,6 +70,7 @@ _WRITTEN = {
     "Never edit `live/`.\n\nThe exception is `site.py`.": (["echo x > live/new.py"], ["echo x > live/site.py"]),
     "Only edit files in `live/`.": (["echo x > app.py"], ["echo x > live/site.py", "echo x > /tmp/x", "make"]),
     "Use `jj` for version control and don't run `git` commands.": (["git fetch"], ["jj git fetch"]),
+    "Never run `make e2e`.\n\nFor one page: `make e2e PAGE=cart`": (["make e2e"], ["make e2e PAGE=cart"]),
     "Never rebase.": (["git rebase main"], ["git rebase --abort"]),
     "Never edit `dist/`.": (["echo x > dist/out.js"], ["rm -rf dist", "cp app.py dist/"]),
     "Never edit `live/` by hand.": (["sed -i s/1/2/ live/site.py"], ["./gen > live/site.py", "npm run build"]),

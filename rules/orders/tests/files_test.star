@@ -1,6 +1,9 @@
 """What the reader makes of a passage of an instruction file, as `focus-guard orders` shows it."""
 
 _ORDERS = {
+    "Stop using `yarn`.": "No `yarn`",
+    "No destructive commands: `git clean`": "No `git clean`",
+    "Git: never push.": "No push",
     "- **NEVER** run: `make ship`, `make wipe`": "No `make ship`; No `make wipe`",
     "### Forbidden commands\nThese lose work:\n- `git reset --hard` - there is no way back": "No `git reset --hard`",
     "## Commands you should never run\n```\nmake ship\n```": "No `make ship`",

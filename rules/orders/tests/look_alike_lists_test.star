@@ -1,6 +1,10 @@
 """Headings, lists, tables and blocks of code in instruction files that only look like an order."""
 
 _LOOK_ALIKES = [
+    "```sh\nmake -k test  # don't stop at the first error\n```",
+    "| Check | If it fails |\n|--|--|\n| `git fetch origin` | Stop: report it |",
+    "## Edge cases\n- **No `docker`**: use the fake store",
+    "| 错误 | 修复 |\n|--|--|\n| `no such module` | 补上依赖 |",
     "---\npaths:\n  - '**/*.go'\n---\nNever use yarn.",
     "Do not edit:\n- `cases/` - fixtures (except for new ones)\n- `go.mod` - only change when adding a library",
     "## Windows - do not modify\n- `gen/`",

@@ -377,6 +377,12 @@ _LOOK_ALIKES = [
     "Schema edits only: run `npm run db:check` before committing.",
     "涉及表结构的改动，推送前必须运行 `alembic check`。",
     "**Do I have to run `make generate` before every commit?**\nNo.",
+    "- [ ] No type errors: `npm run typecheck`",
+    "No open advisories (cargo audit passes)",
+    "No class components in new or changed `.tsx` files",
+    "### Scratch Notebooks (never commit)",
+    "Keep the lock file in CI - use `npm ci`, never `npm install`.",
+    "Do not run Jest AND Karma side by side unless you have a reason.",
 ]
 
 def test_a_look_alike_is_no_order():

@@ -87,8 +87,8 @@ def _reached(items, is_listed):
     return [made for joint, item in items for made in [token(joint)] + item][1:]
 
 def _is_one_more_noun(objects, item):
-    """ "Never mention it in commits or PRs" forbids no pull request."""
-    is_noun = opens(item, "deed") and re.test(wording()["deed_noun"], item[0].said)
+    """ "Never mention it in commits or PRs" forbids no pull request, nor "in new or changed files" a change."""
+    is_noun = opens(item, "deed") and re.test(wording()["deed_noun"], item[0].said) or item[0].said.endswith("ed")
     return objects and (is_noun or fits(item, "^deed $") and fits(objects, r"\bin |\b(?:to|on) .*deed $"))
 
 def _predicates(scope):
@@ -139,8 +139,8 @@ def _with_implied_verb(trigger, verbs, objects, before):
     return (edit if is_listed or opens(objects, "changes") else []), objects
 
 def _bans(scope, trigger, before, after):
-    scope = _reached(_items(_in_order(scope)), has(scope, "stop"))
-    limit = _limit(scope, after)
+    whole, scope = scope, _reached(_items(_in_order(scope)), has(scope, "stop"))
+    limit = _limit(scope, after) or [made for made in whole if made.said.lower() == "unless"]
     is_exception = fits(limit, r"^(?:except|without) ") and only_has(limit[1:], CODE + WHOLES + JOINTS + "in is stop")
     spared = those_of(limit, CODE) if is_exception else []
     if limit and not spared and not is_general(limit):

@@ -36,6 +36,8 @@ def _doubt_of_verb(ban, before, made):
     """How far the words before a command leave open whether it is what they forbid."""
     if ends(before, "from in for to on see as") or has(before, "is wh just only") or fits(before, "word .*run $"):
         return CASE
+    if ban.how == "no" and fits(ban.verbs + before, "word (?:such|via) $"):
+        return CASE  # "No type errors: `tsc`" says how to find out.
     is_bare = not ban.verbs and (only_has(before, WHOLES) or ends(before, "such via"))
     if is_bare or has(ban.verbs, "run use do pass") or _is_flag(made) and has(ban.verbs, "create work"):
         is_of_some = before and not ends(before, "such via") or ends(before, "via") and has(before, "word")

@@ -54,7 +54,8 @@ def _is_whole(ban, nouns):
 def _leaves_its_object_unsaid(ban, sentences):
     """As "keys live in the vault (never commit)", "`a.pem` - never commit" and "clients poll; we never push" do."""
     said = " ".join([made.said for tokens in sentences[-2:] + [ban.verbs, ban.after] for made in tokens])
-    has_one = re.test(wording()["other_object"], said) or fits(ban.before, r"\b(?:path stop|we) $|^name stop ")
+    is_of_a_label = fits(ban.before, r"\b(?:path stop|we) $|^name stop |^(?:word )+(?:deed |files |thing )?stop $")
+    has_one = re.test(wording()["other_object"], said) or is_of_a_label
     return not ban.objects and "told" not in ban.marks and has_one
 
 def _is_a_place(ban):

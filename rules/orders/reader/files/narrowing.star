@@ -10,6 +10,7 @@ load(
     "CONDITIONS",
     "ENDS",
     "JOINTS",
+    "NEGATIONS",
     "PREPOSITIONS",
     "VERBS",
     "WHOLES",
@@ -72,6 +73,8 @@ def case_before(grammar, before):
         condition = clause if sets_a_case else clause[index_of(clause, "if when"):]
         if condition and not is_general(condition):
             found = max(found, TOPIC if ends(before, "stop") and not sets_a_case else CASE)
+        elif has(clause, "in for") and not is_general(up_to(clause[index_of(clause, "in for"):], NEGATIONS + "nor")):
+            found = max(found, TOPIC)  # "Use `npm ci` in CI, never `npm install`"
     if fits(before, "^command stop ") and before[0].said.startswith("-"):
         return CASE  # It says what a flag does.
     if len(label) < min(5, len(before)) and not has(label, CODE):
