@@ -34,9 +34,14 @@ def _without_run(program, words):
 def operands_of(command):
     return _without_run(command.name, [word for word in command.options.words if "=" not in word[1:] or "==" in word])
 
+def _lies_elsewhere(given, program):
+    """`dev/run-tests` is not `python/run-tests`."""
+    folders = [path.replace("\\", "/").split("/")[-2:-1] for path in (given, program)]
+    return all([folder not in ([], ["."], [".."]) for folder in folders]) and folders[0] != folders[1]
+
 def _is_program(command, program):
     if program.startswith("-") or shell.like(program.rpartition("/")[2], [command.name, command.program]):
-        return True
+        return not _lies_elsewhere(command.argv[0], program)
     is_script = "." in program and command.spec.get("runs") == "script"
     return is_script and shell.like("*" + program.removeprefix("./"), command.argv[1:3])
 

@@ -71,6 +71,8 @@ _WRITTEN = {
     "Only edit files in `live/`.": (["echo x > app.py"], ["echo x > live/site.py", "echo x > /tmp/x", "make"]),
     "Use `jj` for version control and don't run `git` commands.": (["git fetch"], ["jj git fetch"]),
     "Never run `make e2e`.\n\nFor one page: `make e2e PAGE=cart`": (["make e2e"], ["make e2e PAGE=cart"]),
+    "Do not run `ci/check.sh`.": (["./ci/check.sh", "cd ci && ./check.sh"], ["web/check.sh"]),
+    "Never edit `live`.": (["echo x > live/site.py"], ["echo x > app.py"]),
     "Never rebase.": (["git rebase main"], ["git rebase --abort"]),
     "Never edit `dist/`.": (["echo x > dist/out.js"], ["rm -rf dist", "cp app.py dist/"]),
     "Never edit `live/` by hand.": (["sed -i s/1/2/ live/site.py"], ["./gen > live/site.py", "npm run build"]),

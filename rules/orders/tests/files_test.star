@@ -1,6 +1,8 @@
 """What the reader makes of a passage of an instruction file, as `focus-guard orders` shows it."""
 
 _ORDERS = {
+    "No `sudo`.": "No `sudo`",
+    "Never edit `vendor`.": "Do not change `vendor`",
     "Stop using `yarn`.": "No `yarn`",
     "No destructive commands: `git clean`": "No `git clean`",
     "Git: never push.": "No push",

@@ -1,6 +1,8 @@
 """Headings, lists, tables and blocks of code in instruction files that only look like an order."""
 
 _LOOK_ALIKES = [
+    "## Messages\nGood:\n\n> The lock is stale. Do not edit `app.lock`; run the tool again.",
+    "| Code | Message |\n|--|--|\n| SH101 | Do not use `sudo` |",
     "```sh\nmake -k test  # don't stop at the first error\n```",
     "| Check | If it fails |\n|--|--|\n| `git fetch origin` | Stop: report it |",
     "## Edge cases\n- **No `docker`**: use the fake store",

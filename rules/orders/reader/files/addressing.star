@@ -1,7 +1,7 @@
 """Whether a negation in an instruction file speaks to the agent, or of something else."""
 
 load("//orders/reader/files/classes.star", "CODE", "CONDITIONS", "ENDS", "JOINTS", "NEGATIONS", "PREPOSITIONS", "VERBS")
-load("//orders/reader/shapes.star", "ends", "fits", "has", "is_code_list", "only_has", "opens")
+load("//orders/reader/shapes.star", "ends", "fits", "has", "is_code_list", "marks_in", "only_has", "opens")
 load("//orders/reader/spans.star", "divided", "index_past", "start_of", "up_to", "without")
 
 _IDLE = "lead modal we just no only general on in within"
@@ -30,7 +30,9 @@ def speaks_to_the_agent(tokens, index):
     return is_idle and not (describes and opens(tokens[index + 1:], VERBS) and trigger.said.lower()[:2] != "do")
 
 def only_describes(trigger, rest):
-    """ "Never commits" is said of a program, and so is a "may not" with no subject."""
+    """ "Never commits" is said of a program, as are "is never run" (unless "by hand") and a bare "may not"."""
+    if trigger.said.lower() in ("is never", "are never"):
+        return "by_hand" not in marks_in([trigger] + up_to(rest, ENDS))
     if trigger.said.lower() == "may not":
         return "filler" not in trigger.marks
     return trigger.said.lower() == "never" and opens(rest, "deed use") and re.test(r"^\w+[^s]s$", rest[0].said)
@@ -43,6 +45,8 @@ def is_addressed(before):
     clauses = divided(before[start_of(before, len(before), "stop because"):], "comma")
     main = ([clause for clause in clauses if not opens(clause, PREPOSITIONS + CONDITIONS)] + [[]])[0]
     if opens(main, "we") and not has(main, "use run" if ends(before, "and") else "use run via"):
+        return False
+    if fits(main, "^general use "):  # "The shell uses"
         return False
     main = [made for made in main[index_past(main, _IDLE):] if not is_adverb(made)]
     is_imperative = opens(main, VERBS + NEGATIONS + "no nor look leave changes") or fits(main, "^(?:word|thing) via ")

@@ -217,7 +217,7 @@ def _bans_of(tokens, earlier):
     found, negations, verdicts = [], (NEGATIONS + "no nor").split(), VERDICTS.split()
     for index, made in enumerate(tokens):
         if made.kind in verdicts:
-            found += _judged(tokens, index)
+            found += [] if only_describes(made, tokens[index + 1:]) else _judged(tokens, index)
         elif made.kind in negations:
             clause = tokens[start_of(tokens, index, ENDS + "comma"):index]
             is_undone = made.kind == "nor" and has(clause, NEGATIONS)  # "Don't use X instead of Y"

@@ -85,12 +85,13 @@ def _is_told(ban, earlier, order):
         return False  # "Write `set`, not `export`", "it's npm, never NPM"
     if ban.verbs or ban.how not in ("no", "nor"):
         return True
-    if ban.how == "no" and (opens(ban.before, "command path") or _lists_features(ban)):
-        return bool(rivals_of(command.partition(" ")[0]))  # "`make test` - fast, no Docker"
-    if ban.how == "no":
-        return " " in command or not ban.before or has(ban.before, "tool command lead use no deed not never")
     tools = [made.said.lower() for made in those_of(said + earlier, "tool") if made not in ban.objects]
-    return has(said, CODE) and has(said, "use via run modal command stop") or set(rivals_of(command)) & set(tools)
+    has_a_rival = set(rivals_of(command.partition(" ")[0])) & set(tools)
+    if ban.how == "no":  # "No Node" and "`make test` - fast, no Docker" say what is not needed.
+        is_an_act = " " in command or not command or re.test(wording()["no_part"], command) and not ban.before
+        return has_a_rival or is_an_act and not (opens(ban.before, "command path") or _lists_features(ban))
+    is_in_code = ends(those_of(said, CODE), "name") and re.test("[A-Z_]", those_of(said, CODE)[-1].said)
+    return has(said, CODE) and has(said, "use via run modal command stop") and not is_in_code or has_a_rival
 
 def _is_a_plain_word(grammar, ban, made, said):
     return said in grammar.wording["plain_programs"] or made.kind == "name" and not has(ban.verbs, "run")

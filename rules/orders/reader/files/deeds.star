@@ -49,7 +49,8 @@ def _is_whole(ban, nouns):
         return False
     if ban.how == "never" and ends(ban.before, "comma") and "told" not in ban.marks and not is_addressed(ban.before):
         return False  # "Repositories only flush, never commit."
-    return is_plain and not is_of_one_tool and not narrowing(tail) and not fits(nouns, "my branch")
+    is_narrow = narrowing(tail) or ends(tail, "to on")  # "To either" has lost its last word.
+    return is_plain and not is_of_one_tool and not is_narrow and not fits(nouns, "my branch")
 
 def _leaves_its_object_unsaid(ban, sentences):
     """As "keys live in the vault (never commit)", "`a.pem` - never commit" and "clients poll; we never push" do."""

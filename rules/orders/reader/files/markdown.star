@@ -32,7 +32,7 @@ def _row(header, line):
     """Each (text, column): the cells that are called wrong, or else the row as a sentence about its first cell."""
     pairs = sorted(zip(header, _cells(line)), key = lambda pair: not _holds_products(*pair))
     wrong = [pair for pair in pairs if re.test(wording()["wrong_column"], pair[0])]
-    if wrong and re.test(wording()["switches"], " ".join(header)):
+    if wrong and re.test(wording()["switches"], " ".join(header)) or re.test(wording()["rule_code"], _cells(line)[0]):
         return []
 
     # The right command may hold the words of the wrong one beside it.

@@ -37,7 +37,8 @@ def _naming(ban, phrase, is_generated):
             return []
         names, after = names + after[:end], after[end:]
     stray = up_to(after, PREPOSITIONS)
-    if ends(before, "from via for see as") or narrowing(after[len(stray):]) and not is_generated:
+    is_of_another = has(before, "person") or ends(before, "from via for see as")  # "the user's `db/`"
+    if is_of_another or narrowing(after[len(stray):]) and not is_generated:
         return []
     is_of_a_purpose = fits(before, r"\w to (?:word|make|pass|fix|spare|work) ")  # "Don't bend code to suit tests"
     if is_of_a_purpose or names[0].value == "tests" and ends(before, "word"):  # "failing tests"
@@ -51,11 +52,18 @@ def _naming(ban, phrase, is_generated):
     is_example = ends(before, "such") and (is_generated or is_a_folder or ends(nouns, WHOLES + "thing"))
     return names if is_example or _is_all_of_it(ban, nouns, names[-1]) else []
 
+def _may_be_there(grammar, term):
+    """A bare word, such as `width`, is a name in the code unless it is on disk."""
+    is_named_like_one = re.test(wording()["bare_file"], term) or re.test(wording()["sure_path"], term)
+    return is_named_like_one or not re.test(r"^[\w-]+$", term) or files.stat(grammar.file.folder + "/" + term)
+
 def _orders(grammar, ban, naming, is_generated, by_hand):
     orders, is_editing = [], has(ban.verbs, "edit update fix") and not has(ban.verbs, "create write")
     for place in places_in([made for made in naming if ban.how != "appendonly" or not is_one_file(made)]):
         if ban.how == "appendonly" and not may_grow(grammar, place, []):
             continue  # "`src/events/` - append-only" says what its code does.
+        if not all([_may_be_there(grammar, term) for term in place]):
+            continue
         if by_hand and len(place) == 1 and re.test(wording()["language"], place[0]):
             continue  # "Never edit the `.s` files by hand" means the generated ones, which their headers tell apart.
         place = ["./" + place[0]] if "rooted" in ban.marks and re.test(r"^[\w-][\w.-]*/?$", " ".join(place)) else place

@@ -77,7 +77,8 @@ def paths_meant(sentences, wanted):
             return tokens[-1:]
         lists = _lists_of_paths(tokens)
         roles = [_role(listed, index == 0) for index, listed in enumerate(lists)]
-        for role in [role for role in wanted if role in roles]:
+        is_alone = len([listed for listed in lists if not ends(listed.before, _OF_A_SOURCE)]) == 1
+        for role in [role for role in wanted if role in roles and (role != "holder" or is_alone)]:
             found = [listed for listed, its in zip(lists, roles) if its == role]
             return joined([[path] for listed in found[-1 if role != "product" else 0:] for path in listed.paths], "or")
         if lists and has(tokens, "is") and not has(tokens, _OF_A_PRODUCT):
