@@ -19,8 +19,9 @@ def own_commands(ctx, call):
 def _spellings(word):
     return "|".join([word] + [same for same in known()["spellings"] if set(word.split("|")) & set(same.split("|"))])
 
-def _has_flag(command, flag):
-    choices = _spellings(flag).split("|")
+def _has_flag(command, flag, is_alone):
+    """A flag that is banned alone has its short form only in git: elsewhere `-f` is often a file."""
+    choices = (flag if is_alone and command.name != "git" else _spellings(flag)).split("|")
     if [word for word in command.argv[1:] if word in choices or word.partition("=")[0] in choices]:
         return True
     is_cluster = re.test(r"^-[A-Za-z]{2,4}$", flag)
@@ -55,17 +56,22 @@ def fits(command, pattern):
     if not _is_program(command, words[0]):
         return False
     wanted = words if words[0].startswith("-") else _without_run(command.name, words[1:])
-    is_ordered = wanted and not wanted[0].startswith("-") and not shell.like(known()["many_targets"], command.name)
-    if is_ordered and not _has_operand(operands_of(command)[:1], wanted[0]):
+    tasks = operands_of(command)[:None if shell.like(known()["many_targets"], command.name) else 1]
+    if wanted and not wanted[0].startswith("-") and "=" not in wanted[0] and not _has_operand(tasks, wanted[0]):
         return False
-    given = command.argv[1:]
-    return all([_has_flag(command, word) if word[0] == "-" else _has_operand(given, word) for word in wanted])
+    given, is_alone = command.argv[1:], words[0].startswith("-")
+    return all([_has_flag(command, word, is_alone) if word[0] == "-" else _has_operand(given, word) for word in wanted])
 
 def fits_any(command, patterns):
     return any([fits(command, pattern) for pattern in patterns])
 
 def _names_a_package(command):
     return any([word != "install" and not word.startswith(".") for word in operands_of(command)[1:]])
+
+def _takes_files(ctx, command):
+    """`pytest deploy` and `mkdir deploy` name a folder."""
+    has_tasks = shell.like(known()["many_targets"], command.name) or "subcommands" in command.spec
+    return not has_tasks and ("writes" in command.spec or _check_of(ctx, command))
 
 def does(ctx, command, thing_id):
     """Whether a command does the deed, or runs the thing."""
@@ -75,7 +81,9 @@ def does(ctx, command, thing_id):
     if "check" in thing:
         check = _check_of(ctx, command)
         return bool(check) and thing["check"] in check.kinds
-    return fits_any(command, thing.get("commands", []))
+    if not fits_any(command, thing.get("commands", [])) or fits_any(command, thing.get("but", [])):
+        return False
+    return not (thing["commands"][0].startswith("* ") and _takes_files(ctx, command))
 
 def acts(command):
     """It does more than look, ask for help or make a dry run."""
@@ -99,6 +107,10 @@ def _is_the_alternative(command, order):
             return True
     return False
 
+def _is_only_its_like(command, order):
+    """To ban `npx` is not to ban `bunx`, though they share a row. `pip3` and `mvnw` are the program itself."""
+    return command.name == order["command"] and not command.program.startswith(command.name)
+
 def is_forbidden(ctx, command, order):
     """By an order of the kind "run", whatever the branch."""
     if command.name == "git" and command.options.has(known()["backing_out"]):
@@ -106,6 +118,8 @@ def is_forbidden(ctx, command, order):
     if "thing" in order:
         return does(ctx, command, order["thing"])
     if not fits(command, order["command"]) or order.get("installing") and not does(ctx, command, "install"):
+        return False
+    if _is_only_its_like(command, order):
         return False
     if order.get("installing") and command.options.has("-g --global"):
         return False  # That is how the right tool gets there.

@@ -96,6 +96,8 @@ def _fits(term, folder, path, any_depth, may_be_suffix):
         rooted = "" if any_depth and "/" not in _named(term) else _rooted(term, folder)
         if rooted:
             return files.match([_literal(rooted), _literal(rooted) + "/**"], path.lower())
+        if shell.like(known()["also_source"], _named(term)) and "/src/" in "/" + relative:
+            return False
         is_suffix = re.test(r"^\.[\w.]+$", term) and may_be_suffix
         globs = ["**/" + ("*" if is_suffix else "") + _literal(_named(term))]
     return relative != "" and files.match(globs + [glob + "/**" for glob in globs], relative)

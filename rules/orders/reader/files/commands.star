@@ -91,7 +91,8 @@ def _is_told(ban, earlier, order):
         is_an_act = " " in command or not command or re.test(wording()["no_part"], command) and not ban.before
         return has_a_rival or is_an_act and not (opens(ban.before, "command path") or _lists_features(ban))
     is_in_code = ends(those_of(said, CODE), "name") and re.test("[A-Z_]", those_of(said, CODE)[-1].said)
-    return has(said, CODE) and has(said, "use via run modal command stop") and not is_in_code or has_a_rival
+    ways = "use via run" if re.test(wording()["also_in_code"], command) else "use via run modal command stop"
+    return has(said, CODE) and has(said, ways) and not is_in_code or has_a_rival
 
 def _is_a_plain_word(grammar, ban, made, said):
     return said in grammar.wording["plain_programs"] or made.kind == "name" and not has(ban.verbs, "run")
