@@ -1,7 +1,7 @@
 """Whether a change to a file breaks an order of the kind "change" or "nothing"."""
 
 load("//orders/breach/lifting.star", "later_than", "names_path", "opens", "places_of")
-load("//orders/breach/places.star", "is_document", "is_scratch", "lies_in", "reaches")
+load("//orders/breach/places.star", "is_document", "is_scratch", "lies_in", "place_meant", "reaches")
 
 _files_written = lazy("//base/history.star", "files_written")
 _is_sessions_own = lazy("//undo/changes.star", "is_sessions_own")
@@ -19,7 +19,7 @@ def _is_upkeep(change, order):
     return not is_meant and shell.known(change.real) and checkpoint.is_ignored(change.real)
 
 def breaks_place(ctx, change, order, asks):
-    place, folder = order["place"], order["folder"]
+    place, folder = place_meant(order), order["folder"]
     if change.how not in order["hows"] or order["by_hand"] and not change.by_hand or not reaches(place, folder, change):
         return False
     is_excepted = any([lies_in(spared, folder, change.path, any_depth = True) for spared in order.get("spared", [])])

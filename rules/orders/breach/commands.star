@@ -44,11 +44,20 @@ def _is_program(command, program):
     if program.startswith("-") or shell.like(program.rpartition("/")[2], [command.name, command.program]):
         return not _lies_elsewhere(command.argv[0], program)
     is_script = "." in program and command.spec.get("runs") == "script"
-    return is_script and shell.like("*" + program.removeprefix("./"), command.argv[1:3])
+    return is_script and shell.like("{0}|*/{0}".format(program.removeprefix("./")), command.argv[1:3])
 
 def _has_operand(words, wanted):
     choices = _spellings(wanted.strip("'\"").rstrip("/") or wanted)
     return shell.like(choices, [word.rstrip("/") or word for word in words])
+
+def _has_another_subcommand(command, wanted):
+    """`docker compose run app up` is not `docker compose up`. What follows a flag may be its value."""
+    takes_lists = command.name == "git" or shell.like([known()["managers"], known()["many_targets"]], command.name)
+    words = command.argv
+    if takes_lists or len(wanted) < 2 or wanted[0] not in words or wanted[1] not in words or wanted[1][0] == "-":
+        return False
+    between = words[words.index(wanted[0]):words.index(wanted[1])]
+    return any([before[0] != "-" and word[:1].isalpha() for before, word in zip(between, between[1:]) if before])
 
 def fits(command, pattern):
     """pattern is a program with some of its words, or a flag alone."""
@@ -58,6 +67,8 @@ def fits(command, pattern):
     wanted = words if words[0].startswith("-") else _without_run(command.name, words[1:])
     tasks = operands_of(command)[:None if shell.like(known()["many_targets"], command.name) else 1]
     if wanted and not wanted[0].startswith("-") and "=" not in wanted[0] and not _has_operand(tasks, wanted[0]):
+        return False
+    if _has_another_subcommand(command, wanted):
         return False
     given, is_alone = command.argv[1:], words[0].startswith("-")
     return all([_has_flag(command, word, is_alone) if word[0] == "-" else _has_operand(given, word) for word in wanted])

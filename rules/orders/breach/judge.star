@@ -13,6 +13,7 @@ _breaks_place = lazy("//orders/breach/changes.star", "breaks_place")
 _changes_of = lazy("//orders/breach/places.star", "changes_of")
 _is_scratch = lazy("//orders/breach/places.star", "is_scratch")
 _lies_in = lazy("//orders/breach/places.star", "lies_in")
+_place_meant = lazy("//orders/breach/places.star", "place_meant")
 _files_committed = lazy("//orders/breach/commits.star", "files_committed")
 _session_steps = lazy("//base/record.star", "session_steps")
 _has_run = lazy("//orders/breach/first.star", "has_run")
@@ -91,7 +92,7 @@ def _commit(ctx, seen, order, asks):
         wanted = [name for ask in _later_than(order, asks) if "@commit" in ask["runs"] for name in ask["names"]]
         for file in _files_committed(seen.commands, command):
             path, folder = in_workspace(ctx, file.path), order["folder"]
-            is_added = _lies_in(order["place"], folder, path) and files.stat(file.path)
+            is_added = _lies_in(_place_meant(order), folder, path) and files.stat(file.path)
             if is_added and not _names_path(wanted, folder, path):
                 return files.relative(file.path)
     return ""

@@ -96,8 +96,6 @@ def _fits(term, folder, path, any_depth, may_be_suffix):
         rooted = "" if any_depth and "/" not in _named(term) else _rooted(term, folder)
         if rooted:
             return files.match([_literal(rooted), _literal(rooted) + "/**"], path.lower())
-        if shell.like(known()["also_source"], _named(term)) and "/src/" in "/" + relative:
-            return False
         is_suffix = re.test(r"^\.[\w.]+$", term) and may_be_suffix
         globs = ["**/" + ("*" if is_suffix else "") + _literal(_named(term))]
     return relative != "" and files.match(globs + [glob + "/**" for glob in globs], relative)
@@ -105,6 +103,12 @@ def _fits(term, folder, path, any_depth, may_be_suffix):
 def lies_in(place, folder, path, any_depth = False):
     """A name without a slash means the one in folder, if there is one, unless any_depth is set."""
     return all([_fits(term, folder, path, any_depth or len(place) > 1, not any_depth) for term in place])
+
+def place_meant(order):
+    """A file's `lib/` is the one beside it, even before that is built, and not every folder of so common a name."""
+    place = order["place"]
+    is_common = "file" in order and len(place) == 1 and re.test(known()["common_name"], place[0])
+    return ["./" + place[0]] if is_common else place
 
 def reaches(place, folder, change, any_depth = False):
     """Whether a change is in the place, or takes away a folder that holds it."""

@@ -24,8 +24,16 @@ def _is_for_all_work(order, headings):
     is_general = all([re.test(wording()["all_work"], said) for said in titles])
     return is_general or re.test(wording()["every_time"], order["said"])
 
+def _in_its_folder(grammar, order, folder):
+    """Under "`packages/sdk/`", `src/` is that package's, if it has one."""
+    path = folder + "/" + order["place"][0]
+    is_there = folder and len(order["place"]) == 1 and files.stat(grammar.file.folder + "/" + path)
+    return order | {"place": [path]} if is_there else order
+
 def _placed(grammar, order, headings):
     """A check for some changes, as in "Python changes: run `ruff`", is dropped unless a folder tells which they are."""
+    if "place" in order:
+        return [_in_its_folder(grammar, order, _folder_named(grammar, headings[::-1]))]
     label = re.search(wording()["part_label"], order["said"])
     folder = _folder_named(grammar, ([label[0]] if label else []) + headings[::-1]) if _is_routine(order) else ""
     if folder:
