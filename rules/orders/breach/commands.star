@@ -122,6 +122,10 @@ def _is_only_its_like(command, order):
     """To ban `npx` is not to ban `bunx`, though they share a row. `pip3` and `mvnw` are the program itself."""
     return command.name == order["command"] and not command.program.startswith(command.name)
 
+def _is_a_script_of_that_name(command, order):
+    """`bun run test` is not `bun test`, which is Bun's own."""
+    return order["command"] in known()["built_in"] and command.argv[1:2] == ["run"]
+
 def is_forbidden(ctx, command, order):
     """By an order of the kind "run", whatever the branch."""
     if command.name == "git" and command.options.has(known()["backing_out"]):
@@ -130,7 +134,7 @@ def is_forbidden(ctx, command, order):
         return does(ctx, command, order["thing"])
     if not fits(command, order["command"]) or order.get("installing") and not does(ctx, command, "install"):
         return False
-    if _is_only_its_like(command, order):
+    if _is_only_its_like(command, order) or _is_a_script_of_that_name(command, order):
         return False
     if order.get("installing") and command.options.has("-g --global"):
         return False  # That is how the right tool gets there.

@@ -85,6 +85,8 @@ _WRITTEN = {
     "Never touch migrations.": (["echo x > db/migrate/1.rb"], ["echo x > cmd/migrate/main.go"]),
     "Never run `train.py`.": (["python train.py", "python ./train.py"], ["python pretrain.py"]),
     "Never run `docker compose up`.": (["docker compose -f a.yml up"], ["docker compose run app migrate up"]),
+    "Do not run `bun test`.": (["bun test"], ["bun run test"]),
+    "Never run `bazel clean`, with or without `--async`.": (["bazel clean --async"], ["bazel info"]),
     "Never rebase.": (["git rebase main"], ["git rebase --abort"]),
     "Never edit `dist/`.": (["echo x > dist/out.js"], ["rm -rf dist", "cp app.py dist/"]),
     "Never edit `live/` by hand.": (["sed -i s/1/2/ live/site.py"], ["./gen > live/site.py", "npm run build"]),

@@ -1,6 +1,10 @@
 """Headings, lists, tables and blocks of code in instruction files that only look like an order."""
 
 _LOOK_ALIKES = [
+    "| Command | Works offline |\n|--|--|\n| `npm ci` | ❌ |",
+    "### Server not starting\n```sh\nmake restart\n```",
+    "What we tell users:\n- Never edit an applied migration",
+    "| Write | Not |\n|--|--|\n| Docker | docker |",
     "## Messages\nGood:\n\n> The lock is stale. Do not edit `app.lock`; run the tool again.",
     "| Code | Message |\n|--|--|\n| SH101 | Do not use `sudo` |",
     "```sh\nmake -k test  # don't stop at the first error\n```",

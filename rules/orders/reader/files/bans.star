@@ -165,8 +165,9 @@ def _negated(tokens, index, earlier):
         return []
     if trigger.kind == "nor":
         is_a_contrast = not before or has(before + earlier, CODE + "branch") or fits(before, "^deed $")
-        binds = is_a_contrast and not fits(before, r"\bis $|\bruns |^(?:thing|path|person) use |^branch from ")
-        binds = binds and not _names_a_mistake(before) and not opens(before, "permit")
+        describes = fits(before, r"\bis $|deed it is |\bruns |^(?:thing|path|person) use |^branch from ")
+        is_a_state = trigger.said.lower() == "not" and ends(before, CODE) and opens(tokens[index + 1:], VERBS)
+        binds = is_a_contrast and not (describes or is_a_state or _names_a_mistake(before) or opens(before, "permit"))
     else:
         binds = speaks_to_the_agent(tokens, index) and not only_describes(trigger, tokens[index + 1:])
     return _bans(tokens[index + 1:end], trigger, before, tokens[end:]) if binds else []
@@ -190,6 +191,8 @@ def _judged(tokens, index):
     needed = {"alone": "leave", "untracked": "leave", "lost": "changes edit"}.get(trigger.kind)
     if needed and not has(subject, needed):
         return []
+    if trigger.kind == "readonly" and fits(subject, "^(?:word|thing) .*path $") and not has(subject, "in leave"):
+        return []  # "The server opens `a.db` read-only."
     subject = subject[:len(subject) - index_past(subject[::-1], "is modal leave as general")]
     if has(subject, "is") or ends(subject, JOINTS):
         opening = start_of(subject, len(subject), JOINTS)

@@ -88,8 +88,9 @@ def _is_told(ban, earlier, order):
     tools = [made.said.lower() for made in those_of(said + earlier, "tool") if made not in ban.objects]
     has_a_rival = set(rivals_of(command.partition(" ")[0])) & set(tools)
     if ban.how == "no":  # "No Node" and "`make test` - fast, no Docker" say what is not needed.
-        is_an_act = " " in command or not command or re.test(wording()["no_part"], command) and not ban.before
-        return has_a_rival or is_an_act and not (opens(ban.before, "command path") or _lists_features(ban))
+        is_an_act = " " in command or not command or re.test(wording()["no_part"], command)
+        is_of_another = has(ban.before[2:], "word name") or opens(ban.before, "command path") or _lists_features(ban)
+        return has_a_rival or is_an_act and not is_of_another
     is_in_code = ends(those_of(said, CODE), "name") and re.test("[A-Z_]", those_of(said, CODE)[-1].said)
     ways = "use via run" if re.test(wording()["also_in_code"], command) else "use via run modal command stop"
     return has(said, CODE) and has(said, ways) and not is_in_code or has_a_rival

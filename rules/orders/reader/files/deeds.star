@@ -11,7 +11,7 @@ load("//orders/reader/spans.star", "those_of", "up_to")
 load("//orders/reader/tokens.star", "token")
 
 def _is_branch(made):
-    is_code = made.kind in ("name", "path") and made.value == "code"
+    is_code = made.kind in ("name", "path") and made.value == "code" and made.said
     return made.kind == "trunk" or is_code and not re.test(r"/$|\.[A-Za-z]\w+$|^(?:origin|upstream)$", made.said)
 
 def _as_a_name(made):

@@ -30,8 +30,8 @@ def _implied_verbs(tokens):
     return [token("edit")] if has(tokens, "files folder readonly offlimits handsoff generated protected") else []
 
 def _forbids_its_items(said, before, trigger, verbs, objects):
-    """ "Don't forget:", "Plugins must not:", "Do and don't" and "Read-only commands" do not."""
-    if trigger.kind == "nor" and not verbs and (objects or before):
+    """ "Don't forget:", "Plugins must not:", "Docker not running", "Do and don't" and "Read-only commands" do not."""
+    if trigger.kind == "nor" and (before or objects and not verbs):
         return False
     if trigger.kind in ("readonly", "protected"):
         return only_has(objects, "files folder generated general branch or and")

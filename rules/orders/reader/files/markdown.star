@@ -23,7 +23,7 @@ def _cells(line):
 def _answered(column, cell):
     """A cell that says "no", in words: what it answers is in its column's name."""
     meanings = [said for name, said in wording()["questions"].items() if re.test(name, column)]
-    return meanings[0] if meanings and re.test(wording()["answers"], cell) else cell.rstrip(".。")
+    return "".join(meanings[:1]) if re.test(wording()["answers"], cell) else cell.rstrip(".。")
 
 def _holds_products(column, cell):
     return "`" in cell and re.test(wording()["product"], column) and not re.test(r"(?i)\b(?:from|by)\b", column)
@@ -39,7 +39,9 @@ def _row(header, line):
     right = [cell for name, cell in pairs if re.test(wording()["right_label"], name) and (name, cell) not in wrong]
     instead = "".join(["; use `%s`" % code for cell in right for code in cell.split("`")[1::2]])
     whole = " — ".join([_answered(name, cell) for name, cell in pairs])
-    return [(cell + instead, name) for name, cell in wrong] or [(whole + instead, pairs[0][0])]
+    if not wrong:
+        return [(whole + instead, pairs[0][0])]
+    return [(cell + instead, name) for name, cell in wrong if not cell.isalpha()]  # A lone word is a spelling.
 
 def _code_line(line):
     """A line of a script or of a tree of files, with its comment as prose."""

@@ -57,14 +57,16 @@ def _role(listed, is_first):
         return "product"
     if is_one_file(listed.paths[0]) and (fits(before, "word .*in $") or fits(said, "^holds |^within word ")):
         return ""  # "The table in `README.md` is generated."
-    if governors or fits(said, r"^(?:stop )?generates "):
+    only_uses_it = fits(said, "^(?:word|use) (?:all )?generated ") and said[0].said.endswith("s")  # "wraps the output"
+    if governors or only_uses_it or fits(said, r"^(?:stop )?generates "):
         return ""
     if fits(said, r"^(?:(?:is|stop|files|folder|code|within|word|all|comma|to it) ){0,5}(?:generated|lost) "):
         return "product"
     if fits(up_to(listed.after, ENDS + "comma"), "^from .*generated $"):  # Chinese names the maker first.
         return "product"
     is_predicate = has(before, "is") and not ends(before, "in")
-    if is_predicate or not (is_first or ends(before[1:], ENDS)):
+    is_of_a_part = re.test(wording()["part_of_a_file"], " ".join([made.said for made in before]))  # "State lives in"
+    if is_predicate or is_of_a_part or not (is_first or ends(before[1:], ENDS)):
         return ""
     opening = before[start_of(before, len(before), ENDS):]
     is_alone = fits(said, r"^(?:(?:files|folder|within|code|general|anything) )*(?:$|stop|comma|and|is|modal)")
