@@ -72,7 +72,8 @@ def _enter(disk, command):
     command.reads, command.writes, command.touches = [], [], []
     command.inner, command.owner = [], None
     command.activity = _activity(row, spec, options) if name else "neutral"
-    if "reads" in spec or "writes" in spec or "effect" in spec or "output" in spec or "output_folder" in spec:
+    has_output = "output_folder" in spec or "output" in spec and options.has(spec["output"])
+    if "reads" in spec or "writes" in spec or "effect" in spec or has_output:
         effects(disk, command)
     if command.remote and command.activity == "mutates":
         command.activity = "runs"
