@@ -10,6 +10,8 @@ load("//orders/reader/shapes.star", "ends", "fits", "has", "only_has", "opens")
 load("//orders/reader/spans.star", "index_of", "joined", "those_of", "up_to")
 load("//orders/reader/tokens.star", "token")
 
+_PROGRAM = r"^[a-z][a-z\d-]*$"
+
 def _is_flag(made):
     return made.said.startswith("-")
 
@@ -24,7 +26,7 @@ def _command(grammar, ban, made):
     is_a_line = made.kind == "command" and not re.test(wording()["no_command"], made.said)
     names = those_of(ban.before, "name")
     has_one = has(ban.before, "command") or any([other.said in grammar.file.programs for other in names])
-    is_set_against_one = has_one and re.test(r"^[a-z][a-z\d-]+$", made.said)
+    is_set_against_one = has_one and re.test(_PROGRAM, made.said)
     is_among_names = names and not has_one  # "`ansible.builtin.copy`, not `copy`"
     is_in_code = not is_run and (has(ban.verbs, "run") or is_among_names and not names[-1].said)
     if is_in_code and re.test(wording()["also_in_code"], made.said):
@@ -91,7 +93,7 @@ def _is_told(ban, earlier, order):
         is_an_act = " " in command or not command or re.test(wording()["no_part"], command)
         is_of_another = has(ban.before[2:], "word name") or opens(ban.before, "command path") or _lists_features(ban)
         return has_a_rival or is_an_act and not is_of_another
-    is_in_code = ends(those_of(said, CODE), "name") and re.test("[A-Z_]", those_of(said, CODE)[-1].said)
+    is_in_code = ends(those_of(said, CODE), "name") and not re.test(_PROGRAM, those_of(said, CODE)[-1].said)
     ways = "use via run" if re.test(wording()["also_in_code"], command) else "use via run modal command stop"
     return has(said, CODE) and has(said, ways) and not is_in_code or has_a_rival
 

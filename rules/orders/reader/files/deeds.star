@@ -45,11 +45,11 @@ def _is_whole(ban, nouns):
     is_of_one_tool = fits(nouns, "^tool (?:$|comma |or |and )") and nouns[0].said != "git"  # "Don't install `sudo`"
     is_a_remark = fits(ban.verbs[-1:] + nouns, "deed deed ") or has(ban.before, "word") and not ends(ban.before, "stop")
     is_a_feature = [word for word in those_of(ban.verbs, "word") if not word.said.endswith(("ing", "s"))]
-    if ban.how == "nor" or ban.how == "no" and (is_a_remark or is_a_feature):
+    if ban.how == "nor" or ban.how == "no" and (is_a_remark or is_a_feature or has(nouns, "word")):
         return False
     if ban.how == "never" and ends(ban.before, "comma") and "told" not in ban.marks and not is_addressed(ban.before):
         return False  # "Repositories only flush, never commit."
-    is_narrow = narrowing(tail) or ends(tail, "to on")  # "To either" has lost its last word.
+    is_narrow = narrowing(tail) or fits(tail, "(?:to|on) (?:$|in |it |these |all )")  # "to either of them"
     return is_plain and not is_of_one_tool and not is_narrow and not fits(nouns, "my branch")
 
 def _leaves_its_object_unsaid(ban, sentences):

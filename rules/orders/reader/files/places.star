@@ -41,7 +41,7 @@ def _naming(ban, phrase, is_generated):
     if is_of_another or narrowing(after[len(stray):]) and not is_generated:
         return []
     is_of_a_purpose = fits(before, r"\w to (?:word|make|pass|fix|spare|work) ")  # "Don't bend code to suit tests"
-    if is_of_a_purpose or names[0].value == "tests" and ends(before, "word"):  # "failing tests"
+    if is_of_a_purpose or names[0].value in ("tests", "snapshots") and ends(before, "word files"):  # "failing tests"
         return []
     nouns = (up_to(before, "in to on such") if has(before, "in to on such") else []) + stray
     if only_has(ban.verbs, "create write"):  # "Never add `debugger`" is about what files hold.

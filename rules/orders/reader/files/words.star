@@ -38,7 +38,10 @@ def _without_consent(tokens):
     before = index_of(tokens[:end], "before", index)
     if opens(tokens[opening:index], "needs"):
         is_of_a_review = before < end or opens(tokens[start:], "changes")
-        return tokens if is_of_a_review else tokens[:opening] + [marked(token("forbidden"), ["told"])] + tokens[end:]
+        is_of_access = index - opening > 3 or opens(tokens[index + 1:], "work word")  # "needs the admin permission set"
+        if is_of_a_review or is_of_access:
+            return tokens
+        return tokens[:opening] + [marked(token("forbidden"), ["told"])] + tokens[end:]
     if opening < index or tokens[index].said == "‹told›":
         return [marked(made, ["told"]) for made in tokens[:opening] + tokens[end:]]
     negation = [marked(token("not"), ["told"])]
