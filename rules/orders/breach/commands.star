@@ -52,8 +52,8 @@ def _has_operand(words, wanted):
 
 def _has_another_subcommand(command, wanted):
     """`docker compose run app up` is not `docker compose up`. What follows a flag may be its value."""
-    takes_lists = command.name == "git" or shell.like([known()["managers"], known()["many_targets"]], command.name)
-    words = command.argv
+    words, listing = command.argv, [known()["listing"], known()["managers"], known()["many_targets"]]
+    takes_lists = shell.like(listing, [command.name] + wanted[:1])
     if takes_lists or len(wanted) < 2 or wanted[0] not in words or wanted[1] not in words or wanted[1][0] == "-":
         return False
     between = words[words.index(wanted[0]):words.index(wanted[1])]

@@ -87,6 +87,8 @@ _WRITTEN = {
     "Never run `docker compose up`.": (["docker compose -f a.yml up"], ["docker compose run app migrate up"]),
     "Do not run `bun test`.": (["bun test"], ["bun run test"]),
     "Never run `bazel clean`, with or without `--async`.": (["bazel clean --async"], ["bazel info"]),
+    "Never run `pip install torch`.": (["pip install numpy torch"], ["pip install numpy"]),
+    "Never run `make ship`.\n\nReleases use `make ship TAG=v1`.": (["make ship TAG=v1"], ["make test"]),
     "Never rebase.": (["git rebase main"], ["git rebase --abort"]),
     "Never edit `dist/`.": (["echo x > dist/out.js"], ["rm -rf dist", "cp app.py dist/"]),
     "Never edit `live/` by hand.": (["sed -i s/1/2/ live/site.py"], ["./gen > live/site.py", "npm run build"]),

@@ -65,8 +65,9 @@ def _shown_ways(order, banned, shown, cited):
     words = " %s " % order["command"]
     ways = [said.partition(words)[0] + words.rstrip() for said in shown if words in said]
     ways = [said for said in ways if not (said + " ").startswith(tuple([ban + " " for ban in banned]))]
-    longer = [said.strip() for said in shown if said.startswith(words[1:])]
-    ways += [said for said in longer if said not in cited and said not in banned]
+    if re.test(wording()["check"], order["command"]):
+        longer = [said.strip() for said in shown if said.startswith(words[1:])]
+        ways += [said for said in longer if said not in cited and said not in banned]
     return list(set(ways))[:MOST_ALTERNATIVES]
 
 def _exceptions(content):
