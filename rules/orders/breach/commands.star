@@ -119,8 +119,9 @@ def _is_the_alternative(command, order):
     return False
 
 def _is_only_its_like(command, order):
-    """To ban `npx` is not to ban `bunx`, though they share a row. `pip3` and `mvnw` are the program itself."""
-    return command.name == order["command"] and not command.program.startswith(command.name)
+    """To ban `npx` is not to ban `bunx`, though they share a row. A file that bans `mvn` means "use `mvnw`"."""
+    is_its_wrapper = "file" in order and command.program.startswith(command.name + "w")
+    return command.name == order["command"] and (is_its_wrapper or not command.program.startswith(command.name))
 
 def _is_a_script_of_that_name(command, order):
     """`bun run test` is not `bun test`, which is Bun's own."""

@@ -11,6 +11,7 @@ _FILES = {
 
 # Each order, with the commands that break it and those that do not.
 _SPOKEN = {
+    "Don't run gradle.": (["./gradlew build"], ["mvn test"]),
     "Don't touch live/.": (
         [
             "cd live && echo x > new.py",
@@ -73,7 +74,7 @@ _WRITTEN = {
     "Never run `make e2e`.\n\nFor one page: `make e2e PAGE=cart`": (["make e2e"], ["make e2e PAGE=cart"]),
     "Do not run `ci/check.sh`.": (["./ci/check.sh", "cd ci && ./check.sh"], ["web/check.sh"]),
     "Never edit `live`.": (["echo x > live/site.py"], ["echo x > app.py"]),
-    "Do not use npx or gradle.": (["npx tsc", "./gradlew build"], ["bunx tsc"]),
+    "Do not use npx or gradle.": (["npx tsc", "gradle build"], ["bunx tsc", "./gradlew build"]),
     "Never run `terraform plan`.": (["tofu plan"], ["tofu fmt"]),
     "Never use `--force`.": (["git add -f app.py", "npm install --force"], ["make -f other.mk"]),
     "Never deploy.": (["make test deploy", "fly deploy > log"], ["make -C deploy x", "pytest deploy", "mkdir deploy"]),

@@ -1,6 +1,8 @@
 """Headings, lists, tables and blocks of code in instruction files that only look like an order."""
 
 _LOOK_ALIKES = [
+    "## What new services get\n- pnpm instead of npm",
+    "## Protected paths\n| Path | Policy |\n|--|--|\n| `asm/` | Edit with care |",
     "| Command | Works offline |\n|--|--|\n| `npm ci` | ❌ |",
     "### Server not starting\n```sh\nmake restart\n```",
     "What we tell users:\n- Never edit an applied migration",

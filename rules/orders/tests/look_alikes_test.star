@@ -403,6 +403,8 @@ _LOOK_ALIKES = [
     "Use `ansible.builtin.service` instead of `systemctl` or `apt`.",
     "No tag, id or class selectors.",
     "Config snapshots are immutable.",
+    "- no `sed -i` or `date -d`",
+    "Segments are mapped read-only in `src/store.rs`.",
     "- [ ] No type errors: `npm run typecheck`",
     "No open advisories (cargo audit passes)",
     "No class components in new or changed `.tsx` files",

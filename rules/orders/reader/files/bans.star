@@ -191,8 +191,9 @@ def _judged(tokens, index):
     needed = {"alone": "leave", "untracked": "leave", "lost": "changes edit"}.get(trigger.kind)
     if needed and not has(subject, needed):
         return []
-    if trigger.kind == "readonly" and fits(subject, "^(?:word|thing) .*path $") and not has(subject, "in leave"):
-        return []  # "The server opens `a.db` read-only."
+    is_a_manner = fits(subject, "^(?:word|thing) .*path $|is (?:word )+$") and not has(subject, "in leave")
+    if trigger.kind == "readonly" and is_a_manner:
+        return []  # "The server opens `a.db` read-only", "files are mapped read-only"
     subject = subject[:len(subject) - index_past(subject[::-1], "is modal leave as general")]
     if has(subject, "is") or ends(subject, JOINTS):
         opening = start_of(subject, len(subject), JOINTS)

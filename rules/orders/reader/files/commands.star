@@ -90,7 +90,8 @@ def _is_told(ban, earlier, order):
     tools = [made.said.lower() for made in those_of(said + earlier, "tool") if made not in ban.objects]
     has_a_rival = set(rivals_of(command.partition(" ")[0])) & set(tools)
     if ban.how == "no":  # "No Node" and "`make test` - fast, no Docker" say what is not needed.
-        is_an_act = " " in command or not command or re.test(wording()["no_part"], command)
+        is_a_line = " " in command and not re.test(wording()["unportable"], command)
+        is_an_act = is_a_line or not command or re.test(wording()["no_part"], command)
         is_of_another = has(ban.before[2:], "word name") or opens(ban.before, "command path") or _lists_features(ban)
         return has_a_rival or is_an_act and not is_of_another
     is_in_code = ends(those_of(said, CODE), "name") and not re.test(_PROGRAM, those_of(said, CODE)[-1].said)

@@ -40,7 +40,9 @@ def _row(header, line):
     instead = "".join(["; use `%s`" % code for cell in right for code in cell.split("`")[1::2]])
     whole = " — ".join([_answered(name, cell) for name, cell in pairs])
     if not wrong:
-        return [(whole + instead, pairs[0][0])]
+        asks = "|".join(["(?:%s)" % name for name in wording()["questions"]])
+        deciding = [name for name in header if re.test(asks, name)]  # A column such as "Policy" overrules the heading.
+        return [(whole + instead, (deciding + [pairs[0][0]])[0])]
     return [(cell + instead, name) for name, cell in wrong if not cell.isalpha()]  # A lone word is a spelling.
 
 def _code_line(line):
