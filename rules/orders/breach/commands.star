@@ -52,9 +52,10 @@ def _has_operand(words, wanted):
 
 def _has_another_subcommand(command, wanted):
     """`docker compose run app up` is not `docker compose up`. What follows a flag may be its value."""
-    words, listing = command.argv, [known()["listing"], known()["managers"], known()["many_targets"]]
-    takes_lists = shell.like(listing, [command.name] + wanted[:1])
-    if takes_lists or len(wanted) < 2 or wanted[0] not in words or wanted[1] not in words or wanted[1][0] == "-":
+    words = command.argv
+    if len(wanted) < 2 or wanted[0] not in words or wanted[1] not in words or wanted[1][0] == "-":
+        return False
+    if shell.like([known()["listing"], known()["managers"], known()["many_targets"]], [command.name, wanted[0]]):
         return False
     between = words[words.index(wanted[0]):words.index(wanted[1])]
     return any([before[0] != "-" and word[:1].isalpha() for before, word in zip(between, between[1:]) if before])
@@ -65,9 +66,10 @@ def fits(command, pattern):
     if not _is_program(command, words[0]):
         return False
     wanted = words if words[0].startswith("-") else _without_run(command.name, words[1:])
-    tasks = operands_of(command)[:None if shell.like(known()["many_targets"], command.name) else 1]
-    if wanted and not wanted[0].startswith("-") and "=" not in wanted[0] and not _has_operand(tasks, wanted[0]):
-        return False
+    if wanted and not wanted[0].startswith("-") and "=" not in wanted[0]:
+        tasks = operands_of(command)[:None if shell.like(known()["many_targets"], command.name) else 1]
+        if not _has_operand(tasks, wanted[0]):
+            return False
     if _has_another_subcommand(command, wanted):
         return False
     given, is_alone = command.argv[1:], words[0].startswith("-")

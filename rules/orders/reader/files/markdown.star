@@ -20,10 +20,13 @@ _LISTING = r"^([\s│├└─]*[\w.*@-]*[/.][\w.*/@-]*) {2,}(?:#|←|<-|-- |[-�
 def _cells(line):
     return [cell.strip() for cell in line.strip("|").split("|")]
 
+def _meaning_of_no(column):
+    """What a "no" in that column says, or "" if the column asks nothing."""
+    return ([said for name, said in wording()["questions"].items() if re.test(name, column)] + [""])[0]
+
 def _answered(column, cell):
     """A cell that says "no", in words: what it answers is in its column's name."""
-    meanings = [said for name, said in wording()["questions"].items() if re.test(name, column)]
-    return "".join(meanings[:1]) if re.test(wording()["answers"], cell) else cell.rstrip(".。")
+    return _meaning_of_no(column) if re.test(wording()["answers"], cell) else cell.rstrip(".。")
 
 def _holds_products(column, cell):
     return "`" in cell and re.test(wording()["product"], column) and not re.test(r"(?i)\b(?:from|by)\b", column)
@@ -38,12 +41,11 @@ def _row(header, line):
     # The right command may hold the words of the wrong one beside it.
     right = [cell for name, cell in pairs if re.test(wording()["right_label"], name) and (name, cell) not in wrong]
     instead = "".join(["; use `%s`" % code for cell in right for code in cell.split("`")[1::2]])
+    if wrong:
+        return [(cell + instead, name) for name, cell in wrong if not cell.isalpha()]  # A lone word is a spelling.
     whole = " — ".join([_answered(name, cell) for name, cell in pairs])
-    if not wrong:
-        asks = "|".join(["(?:%s)" % name for name in wording()["questions"]])
-        deciding = [name for name in header if re.test(asks, name)]  # A column such as "Policy" overrules the heading.
-        return [(whole + instead, (deciding + [pairs[0][0]])[0])]
-    return [(cell + instead, name) for name, cell in wrong if not cell.isalpha()]  # A lone word is a spelling.
+    deciding = [name for name in header if _meaning_of_no(name)]  # A column such as "Policy" overrules the heading.
+    return [(whole + instead, (deciding + [pairs[0][0]])[0])]
 
 def _code_line(line):
     """A line of a script or of a tree of files, with its comment as prose."""
